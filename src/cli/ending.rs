@@ -1,0 +1,97 @@
+//! How a run ended, and the ways of saying so.
+
+use std::time::Duration;
+
+use super::flags::Solving;
+use super::terminal;
+use crate::error::Count;
+use crate::search::Statistics;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Reason {
+    /// The search is over.
+    Exhausted,
+    /// It has as many solutions as were asked for.
+    Enough,
+    /// The time limit or a signal.
+    #[default]
+    CutShort,
+}
+
+#[derive(Default)]
+pub(super) struct Ending {
+    pub reason: Reason,
+    pub found: Count,
+    /// The best value of the objective, and whether it is proved optimal.
+    pub objective: Option<i64>,
+    pub is_optimal: bool,
+    pub statistics: Statistics,
+    pub elapsed: Duration,
+}
+
+impl Ending {
+    pub fn exit_status(&self, flags: &Solving) -> u8 {
+        match self.reason {
+            Reason::CutShort => terminal::signal().map_or(3, |signal| 128 + signal),
+            Reason::Enough if flags.unique => 4,
+            _ => u8::from(self.found == 0),
+        }
+    }
+
+    /// What follows the solutions in text.
+    pub fn lines(&self, flags: &Solving) -> Vec<String> {
+        let cause =
+            if terminal::signal().is_some() { "interrupted" } else { "stopped at the time limit" };
+        if let (Some(best), false) = (self.objective, self.is_optimal) {
+            return vec![format!("best objective so far: {best} ({cause}; not proved best)")];
+        }
+        let optimum = self
+            .objective
+            .filter(|_| !flags.count)
+            .map(|best| format!("optimal objective: {best}"));
+        let verdict = match self.reason {
+            Reason::CutShort if flags.count => Some(format!("at least {}", self.found)),
+            _ if flags.count => Some(self.found.to_string()),
+            Reason::CutShort if self.found == 0 => {
+                Some(format!("unknown: {cause} before any solution was found"))
+            }
+            Reason::CutShort => {
+                Some(format!("{cause} after {} found; there may be more", self.found))
+            }
+            Reason::Exhausted if self.found == 0 => Some("no solution".into()),
+            Reason::Exhausted if flags.unique => Some("the solution is unique".into()),
+            _ => None,
+        };
+        optimum.into_iter().chain(verdict).collect()
+    }
+
+    pub fn json(&self) -> String {
+        let status = match self.reason {
+            _ if self.is_optimal => "optimal",
+            _ if self.found != 0 || self.objective.is_some() => "satisfiable",
+            Reason::Exhausted => "unsatisfiable",
+            _ => "unknown",
+        };
+        let Statistics { nodes, failures, .. } = self.statistics;
+        format!(
+            r#"{{"status": "{status}", {}"solutions": {}, "complete": {}, "stats": {{"nodes": {nodes}, "failures": {failures}, "seconds": {:.6}}}}}"#,
+            self.objective.map(|best| format!(r#""objective": {best}, "#)).unwrap_or_default(),
+            self.found,
+            self.reason == Reason::Exhausted,
+            self.elapsed.as_secs_f64(),
+        )
+    }
+
+    pub fn statistics_text(&self) -> String {
+        let Statistics { nodes, failures, learned, restarts, moves } = self.statistics;
+        let mut text = format!("solutions: {}\nnodes: {nodes}\nfailures: {failures}\n", self.found);
+        for (name, count) in
+            [("clauses learned", learned), ("restarts", restarts), ("local search moves", moves)]
+        {
+            if count > 0 {
+                text += &format!("{name}: {count}\n");
+            }
+        }
+        text + &format!("seconds: {:.3}", self.elapsed.as_secs_f64())
+    }
+}

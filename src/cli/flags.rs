@@ -1,0 +1,153 @@
+//! The command line's syntax.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+
+use crate::engine::IntSet;
+
+const EXAMPLES: &str = "\
+Examples:
+  cpsolve sudoku.cp puzzle.txt --unique
+  cpsolve magic_square.cp -D n=4 --count
+  cpsolve alphametic \"SEND + MORE = MONEY\"
+
+Exit status: 0 solved, 1 no solution, 2 error, 3 time limit, 4 not unique";
+
+/// Solves puzzles and other constraint problems that are written as text.
+#[derive(Parser)]
+#[command(name = "cpsolve", version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub solving: Solving,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Solve a word sum such as "SEND + MORE = MONEY"
+    Alphametic(Alphametic),
+    /// Compile a model, and report its errors, warnings and size
+    Check(Input),
+}
+
+#[derive(Args)]
+pub(super) struct Input {
+    /// The model, or - to read it from standard input
+    #[arg(value_name = "MODEL.cp", required = true)]
+    pub model: Option<PathBuf>,
+    /// A grid for the model's array parameter, or a JSON object of parameters
+    pub data: Option<PathBuf>,
+    /// Set a parameter to a constant expression, or with NAME=@FILE to what a file holds
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = definition)]
+    pub definitions: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub(super) struct Alphametic {
+    /// Words and numbers with + - * / ^ ( ) and =; join several equations with ;
+    #[arg(allow_hyphen_values = true)]
+    pub puzzle: String,
+    /// The base of the words and numbers, from 2 to 36
+    #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(2..=36))]
+    pub base: u32,
+    /// The digits that letters may stand for, such as 1..9 or 0,2,4..7
+    #[arg(long, value_parser = digits)]
+    pub digits: Option<IntSet>,
+    /// Let a word of several letters start with zero
+    #[arg(long)]
+    pub leading_zeros: bool,
+    /// Print the puzzle's model instead of solving it
+    #[arg(long)]
+    pub model: bool,
+    #[command(flatten)]
+    pub solving: Solving,
+}
+
+#[derive(Args)]
+pub(super) struct Solving {
+    /// Print every solution
+    #[arg(short, long, help_heading = "Solutions")]
+    pub all: bool,
+    /// Print at most K solutions
+    #[arg(short = 'n', value_name = "K", value_parser = value_parser!(u64).range(1..), help_heading = "Solutions")]
+    pub most: Option<u64>,
+    /// Print the number of solutions
+    #[arg(short, long, conflicts_with = "most", help_heading = "Solutions")]
+    pub count: bool,
+    /// With --count, print the first K solutions too
+    #[arg(long, value_name = "K", requires = "count", help_heading = "Solutions")]
+    pub show: Option<u64>,
+    /// Say whether there is exactly one solution; if not, show two and where they differ
+    #[arg(short, long, conflicts_with_all = ["all", "most", "count"], help_heading = "Solutions")]
+    pub unique: bool,
+
+    /// Find solutions in dictionary order of the variables as declared
+    #[arg(long, conflicts_with_all = ["random", "seed"], help_heading = "Search")]
+    pub ordered: bool,
+    /// Ignore the model's search statements
+    #[arg(long, help_heading = "Search")]
+    pub free: bool,
+    /// Find a different solution for each seed; with no --seed, draw one and report it
+    #[arg(long, help_heading = "Search")]
+    pub random: bool,
+    /// The seed for --random, which it implies
+    #[arg(long, value_name = "S", help_heading = "Search")]
+    pub seed: Option<u64>,
+    /// Stop after this long: 10s, 500ms, 2m, 1h, or a number of seconds
+    #[arg(short, long, value_name = "TIME", value_parser = duration, help_heading = "Search")]
+    pub time_limit: Option<Duration>,
+    /// Whether to learn clauses from failures; this never changes the set of solutions
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Search")]
+    pub learning: LearningFlag,
+
+    /// Print JSON Lines: one for each solution, then a summary
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    /// Print search statistics to standard error
+    #[arg(long, help_heading = "Output")]
+    pub stats: bool,
+    /// Print each decision and failure to standard error, with the variables so far
+    #[arg(long, help_heading = "Output")]
+    pub trace: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum LearningFlag {
+    Auto,
+    On,
+    Off,
+}
+
+fn definition(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').ok_or("write NAME=VALUE or NAME=@FILE, as in -D n=4")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let units = [("", 1.0), ("s", 1.0), ("ms", 0.001), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
+    let scale = units.iter().find(|known| known.0 == unit).map(|known| known.1);
+    let seconds =
+        scale.zip(number.trim().parse::<f64>().ok()).map(|(scale, number)| scale * number);
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a time such as 10s, 500ms or 2m")
+}
+
+fn digits(text: &str) -> Result<IntSet, &'static str> {
+    let range = |part: &str| {
+        let (low, high) = part.split_once("..").unwrap_or((part, part));
+        let (low, high): (u32, u32) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
+        (low <= high).then_some((low.into(), high.into()))
+    };
+    let ranges: Option<Vec<_>> =
+        text.trim().trim_matches(['{', '}']).split(',').map(range).collect();
+    ranges.map(IntSet::from_ranges).ok_or("write a range such as 1..9, or a list such as 0,2,4..7")
+}

@@ -1,0 +1,91 @@
+//! Everything that goes to standard error, or comes from the keyboard.
+
+use std::io::{BufRead, IsTerminal, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use annotate_snippets::Renderer;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::diagnostic::Report;
+
+/// Writes a line to standard error. If even that fails, there is nobody left to tell.
+pub(super) fn say(line: impl std::fmt::Display) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub(super) fn say_report(report: &Report) {
+    say(report.render(&Renderer::styled()));
+}
+
+/// Set by a signal. While it is set, the next Ctrl-C ends the process at once.
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// From now on, Ctrl-C and SIGTERM set the flag that this returns.
+pub(super) fn catch_signals() -> Arc<AtomicBool> {
+    // If a handler cannot be installed, the signal just ends the process.
+    _ = flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, INTERRUPTED.clone());
+    for signal in [SIGINT, SIGTERM] {
+        _ = flag::register_usize(signal, SIGNAL.clone(), signal as usize);
+        _ = flag::register(signal, INTERRUPTED.clone());
+    }
+    INTERRUPTED.clone()
+}
+
+/// The signal that has come, if any.
+pub(super) fn signal() -> Option<u8> {
+    Some(SIGNAL.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0)
+}
+
+pub(super) fn ask_for_file(parameter: &str) -> Option<PathBuf> {
+    INTERRUPTED.store(true, Ordering::Relaxed);
+    _ = write!(std::io::stderr(), "File for `{parameter}`: ");
+    let line = std::io::stdin().lock().lines().next();
+    INTERRUPTED.store(signal().is_some(), Ordering::Relaxed);
+    // Dragging a file onto a terminal puts quotes round its name.
+    Some(line?.ok()?.trim().trim_matches(['"', '\'']))
+        .filter(|name| !name.is_empty())
+        .map(PathBuf::from)
+}
+
+/// A line that is redrawn in place, on a terminal only.
+pub(super) struct Progress {
+    next: Option<Instant>,
+    is_drawn: bool,
+}
+
+impl Progress {
+    pub fn new(start: Instant, is_wanted: bool) -> Progress {
+        let next =
+            (is_wanted && std::io::stderr().is_terminal()).then(|| start + Duration::from_secs(1));
+        Progress { next, is_drawn: false }
+    }
+
+    pub fn update(&mut self, line: impl FnOnce() -> String) {
+        if self.next.is_some_and(|next| Instant::now() >= next) {
+            let columns = terminal_size::terminal_size_of(std::io::stderr())
+                .map_or(80, |(width, _)| usize::from(width.0));
+            let mut width = 0;
+            let fits = |&c: &char| {
+                width += unicode_width::UnicodeWidthChar::width(c).unwrap_or(0);
+                width < columns
+            };
+            _ = write!(
+                std::io::stderr(),
+                "\r{}\x1b[K",
+                line().chars().take_while(fits).collect::<String>()
+            );
+            (self.next, self.is_drawn) = (Some(Instant::now() + Duration::from_millis(200)), true);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.is_drawn) {
+            _ = write!(std::io::stderr(), "\r\x1b[K");
+        }
+    }
+}

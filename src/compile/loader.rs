@@ -1,0 +1,78 @@
+//! The public way to load a model from text.
+
+use std::path::{Path, PathBuf};
+
+use super::inputs::Setting;
+use super::program::Program;
+use super::registry::Registry;
+use super::{Ask, Compiler};
+use crate::data;
+use crate::diagnostic::{Diagnostic, Sources};
+use crate::error::Error;
+use crate::limits::Stop;
+
+/// Enough for the deepest nesting that the limits allow. Untouched pages cost nothing.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Loads models from text, with values for their parameters.
+#[derive(Default)]
+pub struct Loader {
+    pub(super) registry: Registry,
+    pub(super) settings: Vec<(String, Setting)>,
+    pub(super) data: Option<PathBuf>,
+    pub(crate) stop: Stop,
+    pub(crate) ask: Option<Ask>,
+}
+
+impl Loader {
+    /// A loader that knows the built-in constraints.
+    pub fn new() -> Loader {
+        Loader::default()
+    }
+
+    /// Sets the constraint types that models may call.
+    pub fn registry(self, registry: Registry) -> Loader {
+        Loader { registry, ..self }
+    }
+
+    /// Sets a parameter to a constant expression, as `-D name=value` does.
+    pub fn param(mut self, name: &str, value: impl ToString) -> Loader {
+        self.settings.push((name.into(), Setting::Expression(value.to_string())));
+        self
+    }
+
+    /// Reads a parameter from a grid or JSON file, as `-D name=@path` does.
+    pub fn param_file(mut self, name: &str, path: impl Into<PathBuf>) -> Loader {
+        self.settings.push((name.into(), Setting::File(path.into())));
+        self
+    }
+
+    /// Sets the data file: a grid for the only array parameter, or a JSON object of parameters.
+    pub fn data(self, path: impl Into<PathBuf>) -> Loader {
+        Loader { data: Some(path.into()), ..self }
+    }
+
+    /// Loads the model in a file.
+    pub fn load_file(&self, path: impl AsRef<Path>) -> Result<Program, Error> {
+        let text = data::read_file(path.as_ref());
+        let text = text.map_err(|message| {
+            Error::Source(Diagnostic::unplaced(message).report(&Sources::default()))
+        })?;
+        self.load(path.as_ref(), text)
+    }
+
+    /// Loads the model in a string. Any file that it `use`s is found from the working folder.
+    pub fn load_text(&self, text: &str) -> Result<Program, Error> {
+        self.load(Path::new("<model>"), text.into())
+    }
+
+    pub(crate) fn load(&self, path: &Path, text: String) -> Result<Program, Error> {
+        std::thread::scope(|threads| {
+            let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+            let thread = builder.spawn_scoped(threads, || Compiler::compile(self, path, text));
+            let thread = thread
+                .map_err(|error| Error::Invalid(format!("cannot start the compiler: {error}")))?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+}

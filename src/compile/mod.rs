@@ -1,0 +1,179 @@
+//! From a syntax tree, parameters and a registry to a model.
+//!
+//! The compiler is an interpreter. Constants are worked out, loops are unrolled and defs are
+//! expanded; whatever holds variables becomes a node of a [`Graph`], and each statement that is a
+//! condition is then required of the graph's model.
+
+mod arguments;
+mod arithmetic;
+mod calls;
+mod coerce;
+mod declarations;
+mod expression;
+mod functions;
+mod indexing;
+mod inputs;
+mod libraries;
+mod loader;
+mod logic;
+mod loops;
+mod parameters;
+mod print;
+mod program;
+mod registry;
+mod scope;
+mod statement;
+mod value;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+pub use arguments::Arguments;
+pub use loader::Loader;
+pub use program::Program;
+pub use registry::Registry;
+pub(crate) use value::Kind;
+
+use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::error::{Count, Error};
+use crate::limits::{self, Stop};
+use crate::symbolic::Graph;
+use crate::syntax::{self, tree::StatementKind};
+use scope::{Modules, Scope};
+
+type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// Asks the user for the file that holds a parameter.
+pub(crate) type Ask = fn(&str) -> Option<PathBuf>;
+
+struct Compiler<'a> {
+    registry: &'a Registry,
+    stop: &'a Stop,
+    ask: Option<Ask>,
+    sources: Sources,
+    modules: Modules,
+    /// The files being read, outermost first, and the libraries that have been.
+    open_files: Vec<PathBuf>,
+    libraries: HashMap<PathBuf, Scope>,
+    prelude: Option<(u32, Scope)>,
+    /// The values that were supplied for parameters not yet reached.
+    inputs: IndexMap<String, inputs::Input>,
+    graph: Graph,
+    enums: Vec<value::Enum>,
+    outputs: IndexMap<String, program::Output>,
+    shows: Vec<program::Shown>,
+    objective: Option<Span>,
+    /// One for each place, however often a loop passes it.
+    warnings: IndexMap<Option<Span>, Diagnostic>,
+    /// Which variables have gone into an expression, outside `show` and `search`.
+    mentioned: Vec<bool>,
+    is_constraining: bool,
+    steps: u64,
+    call_depth: usize,
+    is_stopped: bool,
+}
+
+impl<'a> Compiler<'a> {
+    fn compile(loader: &'a Loader, path: &Path, text: String) -> Result<Program, Error> {
+        let mut compiler = Compiler {
+            registry: &loader.registry,
+            stop: &loader.stop,
+            ask: loader.ask,
+            sources: Sources::default(),
+            modules: Modules::default(),
+            open_files: vec![path.into()],
+            libraries: HashMap::new(),
+            prelude: None,
+            inputs: IndexMap::new(),
+            graph: Graph::new(Span::new(0, 0..0)),
+            enums: Vec::new(),
+            outputs: IndexMap::new(),
+            shows: Vec::new(),
+            objective: None,
+            warnings: IndexMap::new(),
+            mentioned: Vec::new(),
+            is_constraining: true,
+            steps: 0,
+            call_depth: 0,
+            is_stopped: false,
+        };
+        match compiler.run_model(loader, path, text) {
+            Ok(()) => Ok(compiler.into_program()),
+            Err(_) if compiler.is_stopped => Err(Error::Stopped { found: Count::default() }),
+            Err(error) => Err(Error::Source(error.report(&compiler.sources))),
+        }
+    }
+
+    fn run_model(&mut self, loader: &Loader, path: &Path, text: String) -> Result<()> {
+        let (file, source) = self.sources.add(path.display().to_string(), text);
+        let statements = syntax::parse_model(file, &source.text)?;
+        if statements.is_empty() {
+            return Err(Diagnostic::new(Span::new(file, 0..0), "this model is empty")
+                .hint("start with a variable, as in `var x in 1..9`"));
+        }
+        let params = statements.iter().filter_map(|statement| {
+            if let StatementKind::Param(param) = &statement.kind { Some(param) } else { None }
+        });
+        self.gather_inputs(&params.collect::<Vec<_>>(), &loader.settings, loader.data.as_deref())?;
+        let mut scope = self.modules.open();
+        self.run(&statements, &mut scope, &mut statement::Block::required())
+    }
+
+    fn into_program(self) -> Program {
+        let report = |warning: Diagnostic| warning.into_warning().report(&self.sources);
+        let unmentioned = self.outputs.iter().filter_map(|(name, output)| {
+            let free: Vec<usize> =
+                output.cells().filter(|&var| self.mentioned.get(var) != Some(&true)).collect();
+            let what = match free[..] {
+                [] => return None,
+                _ if free.len() == output.cells().len() => format!("`{name}`"),
+                [only] => format!("`{}`", output.cell_name(name, only, &self.enums)),
+                [first, ..] => format!(
+                    "`{}`, nor {} more of its cells",
+                    output.cell_name(name, first, &self.enums),
+                    free.len() - 1
+                ),
+            };
+            let warning = Diagnostic::new(output.span, format!("no constraint mentions {what}"));
+            Some(report(warning.note("every value in its domain makes another solution")))
+        });
+        let (unmentioned, warnings) =
+            (unmentioned.collect(), self.warnings.into_values().map(report).collect());
+        Program {
+            graph: self.graph,
+            outputs: self.outputs,
+            enums: self.enums,
+            shows: self.shows,
+            warnings,
+            unmentioned,
+        }
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.entry(warning.0.span).or_insert(warning);
+    }
+
+    /// Refuses work that would go past the limit on steps.
+    fn afford(&self, steps: u128, span: Span) -> Result<()> {
+        match steps + u128::from(self.steps) > limits::STEPS.into() {
+            true => Err(Diagnostic::new(
+                span,
+                format!(
+                    "this takes the model past the limit of {} loop turns and calls",
+                    limits::STEPS
+                ),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Counts steps, and now and then looks at the clock.
+    fn tick(&mut self, steps: u64, span: Span) -> Result<()> {
+        self.afford(steps.into(), span)?;
+        self.is_stopped = (self.steps + steps) / 64 != self.steps / 64 && self.stop.is_due();
+        self.steps += steps;
+        if self.is_stopped { Err(Diagnostic::new(span, "stopped")) } else { Ok(()) }
+    }
+}

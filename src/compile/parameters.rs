@@ -1,0 +1,244 @@
+//! Gives each parameter its value, in the shape that it was declared with.
+
+use std::sync::Arc;
+
+use super::inputs::Input;
+use super::program::Dimension;
+use super::scope::{Meaning, Scope, Space};
+use super::value::{Kind, List, Value};
+use super::{Compiler, Result};
+use crate::data::{self, Datum, Size};
+use crate::diagnostic::{Diagnostic, Span, did_you_mean, plural};
+use crate::syntax::tree::{ExprKind, Name, Param};
+
+/// One dimension of a parameter: known, or named by a name that the value is to give a meaning.
+enum Extent {
+    Known(Dimension),
+    Open(Name),
+}
+
+impl Compiler<'_> {
+    pub fn param(&mut self, param: &Param, scope: &mut Scope) -> Result<()> {
+        let name = &param.name;
+        let mut shape = Vec::new();
+        for size in &param.shape {
+            shape.push(match &size.kind {
+                ExprKind::Name(text) if self.modules.find(scope, Space::Values, text).is_none() => {
+                    Extent::Open(Name { text: text.clone(), span: size.span })
+                }
+                _ => Extent::Known(self.dimension(size, scope)?),
+            });
+        }
+        let declared =
+            param.blank.as_ref().map(|blank| self.eval_constant(blank, scope)).transpose()?;
+        let (blank, blank_kind) = declared.unwrap_or((0, Kind::Integer));
+        let mut input = self.inputs.swap_remove(&*name.text);
+        if let (None, None, false, Some(ask)) = (&input, &param.default, shape.is_empty(), self.ask)
+        {
+            input = ask(&name.text).map(|path| self.read_input(&path, &name.text)).transpose()?;
+        }
+        let mut reader = Reader {
+            blank: Value::of_kind(blank, blank_kind),
+            has_blanks: false,
+            scope: scope.clone(),
+            span: name.span,
+        };
+        let value = match (&input, &param.default) {
+            (Some(Input::Expression(expr)), _) | (None, Some(expr)) => {
+                reader.span = expr.span;
+                self.eval(expr, scope)?
+            }
+            (Some(Input::Json(datum, span)), _) => {
+                reader.span = *span;
+                reader.convert(self, datum, &shape)?
+            }
+            (Some(Input::Grid(file)), _) => {
+                reader.span = Span::new(*file, 0..0);
+                let datum = data::read_grid(*file, &self.sources.get(*file).text, &sizes(&shape));
+                reader.convert(
+                    self,
+                    &datum.map_err(|error| error.label(name.span, "read for this parameter"))?,
+                    &shape,
+                )?
+            }
+            (None, None) => return Err(missing(param)),
+        };
+        let leaves = match value {
+            Value::Set(..) | Value::Text(_) => Vec::new(),
+            _ => self.flatten(std::slice::from_ref(&value), reader.span)?,
+        };
+        if leaves.iter().any(|leaf| !matches!(leaf, Value::Text(_)) && self.brief(leaf).is_none()) {
+            return Err(self.not_constant(reader.span));
+        }
+        let fitted = self.fit(&value, &mut shape, 0, scope, reader.span);
+        let mut value = fitted.map_err(|error| error.label(name.span, "this is the parameter"))?;
+        for depth in 0..shape.len() {
+            // Below an empty list, no row says how long the rows are.
+            self.close(&mut shape, depth, 0, scope)?;
+        }
+        if let (Value::List(list), true) = (&value, declared.is_some() || reader.has_blanks) {
+            let list = List {
+                blank: Some(blank),
+                ..List::new(list.items.clone(), list.first, list.index_kind)
+            };
+            value = Value::List(Arc::new(list));
+        }
+        self.declare(scope, name, Meaning::Value(value))
+    }
+
+    /// The dimension at `depth`. If it was open, it now has `length`, and its name is declared.
+    fn close(
+        &mut self,
+        shape: &mut [Extent],
+        depth: usize,
+        length: usize,
+        scope: &mut Scope,
+    ) -> Result<Dimension> {
+        let name = match &shape[depth] {
+            Extent::Known(dimension) => return Ok(*dimension),
+            Extent::Open(name) => name.clone(),
+        };
+        let dimension = Dimension { first: 1, length, kind: Kind::Integer };
+        for extent in shape
+            .iter_mut()
+            .filter(|extent| matches!(extent, Extent::Open(other) if other.text == name.text))
+        {
+            *extent = Extent::Known(dimension);
+        }
+        self.declare(scope, &name, Meaning::Value(Value::Integer(length.into())))?;
+        Ok(dimension)
+    }
+
+    fn fit(
+        &mut self,
+        value: &Value,
+        shape: &mut [Extent],
+        depth: usize,
+        scope: &mut Scope,
+        span: Span,
+    ) -> Result<Value> {
+        if depth == shape.len() {
+            return Ok(value.clone());
+        }
+        let list = self.list(value, span).map_err(|error| {
+            error.note(format!("the parameter has {}", plural(shape.len(), "dimension")))
+        })?;
+        let dimension = self.close(shape, depth, list.items.len(), scope)?;
+        if list.items.len() != dimension.length {
+            let what = if depth == 0 { "this list" } else { "a row here" };
+            let message = format!(
+                "{what} has {}, and {} were expected",
+                plural(list.items.len(), "item"),
+                dimension.length
+            );
+            return Err(Diagnostic::new(span, message));
+        }
+        let items = list.items.iter().map(|item| self.fit(item, shape, depth + 1, scope, span));
+        Ok(Value::indexed(items.collect::<Result<_>>()?, dimension.first, dimension.kind))
+    }
+}
+
+fn sizes(shape: &[Extent]) -> Vec<Size> {
+    let size = |extent: &Extent| match extent {
+        Extent::Known(dimension) => Size::Known(dimension.length),
+        Extent::Open(name) => {
+            let first = shape
+                .iter()
+                .position(|other| matches!(other, Extent::Open(other) if other.text == name.text));
+            Size::Open(first.unwrap_or(0))
+        }
+    };
+    shape.iter().map(size).collect()
+}
+
+fn missing(param: &Param) -> Diagnostic {
+    let name = &param.name.text;
+    Diagnostic::new(param.name.span, format!("the parameter `{name}` has no value")).hint(
+        match param.shape[..] {
+            [] => format!("pass `-D {name}=…`, or give it a default: `param {name} = …`"),
+            _ => format!("name a data file after the model, or pass `-D {name}=@FILE`"),
+        },
+    )
+}
+
+/// Turns the contents of a file into a value.
+struct Reader {
+    blank: Value,
+    has_blanks: bool,
+    scope: Scope,
+    span: Span,
+}
+
+impl Reader {
+    fn convert(
+        &mut self,
+        compiler: &Compiler<'_>,
+        datum: &Datum,
+        shape: &[Extent],
+    ) -> Result<Value> {
+        let inner = shape.get(1..).unwrap_or_default();
+        Ok(match datum {
+            Datum::Integer(number) => Value::Integer(number.clone()),
+            Datum::Bool(holds) => Value::Bool(*holds),
+            Datum::Blank => {
+                self.has_blanks = true;
+                self.blank.clone()
+            }
+            Datum::Word(word) => {
+                match compiler.modules.find(&self.scope, Space::Values, &word.as_str().into()) {
+                    Some(Meaning::Value(value @ Value::Number(number)))
+                        if number.is_constant && number.kind != Kind::Integer =>
+                    {
+                        value.clone()
+                    }
+                    _ => {
+                        let nearest = did_you_mean(
+                            word,
+                            compiler
+                                .enums
+                                .iter()
+                                .flat_map(|known| &known.values)
+                                .map(String::as_str),
+                        );
+                        let message = format!(
+                            "\"{word}\" is not a value of any enum declared above the parameter"
+                        );
+                        return Err(Diagnostic::new(self.span, message)
+                            .maybe_hint(nearest)
+                            .note("numbers are written without quotes"));
+                    }
+                }
+            }
+            Datum::List(items) => Value::list(
+                items
+                    .iter()
+                    .map(|item| self.convert(compiler, item, inner))
+                    .collect::<Result<_>>()?,
+            ),
+            Datum::Object(fields) => {
+                let Some(Extent::Known(dimension @ Dimension { kind: Kind::Enum(_), .. })) =
+                    shape.first()
+                else {
+                    return Err(Diagnostic::new(
+                        self.span,
+                        "a JSON object here can only be an array that is indexed by an enum",
+                    ));
+                };
+                let keys: Vec<String> = dimension.labels(&compiler.enums).collect();
+                let wrong_keys = Diagnostic::new(
+                    self.span,
+                    format!("this object must have exactly the keys {}", keys.join(", ")),
+                );
+                let items: Option<Vec<_>> =
+                    keys.iter().map(|key| fields.iter().find(|field| field.0 == *key)).collect();
+                let items = items.filter(|items| items.len() == fields.len()).ok_or(wrong_keys)?;
+                Value::list(
+                    items
+                        .iter()
+                        .map(|field| self.convert(compiler, &field.1, inner))
+                        .collect::<Result<_>>()?,
+                )
+            }
+        })
+    }
+}

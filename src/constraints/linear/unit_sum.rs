@@ -1,0 +1,79 @@
+//! `x + y + … = total` over small domains. It prunes bounds, and once two variables are left it
+//! prunes every value: each one's domain is the other's, reversed and shifted.
+
+use super::Row;
+use crate::engine::bits::Ones;
+use crate::{Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
+
+struct UnitSum {
+    xs: Vec<Var>,
+    total: i64,
+}
+
+/// Posts the equation if it suits this propagator.
+pub(super) fn try_post(row: &Row<i64>, setup: &mut Setup<'_>) -> bool {
+    let domains = setup.domains();
+    // The general propagator has the better reasons for a long sum.
+    let longest = if setup.is_learning() { 2 } else { 64 };
+    let suits = row.terms.len() <= longest
+        && domains.is_true(row.condition)
+        && row.terms.iter().all(|&(a, x)| a == 1 && domains.max(x) - domains.min(x) < 64);
+    if suits {
+        setup.add(UnitSum { xs: row.vars(), total: row.total }, Wake::Domain, &row.vars());
+    }
+    suits
+}
+
+impl UnitSum {
+    fn cite_all_but(&self, why: &mut Why<'_>, except: &[Var]) {
+        self.xs.iter().filter(|x| !except.contains(x)).for_each(|&x| why.bounds(x));
+    }
+
+    /// Keeps the values of `x` and `y` that add up to `rest`.
+    #[inline]
+    fn pair(&self, domains: &mut Domains, x: Var, y: Var, rest: i64) -> Result<Status, Conflict> {
+        let from = domains.min(x);
+        let supported =
+            domains.window(x, from) & domains.window(y, rest - from - 63).reverse_bits();
+        let cite = |why: &mut Why<'_>, partner: Var, value: i64| {
+            self.cite_all_but(why, &[x, y]);
+            why.add(partner.differs(rest - value));
+        };
+        domains.remove_window(x, from, !supported, |why, value| cite(why, y, value))?;
+        let from = domains.min(y);
+        let supported = domains.window(x, rest - from - 63).reverse_bits();
+        domains.remove_window(y, from, !supported, |why, value| cite(why, x, value))?;
+        Ok(Status::Fixpoint)
+    }
+}
+
+impl Propagator for UnitSum {
+    fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
+        // How far the total lies above the least sum, and below the greatest.
+        let (mut above, mut below) = (self.total, -self.total);
+        let (mut open, mut widest) = (0u64, 0);
+        for (index, &x) in self.xs.iter().enumerate() {
+            let (min, max) = (domains.min(x), domains.max(x));
+            (above, below) = (above - min, below + max);
+            widest = widest.max(max - min);
+            open |= u64::from(min != max) << index;
+        }
+        if above < 0 || below < 0 {
+            return Err(domains.fail(|why| self.cite_all_but(why, &[])));
+        }
+        let mut indices = Ones(open);
+        if let (Some(first), Some(second), None) = (indices.next(), indices.next(), indices.next())
+        {
+            let (x, y) = (self.xs[first], self.xs[second]);
+            return self.pair(domains, x, y, above + domains.min(x) + domains.min(y));
+        } else if widest <= above.min(below) {
+            return Ok(Status::Fixpoint);
+        }
+        for x in Ones(open).map(|index| self.xs[index]) {
+            let (min, max) = (domains.min(x), domains.max(x));
+            domains.set_max(x, min + above, |why| self.cite_all_but(why, &[x]))?;
+            domains.set_min(x, max - below, |why| self.cite_all_but(why, &[x]))?;
+        }
+        Ok(if open & (open - 1) == 0 { Status::Fixpoint } else { Status::Again })
+    }
+}

@@ -1,0 +1,141 @@
+//! The lines of a grid file, and the ways to cut one into cells.
+
+use super::{Datum, whole_number};
+use crate::diagnostic::{Diagnostic, Span};
+
+/// A line that is not a comment, a ruler or a title.
+pub(super) struct Line<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+/// One way to cut lines into cells.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cut {
+    /// Each tab, comma, semicolon or `|` ends a cell, even an empty one.
+    Fields,
+    /// The same, but a run of tabs or `|` is one separator, and a line may end in a separator.
+    Words,
+    /// Each character but a separator is a cell.
+    Characters,
+}
+
+const BARS: [char; 4] = ['|', '│', '┃', '║'];
+
+pub(super) fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';' || BARS.contains(&c)
+}
+
+fn is_ruler(line: &str) -> bool {
+    let is_drawing = |c: char| ('\u{2500}'..='\u{257f}').contains(&c) && !BARS.contains(&c);
+    line.chars()
+        .all(|c| "-=+:*—".contains(c) || is_drawing(c) || c.is_whitespace() || BARS.contains(&c))
+        && (line.contains("--") || line.contains(['=', '+', '—']) || line.contains(is_drawing))
+}
+
+fn is_title(line: &str) -> bool {
+    let mut words = line.split(|c: char| !c.is_alphabetic());
+    words.any(|word| word.chars().count() >= 2 && cell(word).is_none())
+}
+
+pub(super) fn lines(file: u32, text: &str) -> Result<Vec<Line<'_>>, Diagnostic> {
+    let (mut lines, mut start) = (Vec::<Line>::new(), 0);
+    for whole in text.split_inclusive('\n') {
+        let (text, has_comment) = whole
+            .split_once('#')
+            .map_or((whole.trim_end_matches('\n'), false), |(text, _)| (text, true));
+        let line = Line { text, span: Span::new(file, start..start + text.trim_end().len()) };
+        start += whole.len();
+        if is_title(text) {
+            if lines.iter().any(|line| !line.text.chars().all(is_separator)) {
+                line.cut(Cut::Words).map_err(|error| {
+                    error.note("a title must stand above the grid, and a file holds one grid")
+                })?;
+            }
+            lines.clear();
+        } else if !(is_ruler(text) || has_comment && text.trim().is_empty()) {
+            lines.push(line);
+        }
+    }
+    Ok(lines)
+}
+
+fn cell(text: &str) -> Option<Datum> {
+    match text {
+        "" | "." | "_" | "?" | "*" | "-" | "–" | "−" | "·" => Some(Datum::Blank),
+        _ if text.eq_ignore_ascii_case("true") => Some(Datum::Bool(true)),
+        _ if text.eq_ignore_ascii_case("false") => Some(Datum::Bool(false)),
+        _ => whole_number(text).map(Datum::Integer),
+    }
+}
+
+impl Line<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.text.chars().all(|c| c.is_whitespace() && c != '\t')
+    }
+
+    /// Whether it could be a row of blanks, or something to skip.
+    pub fn is_doubtful(&self) -> bool {
+        self.text.chars().all(|c| is_separator(c) || c == '-' || c == '"')
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.text.split(is_separator).filter(|word| !word.is_empty())
+    }
+
+    fn pieces(&self, cut: Cut) -> Vec<&str> {
+        if cut == Cut::Characters {
+            let characters = self.text.char_indices().filter(|&(_, c)| !is_separator(c));
+            return characters.map(|(at, c)| &self.text[at..at + c.len_utf8()]).collect();
+        }
+        let has = |c: &char| self.text.contains(*c);
+        // In `1,000 2,000` or `1,5<tab>2,5` the comma is part of a number, which `cell` refuses.
+        let is_in_numbers = self.text.split_whitespace().count() > 1
+            && !self.text.contains(BARS)
+            && self
+                .text
+                .split_whitespace()
+                .all(|word| !word.starts_with(',') && !word.ends_with(','));
+        let hard = [';', ','].into_iter().find(|c| has(c) && (*c == ';' || !is_in_numbers));
+        let soft = BARS.into_iter().chain(['\t']).find(has).filter(|_| cut == Cut::Fields);
+        let is_gap = |c: char| c.is_whitespace() || BARS.contains(&c);
+        let Some(separator) = hard.or(soft) else {
+            return self.text.split(is_gap).filter(|piece| !piece.is_empty()).collect();
+        };
+        let mut text = self.text.trim_matches(|c: char| c.is_whitespace() && c != separator);
+        if BARS.contains(&separator) {
+            text = text.strip_prefix(BARS).and_then(|text| text.strip_suffix(BARS)).unwrap_or(text);
+        } else if cut == Cut::Words {
+            text = text.strip_suffix(separator).unwrap_or(text);
+        }
+        let mut pieces = Vec::new();
+        for field in text.split(separator) {
+            let before = pieces.len();
+            pieces.extend(field.split(is_gap).filter(|piece| !piece.is_empty()));
+            if pieces.len() == before {
+                pieces.push(&field[..0]);
+            }
+        }
+        pieces
+    }
+
+    pub fn cut(&self, cut: Cut) -> Result<Vec<Datum>, Diagnostic> {
+        let read = |piece: &str| {
+            let unquoted = piece.strip_prefix('"').and_then(|piece| piece.strip_suffix('"'));
+            cell(unquoted.unwrap_or(piece)).ok_or_else(|| {
+                let start = self.span.start as usize
+                    + (piece.as_ptr() as usize - self.text.as_ptr() as usize);
+                let span = Span::new(self.span.file, start..start + piece.len());
+                let error = Diagnostic::new(
+                    span,
+                    format!("`{piece}` is neither a whole number nor a blank"),
+                );
+                error.hint(match piece {
+                    "O" | "o" => "this is the letter O; a zero is `0`",
+                    _ => "a cell is plain digits, or one of `.` `_` `?` `*` `-` for a blank",
+                })
+            })
+        };
+        self.pieces(cut).into_iter().map(read).collect()
+    }
+}

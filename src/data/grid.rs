@@ -1,0 +1,247 @@
+//! Fits a grid file to a parameter's shape.
+//!
+//! Every plausible reading of the file is tried. If exactly one fits the shape, that is the value.
+//! Two that fit and differ are an error, never a guess.
+
+use super::Datum;
+use super::cells::{Cut, Line, lines};
+use crate::diagnostic::{Diagnostic, Span, plural};
+
+/// One dimension of a parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Size {
+    Known(usize),
+    /// Taken from the value. Dimensions with the same number are equally long.
+    Open(usize),
+}
+
+struct Row<'a> {
+    line: &'a Line<'a>,
+    cells: Vec<Datum>,
+}
+
+/// An empty `shape` takes one list for each line.
+pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, Diagnostic> {
+    let lines = lines(file, text)?;
+    let Some(first) = lines.iter().find(|line| !line.is_empty()) else {
+        return Err(Diagnostic::new(Span::new(file, 0..0), "this file holds no grid"));
+    };
+    let mut cuts = vec![Cut::Fields, Cut::Words];
+    if may_be_characters(&lines, shape) {
+        cuts.push(Cut::Characters);
+    }
+    let (mut fits, mut faults) = (Vec::new(), Vec::new());
+    for cut in cuts {
+        let rows = lines.iter().map(|line| Ok(Row { line, cells: line.cut(cut)? }));
+        match rows.collect::<Result<Vec<Row>, Diagnostic>>() {
+            Err(error) => faults.push((0, error)),
+            Ok(rows) => match fit(rows, shape, cut) {
+                Ok(datum) => fits.push((cut, datum)),
+                Err(error) => faults.push((1 + usize::from(cut == Cut::Characters), error)),
+            },
+        }
+    }
+    // A number that stands alone on its line does not start with 0, or run past 64 bits.
+    let is_digits = |line: &Line| {
+        line.words().count() == 1
+            && line.words().any(|word| word.len() > 19 || word.len() > 1 && word.starts_with('0'))
+    };
+    if fits.last().is_some_and(|fit| fit.0 == Cut::Characters) && lines.iter().any(is_digits) {
+        fits.drain(..fits.len() - 1);
+    }
+    // In CSV an empty cell is a blank. A spare separator is only a way to make the shape fit.
+    if fits.first().is_some_and(|fit| fit.0 == Cut::Fields)
+        && lines.iter().any(|line| line.text.contains([',', ';']))
+    {
+        fits.truncate(1);
+    }
+    fits.dedup_by(|a, b| a.1 == b.1);
+    match &fits[..] {
+        [] => {
+            let has_odd_cell = |fault: &&(usize, Diagnostic)| fault.0 == 0;
+            // If every cut met a bad cell, the finest one points at it best.
+            let best = match faults.iter().filter(has_odd_cell).count() == faults.len() {
+                true => faults.pop(),
+                false => faults.into_iter().rev().max_by_key(|fault| fault.0),
+            };
+            Err(best.expect("some cut was tried").1)
+        }
+        [_] => Ok(fits.remove(0).1),
+        [.., (Cut::Characters, _)] => {
+            Err(ambiguous(first.span, "one number, or one cell for each digit")
+                .hint("put spaces between the cells, or give the parameter's sizes as numbers"))
+        }
+        _ => {
+            let differs = |line: &&Line| line.cut(Cut::Fields).ok() != line.cut(Cut::Words).ok();
+            Err(ambiguous(
+                lines.iter().find(differs).unwrap_or(first).span,
+                "a row with an empty cell, or one with a spare separator",
+            )
+            .hint("write `.` for a blank, or give the parameter's sizes as numbers"))
+        }
+    }
+}
+
+fn ambiguous(span: Span, readings: &str) -> Diagnostic {
+    Diagnostic::new(span, format!("this line is ambiguous: it could be {readings}"))
+}
+
+/// Whether the file could be in the style of `53..7....`, or of `53. .7. ...`.
+fn may_be_characters(lines: &[Line], shape: &[Size]) -> bool {
+    let words = || lines.iter().flat_map(Line::words);
+    let is_known = !shape.is_empty() && shape.iter().all(|size| matches!(size, Size::Known(_)));
+    let is_decimal = |word: &str| {
+        word.split_once('.')
+            .is_some_and(|(a, b)| [a, b].iter().all(|part| part.parse::<u64>().is_ok()))
+    };
+    let is_negative = |word: &str| word.starts_with('-') && word.parse::<i64>().is_ok();
+    let could_be_numbers = words().all(is_decimal) || words().any(is_negative);
+    if !words().any(|word| word.chars().count() > 1) || (could_be_numbers && !is_known) {
+        false
+    } else if lines.iter().all(|line| line.words().count() <= 1) {
+        // With no shape, a column of numbers is just that.
+        !shape.is_empty()
+            || words()
+                .any(|word| word.parse::<i64>().is_err() || word.len() > 1 && word.starts_with('0'))
+    } else {
+        let has_blanks = words().any(|word| word.contains(['.', '_']) && !is_decimal(word));
+        words().all(|word| word.chars().count() >= 3)
+            && (has_blanks || (is_known && shape.len() > 1))
+    }
+}
+
+/// The lengths of `shape` that make `total` cells, if there is just one way.
+fn solve(shape: &[Size], total: usize) -> Option<Vec<usize>> {
+    let open: Vec<Size> =
+        shape.iter().copied().filter(|size| matches!(size, Size::Open(_))).collect();
+    let lengths = |open: usize| {
+        shape.iter().map(move |size| if let Size::Known(length) = *size { length } else { open })
+    };
+    let cells = |open: usize| lengths(open).fold(1, usize::saturating_mul);
+    let root = (total as f64 / cells(1).max(1) as f64).powf(1.0 / open.len().max(1) as f64).round()
+        as usize;
+    (open.iter().all(|size| *size == open[0]) && cells(root) == total)
+        .then(|| lengths(root).collect())
+}
+
+fn nest(cells: &mut impl Iterator<Item = Datum>, lengths: &[usize]) -> Datum {
+    match lengths {
+        [] => cells.next().expect("the lengths were solved for these cells"),
+        [length, inner @ ..] => Datum::List((0..*length).map(|_| nest(cells, inner)).collect()),
+    }
+}
+
+fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Diagnostic> {
+    let is_sure = |row: &&Row| !row.line.is_doubtful();
+    let filled: Vec<&Row> = rows.iter().filter(|row| !row.line.is_empty()).collect();
+    let sure: Vec<&Row> = filled.iter().copied().filter(is_sure).collect();
+    let (first, last) = (filled[0].line.span, filled[filled.len() - 1].line.span);
+    let single = match (&filled[..], &sure[..]) {
+        ([row], _) => Some(*row),
+        (_, [row]) if shape.len() == 1 => Some(*row),
+        _ => None,
+    };
+    if let Some((row, lengths)) = single
+        .filter(|_| !shape.is_empty())
+        .and_then(|row| Some((row, solve(shape, row.cells.len())?)))
+    {
+        return Ok(nest(&mut row.cells.iter().cloned(), &lengths));
+    }
+    let is_inside = |row: &Row| (first.start..=last.start).contains(&row.line.span.start);
+    let Some((&last_size, outer)) = shape.split_last() else {
+        rows.retain(is_inside);
+        return match rows.iter().find(|row| row.line.is_doubtful()) {
+            Some(row) => Err(doubtful(row)),
+            None => Ok(Datum::List(rows.into_iter().map(|row| Datum::List(row.cells)).collect())),
+        };
+    };
+    let width = match last_size {
+        _ if outer.is_empty() && sure.iter().all(|row| row.cells.len() == 1) => 1,
+        _ if outer.is_empty() => return wrapped_list(&sure, last_size, cut, first.to(last)),
+        Size::Known(width) => width,
+        Size::Open(_) => usual_width(if sure.is_empty() { &filled } else { &sure }),
+    };
+    if let Some(row) = sure.iter().find(|row| row.cells.len() != width) {
+        let message =
+            format!("this row has {}, and {width} were expected", plural(row.cells.len(), "cell"));
+        return Err(Diagnostic::new(row.line.span, message).hint("write `.` for each blank"));
+    }
+    let mut outer: Vec<Size> = outer
+        .iter()
+        .map(|&size| if size == last_size { Size::Known(width) } else { size })
+        .collect();
+    if shape.len() == 1 {
+        outer = shape.to_vec();
+    }
+    let needed =
+        outer.iter().map(|size| if let Size::Known(length) = size { Some(*length) } else { None });
+    let needed = needed
+        .collect::<Option<Vec<usize>>>()
+        .map(|lengths| lengths.into_iter().fold(1, usize::saturating_mul));
+    // An empty line is a blank only in a column.
+    rows.retain(|row| match row.line.is_empty() {
+        true => width == 1 && (needed.is_some() || is_inside(row)),
+        false => row.cells.len() == width,
+    });
+    choose_rows(&mut rows, needed)?;
+    let Some(mut lengths) = solve(&outer, rows.len()) else {
+        let wanted = needed.map_or("that does not fit the parameter's shape".into(), |needed| {
+            format!("{} were expected", plural(needed, "row"))
+        });
+        let message = format!(
+            "found {} of {}, and {wanted}",
+            plural(rows.len(), "row"),
+            plural(width, "cell")
+        );
+        let extra = needed.and_then(|needed| rows.get(needed));
+        return Err(Diagnostic::new(extra.map_or(last, |row| row.line.span), message));
+    };
+    lengths.extend((shape.len() > 1).then_some(width));
+    let cells = |row: Row| if row.line.is_empty() { vec![Datum::Blank] } else { row.cells };
+    Ok(nest(&mut rows.into_iter().flat_map(cells), &lengths))
+}
+
+fn doubtful(row: &Row) -> Diagnostic {
+    ambiguous(row.line.span, "a row of blanks, or something to skip")
+        .hint("write `.` for each blank, or delete the line")
+}
+
+/// The most common length of a row, or the first of those that are equally common.
+fn usual_width(rows: &[&Row]) -> usize {
+    let mut counts = indexmap::IndexMap::<usize, usize>::new();
+    rows.iter().for_each(|row| *counts.entry(row.cells.len()).or_default() += 1);
+    counts.into_iter().rev().max_by_key(|&(_, count)| count).map_or(0, |(width, _)| width)
+}
+
+/// A list that runs over several lines.
+fn wrapped_list(rows: &[&Row], size: Size, cut: Cut, span: Span) -> Result<Datum, Diagnostic> {
+    let cells: Vec<Datum> = rows.iter().flat_map(|row| row.cells.clone()).collect();
+    let may_wrap = cut != Cut::Characters || matches!(size, Size::Known(_));
+    match size {
+        Size::Known(length) if length != cells.len() => Err(Diagnostic::new(
+            span,
+            format!("found {}, and {length} were expected", plural(cells.len(), "cell")),
+        )),
+        _ if !may_wrap => Err(Diagnostic::new(span, "this is a grid, and the parameter is a list")),
+        _ => Ok(Datum::List(cells)),
+    }
+}
+
+/// Keeps as many doubtful rows as make up the number needed, if it is clear which.
+fn choose_rows(rows: &mut Vec<Row>, needed: Option<usize>) -> Result<(), Diagnostic> {
+    let doubts: Vec<usize> = (0..rows.len()).filter(|&at| rows[at].line.is_doubtful()).collect();
+    let (Some(&first), Some(&last)) = (doubts.first(), doubts.last()) else { return Ok(()) };
+    let Some(needed) = needed else { return Err(doubtful(&rows[first])) };
+    let spare = rows.len().saturating_sub(needed).min(doubts.len());
+    // Within one unbroken run of blank rows, it makes no difference which go.
+    if 0 < spare && spare < doubts.len() && last - first >= doubts.len() {
+        return Err(doubtful(&rows[first]));
+    }
+    let mut dropped = 0;
+    rows.retain(|row| {
+        let drops = row.line.is_doubtful() && dropped < spare;
+        dropped += usize::from(drops);
+        !drops
+    });
+    Ok(())
+}

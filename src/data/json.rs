@@ -1,0 +1,79 @@
+//! JSON data files.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{Datum, whole_number};
+use crate::diagnostic::{Diagnostic, Span};
+
+pub(crate) fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '['])
+}
+
+pub(crate) fn read_json(file: u32, text: &str) -> Result<Datum, Diagnostic> {
+    let value = serde_json::from_str(text).map_err(|error| {
+        let line: usize =
+            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let at = (0..=(line + error.column()).saturating_sub(1))
+            .rfind(|&at| text.is_char_boundary(at))
+            .unwrap_or(0);
+        let message = error.to_string();
+        let cause = message.split(" at line ").next().unwrap_or_default();
+        Diagnostic::new(Span::new(file, at..at), format!("this is not valid JSON: {cause}"))
+    })?;
+    if let Some(range) = repeated_key(text) {
+        let message = format!("{} is given twice", &text[range.clone()]);
+        return Err(Diagnostic::new(Span::new(file, range), message));
+    }
+    convert(value).map_err(|number| {
+        let span = text.find(&number).map_or(0..0, |at| at..at + number.len());
+        Diagnostic::new(
+            Span::new(file, span),
+            format!("`{number}` is not a whole number written in full"),
+        )
+    })
+}
+
+/// Finds a key that stands twice in one object of valid JSON. The parser would keep the last.
+fn repeated_key(text: &str) -> Option<std::ops::Range<usize>> {
+    let (mut objects, mut last_string) = (Vec::new(), 0..0);
+    let mut bytes = text.bytes().enumerate();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'{' => objects.push(HashSet::new()),
+            b'}' => _ = objects.pop(),
+            b':' if !objects.last_mut()?.insert(&text[last_string.clone()]) => {
+                return Some(last_string);
+            }
+            b'"' => loop {
+                match bytes.next()? {
+                    (_, b'\\') => _ = bytes.next(),
+                    (end, b'"') => break last_string = at..end + 1,
+                    _ => {}
+                }
+            },
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The error is a number that is not whole.
+fn convert(value: Value) -> Result<Datum, String> {
+    Ok(match value {
+        Value::Null => Datum::Blank,
+        Value::Bool(value) => Datum::Bool(value),
+        Value::Number(number) => {
+            Datum::Integer(whole_number(number.as_str()).ok_or(number.to_string())?)
+        }
+        Value::String(word) => Datum::Word(word),
+        Value::Array(items) => {
+            Datum::List(items.into_iter().map(convert).collect::<Result<_, _>>()?)
+        }
+        Value::Object(fields) => {
+            let fields = fields.into_iter().map(|(key, value)| Ok((key, convert(value)?)));
+            Datum::Object(fields.collect::<Result<_, String>>()?)
+        }
+    })
+}

@@ -1,0 +1,38 @@
+//! Reads users' files: text in any common encoding, grids, and JSON.
+
+mod cells;
+mod grid;
+mod json;
+mod text;
+
+use dashu_int::IBig;
+
+pub(crate) use grid::{Size, read_grid};
+pub(crate) use json::{is_json, read_json};
+pub(crate) use text::{read_file, read_text};
+
+/// The contents of a data file, before the model gives them a meaning.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Datum {
+    Integer(IBig),
+    Bool(bool),
+    Blank,
+    /// The name of an enum value.
+    Word(String),
+    List(Vec<Datum>),
+    Object(Vec<(String, Datum)>),
+}
+
+/// Reads `8`, `+8`, `−8`, `8.0` and the like.
+fn whole_number(text: &str) -> Option<IBig> {
+    let unsigned = text.strip_prefix(['-', '−', '–']);
+    let body = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
+    let (digits, decimals) = body.split_once(['.', ',']).unwrap_or((body, "0"));
+    // `1.000` is a thousand in much of the world.
+    let is_whole =
+        !decimals.is_empty() && decimals.len() != 3 && decimals.bytes().all(|byte| byte == b'0');
+    let is_number = digits.bytes().all(|byte| byte.is_ascii_digit())
+        && digits.len() <= crate::limits::NUMBER_BITS / 4;
+    let number: IBig = digits.parse().ok().filter(|_| is_whole && is_number)?;
+    Some(if unsigned.is_some() { -number } else { number })
+}

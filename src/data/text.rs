@@ -1,0 +1,42 @@
+//! From bytes to text.
+
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::limits;
+
+/// The error names the file and the cause.
+pub(crate) fn read_file(path: &Path) -> Result<String, String> {
+    let text = std::fs::File::open(path).map_err(describe).and_then(read_text);
+    text.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+}
+
+fn describe(error: std::io::Error) -> String {
+    match error.kind() {
+        std::io::ErrorKind::NotFound => "there is no such file".into(),
+        kind => kind.to_string(),
+    }
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252, and ends every line with `\n`.
+pub(crate) fn read_text(reader: impl Read) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    reader.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(describe)?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        return Err(format!("it is past the file size limit of {} MB", limits::FILE_BYTES >> 20));
+    }
+    let encoding = match (Encoding::for_bom(&bytes), &bytes[..]) {
+        (Some((encoding, _)), _) => encoding,
+        (_, [1..=255, 0, ..]) => UTF_16LE,
+        (_, [0, 1..=255, ..]) => UTF_16BE,
+        _ if std::str::from_utf8(&bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    let (text, is_damaged) = encoding.decode_with_bom_removal(&bytes);
+    if is_damaged || text.chars().any(|c| c.is_ascii_control() && !c.is_whitespace()) {
+        return Err("it is not a text file; save it as plain text or CSV".into());
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}

@@ -1,0 +1,173 @@
+//! Which propagators are waiting to run.
+//!
+//! Propagators are numbered so that each word of 64 has one priority. A change to a variable then
+//! wakes all its propagators in a word with a single OR.
+
+use std::collections::VecDeque;
+
+use super::constraint::{Priority, Wake};
+use super::store::Store;
+use super::var::Var;
+
+/// Bits that describe a change to a domain. Every change has `ANY`.
+pub(super) mod change {
+    pub const ANY: usize = 1;
+    pub const MIN: usize = 2;
+    pub const MAX: usize = 4;
+    pub const FIXED: usize = 8;
+}
+
+/// The propagators in one word that watch one variable, for each bit of [`change`].
+#[derive(Clone, Copy)]
+struct Watch {
+    word: u32,
+    masks: [u64; 4],
+}
+
+struct Word {
+    waiting: u64,
+    priority: usize,
+    /// Whether the word is in its lane's queue.
+    queued: bool,
+    /// The cell with a bit for each propagator that is not done.
+    alive: usize,
+}
+
+#[derive(Default)]
+struct Lane {
+    queue: VecDeque<u32>,
+    /// The bits of the front word that have had their turn in this round.
+    passed: u64,
+    /// The next unused number in this lane's newest word.
+    free: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Agenda {
+    words: Vec<Word>,
+    lanes: [Lane; 3],
+    /// `watches[starts[var]..starts[var + 1]]` belong to `var`.
+    watches: Vec<Watch>,
+    starts: Vec<u32>,
+    /// Variable, propagator and mask number, until `finish`.
+    requests: Vec<(u32, u32, u8)>,
+}
+
+impl Agenda {
+    /// Numbers a new propagator, which starts out waiting.
+    pub fn add(&mut self, priority: Priority, store: &mut Store) -> usize {
+        let priority = priority as usize;
+        let id = self.lanes[priority].free.unwrap_or_else(|| {
+            store.cells.push(!0);
+            self.words.push(Word {
+                waiting: 0,
+                priority,
+                queued: false,
+                alive: store.cells.len() - 1,
+            });
+            (self.words.len() - 1) * 64
+        });
+        self.lanes[priority].free = Some(id + 1).filter(|next| next % 64 != 0);
+        self.wake_word(id / 64, 1 << (id % 64));
+        id
+    }
+
+    pub fn watch(&mut self, id: usize, x: Var, wake: Wake) {
+        let flip = u8::from(x.is_flipped());
+        let masks: &[u8] = match wake {
+            Wake::Domain => &[0],
+            Wake::Min => &[1 + flip],
+            Wake::Max => &[2 - flip],
+            Wake::Bounds => &[1, 2],
+            Wake::Fixed => &[3],
+        };
+        self.requests.extend(masks.iter().map(|&mask| (x.index() as u32, id as u32, mask)));
+    }
+
+    pub fn finish(&mut self, var_count: usize) {
+        let mut requests = std::mem::take(&mut self.requests);
+        requests.sort_unstable();
+        self.starts = vec![0; var_count + 1];
+        for group in requests.chunk_by(|a, b| a.0 == b.0 && a.1 / 64 == b.1 / 64) {
+            let mut watch = Watch { word: group[0].1 / 64, masks: [0; 4] };
+            for &(_, id, mask) in group {
+                watch.masks[mask as usize] |= 1 << (id % 64);
+            }
+            self.watches.push(watch);
+            self.starts[group[0].0 as usize + 1] += 1;
+        }
+        for var in 0..var_count {
+            self.starts[var + 1] += self.starts[var];
+        }
+    }
+
+    /// Wakes the propagators that watch `var` for any of `changes`.
+    #[inline]
+    pub fn wake(&mut self, var: usize, changes: usize, cells: &[u64]) {
+        let select = |bit: usize| (((changes / bit) & 1) as u64).wrapping_neg();
+        for index in self.starts[var]..self.starts[var + 1] {
+            let Watch { word, masks } = self.watches[index as usize];
+            let woken = masks[0]
+                | masks[1] & select(change::MIN)
+                | masks[2] & select(change::MAX)
+                | masks[3] & select(change::FIXED);
+            self.wake_word(word as usize, woken & cells[self.words[word as usize].alive]);
+        }
+    }
+
+    #[inline]
+    fn wake_word(&mut self, index: usize, woken: u64) {
+        let word = &mut self.words[index];
+        word.waiting |= woken;
+        if !word.queued & (woken != 0) {
+            word.queued = true;
+            self.lanes[word.priority].queue.push_back(index as u32);
+        }
+    }
+
+    #[inline]
+    pub fn cancel(&mut self, id: usize) {
+        self.words[id / 64].waiting &= !(1 << (id % 64));
+    }
+
+    /// Stops waking a propagator until the search backtracks.
+    #[inline]
+    pub fn retire(&mut self, id: usize, store: &mut Store) {
+        let cell = self.words[id / 64].alive;
+        store.set_cell(cell, store.cells[cell] & !(1 << (id % 64)));
+    }
+
+    /// The next propagator to run: by priority, and in rotation within a priority.
+    #[inline]
+    pub fn pop(&mut self) -> Option<usize> {
+        for lane in &mut self.lanes {
+            while let Some(&index) = lane.queue.front() {
+                let word = &mut self.words[index as usize];
+                let ahead = word.waiting & !lane.passed;
+                if ahead != 0 {
+                    lane.passed = ahead ^ (ahead - 1);
+                    word.waiting ^= ahead & lane.passed;
+                    return Some(index as usize * 64 + ahead.trailing_zeros() as usize);
+                }
+                lane.passed = 0;
+                lane.queue.pop_front();
+                word.queued = word.waiting != 0;
+                if word.queued {
+                    lane.queue.push_back(index);
+                }
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        for lane in &mut self.lanes {
+            lane.passed = 0;
+            while let Some(index) = lane.queue.pop_front() {
+                let word = &mut self.words[index as usize];
+                (word.waiting, word.queued) = (0, false);
+            }
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! Conflict analysis: from a failure to a minimised first-UIP nogood.
+
+use super::Engine;
+use super::log::Cause;
+use super::var::{Atom, Test, Var};
+use super::why::{Deferred, Why};
+
+/// How far minimisation follows reasons back.
+const MAX_DEPTH: usize = 20;
+
+/// Atoms that cannot all hold. The first became true at `level`, and the others earlier.
+#[derive(Default)]
+pub(crate) struct Nogood {
+    /// Each atom with the level since which it has been true, the latest two first.
+    pub(super) atoms: Vec<(Atom, u32)>,
+    /// The number of different levels.
+    pub glue: u32,
+    /// The variables met on the way, perhaps repeated.
+    pub involved: Vec<usize>,
+}
+
+impl Nogood {
+    /// The lowest level at which the nogood forces its first atom false.
+    pub fn backjump_level(&self) -> usize {
+        self.atoms.get(1).map_or(0, |&(_, level)| level as usize)
+    }
+
+    /// The atom that is forced.
+    pub fn consequence(&self) -> Atom {
+        !self.atoms[0].0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Unknown,
+    Redundant,
+    Essential,
+}
+
+#[derive(Clone, Copy)]
+struct Note {
+    /// What the nogood needs from this entry, which may be weaker than the entry's own atom.
+    needed: Option<Atom>,
+    verdict: Verdict,
+}
+
+const BLANK: Note = Note { needed: None, verdict: Verdict::Unknown };
+
+/// Scratch space, by log position.
+#[derive(Default)]
+pub(super) struct Analysis {
+    notes: Vec<Note>,
+    touched: Vec<u32>,
+    /// A stack of the reasons being read.
+    atoms: Vec<Atom>,
+    earlier: Vec<u32>,
+    level_is_used: Vec<bool>,
+}
+
+impl Engine {
+    /// Appends the atoms that made `goal` true for `cause`, at the log entry `position`.
+    pub(super) fn explain(
+        &mut self,
+        cause: Cause,
+        goal: Atom,
+        position: u32,
+        atoms: &mut Vec<Atom>,
+    ) {
+        let (store, log) = (&self.domains.store, &self.domains.log);
+        let literals = &self.clauses.literals;
+        let before = atoms.len();
+        match cause {
+            Cause::Decision => {}
+            Cause::Listed { start, end } => {
+                atoms.extend(&self.domains.reasons[start as usize..end as usize]);
+            }
+            Cause::Clause(clause) => {
+                atoms.extend(
+                    self.clauses.literals_of(clause).skip(1).map(|other| literals.atom(!other)),
+                );
+            }
+            Cause::Implied(literal) => atoms.push(literals.atom(literal)),
+            Cause::ValueOf(var) => atoms.push(Var::new(var as usize).equals(store.bound(2 * var))),
+            Cause::BoundsMet => {
+                let (x, value) = (goal.var(), store.bound(goal.side & !1));
+                atoms.extend([x.at_least(value), x.at_most(value)]);
+            }
+            Cause::Skip => {
+                let x = Var { side: goal.side, offset: 0 };
+                let from = log.entries[position as usize].old[goal.side as usize & 1];
+                atoms.push(x.at_least(from));
+                atoms.extend((from..goal.value).map(|hole| x.differs(hole)));
+            }
+            Cause::Later { propagator, .. } | Cause::Scope { propagator } => {
+                let slot = self.slots[propagator as usize].as_mut().expect("it ran");
+                let mut why = Why { store, log, position, atoms, deferred: None };
+                match cause {
+                    Cause::Later { hint, .. } => slot.propagator.explain(hint, goal, &mut why),
+                    _ => why.deferred = Some(Deferred::Scope),
+                }
+                if why.deferred.is_some() {
+                    slot.scope().into_iter().for_each(|x| why.domain(x));
+                }
+                why.add(slot.guard);
+                self.domains.work += 2 * slot.watched.len() as u64;
+            }
+        }
+        self.domains.work += 4 + 4 * (atoms.len() - before) as u64;
+    }
+
+    /// Appends the reason for the part `needed` of the entry at `position`.
+    fn explain_entry(&mut self, position: u32, needed: Atom, atoms: &mut Vec<Atom>) {
+        let entry = self.domains.log.entries[position as usize];
+        let goal = if entry.atom.test == Test::AtLeast {
+            as_bound(needed, entry.atom)
+        } else {
+            entry.atom
+        };
+        self.explain(entry.cause, goal, position, atoms);
+    }
+
+    /// Appends true atoms that the last conflict showed cannot all hold.
+    pub(super) fn explain_failure(&mut self, atoms: &mut Vec<Atom>) {
+        let (atom, cause) = self.domains.failure;
+        self.explain(cause, atom, self.domains.log.entries.len() as u32, atoms);
+        atoms.push(!atom);
+    }
+
+    #[inline]
+    fn locate(&self, atom: Atom) -> (Atom, u32) {
+        let (store, log) = (&self.domains.store, &self.domains.log);
+        let atom = log.canonical(store, atom);
+        (atom, log.position(store, atom))
+    }
+
+    fn level_of(&self, position: u32) -> u32 {
+        self.domains.log.entries[position as usize].level
+    }
+
+    /// Analyses the last conflict into `nogood`, and returns the level at which it arose. If that
+    /// is at most `floor`, the nogood is left as it was.
+    pub fn analyse(&mut self, floor: usize, nogood: &mut Nogood) -> usize {
+        if self.level() == 0 {
+            return 0;
+        }
+        let mut scratch = std::mem::take(&mut self.analysis);
+        self.explain_failure(&mut scratch.atoms);
+        let latest = scratch.atoms.iter().map(|&atom| self.locate(atom).1).max().unwrap_or(0);
+        let level = self.level_of(latest);
+        if level as usize > floor {
+            scratch.notes.resize(scratch.notes.len().max(latest as usize + 1), BLANK);
+            let first = self.resolve(&mut scratch, latest, level, &mut nogood.involved);
+            self.minimise(&mut scratch, first, nogood);
+            for position in scratch.touched.drain(..) {
+                scratch.notes[position as usize] = BLANK;
+            }
+        }
+        scratch.atoms.clear();
+        self.analysis = scratch;
+        level as usize
+    }
+
+    /// Replaces atoms of the conflict's level by their reasons until one is left, and returns it.
+    /// The entries needed from earlier levels are left in `scratch.earlier`.
+    fn resolve(
+        &mut self,
+        scratch: &mut Analysis,
+        latest: u32,
+        level: u32,
+        involved: &mut Vec<usize>,
+    ) -> (Atom, u32) {
+        involved.clear();
+        scratch.earlier.clear();
+        let (mut position, mut open) = (latest + 1, 0);
+        loop {
+            for atom in scratch.atoms.drain(..) {
+                let (atom, at) = self.locate(atom);
+                if at == 0 {
+                    continue;
+                }
+                debug_assert!(at < position, "a reason cites {atom:?}, which came later");
+                let entry = &self.domains.log.entries[at as usize];
+                let needed = &mut scratch.notes[at as usize].needed;
+                if let Some(other) = needed {
+                    *other = both(*other, atom, entry.atom);
+                    continue;
+                }
+                *needed = Some(atom);
+                scratch.touched.push(at);
+                involved.push(atom.index());
+                match entry.level == level {
+                    true => open += 1,
+                    false => scratch.earlier.push(at),
+                }
+            }
+            let needed = loop {
+                position -= 1;
+                if let Some(needed) = scratch.notes[position as usize].needed {
+                    break needed;
+                }
+            };
+            open -= 1;
+            if open == 0 {
+                return (needed, level);
+            }
+            if let Cause::Clause(clause) = self.domains.log.entries[position as usize].cause {
+                self.clauses.mark_used(clause);
+            }
+            self.explain_entry(position, needed, &mut scratch.atoms);
+        }
+    }
+
+    /// Writes the nogood without the atoms that follow from the rest.
+    fn minimise(&mut self, scratch: &mut Analysis, first: (Atom, u32), nogood: &mut Nogood) {
+        scratch.level_is_used.clear();
+        scratch.level_is_used.resize(first.1 as usize, false);
+        for &position in &scratch.earlier {
+            scratch.level_is_used[self.level_of(position) as usize] = true;
+        }
+        let atoms = &mut nogood.atoms;
+        atoms.clear();
+        for index in 0..scratch.earlier.len() {
+            let position = scratch.earlier[index];
+            let needed = scratch.notes[position as usize].needed.expect("set by resolve");
+            if !first.0.implies(needed) && !self.follows(scratch, position, needed, 0) {
+                atoms.push((needed, self.level_of(position)));
+            }
+        }
+        // Atoms of one variable may imply each other without being each other's reasons.
+        atoms.sort_unstable();
+        for same_var in atoms.chunk_by_mut(|a, b| a.0.index() == b.0.index()) {
+            for strong in (0..same_var.len()).rev() {
+                let atom = same_var[strong].0;
+                if atom.test != Test::NotEqual {
+                    let weaker = same_var
+                        .iter_mut()
+                        .filter(|other| other.0 != atom && atom.implies(other.0));
+                    weaker.for_each(|other| other.0 = Atom::TRUE);
+                }
+            }
+        }
+        atoms.retain(|&(atom, _)| atom != Atom::TRUE);
+        atoms.push(first);
+        atoms.sort_by_key(|&(_, level)| std::cmp::Reverse(level));
+        nogood.glue = atoms.chunk_by(|a, b| a.1 == b.1).count() as u32;
+    }
+
+    /// Whether the part `needed` of an entry follows from earlier atoms of the nogood.
+    fn follows(
+        &mut self,
+        scratch: &mut Analysis,
+        position: u32,
+        needed: Atom,
+        depth: usize,
+    ) -> bool {
+        let entry = &self.domains.log.entries[position as usize];
+        let is_costly = matches!(entry.cause, Cause::Scope { .. });
+        if entry.cause == Cause::Decision || is_costly || depth > MAX_DEPTH {
+            return false;
+        }
+        let start = scratch.atoms.len();
+        self.explain_entry(position, needed, &mut scratch.atoms);
+        let follows = (start..scratch.atoms.len()).all(|index| {
+            let (atom, at) = self.locate(scratch.atoms[index]);
+            let note = scratch.notes[at as usize];
+            if at == 0 || note.needed.is_some_and(|needed| needed.implies(atom)) {
+                return true;
+            } else if note.verdict != Verdict::Unknown {
+                return note.verdict == Verdict::Redundant;
+            }
+            let entry = self.domains.log.entries[at as usize];
+            let follows = scratch.level_is_used[entry.level as usize]
+                && self.follows(scratch, at, entry.atom, depth + 1);
+            scratch.notes[at as usize].verdict =
+                if follows { Verdict::Redundant } else { Verdict::Essential };
+            scratch.touched.push(at);
+            follows
+        });
+        scratch.atoms.truncate(start);
+        follows
+    }
+}
+
+/// The weakest bound on the same side as `bound` that implies `needed`, as `bound` does.
+fn as_bound(needed: Atom, bound: Atom) -> Atom {
+    match needed.test {
+        Test::NotEqual => Atom::bound(bound.side, (needed.value ^ -i64::from(bound.side & 1)) + 1),
+        _ => needed,
+    }
+}
+
+/// One atom that implies `a` and `b`, and follows from `entry`.
+fn both(a: Atom, b: Atom, entry: Atom) -> Atom {
+    if a.implies(b) {
+        a
+    } else if b.implies(a) {
+        b
+    } else if entry.test == Test::AtLeast {
+        as_bound(a, entry).max(as_bound(b, entry))
+    } else {
+        entry
+    }
+}

@@ -1,0 +1,33 @@
+//! Helpers for sets of up to 64 values held in one word.
+
+/// The positions of the set bits, lowest first.
+pub(crate) struct Ones(pub u64);
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        (self.0 != 0).then(|| {
+            let position = self.0.trailing_zeros();
+            self.0 &= self.0 - 1;
+            position as usize
+        })
+    }
+}
+
+/// Moves bits up by `distance`, or down if it is negative. Bits that leave the word are lost.
+#[inline]
+pub(crate) fn shifted(bits: u64, distance: i64) -> u64 {
+    match distance {
+        0..64 => bits << distance,
+        -63..0 => bits >> -distance,
+        _ => 0,
+    }
+}
+
+/// The bits from `low` to `high` inclusive, as far as they lie in the word.
+#[inline]
+pub(crate) fn span(low: i64, high: i64) -> u64 {
+    shifted(!0, low.max(0)) & shifted(!0, high.clamp(-1, 63) - 63)
+}

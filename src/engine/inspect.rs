@@ -1,0 +1,57 @@
+//! Looks inside the engine on behalf of the test kit.
+
+use super::Engine;
+use super::constraint::Status;
+use super::log::Cause;
+use super::var::Atom;
+
+/// A claim that `premises`, with the constraints, force `conclusion`.
+pub(crate) struct Inference {
+    pub premises: Vec<Atom>,
+    pub conclusion: Atom,
+    /// A premise that was not true at the time, if there is one.
+    pub premature: Option<Atom>,
+}
+
+impl Engine {
+    /// The inferences of the current level in the learning mode, and of its conflict if `failed`.
+    pub fn inferences(&mut self, failed: bool) -> Vec<Inference> {
+        let (level, end) = (self.level() as u32, self.domains.log.entries.len());
+        let logged = self.domains.log.entries.iter().enumerate();
+        let logged =
+            logged.filter(|(_, entry)| entry.level == level && entry.cause != Cause::Decision);
+        let mut steps: Vec<_> = logged.map(|(at, entry)| (at, (entry.atom, entry.cause))).collect();
+        if failed && level > 0 {
+            steps.push((end, self.domains.failure));
+        }
+        let infer = |(position, (conclusion, cause)): (usize, (Atom, Cause))| {
+            let mut premises = Vec::new();
+            self.explain(cause, conclusion, position as u32, &mut premises);
+            let (store, log) = (&self.domains.store, &self.domains.log);
+            let was_true = |atom: Atom| {
+                store.is_true(atom)
+                    && (log.position(store, log.canonical(store, atom)) as usize) < position
+            };
+            let premature = premises.iter().copied().find(|&atom| !was_true(atom));
+            Inference { premises, conclusion, premature }
+        };
+        steps.into_iter().map(infer).collect()
+    }
+
+    /// At a fixpoint: runs each propagator once more, and says whether all left the domains alone.
+    /// One that does not has claimed a fixpoint too soon, or misses a change that it should watch.
+    pub fn is_stable(&mut self) -> bool {
+        let domains = &mut self.domains;
+        self.slots.iter_mut().enumerate().all(|(id, slot)| {
+            let Some(slot) = slot.as_mut().filter(|slot| slot.pacing.is_none()) else {
+                return true;
+            };
+            if !domains.is_true(slot.guard) {
+                return true;
+            }
+            (domains.running, domains.guard) = (id as u32, slot.guard);
+            let status: Result<Status, _> = slot.propagator.propagate(domains);
+            status.is_ok() && domains.store.reported == domains.store.trail.len()
+        })
+    }
+}

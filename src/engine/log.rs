@@ -1,0 +1,250 @@
+//! The implication log of the learning mode: which atom became true when, and why.
+//!
+//! Whatever a domain infers by itself (a bound that skips holes, two bounds that meet) gets an
+//! entry of its own. So every true atom is either true at the root or implied by the atom of one
+//! earliest entry, its *position*. Position 0 stands for the root.
+
+use rustc_hash::FxHashMap;
+
+use super::literals::Literal;
+use super::store::Store;
+use super::var::{Atom, Test, Var};
+
+/// Why an atom became true.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    Decision,
+    /// The atoms in this range of `Domains::reasons`.
+    Listed {
+        start: u32,
+        end: u32,
+    },
+    /// The propagator will say when asked.
+    Later {
+        propagator: u32,
+        hint: u32,
+    },
+    /// The domains of the propagator's whole scope.
+    Scope {
+        propagator: u32,
+    },
+    /// The rest of this clause is false.
+    Clause(u32),
+    /// A binary clause and this true literal.
+    Implied(Literal),
+    /// This variable took its value.
+    ValueOf(u32),
+    /// The bound moved over holes.
+    Skip,
+    /// The two bounds met.
+    BoundsMet,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub atom: Atom,
+    pub cause: Cause,
+    pub level: u32,
+    /// The variable's bounds before this entry, and the entries that set them.
+    pub old: [i64; 2],
+    previous: [u32; 2],
+}
+
+#[derive(Clone, Copy)]
+struct History {
+    root: [i64; 2],
+    /// The latest entry for each bound.
+    last: [u32; 2],
+    fixed_at: u32,
+    /// Where the variable's values start in `Log::removed_at`, unless its domain is sparse.
+    first_slot: Option<u32>,
+    has_two_values: bool,
+}
+
+/// In `removed_at`: the value was removed at the root.
+const AT_ROOT: u32 = u32::MAX;
+
+pub(super) struct Log {
+    pub entries: Vec<Entry>,
+    histories: Vec<History>,
+    /// The `NotEqual` entry that removed each value, or 0 if there is none.
+    removed_at: Vec<u32>,
+    sparse_removed_at: FxHashMap<(u32, i64), u32>,
+}
+
+impl Log {
+    pub fn new() -> Log {
+        let (old, previous) = ([0; 2], [0; 2]);
+        Log {
+            entries: vec![Entry {
+                atom: Atom::TRUE,
+                cause: Cause::Decision,
+                level: 0,
+                old,
+                previous,
+            }],
+            histories: Vec::new(),
+            removed_at: Vec::new(),
+            sparse_removed_at: FxHashMap::default(),
+        }
+    }
+
+    /// Follows the variable that `store` added last.
+    pub fn add(&mut self, store: &Store) {
+        let var = self.histories.len();
+        let root = store.states[var].bounds;
+        let reach = (!root[1]).abs_diff(root[0]);
+        let first_slot = (!store.is_sparse(var)).then(|| {
+            let first = self.removed_at.len();
+            self.removed_at.resize(first + reach as usize + 1, 0);
+            first as u32
+        });
+        let has_two_values = reach == 1;
+        self.histories.push(History {
+            root,
+            last: [0; 2],
+            fixed_at: 0,
+            first_slot,
+            has_two_values,
+        });
+    }
+
+    pub fn root_bound(&self, side: u32) -> i64 {
+        self.histories[side as usize / 2].root[side as usize & 1]
+    }
+
+    /// Spells statements about two-valued variables as bounds, so that each has one form.
+    #[inline]
+    pub fn canonical(&self, store: &Store, atom: Atom) -> Atom {
+        if atom.test == Test::AtLeast || !self.histories[atom.index()].has_two_values {
+            return atom;
+        }
+        let base = store.states[atom.index()].base;
+        let equal = match atom.value.checked_sub(base) {
+            Some(0) => atom.var().at_most(base),
+            Some(1) => atom.var().at_least(base + 1),
+            _ => Atom::FALSE,
+        };
+        if atom.test == Test::Equal { equal } else { !equal }
+    }
+
+    /// Notes that `store` has just enforced `atom`, a canonical one, on a domain with bounds `old`.
+    pub fn record(&mut self, store: &Store, atom: Atom, cause: Cause, old: [i64; 2]) {
+        let var = atom.index();
+        let state = store.states[var];
+        if store.level() == 0 {
+            self.histories[var].root = state.bounds;
+            if atom.test == Test::NotEqual {
+                self.set_removed_at(store, atom, AT_ROOT);
+            }
+            return;
+        }
+        let mut bounds = old;
+        self.push(store, atom, cause, &mut bounds);
+        for side in 0..2 {
+            if state.bounds[side] > bounds[side] {
+                let skipped = Atom::bound((2 * var + side) as u32, state.bounds[side]);
+                self.push(store, skipped, Cause::Skip, &mut bounds);
+            }
+        }
+        if state.is_fixed() && atom.test != Test::Equal && !self.histories[var].has_two_values {
+            self.push(store, Var::new(var).equals(bounds[0]), Cause::BoundsMet, &mut bounds);
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, store: &Store, atom: Atom, cause: Cause, bounds: &mut [i64; 2]) {
+        let position = self.entries.len() as u32;
+        let history = &mut self.histories[atom.index()];
+        let level = store.level() as u32;
+        self.entries.push(Entry { atom, cause, level, old: *bounds, previous: history.last });
+        match atom.test {
+            Test::AtLeast => {
+                history.last[atom.side as usize & 1] = position;
+                bounds[atom.side as usize & 1] = atom.value;
+            }
+            Test::Equal => {
+                (history.last, history.fixed_at) = ([position; 2], position);
+                *bounds = [atom.value, !atom.value];
+            }
+            Test::NotEqual => self.set_removed_at(store, atom, position),
+        }
+    }
+
+    #[inline]
+    fn slot(&self, store: &Store, atom: Atom) -> Option<usize> {
+        let first = self.histories[atom.index()].first_slot? as usize;
+        Some(first + atom.value.abs_diff(store.states[atom.index()].base) as usize)
+    }
+
+    #[inline]
+    fn set_removed_at(&mut self, store: &Store, atom: Atom, position: u32) {
+        match self.slot(store, atom) {
+            Some(slot) => self.removed_at[slot] = position,
+            None if position == 0 => _ = self.sparse_removed_at.remove(&(atom.side, atom.value)),
+            None => _ = self.sparse_removed_at.insert((atom.side, atom.value), position),
+        }
+    }
+
+    /// The earliest entry that implies `atom`, which must be canonical and true.
+    #[inline]
+    pub fn position(&self, store: &Store, atom: Atom) -> u32 {
+        debug_assert!(store.is_true(atom), "a reason cites {atom:?}, which is not true");
+        let history = &self.histories[atom.index()];
+        match atom.test {
+            Test::AtLeast => self.bound_position(atom.side, atom.value),
+            Test::Equal if history.root[0] == !history.root[1] => 0,
+            Test::Equal => history.fixed_at,
+            Test::NotEqual if atom.value < history.root[0] || !atom.value < history.root[1] => 0,
+            Test::NotEqual => {
+                let removed_at = match self.slot(store, atom) {
+                    Some(slot) => self.removed_at[slot],
+                    None => *self.sparse_removed_at.get(&(atom.side, atom.value)).unwrap_or(&0),
+                };
+                match removed_at {
+                    AT_ROOT => 0,
+                    0 if store.bound(atom.side) > atom.value => {
+                        self.bound_position(atom.side, atom.value + 1)
+                    }
+                    0 => self.bound_position(atom.side ^ 1, !atom.value + 1),
+                    position => position,
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn bound_position(&self, side: u32, value: i64) -> u32 {
+        let (history, side) = (&self.histories[side as usize / 2], side as usize & 1);
+        if history.root[side] >= value {
+            return 0;
+        }
+        let mut position = history.last[side];
+        while position != 0 && self.entries[position as usize].old[side] >= value {
+            position = self.entries[position as usize].previous[side];
+        }
+        position
+    }
+
+    /// A side's bound just before the entry at `position`.
+    #[inline]
+    pub fn bound_before(&self, store: &Store, side: u32, position: u32) -> i64 {
+        let mut bound = store.bound(side);
+        let mut latest = self.histories[side as usize / 2].last[side as usize & 1];
+        while latest >= position {
+            let entry = &self.entries[latest as usize];
+            (bound, latest) = (entry.old[side as usize & 1], entry.previous[side as usize & 1]);
+        }
+        bound
+    }
+
+    /// Forgets every entry above `level`.
+    pub fn backtrack(&mut self, store: &Store, level: usize) {
+        while let Some(entry) = self.entries.pop_if(|entry| entry.level as usize > level) {
+            self.histories[entry.atom.index()].last = entry.previous;
+            if entry.atom.test == Test::NotEqual {
+                self.set_removed_at(store, entry.atom, 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What a constraint may ask of the engine before the search starts.
+
+use std::sync::Arc;
+
+use super::constraint::{Constraint, Priority, Propagator, Wake};
+use super::domains::{Cell, Domains};
+use super::filter::Filter;
+use super::int_set::IntSet;
+use super::log::Cause;
+use super::var::{Atom, Var};
+use super::within::Within;
+use super::{Engine, Slot};
+
+/// Takes a constraint's propagators and clauses: see [`Constraint::post`].
+pub struct Setup<'a> {
+    engine: &'a mut Engine,
+    constraint: &'a Arc<dyn Constraint>,
+    /// Everything posted applies only once this is true.
+    guard: Atom,
+}
+
+/// A propagator that has just been added, and can be given more variables to watch.
+pub struct Added<'a> {
+    engine: &'a mut Engine,
+    id: usize,
+}
+
+impl Added<'_> {
+    /// Also runs the propagator on this change to any of `xs`.
+    pub fn and_on(self, wake: Wake, xs: &[Var]) -> Self {
+        let Engine { slots, agenda, .. } = self.engine;
+        let slot = slots[self.id].as_mut().expect("the propagator was just added");
+        for &x in xs.iter().filter(|x| x.index() != 0) {
+            agenda.watch(self.id, x, wake);
+            slot.watched.push(x.index() as u32);
+        }
+        self
+    }
+}
+
+impl<'a> Setup<'a> {
+    pub(super) fn new(engine: &'a mut Engine, constraint: &'a Arc<dyn Constraint>) -> Setup<'a> {
+        Setup { engine, constraint, guard: Atom::TRUE }
+    }
+
+    /// The domains before the search. They only shrink from here.
+    pub fn domains(&self) -> &Domains {
+        &self.engine.domains
+    }
+
+    /// Whether this engine learns clauses, and so gains from more atoms to learn them over.
+    pub fn is_learning(&self) -> bool {
+        self.engine.domains.learning
+    }
+
+    /// Adds a propagator. It runs once at the start, and then on this change to any of `xs`.
+    pub fn add(&mut self, propagator: impl Propagator, wake: Wake, xs: &[Var]) -> Added<'_> {
+        let engine = &mut *self.engine;
+        let priority = propagator.priority();
+        let id = engine.agenda.add(priority, &mut engine.domains.store);
+        if engine.slots.len() <= id {
+            engine.slots.resize_with(id + 1, || None);
+        }
+        engine.slots[id] = Some(Slot {
+            propagator: Box::new(propagator),
+            constraint: self.constraint.clone(),
+            guard: self.guard,
+            watched: Vec::with_capacity(xs.len()),
+            has_repeats: false,
+            pacing: (priority == Priority::Optional).then(Default::default),
+        });
+        Added { engine, id }.and_on(wake, xs).and_on(Wake::Domain, &[self.guard.var()])
+    }
+
+    /// Requires at least one of `atoms` to hold.
+    pub fn clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
+        let Engine { domains, clauses, degrees, .. } = self.engine;
+        let mut open = Vec::new();
+        for atom in atoms.into_iter().chain([!self.guard]) {
+            if domains.is_true(atom) {
+                return;
+            } else if !domains.is_false(atom) {
+                open.push(match domains.learning {
+                    true => domains.log.canonical(&domains.store, atom),
+                    false => atom,
+                });
+            }
+        }
+        open.sort_unstable();
+        open.dedup();
+        if open.iter().any(|&atom| open.binary_search(&!atom).is_ok()) {
+            return;
+        }
+        match open[..] {
+            [] => self.engine.failed_at_setup = true,
+            [atom] => _ = domains.apply(atom, Cause::Decision),
+            _ => {
+                open.iter().for_each(|atom| degrees[atom.index()] += 1.0 / open.len() as f32);
+                let literals =
+                    open.iter().map(|&atom| clauses.literals.intern(&domains.store, atom));
+                let literals: Vec<_> = literals.collect();
+                clauses.add(&literals, 0);
+            }
+        }
+    }
+
+    /// Requires `x` to be in `set`.
+    pub fn restrict(&mut self, x: Var, set: &IntSet) {
+        let range = (self.domains().min(x)..=self.domains().max(x)).into();
+        let set = set.intersection(&range);
+        let Some((low, high)) = set.bounds() else { return self.clause([]) };
+        self.clause([x.at_least(low)]);
+        self.clause([x.at_most(high)]);
+        let missing = u128::from(high.abs_diff(low)) + 1 - set.len();
+        if missing > 64 && self.engine.domains.store.is_sparse(x.index()) {
+            self.add(Within { x, set }, Wake::Bounds, &[x]);
+        } else {
+            set.gaps()
+                .flat_map(|(low, high)| low..=high)
+                .for_each(|hole| self.clause([x.differs(hole)]));
+        }
+    }
+
+    /// Hands "no two of `xs` are equal" to the engine's mask tables, which remove the value of
+    /// each fixed variable from the others. They take only small domains; if they decline, this
+    /// returns false and the constraint needs a propagator.
+    #[must_use]
+    pub fn try_differ(&mut self, xs: &[Var]) -> bool {
+        let Engine { differences, domains, degrees, .. } = self.engine;
+        let taken = self.guard == Atom::TRUE && differences.add(&domains.store, xs);
+        if taken {
+            xs.iter().for_each(|x| degrees[x.index()] += 1.0);
+        }
+        taken
+    }
+
+    /// Enforces the constraint by calling [`Constraint::holds`]: on each value of the last
+    /// variable that is not fixed, and on the final assignment.
+    pub fn filter_with_holds(&mut self) {
+        let scope = self.constraint.scope();
+        let filter = Filter::new(self.constraint.clone(), &scope);
+        self.add(filter, Wake::Bounds, &scope);
+    }
+
+    /// Posts `constraint`, to apply only when `condition` is true. It does not make `condition`
+    /// false when it cannot hold; the search then finds that out.
+    pub fn post_if(&mut self, condition: Atom, constraint: Arc<dyn Constraint>) {
+        let guard = match (self.guard, condition) {
+            (outer, inner) if self.domains().is_true(inner) => outer,
+            (Atom::TRUE, inner) => inner,
+            (_, inner) => {
+                let both = self.new_var(0, 1).at_least(1);
+                self.clause([!inner, both]);
+                both
+            }
+        };
+        if !self.domains().is_false(guard) {
+            constraint.post(&mut Setup { engine: self.engine, constraint: &constraint, guard });
+        }
+    }
+
+    /// A variable of the constraint's own, from `min` to `max`. It never tells solutions apart.
+    ///
+    /// # Panics
+    /// If `min > max`.
+    pub fn new_var(&mut self, min: i64, max: i64) -> Var {
+        assert!(min <= max, "a new variable needs at least one value");
+        self.engine.add_var(min, max)
+    }
+
+    /// A word of state for a propagator.
+    pub fn new_cell(&mut self, value: u64) -> Cell {
+        let cells = &mut self.engine.domains.store.cells;
+        cells.push(value);
+        Cell(cells.len() - 1)
+    }
+}

@@ -1,0 +1,125 @@
+//! Building the reason for a change to a domain.
+
+use super::log::Log;
+use super::store::Store;
+use super::var::{Atom, Var};
+
+/// The reason for a propagator that gives none: the domains of its whole scope.
+///
+/// It is always valid, but the solver learns less from it than from a reason of your own.
+pub fn whole_scope(why: &mut Why<'_>) {
+    why.deferred = Some(Deferred::Scope);
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Deferred {
+    Scope,
+    Later(u32),
+}
+
+/// Collects the true atoms that, with the constraint, force a change or a failure.
+///
+/// It shows the domains as they were just before that change.
+pub struct Why<'a> {
+    pub(super) store: &'a Store,
+    pub(super) log: &'a Log,
+    /// The log entry being explained.
+    pub(super) position: u32,
+    pub(super) atoms: &'a mut Vec<Atom>,
+    pub(super) deferred: Option<Deferred>,
+}
+
+impl Why<'_> {
+    /// Cites an atom.
+    #[inline]
+    pub fn add(&mut self, atom: Atom) {
+        self.atoms.push(atom);
+    }
+
+    /// Cites several atoms.
+    #[inline]
+    pub fn all(&mut self, atoms: impl IntoIterator<Item = Atom>) {
+        self.atoms.extend(atoms);
+    }
+
+    /// Cites the lower bound of `x`.
+    #[inline]
+    pub fn lower(&mut self, x: Var) {
+        self.add(x.at_least(self.min(x)));
+    }
+
+    /// Cites the upper bound of `x`.
+    #[inline]
+    pub fn upper(&mut self, x: Var) {
+        self.add(x.at_most(self.max(x)));
+    }
+
+    /// Cites both bounds of `x`: its value, if it is fixed.
+    #[inline]
+    pub fn bounds(&mut self, x: Var) {
+        let (min, max) = (self.min(x), self.max(x));
+        match min == max && self.is_true(x.equals(min)) {
+            true => self.add(x.equals(min)),
+            false => self.all([x.at_least(min), x.at_most(max)]),
+        }
+    }
+
+    /// Cites the bounds and the holes of `x`.
+    pub fn domain(&mut self, x: Var) {
+        self.bounds(x);
+        let x = Var::new(x.index());
+        let inside = self.min(x)..self.max(x);
+        let store = self.store;
+        let mut cite_if_hole = |value: i64| {
+            if !self.contains(x, value) {
+                self.add(x.differs(value));
+            }
+        };
+        if store.is_sparse(x.index()) {
+            let holes = store.hole_trail.iter().filter(|hole| hole.0 as usize == x.index());
+            holes.map(|hole| hole.1).filter(|v| inside.contains(v)).for_each(cite_if_hole);
+        } else {
+            inside.for_each(&mut cite_if_hole);
+        }
+    }
+
+    /// Puts the reason off until it is needed. [`Propagator::explain`](super::Propagator::explain)
+    /// then gets `hint` back.
+    #[inline]
+    pub fn later(&mut self, hint: u32) {
+        self.deferred = Some(Deferred::Later(hint));
+    }
+
+    /// The least value that `x` had.
+    #[inline]
+    pub fn min(&self, x: Var) -> i64 {
+        self.log.bound_before(self.store, x.side, self.position).wrapping_add(x.offset)
+    }
+
+    /// The greatest value that `x` had.
+    #[inline]
+    pub fn max(&self, x: Var) -> i64 {
+        (!self.log.bound_before(self.store, x.side ^ 1, self.position)).wrapping_add(x.offset)
+    }
+
+    /// The least value that `x` had before any decision. Citing it is free.
+    #[inline]
+    pub fn root_min(&self, x: Var) -> i64 {
+        self.log.root_bound(x.side).wrapping_add(x.offset)
+    }
+
+    /// Whether `x` could still be `value`.
+    #[inline]
+    pub fn contains(&self, x: Var, value: i64) -> bool {
+        !self.is_true(x.differs(value))
+    }
+
+    /// Whether `atom` was already true.
+    #[inline]
+    pub fn is_true(&self, atom: Atom) -> bool {
+        self.store.is_true(atom)
+            && (self.position as usize >= self.log.entries.len()
+                || self.log.position(self.store, self.log.canonical(self.store, atom))
+                    < self.position)
+    }
+}

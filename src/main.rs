@@ -1,0 +1,5 @@
+//! The `cpsolve` command.
+
+fn main() -> std::process::ExitCode {
+    cpsolve::cli::run(cpsolve::Registry::new(), std::env::args_os())
+}

@@ -1,0 +1,172 @@
+//! A problem as the solver sees it: variables, constraints, an objective and a search order.
+
+use std::sync::Arc;
+
+use crate::engine::{Assignment, Constraint, IntSet, Var};
+use crate::error::Error;
+
+/// Which variable of a list to branch on next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VarRule {
+    /// The first that is not fixed.
+    #[default]
+    InOrder,
+    /// The one with the fewest values left.
+    FirstFail,
+}
+
+/// Which of its values to try first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ValueRule {
+    /// The least.
+    #[default]
+    Min,
+    /// The greatest.
+    Max,
+    /// The lower half.
+    Split,
+}
+
+/// One `search` statement.
+#[derive(Clone, Debug)]
+pub(crate) struct Phase {
+    pub vars: Vec<Var>,
+    pub var_rule: VarRule,
+    pub value_rule: ValueRule,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Objective {
+    pub value: Var,
+    /// The view of `value` that is to be made small.
+    pub cost: Var,
+}
+
+/// Variables and constraints, ready for a [`Solver`](crate::Solver).
+///
+/// A *solution* gives each variable made by [`var`](Self::var) a value, such that the
+/// [`helper`](Self::helper)s can be given values too and every constraint holds.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(crate) domains: Vec<IntSet>,
+    pub(crate) is_visible: Vec<bool>,
+    pub(crate) constraints: Vec<Arc<dyn Constraint>>,
+    pub(crate) objective: Option<Objective>,
+    pub(crate) phases: Vec<Phase>,
+}
+
+impl Default for Model {
+    fn default() -> Model {
+        Model::new()
+    }
+}
+
+impl Model {
+    /// A model with nothing in it.
+    pub fn new() -> Model {
+        Model {
+            // Constants are views of this variable.
+            domains: vec![[0].into()],
+            is_visible: vec![false],
+            constraints: Vec::new(),
+            objective: None,
+            phases: Vec::new(),
+        }
+    }
+
+    /// Adds a variable.
+    pub fn var(&mut self, domain: impl Into<IntSet>) -> Var {
+        self.add_var(domain.into(), true)
+    }
+
+    /// Adds `count` variables with the same domain.
+    pub fn vars(&mut self, count: usize, domain: impl Into<IntSet>) -> Vec<Var> {
+        let domain = domain.into();
+        (0..count).map(|_| self.var(domain.clone())).collect()
+    }
+
+    /// Adds a variable that never tells two solutions apart.
+    pub fn helper(&mut self, domain: impl Into<IntSet>) -> Var {
+        self.add_var(domain.into(), false)
+    }
+
+    pub(crate) fn add_var(&mut self, domain: IntSet, is_visible: bool) -> Var {
+        self.domains.push(domain);
+        self.is_visible.push(is_visible);
+        Var::new(self.domains.len() - 1)
+    }
+
+    /// Requires a constraint to hold.
+    pub fn post(&mut self, constraint: impl Constraint) {
+        self.constraints.push(Arc::new(constraint));
+    }
+
+    /// Keeps only the solutions in which `x` is least. It replaces any earlier objective.
+    pub fn minimize(&mut self, x: Var) {
+        self.objective = Some(Objective { value: x, cost: x });
+    }
+
+    /// Keeps only the solutions in which `x` is greatest. It replaces any earlier objective.
+    pub fn maximize(&mut self, x: Var) {
+        self.objective = Some(Objective { value: x, cost: x.mirrored() });
+    }
+
+    /// Branches on `xs` before any others, after those of earlier calls. This changes the order
+    /// of the solutions and the time that they take, but not the solutions.
+    pub fn search(&mut self, xs: &[Var], var_rule: VarRule, value_rule: ValueRule) {
+        self.phases.push(Phase { vars: xs.to_vec(), var_rule, value_rule });
+    }
+
+    pub(crate) fn visible(&self) -> impl Iterator<Item = Var> + '_ {
+        (0..self.domains.len()).filter(|&index| self.is_visible[index]).map(Var::new)
+    }
+
+    /// The values that a view starts with.
+    pub(crate) fn domain(&self, x: Var) -> IntSet {
+        let (plain, sign, shift) = x.parts();
+        self.domains[plain.index()].mapped(sign, shift)
+    }
+
+    /// Narrows the first domain of `x`.
+    pub(crate) fn restrict(&mut self, x: Var, set: &IntSet) {
+        let (plain, sign, shift) = x.parts();
+        let domain = &mut self.domains[plain.index()];
+        *domain = domain.intersection(&set.mapped(sign, -i128::from(sign) * shift));
+    }
+
+    /// Checks that every view is of one of this model's variables, and stays within 64 bits.
+    pub(crate) fn validate(&self, more: impl Iterator<Item = Var>) -> Result<(), Error> {
+        let scopes = self.constraints.iter().flat_map(|constraint| constraint.scope());
+        let searched = self.phases.iter().flat_map(|phase| phase.vars.iter().copied());
+        let objective =
+            self.objective.iter().flat_map(|objective| [objective.value, objective.cost]);
+        for x in scopes.chain(searched).chain(objective).chain(more) {
+            let (plain, sign, shift) = x.parts();
+            let fits = |end: i64| i64::try_from(i128::from(sign) * i128::from(end) + shift).is_ok();
+            let domain = self.domains.get(plain.index());
+            if !domain.is_some_and(|domain| {
+                domain.bounds().is_none_or(|(low, high)| fits(low) && fits(high))
+            }) {
+                return Err(Error::Invalid(
+                    "a variable belongs to another model, or was shifted past 64 bits".into(),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks an assignment by plain evaluation, with no help from the propagators.
+    pub(crate) fn verify(&self, values: &Assignment) -> Result<(), Error> {
+        if let Some(index) =
+            (0..self.domains.len()).find(|&i| !self.domains[i].contains(values.plain[i]))
+        {
+            return Err(Error::Unsound(format!("the domain of {:?}", Var::new(index))));
+        }
+        match self.constraints.iter().find(|constraint| !constraint.holds(values)) {
+            Some(constraint) => Err(Error::Unsound(format!("{:?}", constraint))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Linear expressions with exact coefficients.
+
+use dashu_base::Gcd;
+use dashu_int::IBig;
+
+/// What a sum is a sum of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Term {
+    /// The model's variable with this index.
+    Var(u32),
+    /// The graph's nonlinear operation with this index.
+    Operation(u32),
+}
+
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Sum {
+    /// In ascending order of term, with no repeats and no zero coefficient.
+    pub terms: Vec<(Term, IBig)>,
+    pub constant: IBig,
+}
+
+impl Sum {
+    pub fn constant(value: impl Into<IBig>) -> Sum {
+        Sum { terms: Vec::new(), constant: value.into() }
+    }
+
+    pub fn of(term: Term) -> Sum {
+        Sum { terms: vec![(term, IBig::ONE)], constant: IBig::ZERO }
+    }
+
+    pub fn as_constant(&self) -> Option<&IBig> {
+        self.terms.is_empty().then_some(&self.constant)
+    }
+
+    pub fn is_one(&self) -> bool {
+        self.as_constant().is_some_and(IBig::is_one)
+    }
+
+    /// Adds up any number of sums in one sort.
+    pub fn total(sums: impl IntoIterator<Item = Sum>) -> Sum {
+        let mut total = Sum::default();
+        for sum in sums {
+            total.terms.extend(sum.terms);
+            total.constant += sum.constant;
+        }
+        total.terms.sort_by_key(|term| term.0);
+        total.terms.dedup_by(|next, kept| {
+            next.0 == kept.0 && {
+                kept.1 += &next.1;
+                true
+            }
+        });
+        total.terms.retain(|term| !term.1.is_zero());
+        total
+    }
+
+    pub fn plus(self, other: Sum) -> Sum {
+        Sum::total([self, other])
+    }
+
+    pub fn minus(self, other: Sum) -> Sum {
+        self.plus(other.negated())
+    }
+
+    pub fn shifted(mut self, by: impl Into<IBig>) -> Sum {
+        self.constant += by.into();
+        self
+    }
+
+    pub fn negated(self) -> Sum {
+        self.scaled(&IBig::NEG_ONE)
+    }
+
+    pub fn scaled(mut self, factor: &IBig) -> Sum {
+        if factor.is_zero() {
+            return Sum::default();
+        }
+        self.terms.iter_mut().for_each(|term| term.1 *= factor);
+        self.constant *= factor;
+        self
+    }
+
+    /// Divides the coefficients by their common factor, signed so that the first becomes positive,
+    /// and returns that factor. The constant is left alone.
+    pub fn extract_factor(&mut self) -> IBig {
+        let Some((_, first)) = self.terms.first() else { return IBig::ONE };
+        let common =
+            self.terms.iter().fold(first.clone(), |common, term| common.gcd(&term.1).into());
+        let factor = common * first.signum();
+        self.terms.iter_mut().for_each(|term| term.1 /= &factor);
+        factor
+    }
+
+    /// The size of its largest number.
+    pub fn bits(&self) -> usize {
+        self.terms.iter().map(|term| bits(&term.1)).fold(bits(&self.constant), usize::max)
+    }
+}
+
+pub(crate) fn bits(number: &IBig) -> usize {
+    dashu_base::BitTest::bit_len(number)
+}
+
+/// Division that rounds down, and its remainder, which has the divisor's sign.
+pub(crate) fn floor_div_mod(a: &IBig, b: &IBig) -> (IBig, IBig) {
+    let (quotient, remainder) = (a / b, a % b);
+    match !remainder.is_zero() && remainder.sign() != b.sign() {
+        true => (quotient - 1, remainder + b),
+        false => (quotient, remainder),
+    }
+}
