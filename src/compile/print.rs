@@ -55,9 +55,10 @@ impl Program {
                 .filter(|_| Evaluator::new(&self.graph, values).holds(shown.guard))
             {
                 let printed = self.printed(value, values, &mut evaluator);
-                match value {
-                    Value::Text(_) => text += &(self.inline(&printed) + "\n"),
-                    _ => self.write_named(&mut text, label, &printed),
+                // A string, or a list that is built on the spot, has no name to go by.
+                match matches!(value, Value::Text(_)) || label.starts_with('[') {
+                    true => text += &(self.inline(&printed) + "\n"),
+                    false => self.write_named(&mut text, label, &printed),
                 }
             }
         }

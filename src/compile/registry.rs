@@ -55,6 +55,28 @@ impl Registry {
         Registry(IndexMap::new())
             .with("all_different(xs...)", |a| Ok(AllDifferent::new(a.vars()?)))
             .with("table(xs, rows)", |a| Table::new(a.columns()?, a.rows()?))
+            .with("cardinality(xs, values, counts)", |a| {
+                let (xs, values, ()) = (a.vars()?, a.ints()?, a.alike()?);
+                Cardinality::new(xs, values, a.vars()?)
+            })
+            .with("regular(xs, moves, start, accepting)", |a| {
+                Regular::new(a.vars()?, &a.rows()?, a.int()?, &a.ints()?)
+            })
+            .with("runs(xs, lengths)", |a| Regular::runs(a.conditions()?, &a.ints()?))
+            .with("lex_less(a, b)", |a| Lex::less(a.columns()?, a.columns()?))
+            .with("lex_less_eq(a, b)", |a| Lex::less_or_equal(a.columns()?, a.columns()?))
+            .with("inverse(f, g)", |a| Ok(Inverse::new(a.indexed_vars()?, a.indexed_vars()?)))
+            .with("circuit(next)", |a| {
+                a.indexed_vars().map(|(next, first)| Circuit::new(next, first))
+            })
+            .with("connected(grid)", |a| Connected::new(a.condition_grid()?))
+            .with("no_overlap(starts, lengths)", |a| NoOverlap::new(a.vars()?, a.vars()?))
+            .with("cumulative(starts, lengths, uses, capacity)", |a| {
+                Cumulative::new(a.vars()?, a.vars()?, a.vars()?, a.var()?)
+            })
+            .with("no_overlap_2d(xs, ys, widths, heights)", |a| {
+                NoOverlap2d::new(a.vars()?, a.vars()?, a.vars()?, a.vars()?)
+            })
     }
 
     /// Adds a constraint type, in place of any built-in with its name.

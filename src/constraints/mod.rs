@@ -1,26 +1,40 @@
 //! The built-in constraints. Each uses only the interface that other crates have.
 
 mod all_different;
+mod cardinality;
+mod circuit;
 mod clause;
 mod conditional;
+mod connected;
 mod element;
+mod inverse;
+mod lex;
 mod linear;
 mod maximum;
 mod member;
 mod product;
+mod regular;
+mod scheduling;
 mod table;
 
 pub use all_different::AllDifferent;
+pub use cardinality::Cardinality;
+pub use circuit::Circuit;
 pub use clause::Clause;
 pub(crate) use conditional::{Conditional, Negation};
+pub use connected::Connected;
 pub use element::Element;
+pub use inverse::Inverse;
+pub use lex::Lex;
 pub use linear::Linear;
 pub use maximum::Maximum;
 pub use member::Member;
 pub use product::Product;
+pub use regular::Regular;
+pub use scheduling::{Cumulative, NoOverlap, NoOverlap2d};
 pub use table::Table;
 
-use crate::Error;
+use crate::{Error, IntSet};
 
 /// Each side is a description of a list, and its length.
 fn same_length(a: (&str, usize), b: (&str, usize)) -> Result<(), Error> {
@@ -31,4 +45,14 @@ fn same_length(a: (&str, usize), b: (&str, usize)) -> Result<(), Error> {
         "{} and {} must have the same length, not {} and {}",
         a.0, b.0, a.1, b.1
     )))
+}
+
+/// The `length` indices from `first`.
+fn indices(first: i64, length: usize) -> IntSet {
+    (0..length as i64).filter_map(|position| first.checked_add(position)).collect()
+}
+
+/// Where an index lies among the `length` from `first`.
+fn position(index: i64, first: i64, length: usize) -> Option<usize> {
+    usize::try_from(index.checked_sub(first)?).ok().filter(|&position| position < length)
 }

@@ -5,6 +5,7 @@
 
 mod eliminate;
 mod intervals;
+mod matching;
 mod singles;
 
 use crate::{Assignment, Constraint, Setup, Structure, Var};
@@ -41,8 +42,12 @@ impl Constraint for AllDifferent {
             eliminate::post(&self.0, setup);
         }
         if self.0.len() > 2 {
-            singles::post(&self.0, setup);
+            let bounds = self.0.iter().map(|&x| (setup.domains().min(x), setup.domains().max(x)));
+            let hull =
+                bounds.fold((i64::MAX, i64::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)));
+            singles::post(&self.0, hull, setup);
             intervals::post(&self.0, setup);
+            matching::post(&self.0, hull, setup);
         }
     }
 

@@ -13,11 +13,8 @@ struct Singles {
     windows: Vec<(i64, u64)>,
 }
 
-pub(super) fn post(xs: &[Var], setup: &mut Setup<'_>) {
+pub(super) fn post(xs: &[Var], (min, max): (i64, i64), setup: &mut Setup<'_>) {
     let domains = setup.domains();
-    let (min, max) = xs.iter().fold((i64::MAX, i64::MIN), |(min, max), &x| {
-        (min.min(domains.min(x)), max.max(domains.max(x)))
-    });
     if max.abs_diff(min) >= MAX_SPAN {
         return;
     }

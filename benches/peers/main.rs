@@ -1,0 +1,198 @@
+//! Times cpsolve beside Gecode and CP-SAT, checks that the answers agree, and prints the tables of
+//! `docs/benchmarks.md`. Name sections to run only those: `cargo bench -- counting startup`.
+
+mod problem;
+mod process;
+
+use std::process::Command;
+
+use problem::{Answer, Data, PEER_LIMIT_SECONDS, Problem, Task};
+use process::{fastest, once, peak_memory};
+
+const SECTIONS: [(&str, fn()); 5] = [
+    ("counting", counting),
+    ("startup", startup),
+    ("large", large),
+    ("puzzles", puzzles),
+    ("compiling", compiling),
+];
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    for name in &wanted {
+        assert!(
+            SECTIONS.iter().any(|section| section.0 == name),
+            "the sections are {:?}",
+            SECTIONS.map(|section| section.0)
+        );
+    }
+    for (name, run) in SECTIONS
+        .into_iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|other| other == name))
+    {
+        println!("\n## {name}\n");
+        run();
+    }
+}
+
+fn heading(columns: &[&str]) {
+    println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
+fn counting() {
+    let models = [
+        ("magic_square", Data::N(4), 7040),
+        ("magic_fill", Data::Grid("clues", "benches/models/sparse5.txt"), 1806),
+        ("queens", Data::N(13), 73_712),
+        ("costas", Data::N(11), 4368),
+        ("langford", Data::N(11), 35_584),
+        ("latin_square", Data::N(5), 161_280),
+        ("sudoku", Data::Grid("clues", "benches/models/sudoku_loose.txt"), 149_663),
+    ];
+    heading(&[
+        "Model",
+        "Solutions",
+        "cpsolve s",
+        "`--learning off` s",
+        "Gecode s",
+        "Its rule",
+        "Ratio",
+        "cpsolve MB",
+        "Gecode MB",
+    ]);
+    let mut ratios = Vec::new();
+    for (name, data, count) in models {
+        let problem = Problem { name, data, task: Task::Count };
+        let (ours, answer) = problem.time_cpsolve(&["--free"]);
+        let (plain, plain_answer) = problem.time_cpsolve(&["--free", "--learning", "off"]);
+        let (rule, theirs, their_answer) = problem.time_gecode();
+        assert_eq!([answer, plain_answer, their_answer], [Some(count); 3], "{name}");
+        let our_memory = peak_memory(&problem.cpsolve(&["--free"]));
+        let their_memory = peak_memory(&problem.peer(
+            "fzn-gecode",
+            &problem.flatten("gecode", rule),
+            PEER_LIMIT_SECONDS,
+        ));
+        ratios.push(theirs / ours);
+        println!(
+            "| {} | {count} | {ours:.3} | {plain:.3} | {theirs:.2} | {rule} | {:.1} | {our_memory:.1} | {their_memory:.1} |",
+            problem.title(),
+            theirs / ours
+        );
+    }
+    println!("\nGeometric mean of the ratios: {:.1}", geometric_mean(&ratios));
+}
+
+fn startup() {
+    let problem = Problem { name: "send_more_money", data: Data::None, task: Task::Solve };
+    let (ours, answer) = problem.time_cpsolve(&[]);
+    let theirs = fastest(|| once(&mut problem.minizinc("gecode", "first_fail")));
+    assert!(answer == Some(1) && theirs.output.contains("----------"));
+    heading(&["cpsolve ms", "`minizinc` ms", "Ratio", "cpsolve MB"]);
+    let memory = peak_memory(&problem.cpsolve(&[]));
+    println!(
+        "| {:.2} | {:.0} | {:.0} | {memory:.1} |",
+        1000.0 * ours,
+        1000.0 * theirs.seconds,
+        theirs.seconds / ours
+    );
+}
+
+fn large() {
+    heading(&["Model", "Seconds", "MB"]);
+    let report = |title: &str, problem: Problem, flags: &[&str]| {
+        let flags = [flags, &["-t", "10s"]].concat();
+        let (seconds, answer) = problem.time_cpsolve(&flags);
+        let seconds = if answer.is_some() { format!("{seconds:.2}") } else { "over 10".into() };
+        println!("| {title} | {seconds} | {:.0} |", peak_memory(&problem.cpsolve(&flags)));
+    };
+    let sized = |name, n| Problem { name, data: Data::N(n), task: Task::Solve };
+    let time = |n: u32| {
+        let timing = once(&mut sized("magic_square", n).cpsolve(&["-t", "10s"]));
+        (if timing.output.contains("\"satisfiable\"") { timing.seconds } else { f64::INFINITY }, n)
+    };
+    let (_, slowest) =
+        (3..=100).map(time).max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are orders");
+    report(
+        &format!("magic_square, the slowest n from 3 to 100 ({slowest})"),
+        sized("magic_square", slowest),
+        &[],
+    );
+    for problem in [30, 100, 200, 300, 400]
+        .map(|n| sized("magic_square", n))
+        .into_iter()
+        .chain([sized("queens", 1000)])
+    {
+        report(&problem.title(), problem, &[]);
+    }
+    let sudoku = Problem { name: "sudoku", data: Data::None, task: Task::Solve };
+    report(
+        "sudoku, empty 25×25",
+        sudoku,
+        &["-Dbox=5", "-Dclues=[[0 for c in 1..25] for r in 1..25]"],
+    );
+}
+
+fn puzzles() {
+    heading(&[
+        "Model",
+        "Answer",
+        "cpsolve s",
+        "Gecode s",
+        "Its rule",
+        "CP-SAT s",
+        "Better peer ÷ cpsolve",
+    ]);
+    let compare = |name, data, task| {
+        let problem = Problem { name, data, task };
+        let ((ours, answer), (rule, gecode, by_gecode), (cpsat, by_cpsat)) =
+            (problem.time_cpsolve(&[]), problem.time_gecode(), problem.time_cpsat());
+        let proved: Vec<i64> = [by_gecode, by_cpsat].into_iter().flatten().collect();
+        assert!(
+            !proved.is_empty() && proved.iter().all(|&theirs| Some(theirs) == answer),
+            "{name}: {answer:?} against {proved:?}"
+        );
+        let shown = |seconds: f64, answer: Answer| {
+            answer.map_or(format!("over {PEER_LIMIT_SECONDS}"), |_| format!("{seconds:.3}"))
+        };
+        let (answer, ratio) = (
+            if task == Task::Solve { "solved".into() } else { proved[0].to_string() },
+            gecode.min(cpsat) / ours,
+        );
+        println!(
+            "| {} | {answer} | {ours:.3} | {} | {rule} | {} | {ratio:.1} |",
+            problem.title(),
+            shown(gecode, by_gecode),
+            shown(cpsat, by_cpsat)
+        );
+        ratio
+    };
+    compare("golomb", Data::N(10), Task::Optimise);
+    let ratios = [
+        compare("nonogram", Data::Json("examples/data/nonogram.json"), Task::Solve),
+        compare("slitherlink", Data::Grid("clues", "examples/data/slitherlink.txt"), Task::Solve),
+        compare("hitori", Data::Grid("board", "examples/data/hitori.txt"), Task::Solve),
+        compare("killer_sudoku", Data::Json("examples/data/killer_sudoku.json"), Task::Solve),
+        compare("job_shop", Data::Json("examples/data/job_shop.json"), Task::Optimise),
+        compare("knights_tour", Data::None, Task::Count),
+    ];
+    println!("\nGeometric mean of the last six ratios: {:.1}", geometric_mean(&ratios));
+}
+
+fn compiling() {
+    heading(&["Terms", "Seconds", "MB"]);
+    for terms in [10_000, 100_000, 1_000_000] {
+        let mut check = Command::new(env!("CARGO_BIN_EXE_cpsolve"));
+        check.args(["check", "benches/models/many_terms.cp", &format!("-Dterms={terms}")]);
+        println!(
+            "| {terms} | {:.3} | {:.0} |",
+            fastest(|| once(&mut check)).seconds,
+            peak_memory(&check)
+        );
+    }
+}

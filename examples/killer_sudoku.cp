@@ -1,0 +1,17 @@
+# Killer sudoku: a sudoku with no clues but cages, whose different digits add up to a total.
+param cage[9, 9]  # the number of each cell's cage
+param total[cages]
+
+var grid[9, 9] in 1..9
+
+for i in 1..9 {
+    all_different(grid[i, ..])
+    all_different(grid[.., i])
+}
+for r in [1, 4, 7], c in [1, 4, 7] { all_different(grid[r..r + 2, c..c + 2]) }
+
+for k in 1..cages {
+    let cells = [grid[r, c] for r in 1..9, c in 1..9 where cage[r, c] = k]
+    all_different(cells)
+    sum(cells) = total[k]
+}

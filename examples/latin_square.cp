@@ -1,0 +1,8 @@
+# Each of 1 to n once in every row and every column.
+param n = 4
+var square[n, n] in 1..n
+
+for i in 1..n {
+    all_different(square[i, ..])
+    all_different(square[.., i])
+}
