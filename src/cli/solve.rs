@@ -7,9 +7,9 @@ use super::Failure;
 use super::ending::{Ending, Reason};
 use super::flags::{LearningFlag, Solving};
 use super::terminal::{Progress, say};
-use crate::compile::Program;
+use crate::compile::{Kind, Program};
 use crate::diagnostic::plural;
-use crate::engine::{Assignment, Domains, Var};
+use crate::engine::{Assignment, Space, Var};
 use crate::error::Count;
 use crate::limits::Stop;
 use crate::search::{Event, Goal, Learning, Options, Order, Run, Traced, Tracer};
@@ -53,7 +53,7 @@ pub(super) fn solve(
         Solving { most: None, all: true, .. } => (Goal::List, None, u64::MAX),
         _ => (Goal::One, Some(1), 1),
     };
-    let tracer = |event, depth, domains: Option<&Domains>| trace(program, event, depth, domains);
+    let tracer = |event, depth, domains: Option<&dyn Space>| trace(program, event, depth, domains);
     let mut run = Run::new(
         program.model(),
         options(flags, stop),
@@ -191,7 +191,7 @@ fn progress_line(program: &Program, run: &Run<'_>, start: Instant) -> String {
     parts.join("  |  ")
 }
 
-fn trace(program: &Program, event: Traced, depth: usize, domains: Option<&Domains>) {
+fn trace(program: &Program, event: Traced, depth: usize, domains: Option<&dyn Space>) {
     let indent = "  ".repeat(depth.min(40));
     let mut text = match event {
         Traced::Start => format!("{indent}start"),
@@ -201,10 +201,9 @@ fn trace(program: &Program, event: Traced, depth: usize, domains: Option<&Domain
     match domains {
         None => text += ": fails",
         Some(domains) => {
-            let cell = |var, kind: crate::compile::Kind| {
-                domains
-                    .value(Var::new(var))
-                    .map_or(".".into(), |value| kind.show(value, &program.enums))
+            let cell = |var, kind: Kind| match domains.bounds(Var::new(var)) {
+                (min, max) if min == max => kind.show(min, &program.enums),
+                _ => ".".into(),
             };
             program
                 .variables_text(cell)

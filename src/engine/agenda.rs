@@ -9,6 +9,8 @@ use super::constraint::{Priority, Wake};
 use super::store::Store;
 use super::var::Var;
 
+const RING: usize = (super::pacing::MAX_SLEEP + 1).next_power_of_two();
+
 /// Bits that describe a change to a domain. Every change has `ANY`.
 pub(super) mod change {
     pub const ANY: usize = 1;
@@ -26,6 +28,8 @@ struct Watch {
 
 struct Word {
     waiting: u64,
+    /// The propagators that are not asleep.
+    awake: u64,
     priority: usize,
     /// Whether the word is in its lane's queue.
     queued: bool,
@@ -49,6 +53,9 @@ pub(super) struct Agenda {
     /// `watches[starts[var]..starts[var + 1]]` belong to `var`.
     watches: Vec<Watch>,
     starts: Vec<u32>,
+    /// The sleepers to wake at each of the coming nodes, as a ring, and the current place in it.
+    alarms: Vec<Vec<u32>>,
+    clock: usize,
     /// Variable, propagator and mask number, until `finish`.
     requests: Vec<(u32, u32, u8)>,
 }
@@ -61,6 +68,7 @@ impl Agenda {
             store.cells.push(!0);
             self.words.push(Word {
                 waiting: 0,
+                awake: !0,
                 priority,
                 queued: false,
                 alive: store.cells.len() - 1,
@@ -87,6 +95,7 @@ impl Agenda {
     pub fn finish(&mut self, var_count: usize) {
         let mut requests = std::mem::take(&mut self.requests);
         requests.sort_unstable();
+        self.alarms = vec![Vec::new(); RING];
         self.starts = vec![0; var_count + 1];
         for group in requests.chunk_by(|a, b| a.0 == b.0 && a.1 / 64 == b.1 / 64) {
             let mut watch = Watch { word: group[0].1 / 64, masks: [0; 4] };
@@ -111,7 +120,8 @@ impl Agenda {
                 | masks[1] & select(change::MIN)
                 | masks[2] & select(change::MAX)
                 | masks[3] & select(change::FIXED);
-            self.wake_word(word as usize, woken & cells[self.words[word as usize].alive]);
+            let Word { awake, alive, .. } = self.words[word as usize];
+            self.wake_word(word as usize, woken & awake & cells[alive]);
         }
     }
 
@@ -128,6 +138,21 @@ impl Agenda {
     #[inline]
     pub fn cancel(&mut self, id: usize) {
         self.words[id / 64].waiting &= !(1 << (id % 64));
+    }
+
+    /// Stops waking a propagator for some nodes.
+    pub fn sleep(&mut self, id: usize, nodes: usize) {
+        self.words[id / 64].awake &= !(1 << (id % 64));
+        self.alarms[(self.clock + nodes) % RING].push(id as u32);
+    }
+
+    /// Counts a node.
+    #[inline]
+    pub fn tick(&mut self) {
+        self.clock = (self.clock + 1) % RING;
+        while let Some(id) = self.alarms[self.clock].pop() {
+            self.words[id as usize / 64].awake |= 1 << (id % 64);
+        }
     }
 
     /// Stops waking a propagator until the search backtracks.

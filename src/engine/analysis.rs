@@ -1,9 +1,9 @@
 //! Conflict analysis: from a failure to a minimised first-UIP nogood.
 
-use super::Engine;
 use super::log::Cause;
 use super::var::{Atom, Test, Var};
 use super::why::{Deferred, Why};
+use super::{Engine, Space};
 
 /// How far minimisation follows reasons back.
 const MAX_DEPTH: usize = 20;

@@ -19,11 +19,9 @@ impl Iterator for Ones {
 /// Moves bits up by `distance`, or down if it is negative. Bits that leave the word are lost.
 #[inline]
 pub(crate) fn shifted(bits: u64, distance: i64) -> u64 {
-    match distance {
-        0..64 => bits << distance,
-        -63..0 => bits >> -distance,
-        _ => 0,
-    }
+    // One of the two shifts is out of range and gives 0, which saves a branch.
+    let distance = distance.clamp(-64, 64);
+    bits.unbounded_shl(distance as u32) | bits.unbounded_shr(-distance as u32)
 }
 
 /// The bits from `low` to `high` inclusive, as far as they lie in the word.

@@ -6,18 +6,18 @@
 use super::bits::Ones;
 use super::domains::{Conflict, Domains};
 use super::log::Cause;
-use super::store::Store;
+use super::store::{State, Store};
 use super::var::Var;
 
 /// How many pairs of variables get a pattern.
 const MAX_EDGES: usize = 2_000_000;
 
 #[derive(Clone, Copy)]
-struct Edge {
+pub(super) struct Edge {
     from: u32,
-    to: u32,
+    pub to: u32,
     /// If `from` is fixed at its bit `b`, `to` loses the bits `pattern >> (63 - b)`.
-    pattern: u128,
+    pub pattern: u128,
 }
 
 #[derive(Default)]
@@ -27,7 +27,18 @@ pub(super) struct Differences {
     starts: Vec<u32>,
 }
 
+/// What a word's bit 0 stands for in a view of it, up to the view's sign.
+pub(super) fn origin(store: &Store, x: Var) -> i128 {
+    let (_, sign, shift) = x.parts();
+    i128::from(store.states[x.index()].base) + i128::from(sign) * shift
+}
+
 impl Differences {
+    #[inline]
+    pub fn leaving(&self, var: usize) -> &[Edge] {
+        &self.edges[self.starts[var] as usize..self.starts[var + 1] as usize]
+    }
+
     /// Takes on a group of pairwise different variables, if all suit the fast path.
     pub fn add(&mut self, store: &Store, xs: &[Var]) -> bool {
         let suits =
@@ -36,14 +47,9 @@ impl Differences {
         if !fits || !xs.iter().all(suits) {
             return false;
         }
-        // What each variable's bit 0 stands for, up to a sign that they all share.
-        let origin = |x: Var| {
-            let (_, sign, shift) = x.parts();
-            i128::from(store.states[x.index()].base) + i128::from(sign) * shift
-        };
         for (i, &x) in xs.iter().enumerate() {
             for (j, &y) in xs.iter().enumerate() {
-                let distance = origin(x) - origin(y);
+                let distance = origin(store, x) - origin(store, y);
                 if i != j && distance.abs() < 64 {
                     let (from, to) = (x.index() as u32, y.index() as u32);
                     self.edges.push(Edge { from, to, pattern: 1 << (63 + distance) });
@@ -75,25 +81,31 @@ impl Differences {
     /// Prunes the neighbours of a fixed variable. A conflict names the neighbour that ran out.
     #[inline]
     pub fn propagate(&self, domains: &mut Domains, var: usize) -> Result<(), (usize, Conflict)> {
-        let edges = &self.edges[self.starts[var] as usize..self.starts[var + 1] as usize];
+        let edges = self.leaving(var);
         let shift = 63 - (domains.store.states[var].bits.trailing_zeros() & 63);
         domains.work += edges.len() as u64;
-        for edge in edges {
-            let to = edge.to as usize;
-            let state = &domains.store.states[to];
-            let gone = state.bits & (edge.pattern >> shift) as u64;
-            if gone == 0 {
-                continue;
-            } else if domains.learning {
-                let base = state.base;
-                for bit in Ones(gone) {
-                    let atom = Var::new(to).differs(base + bit as i64);
-                    domains.apply(atom, Cause::ValueOf(var as u32)).map_err(|e| (to, e))?;
+        let lost = |domains: &Domains, edge: &Edge| {
+            domains.store.states[edge.to as usize].bits & (edge.pattern >> shift) as u64
+        };
+        for chunk in edges.chunks(64) {
+            // Finding the neighbours that change first spares a hard branch for each of them.
+            let hits = chunk
+                .iter()
+                .rev()
+                .fold(0, |hits, edge| hits << 1 | u64::from(lost(domains, edge) != 0));
+            for edge in Ones(hits).map(|at| &chunk[at]) {
+                let (to, gone) = (edge.to as usize, lost(domains, edge));
+                let State { bits, base, .. } = domains.store.states[to];
+                if domains.learning {
+                    for bit in Ones(gone) {
+                        let atom = Var::new(to).differs(base + bit as i64);
+                        domains.apply(atom, Cause::ValueOf(var as u32)).map_err(|e| (to, e))?;
+                    }
+                } else if gone == bits {
+                    return Err((to, Conflict(())));
+                } else {
+                    domains.store.set_bits(to, bits ^ gone);
                 }
-            } else if gone == state.bits {
-                return Err((to, Conflict(())));
-            } else {
-                domains.store.set_bits(to, state.bits ^ gone);
             }
         }
         Ok(())

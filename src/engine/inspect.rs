@@ -1,9 +1,9 @@
 //! Looks inside the engine on behalf of the test kit.
 
-use super::Engine;
 use super::constraint::Status;
 use super::log::Cause;
 use super::var::Atom;
+use super::{Engine, Space};
 
 /// A claim that `premises`, with the constraints, force `conclusion`.
 pub(crate) struct Inference {

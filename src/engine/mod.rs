@@ -15,10 +15,12 @@ mod domains;
 mod filter;
 mod inspect;
 mod int_set;
+mod kernel;
 mod literals;
 mod log;
 mod pacing;
 mod setup;
+mod space;
 mod store;
 mod var;
 mod why;
@@ -30,7 +32,9 @@ pub(crate) use analysis::Nogood;
 pub use constraint::{Constraint, Priority, Propagator, Relation, Status, Structure, Wake};
 pub use domains::{Cell, Conflict, Domains};
 pub use int_set::IntSet;
+pub(crate) use kernel::Kernel;
 pub use setup::{Added, Setup};
+pub(crate) use space::{Propagation, Space};
 pub use var::{Assignment, Atom, Var};
 pub use why::{Why, whole_scope};
 
@@ -60,15 +64,6 @@ impl Slot {
     }
 }
 
-/// How a round of propagation ended.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Propagation {
-    Fixpoint,
-    Conflict,
-    /// The work allowed ran out. Calling again carries on.
-    Paused,
-}
-
 /// What ran into the last conflict.
 #[derive(Clone, Copy)]
 enum Culprit {
@@ -85,8 +80,7 @@ pub(crate) struct Engine {
     fixed: Vec<u32>,
     clauses: clauses::Clauses,
     analysis: analysis::Analysis,
-    /// For each variable, about how many constraints it is in.
-    pub degrees: Vec<f32>,
+    degrees: Vec<f32>,
     failed_at_setup: bool,
     culprit: Culprit,
 }
@@ -144,40 +138,6 @@ impl Engine {
         self.degrees.len()
     }
 
-    pub fn work(&self) -> u64 {
-        self.domains.work
-    }
-
-    pub fn level(&self) -> usize {
-        self.domains.store.level()
-    }
-
-    /// Fills `values` from domains that are all fixed.
-    pub fn read(&self, values: &mut Assignment) {
-        let states = &self.domains.store.states;
-        values.plain.iter_mut().zip(states).for_each(|(value, state)| *value = state.bounds[0]);
-    }
-
-    /// Roughly how much memory the current branch holds.
-    pub fn branch_bytes(&self) -> usize {
-        let Domains { store, log, reasons, .. } = &self.domains;
-        store.trail_bytes() + size_of_val(&log.entries[..]) + size_of_val(&reasons[..])
-    }
-
-    /// Opens a level. Propagation must have reached its fixpoint.
-    #[inline]
-    pub fn push_level(&mut self) {
-        self.domains.push_level();
-        self.clauses.literals.push_level();
-    }
-
-    /// Makes `atom` true with no reason. In the learning mode that is sound only at the root or
-    /// as the first change in a level.
-    #[inline]
-    pub fn assume(&mut self, atom: Atom) -> Result<(), Conflict> {
-        self.domains.apply(atom, Cause::Decision)
-    }
-
     /// Makes true an atom that holds in every solution still wanted.
     pub fn assert_fact(&mut self, atom: Atom) -> Result<(), Conflict> {
         self.domains.apply(atom, Cause::Listed { start: 0, end: 0 })
@@ -199,8 +159,124 @@ impl Engine {
         self.domains.apply(nogood.consequence(), cause)
     }
 
+    /// The variables that changed above `level`, perhaps repeated.
+    pub fn changed_above(&self, level: usize) -> impl Iterator<Item = usize> + '_ {
+        self.domains.store.changed_above(level)
+    }
+
     #[inline]
-    pub fn backtrack(&mut self, level: usize) {
+    fn run(&mut self, id: usize) -> Result<(), Conflict> {
+        let (domains, Some(slot)) = (&mut self.domains, &mut self.slots[id]) else { return Ok(()) };
+        if slot.guard != Atom::TRUE && !domains.is_true(slot.guard) {
+            return Ok(());
+        }
+        (domains.running, domains.guard) = (id as u32, slot.guard);
+        domains.work += 6 + slot.watched.len() as u64;
+        let result = slot.propagator.propagate(domains);
+        let changed = domains.store.reported < domains.store.trail.len();
+        if let Some(nodes @ 1..) =
+            slot.pacing.as_mut().map(|pacing| pacing.note(changed || result.is_err()))
+        {
+            self.agenda.sleep(id, nodes);
+        }
+        let status = result?;
+        let is_settled = status == Status::Fixpoint && !slot.has_repeats;
+        if status == Status::Done {
+            self.agenda.retire(id, &mut domains.store);
+        }
+        if changed {
+            self.report();
+            if is_settled {
+                self.agenda.cancel(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells propagators, literals and differences of the changes since the last call.
+    #[inline(always)]
+    fn report(&mut self) {
+        let store = &mut self.domains.store;
+        let literals = &mut self.clauses.literals;
+        let has_literals = literals.len() > 0;
+        for index in store.reported..store.trail.len() {
+            let old = store.trail[index];
+            let (var, state) = (old.var as usize, &store.states[old.var as usize]);
+            let changes = change::ANY
+                | (change::MIN * usize::from(state.bounds[0] != old.bounds[0]))
+                | (change::MAX * usize::from(state.bounds[1] != old.bounds[1]))
+                | (change::FIXED * usize::from(state.is_fixed()));
+            if state.is_fixed() {
+                self.fixed.push(old.var);
+            }
+            store.dirty[var] = false;
+            self.agenda.wake(var, changes, &store.cells);
+            if has_literals {
+                literals.report(store, &old);
+            }
+        }
+        self.domains.work += 3 * (store.trail.len() - store.reported) as u64;
+        store.reported = store.trail.len();
+        if has_literals {
+            for &(var, value) in &store.hole_trail[store.holes_reported..] {
+                literals.report_hole(var, value);
+            }
+        }
+        store.holes_reported = store.hole_trail.len();
+    }
+}
+
+impl Space for Engine {
+    fn degrees(&self) -> &[f32] {
+        &self.degrees
+    }
+
+    #[inline]
+    fn bounds(&self, x: Var) -> (i64, i64) {
+        (self.domains.min(x), self.domains.max(x))
+    }
+
+    #[inline]
+    fn size(&self, x: Var) -> u64 {
+        self.domains.size(x)
+    }
+
+    fn contains(&self, x: Var, value: i64) -> bool {
+        self.domains.contains(x, value)
+    }
+
+    #[inline]
+    fn spend(&mut self, work: usize) {
+        self.domains.spend(work);
+    }
+
+    fn work(&self) -> u64 {
+        self.domains.work
+    }
+
+    fn level(&self) -> usize {
+        self.domains.store.level()
+    }
+
+    fn bytes(&self) -> usize {
+        let Domains { store, log, reasons, .. } = &self.domains;
+        store.trail_bytes() + size_of_val(&log.entries[..]) + size_of_val(&reasons[..])
+    }
+
+    #[inline]
+    fn push_level(&mut self) {
+        self.agenda.tick();
+        self.domains.push_level();
+        self.clauses.literals.push_level();
+    }
+
+    #[inline]
+    fn assume(&mut self, atom: Atom) -> Result<(), Conflict> {
+        self.domains.apply(atom, Cause::Decision)
+    }
+
+    #[inline]
+    fn backtrack(&mut self, level: usize) {
         if level < self.level() {
             self.domains.backtrack(level);
             self.clauses.backtrack(level);
@@ -209,23 +285,16 @@ impl Engine {
         }
     }
 
-    /// The variables that changed above `level`, perhaps repeated.
-    pub fn changed_above(&self, level: usize) -> impl Iterator<Item = usize> + '_ {
-        self.domains.store.changed_above(level)
-    }
-
-    /// The variables of whatever ran into the last conflict.
     #[inline]
-    pub fn culprits(&self) -> &[u32] {
+    fn culprits(&self) -> &[u32] {
         match &self.culprit {
             Culprit::Propagator(id) => self.slots[*id].as_ref().map_or(&[], |slot| &slot.watched),
             Culprit::Pair(pair) => pair,
         }
     }
 
-    /// Propagates until nothing changes, something fails, or the total work reaches `limit`.
     #[inline]
-    pub fn propagate(&mut self, limit: u64) -> Propagation {
+    fn propagate(&mut self, limit: u64) -> Propagation {
         if self.failed_at_setup {
             return Propagation::Conflict;
         }
@@ -256,67 +325,5 @@ impl Engine {
                 return Propagation::Fixpoint;
             }
         }
-    }
-
-    #[inline]
-    fn run(&mut self, id: usize) -> Result<(), Conflict> {
-        let (domains, Some(slot)) = (&mut self.domains, &mut self.slots[id]) else { return Ok(()) };
-        if slot.guard != Atom::TRUE && !domains.is_true(slot.guard) {
-            return Ok(());
-        }
-        if slot.pacing.as_mut().is_some_and(|pacing| pacing.skips_turn()) {
-            return Ok(());
-        }
-        (domains.running, domains.guard) = (id as u32, slot.guard);
-        domains.work += 6 + slot.watched.len() as u64;
-        let result = slot.propagator.propagate(domains);
-        let changed = domains.store.reported < domains.store.trail.len();
-        if let Some(pacing) = &mut slot.pacing {
-            pacing.note(changed || result.is_err());
-        }
-        let status = result?;
-        let is_settled = status == Status::Fixpoint && !slot.has_repeats;
-        if status == Status::Done {
-            self.agenda.retire(id, &mut domains.store);
-        }
-        if changed {
-            self.report();
-            if is_settled {
-                self.agenda.cancel(id);
-            }
-        }
-        Ok(())
-    }
-
-    /// Tells propagators, literals and differences of the changes since the last call.
-    #[inline]
-    fn report(&mut self) {
-        let store = &mut self.domains.store;
-        let literals = &mut self.clauses.literals;
-        let has_literals = literals.len() > 0;
-        for index in store.reported..store.trail.len() {
-            let old = store.trail[index];
-            let (var, state) = (old.var as usize, &store.states[old.var as usize]);
-            let changes = change::ANY
-                | (change::MIN * usize::from(state.bounds[0] != old.bounds[0]))
-                | (change::MAX * usize::from(state.bounds[1] != old.bounds[1]))
-                | (change::FIXED * usize::from(state.is_fixed()));
-            if state.is_fixed() {
-                self.fixed.push(old.var);
-            }
-            store.dirty[var] = false;
-            self.agenda.wake(var, changes, &store.cells);
-            if has_literals {
-                literals.report(store, &old);
-            }
-        }
-        self.domains.work += 3 * (store.trail.len() - store.reported) as u64;
-        store.reported = store.trail.len();
-        if has_literals {
-            for &(var, value) in &store.hole_trail[store.holes_reported..] {
-                literals.report_hole(var, value);
-            }
-        }
-        store.holes_reported = store.hole_trail.len();
     }
 }

@@ -1,31 +1,30 @@
-//! How often an optional propagator runs: the less it has pruned lately, the more turns it skips.
+//! How often an optional propagator runs: the less it has pruned lately, the longer it sleeps.
 
 /// What one useful run is worth, in idle runs.
-const REWARD: u32 = 6;
+const REWARD: u32 = 4;
 /// Idle runs that are free, and the most that are remembered.
-const GRACE: u32 = 32;
-const MAX_DEBT: u32 = 400;
+const GRACE: u32 = 16;
+const MAX_DEBT: u32 = 100;
+/// The longest sleep, in search nodes.
+pub(super) const MAX_SLEEP: usize = sleep(MAX_DEBT);
+
+const fn sleep(debt: u32) -> usize {
+    debt.saturating_sub(GRACE).pow(2) as usize / 8
+}
 
 #[derive(Default)]
 pub(super) struct Pacing {
     debt: u32,
-    skips: u32,
 }
 
 impl Pacing {
+    /// Notes how a run went, and returns for how many nodes to sleep.
     #[inline]
-    pub fn skips_turn(&mut self) -> bool {
-        let skips = self.skips > 0;
-        self.skips -= u32::from(skips);
-        skips
-    }
-
-    #[inline]
-    pub fn note(&mut self, pruned: bool) {
+    pub fn note(&mut self, pruned: bool) -> usize {
         self.debt = match pruned {
             true => self.debt.saturating_sub(REWARD),
             false => (self.debt + 1).min(MAX_DEBT),
         };
-        self.skips = self.debt.saturating_sub(GRACE) / 4;
+        sleep(self.debt)
     }
 }

@@ -128,6 +128,7 @@ impl Store {
     }
 
     /// For a value within the first bounds of a dense or sparse domain.
+    #[inline]
     fn is_hole(&self, var: usize, value: i64) -> bool {
         match self.hole_bit(var, value) {
             Some((word, bit)) => self.hole_words[word] & bit != 0,
@@ -135,13 +136,14 @@ impl Store {
         }
     }
 
+    #[inline]
     fn hole_bit(&self, var: usize, value: i64) -> Option<(usize, u64)> {
         let first = self.holes[var].first_word? as usize;
         let position = value.abs_diff(self.states[var].base) as usize;
         Some((first + position / 64, 1 << (position % 64)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_true(&self, atom: Atom) -> bool {
         match atom.test {
             Test::AtLeast => self.bound(atom.side) >= atom.value,
@@ -209,7 +211,7 @@ impl Store {
         inside & !if x.is_flipped() { holes.reverse_bits() } else { holes }
     }
 
-    #[inline]
+    #[inline(always)]
     fn save(&mut self, var: usize) {
         if !std::mem::replace(&mut self.dirty[var], true) {
             let State { bounds, bits, .. } = self.states[var];
@@ -218,7 +220,7 @@ impl Store {
     }
 
     /// Replaces a word domain.
-    #[inline]
+    #[inline(always)]
     pub fn set_bits(&mut self, var: usize, bits: u64) {
         self.save(var);
         let state = &mut self.states[var];

@@ -6,7 +6,7 @@ mod elimination;
 mod row;
 
 use crate::constraints::{Linear, Member};
-use crate::engine::{Constraint, Engine, IntSet, Propagation, Relation, Structure, Var};
+use crate::engine::{Constraint, Engine, IntSet, Propagation, Relation, Space, Structure, Var};
 use crate::model::Model;
 use row::Row;
 

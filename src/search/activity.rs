@@ -2,11 +2,15 @@
 
 /// How much each conflict counts, compared with the next.
 const DECAY: f64 = 0.95;
+/// What a conflict counts for a wide variable. One decision on it settles little, so it waits
+/// until the narrow ones are fixed.
+const WIDE_SHARE: f64 = 1e-60;
 const ABSENT: u32 = u32::MAX;
 
 /// A max-heap of variables in which a member's score can be raised.
 pub(super) struct Activity {
     scores: Vec<f64>,
+    shares: Vec<f64>,
     increment: f64,
     heap: Vec<u32>,
     places: Vec<u32>,
@@ -14,13 +18,15 @@ pub(super) struct Activity {
 
 impl Activity {
     /// Starts with all the variables, ranked as in `order`.
-    pub fn new(order: Vec<u32>) -> Activity {
+    pub fn new(mut order: Vec<u32>, is_wide: impl Fn(usize) -> bool) -> Activity {
+        let shares: Vec<f64> =
+            (0..order.len()).map(|var| if is_wide(var) { WIDE_SHARE } else { 1.0 }).collect();
+        order.sort_by_key(|&var| is_wide(var as usize));
         let (mut scores, mut places) = (vec![0.0; order.len()], vec![0; order.len()]);
-        for (place, &var) in order.iter().enumerate() {
-            (scores[var as usize], places[var as usize]) =
-                (1e-3 / (place + 1) as f64, place as u32);
+        for (place, var) in order.iter().map(|&var| var as usize).enumerate() {
+            (scores[var], places[var]) = (shares[var] * 1e-3 / (place + 1) as f64, place as u32);
         }
-        Activity { scores, increment: 1.0, heap: order, places }
+        Activity { scores, shares, increment: 1.0, heap: order, places }
     }
 
     /// Credits the variables of one conflict, each once.
@@ -28,7 +34,7 @@ impl Activity {
         vars.sort_unstable();
         vars.dedup();
         for &var in vars.iter() {
-            self.scores[var] += self.increment;
+            self.scores[var] += self.increment * self.shares[var];
             if self.places[var] != ABSENT {
                 self.sift_up(self.places[var] as usize, var as u32);
             }

@@ -1,6 +1,6 @@
 //! Chooses decisions: by the model's `search` statements, and then by failure counts.
 
-use crate::engine::{Atom, Domains, Engine, Var};
+use crate::engine::{Atom, Space, Var};
 use crate::model::{Phase, ValueRule, VarRule};
 
 /// A domain with more values is halved rather than stepped through.
@@ -49,15 +49,15 @@ impl Brancher {
     /// After the stated phases, takes the variables that are `first`, and then all the others.
     pub fn and_the_rest(
         mut self,
-        engine: &Engine,
+        space: &impl Space,
         first: impl Fn(usize) -> bool,
         seed: Option<u64>,
     ) -> Brancher {
-        self.weights = engine.degrees.iter().map(|degree| degree + 0.01).collect();
+        self.weights = space.degrees().iter().map(|degree| degree + 0.01).collect();
         self.random = seed.map(fastrand::Rng::with_seed);
         for wanted in [true, false] {
             let mut vars: Vec<Var> =
-                (0..engine.var_count()).filter(|&var| first(var) == wanted).map(Var::new).collect();
+                (0..self.weights.len()).filter(|&var| first(var) == wanted).map(Var::new).collect();
             if let Some(random) = &mut self.random {
                 random.shuffle(&mut vars);
             }
@@ -78,7 +78,7 @@ impl Brancher {
 
     /// The next decision, or `None` if all the variables are fixed.
     #[inline]
-    pub fn choose(&mut self, domains: &mut Domains) -> Option<Atom> {
+    pub fn choose(&mut self, space: &mut impl Space) -> Option<Atom> {
         for index in 0..self.groups.len() {
             let Group { end, rule, value_rule } = self.groups[index];
             let mut cursor = self.cursor as usize;
@@ -87,12 +87,12 @@ impl Brancher {
             while next < end {
                 let (x, rank) = self.order[next];
                 next += 1;
-                if domains.is_fixed(x) {
+                let size = space.size(x);
+                if size == 1 {
                     self.order.swap(cursor, next - 1);
                     cursor += 1;
                     continue;
                 }
-                let size = domains.size(x);
                 let score = match rule {
                     Rule::Weighted => (size as f32 / self.weights[x.index()]).to_bits(),
                     _ => size.min(u64::from(u32::MAX - 1)) as u32,
@@ -108,12 +108,12 @@ impl Brancher {
                 }
             }
             self.cursor = cursor as u32;
-            domains.spend(next - start);
+            space.spend(next - start);
             if best.0 != u64::MAX {
                 let random = self.random.as_mut().filter(|_| rule == Rule::Weighted);
                 return Some(match random {
-                    Some(random) => random_value(domains, best.1, random),
-                    None => first_value(domains, best.1, value_rule),
+                    Some(random) => random_value(space, best.1, random),
+                    None => first_value(space, best.1, value_rule),
                 });
             }
         }
@@ -122,27 +122,29 @@ impl Brancher {
 }
 
 /// The greatest value in the lower half of the range of `x`.
-pub(super) fn middle(domains: &Domains, x: Var) -> i64 {
-    ((i128::from(domains.min(x)) + i128::from(domains.max(x))) >> 1) as i64
+pub(super) fn middle(space: &impl Space, x: Var) -> i64 {
+    let (min, max) = space.bounds(x);
+    ((i128::from(min) + i128::from(max)) >> 1) as i64
 }
 
 #[inline]
-fn first_value(domains: &Domains, x: Var, rule: ValueRule) -> Atom {
-    let is_wide =
-        domains.max(x).abs_diff(domains.min(x)) >= MAX_STEPPED && domains.size(x) > MAX_STEPPED;
+fn first_value(space: &impl Space, x: Var, rule: ValueRule) -> Atom {
+    let (min, max) = space.bounds(x);
+    let is_wide = max.abs_diff(min) >= MAX_STEPPED && space.size(x) > MAX_STEPPED;
     match (rule, is_wide) {
-        (ValueRule::Min, false) => x.equals(domains.min(x)),
-        (ValueRule::Max, false) => x.equals(domains.max(x)),
-        (ValueRule::Max, true) => !x.at_most(middle(domains, x)),
-        _ => x.at_most(middle(domains, x)),
+        (ValueRule::Min, false) => x.equals(min),
+        (ValueRule::Max, false) => x.equals(max),
+        (ValueRule::Max, true) => !x.at_most(middle(space, x)),
+        _ => x.at_most(middle(space, x)),
     }
 }
 
-fn random_value(domains: &Domains, x: Var, random: &mut fastrand::Rng) -> Atom {
-    if domains.size(x) <= MAX_STEPPED {
-        let values: Vec<i64> = domains.values(x).collect();
+fn random_value(space: &impl Space, x: Var, random: &mut fastrand::Rng) -> Atom {
+    let (min, max) = space.bounds(x);
+    if max.abs_diff(min) < MAX_STEPPED {
+        let values: Vec<i64> = (min..=max).filter(|&value| space.contains(x, value)).collect();
         return x.equals(values[random.usize(..values.len())]);
     }
-    let lower_half = x.at_most(middle(domains, x));
+    let lower_half = x.at_most(middle(space, x));
     if random.bool() { lower_half } else { !lower_half }
 }

@@ -8,7 +8,7 @@ use super::activity::Activity;
 use super::brancher::{Brancher, MAX_STEPPED, middle};
 use super::method::{Choice, Method, Statistics, Step, Traced, Tracer, is_left_of};
 use super::plan::Plan;
-use crate::engine::{Assignment, Atom, Engine, Nogood, Propagation, Var};
+use crate::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
 use crate::model::Model;
 
 /// Conflicts between restarts, times the Luby sequence.
@@ -58,10 +58,10 @@ impl<'a> Learner<'a> {
                 *target = random.i64(*target..=domains.max(Var::new(var)));
             }
         }
-        order.sort_by_key(|&var| domains.size(Var::new(var as usize)) > MAX_STEPPED);
+        let is_wide = |var: usize| domains.size(Var::new(var)) > MAX_STEPPED;
         Learner {
             stated: Brancher::new(&plan.phases),
-            activity: Activity::new(order),
+            activity: Activity::new(order, is_wide),
             targets,
             guide: Vec::new(),
             path: Vec::new(),
@@ -147,8 +147,8 @@ impl<'a> Learner<'a> {
         let domains = &self.engine.domains;
         let (min, max) = (domains.min(x), domains.max(x));
         if domains.size(x) > MAX_STEPPED {
-            let lower_half = x.at_most(middle(domains, x));
-            if target <= middle(domains, x) { lower_half } else { !lower_half }
+            let lower_half = x.at_most(middle(&self.engine, x));
+            if target <= middle(&self.engine, x) { lower_half } else { !lower_half }
         } else if target <= min {
             x.at_most(min)
         } else if target < max && domains.contains(x, target) {
@@ -190,12 +190,12 @@ impl<'a> Learner<'a> {
                 self.statistics.learned + RESTART_UNIT * luby(self.statistics.restarts + 1);
             self.backtrack(self.floor.max(self.settled));
         }
-        let domains = &mut self.engine.domains;
+        let domains = &self.engine.domains;
         if domains.is_false(self.assumption) {
             return Some(Step::Exhausted);
         }
         let assumption = Some(self.assumption).filter(|&atom| !domains.is_true(atom));
-        if let Some(atom) = assumption.or_else(|| self.stated.choose(domains)) {
+        if let Some(atom) = assumption.or_else(|| self.stated.choose(&mut self.engine)) {
             self.decide(atom);
             self.settled = self.path.len();
         } else if let Some(atom) = self.free_decision() {
@@ -223,7 +223,8 @@ impl Method for Learner<'_> {
                 return Step::Paused;
             }
             if let Some(tracer) = self.tracer.filter(|_| self.replay.is_none()) {
-                let domains = (outcome == Propagation::Fixpoint).then_some(&self.engine.domains);
+                let domains =
+                    (outcome == Propagation::Fixpoint).then_some(&self.engine as &dyn Space);
                 tracer(self.last_event, self.path.len(), domains);
             }
             if outcome == Propagation::Conflict {
@@ -240,7 +241,7 @@ impl Method for Learner<'_> {
     }
 
     fn bytes(&self) -> usize {
-        self.engine.branch_bytes()
+        self.engine.bytes()
     }
 
     fn statistics(&self) -> Statistics {

@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use crate::engine::{Assignment, Atom, Domains};
+use crate::engine::{Assignment, Atom, Space};
 
 /// Why a method handed control back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub(crate) enum Traced {
 }
 
 /// Takes what happened, the depth, and the domains afterwards: `None` if it failed.
-pub(crate) type Tracer<'a> = &'a dyn Fn(Traced, usize, Option<&Domains>);
+pub(crate) type Tracer<'a> = &'a dyn Fn(Traced, usize, Option<&dyn Space>);
 
 /// One decision on the way from the root of the search tree.
 #[derive(Clone, Copy)]
@@ -84,6 +84,11 @@ pub(super) trait Method {
     fn run(&mut self, limit: u64) -> Step;
 
     fn work(&self) -> u64;
+
+    /// How much its turns should count against it: 1, or more if it seems to be getting nowhere.
+    fn handicap(&self) -> f64 {
+        1.0
+    }
 
     /// Roughly how much memory the current branch holds.
     fn bytes(&self) -> usize;

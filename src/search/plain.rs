@@ -3,7 +3,7 @@
 use super::brancher::Brancher;
 use super::method::{Choice, Method, Statistics, Step, Traced, Tracer, is_left_of};
 use super::plan::Plan;
-use crate::engine::{Assignment, Atom, Engine, Propagation, Var};
+use crate::engine::{Assignment, Atom, Propagation, Space, Var};
 use crate::model::Model;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -14,8 +14,8 @@ enum State {
     Exhausted,
 }
 
-pub(super) struct Plain<'a> {
-    engine: Engine,
+pub(super) struct Plain<'a, S> {
+    space: S,
     brancher: Brancher,
     plan: Plan,
     /// Each choice that is not flipped has a level of its own. Level 1 is for the ceiling and for
@@ -28,13 +28,12 @@ pub(super) struct Plain<'a> {
     tracer: Option<Tracer<'a>>,
 }
 
-impl<'a> Plain<'a> {
-    pub fn new(model: &Model, plan: Plan, tracer: Option<Tracer<'a>>) -> Plain<'a> {
-        let engine = model.engine(false);
+impl<'a, S: Space> Plain<'a, S> {
+    pub fn new(space: S, model: &Model, plan: Plan, tracer: Option<Tracer<'a>>) -> Self {
         let brancher =
-            Brancher::new(&plan.phases).and_the_rest(&engine, |var| plan.separates(var), plan.seed);
+            Brancher::new(&plan.phases).and_the_rest(&space, |var| plan.separates(var), plan.seed);
         Plain {
-            engine,
+            space,
             brancher,
             plan,
             path: Vec::new(),
@@ -55,18 +54,18 @@ impl<'a> Plain<'a> {
     fn next_branch(&mut self, after_solution: bool) {
         // Other values of the helpers would give the same solution again.
         let mut skips_helpers = after_solution && self.plan.enumerates;
-        let mut level = self.engine.level();
+        let mut level = self.space.level();
         while let Some(choice) = self.path.pop() {
             level -= usize::from(!choice.is_flipped);
             skips_helpers &= !choice.separates;
             if choice.is_flipped || skips_helpers {
                 continue;
             }
-            self.engine.backtrack(level);
+            self.space.backtrack(level);
             self.brancher.cursor = choice.cursor;
             self.statistics.nodes += 1;
-            if self.engine.assume(!choice.atom).is_ok()
-                && self.engine.assume(self.within_ceiling()).is_ok()
+            if self.space.assume(!choice.atom).is_ok()
+                && self.space.assume(self.within_ceiling()).is_ok()
             {
                 self.path.push(Choice { is_flipped: true, ..choice });
                 self.state = State::Propagating;
@@ -81,25 +80,28 @@ impl<'a> Plain<'a> {
     fn trace(&self, tracer: Tracer<'_>, outcome: Propagation) {
         let event =
             self.path.last().map_or(Traced::Start, |choice| Traced::Branch(choice.current()));
-        let depth = self.engine.level()
+        let depth = self.space.level()
             + usize::from(self.path.last().is_some_and(|choice| choice.is_flipped));
-        let domains = (outcome == Propagation::Fixpoint).then_some(&self.engine.domains);
-        tracer(event, depth.saturating_sub(1), domains);
+        tracer(
+            event,
+            depth.saturating_sub(1),
+            (outcome == Propagation::Fixpoint).then_some(&self.space),
+        );
     }
 }
 
-impl Method for Plain<'_> {
+impl<S: Space> Method for Plain<'_, S> {
     fn run(&mut self, limit: u64) -> Step {
         if self.state == State::Solved {
             self.next_branch(true);
         }
         while self.state == State::Propagating {
-            let outcome = self.engine.propagate(limit);
+            let outcome = self.space.propagate(limit);
             if outcome == Propagation::Paused {
                 return Step::Paused;
-            } else if outcome == Propagation::Fixpoint && self.engine.level() == 0 {
-                self.engine.push_level();
-                if self.engine.assume(self.within_ceiling()).is_err() {
+            } else if outcome == Propagation::Fixpoint && self.space.level() == 0 {
+                self.space.push_level();
+                if self.space.assume(self.within_ceiling()).is_err() {
                     self.state = State::Exhausted;
                 }
                 continue;
@@ -107,17 +109,17 @@ impl Method for Plain<'_> {
             if let Some(tracer) = self.tracer {
                 self.trace(tracer, outcome);
             }
-            self.engine.domains.spend(8);
+            self.space.spend(8);
             if outcome == Propagation::Conflict {
                 self.statistics.failures += 1;
-                self.brancher.blame(self.engine.culprits());
+                self.brancher.blame(self.space.culprits());
                 self.next_branch(false);
-            } else if let Some(atom) = self.brancher.choose(&mut self.engine.domains) {
+            } else if let Some(atom) = self.brancher.choose(&mut self.space) {
                 let (separates, cursor) = (self.plan.separates(atom.index()), self.brancher.cursor);
                 self.path.push(Choice { atom, is_flipped: false, separates, cursor });
                 self.statistics.nodes += 1;
-                self.engine.push_level();
-                self.engine.assume(atom).expect("a decision is about an open variable");
+                self.space.push_level();
+                self.space.assume(atom).expect("a decision is about an open variable");
             } else {
                 self.state = State::Solved;
                 return Step::Solution;
@@ -127,11 +129,17 @@ impl Method for Plain<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.engine.work()
+        self.space.work()
+    }
+
+    fn handicap(&self) -> f64 {
+        // Each early decision that has never been taken back doubles the estimate of what is left.
+        let untouched = self.path.iter().take_while(|choice| !choice.is_flipped).count();
+        (untouched as f64 / 3.0).clamp(1.0, 6.0)
     }
 
     fn bytes(&self) -> usize {
-        self.engine.branch_bytes()
+        self.space.bytes()
     }
 
     fn statistics(&self) -> Statistics {
@@ -139,7 +147,7 @@ impl Method for Plain<'_> {
     }
 
     fn read(&self, values: &mut Assignment) {
-        self.engine.read(values);
+        self.space.read(values);
     }
 
     fn has_reported(&self, values: &Assignment) -> bool {
@@ -149,15 +157,15 @@ impl Method for Plain<'_> {
     fn aim(&mut self, _: &Assignment, ceiling: i64) {
         let is_looser = ceiling > self.ceiling;
         self.ceiling = ceiling;
-        if is_looser && self.engine.level() > 0 {
+        if is_looser && self.space.level() > 0 {
             // The finished branches were finished only for the lower ceiling.
-            self.engine.backtrack(0);
+            self.space.backtrack(0);
             self.path.clear();
             self.brancher.cursor = 0;
             self.state = State::Propagating;
         } else if self.state == State::Propagating
-            && self.engine.level() > 0
-            && self.engine.assume(self.within_ceiling()).is_err()
+            && self.space.level() > 0
+            && self.space.assume(self.within_ceiling()).is_err()
         {
             self.next_branch(false);
         }

@@ -8,7 +8,7 @@ use super::local::Local;
 use super::method::{Choice, Method, Statistics, Step, Tracer};
 use super::plain::Plain;
 use super::plan::{Learning, Plan};
-use crate::engine::Assignment;
+use crate::engine::{Assignment, Kernel};
 use crate::model::Model;
 
 /// The work in one turn: well under a millisecond.
@@ -45,6 +45,8 @@ pub(super) struct Portfolio<'a> {
     /// Whose turn it is, and that method's work at the start of the turn.
     pub current: usize,
     turn_start: u64,
+    /// Who found the last solution. When optimising, that method gets most of the time.
+    last_finder: Option<usize>,
     scratch: Assignment,
 }
 
@@ -78,6 +80,7 @@ impl<'a> Portfolio<'a> {
             members: Vec::new(),
             current: 0,
             turn_start: 0,
+            last_finder: None,
             scratch,
         };
         kinds.into_iter().for_each(|kind| portfolio.enlist(kind));
@@ -124,7 +127,22 @@ impl<'a> Portfolio<'a> {
             if member.method.is_none() {
                 let (model, plan) = (&self.model, self.plan.clone());
                 member.method = match member.kind {
-                    Kind::Plain => Some(Box::new(Plain::new(model, plan, self.tracer))),
+                    // The kernel's nodes are cheaper, but the engine's stronger pruning finds a first
+                    // solution more surely.
+                    Kind::Plain => match enumerates
+                        .then(|| Kernel::new(&model.domains, &model.constraints))
+                        .flatten()
+                    {
+                        Some(kernel) => {
+                            Some(Box::new(Plain::new(kernel, model, plan, self.tracer)))
+                        }
+                        None => Some(Box::new(Plain::new(
+                            model.engine(false),
+                            model,
+                            plan,
+                            self.tracer,
+                        ))),
+                    },
                     Kind::Learner => Some(Box::new(Learner::new(model, plan, self.tracer))),
                     Kind::Local => Local::new(self.original, model, plan.seed.unwrap_or(0))
                         .map(|local| Box::new(local) as _),
@@ -140,13 +158,17 @@ impl<'a> Portfolio<'a> {
     fn end_turn(&mut self) {
         let (spent, is_overgrown) =
             (self.method().work() - self.turn_start, self.method().bytes() > ROOM);
+        let is_outdone =
+            !self.plan.enumerates && self.last_finder.is_some_and(|finder| finder != self.current);
+        let weight = self.method().handicap()
+            * if is_overgrown {
+                50.0
+            } else if is_outdone {
+                4.0
+            } else {
+                1.0
+            };
         let member = &mut self.members[self.current];
-        let weight = match member.kind {
-            _ if is_overgrown => 50.0,
-            Kind::Plain | Kind::Learner => 1.0,
-            // Local search tends to succeed early or never.
-            Kind::Local => 0.5 + member.charge / 2e9,
-        };
         member.charge += spent as f64 * weight;
         if is_overgrown && member.kind == Kind::Learner {
             member.is_retired = true;
@@ -176,6 +198,7 @@ impl<'a> Portfolio<'a> {
     #[inline]
     fn is_repeat(&mut self) -> bool {
         self.members[self.current].found += 1;
+        self.last_finder = Some(self.current);
         let others = || {
             let others = self
                 .members

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::case::Case;
 use crate::constraints::Member;
-use crate::engine::{Assignment, Atom, Constraint, Engine, IntSet, Propagation, Structure, Var};
+use crate::engine::{
+    Assignment, Atom, Constraint, Engine, IntSet, Propagation, Space, Structure, Var,
+};
 
 /// More work than any propagator needs on domains this small.
 const PATIENCE: u64 = 50_000_000;

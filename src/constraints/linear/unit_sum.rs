@@ -2,7 +2,7 @@
 //! prunes every value: each one's domain is the other's, reversed and shifted.
 
 use super::Row;
-use crate::engine::bits::Ones;
+use crate::engine::bits::{Ones, shifted};
 use crate::{Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
 
 struct UnitSum {
@@ -32,17 +32,28 @@ impl UnitSum {
     /// Keeps the values of `x` and `y` that add up to `rest`.
     #[inline]
     fn pair(&self, domains: &mut Domains, x: Var, y: Var, rest: i64) -> Result<Status, Conflict> {
-        let from = domains.min(x);
-        let supported =
-            domains.window(x, from) & domains.window(y, rest - from - 63).reverse_bits();
-        let cite = |why: &mut Why<'_>, partner: Var, value: i64| {
-            self.cite_all_but(why, &[x, y]);
-            why.add(partner.differs(rest - value));
+        let pair = [x, y];
+        // Reading a negated view reverses a word, so turn the equation to have as few as can be.
+        let (x, y) = if x.parts().1 > 0 {
+            (x, y.mirrored() + (rest + 1))
+        } else {
+            (x.mirrored(), y - (rest + 1))
         };
-        domains.remove_window(x, from, !supported, |why, value| cite(why, y, value))?;
-        let from = domains.min(y);
-        let supported = domains.window(x, rest - from - 63).reverse_bits();
-        domains.remove_window(y, from, !supported, |why, value| cite(why, x, value))?;
+        let (x_from, y_from) = (domains.min(x), domains.min(y));
+        let (x_values, y_values) = (domains.window(x, x_from), domains.window(y, y_from));
+        let x_gone = x_values & !shifted(y_values, y_from - x_from);
+        let y_gone = y_values & !shifted(x_values, x_from - y_from);
+        for (x, from, gone, partner) in [(x, x_from, x_gone, y), (y, y_from, y_gone, x)] {
+            if gone != 0 {
+                domains.remove_window(x, from, gone, |why, value| {
+                    self.cite_all_but(why, &pair);
+                    why.add(partner.differs(value));
+                })?;
+            }
+        }
+        if (x_values ^ x_gone).is_power_of_two() {
+            return Ok(Status::Done);
+        }
         Ok(Status::Fixpoint)
     }
 }

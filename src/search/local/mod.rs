@@ -7,7 +7,7 @@
 mod landscape;
 
 use super::method::{Choice, Method, Statistics, Step};
-use crate::engine::{Assignment, Domains, Engine, Propagation, Structure, Var};
+use crate::engine::{Assignment, Domains, Engine, Propagation, Space, Structure, Var};
 use crate::model::Model;
 use landscape::{Gauge, Landscape};
 
@@ -25,6 +25,8 @@ pub(super) struct Local {
     homes: Vec<Option<(usize, Var)>>,
     random: fastrand::Rng,
     moves: u64,
+    /// The share of the constraints that have no structure.
+    blind_share: f64,
 }
 
 impl Local {
@@ -55,7 +57,10 @@ impl Local {
             }
         }
         let landscape = Landscape::new(original, domains, values)?;
-        Some(Local { landscape, root, homes, random, moves: 0 })
+        let blind =
+            landscape.gauges.iter().filter(|gauge| matches!(gauge, Gauge::Opaque { .. })).count();
+        let blind_share = blind as f64 / landscape.gauges.len().max(1) as f64;
+        Some(Local { landscape, root, homes, random, moves: 0, blind_share })
     }
 
     /// A variable of a violated constraint, and a value to try for it.
@@ -170,6 +175,12 @@ impl Method for Local {
 
     fn work(&self) -> u64 {
         self.landscape.work
+    }
+
+    fn handicap(&self) -> f64 {
+        // It tends to succeed early or never, and has little to go by in a constraint that only
+        // says yes or no.
+        0.5 + self.landscape.work as f64 / 2e9 + 10.0 * self.blind_share
     }
 
     fn bytes(&self) -> usize {

@@ -1,0 +1,272 @@
+//! A faster stand-in for the plain engine, for the commonest kind of puzzle.
+//!
+//! It takes a model whose every domain fits in one word, and whose every constraint describes
+//! itself as a sum, an all-different or a membership. A domain is then nothing but its word, a
+//! level is a copy of all the words, and the waiting constraints are the bits of one integer.
+
+mod build;
+mod rules;
+
+use super::bits::{Ones, shifted, span};
+use super::domains::Conflict;
+use super::pacing::Pacing;
+use super::space::{Propagation, Space};
+use super::var::{Atom, Test, Var};
+use rules::Rule;
+
+/// A variable's index is a byte, so indexing by it needs no check.
+const MAX_VARS: usize = 256;
+const MAX_RULES: usize = 128;
+
+/// A set of variables.
+type Vars = [u64; MAX_VARS / 64];
+
+/// What has yet to be done about changes: the rules to run, and the length of `Words::fixed`.
+#[derive(Clone, Copy, Default)]
+struct Pending {
+    rules: u128,
+    fixed: usize,
+}
+
+struct Words {
+    bits: [u64; MAX_VARS],
+    /// The variables that have not yet passed their values on to their neighbours.
+    open: Vars,
+    /// The rules that each variable is in.
+    watchers: [u128; MAX_VARS],
+    /// Variables that have just been left with one value, or with none.
+    fixed: [u8; 2 * MAX_VARS],
+    pending: Pending,
+}
+
+impl Words {
+    /// Keeps the values in `mask`. It has no branch, and a domain that runs out is noticed later.
+    #[inline(always)]
+    fn keep(&mut self, var: u8, mask: u64) {
+        let mut pending = self.pending;
+        self.keep_with(&mut pending, var, mask);
+        self.pending = pending;
+    }
+
+    /// For a loop that holds `pending` in registers.
+    #[inline(always)]
+    fn keep_with(&mut self, pending: &mut Pending, var: u8, mask: u64) {
+        let old = self.bits[usize::from(var)];
+        let new = old & mask;
+        self.bits[usize::from(var)] = new;
+        // Variable 0 is the constant, which no rule watches.
+        pending.rules |=
+            self.watchers[usize::from(std::hint::select_unpredictable(new != old, var, 0))];
+        self.fixed[pending.fixed % (2 * MAX_VARS)] = var;
+        pending.fixed += usize::from((new != old) & (new & new.wrapping_sub(1) == 0));
+    }
+}
+
+pub(crate) struct Kernel {
+    words: Box<Words>,
+    /// The value of each variable's bit 0.
+    bases: Vec<i64>,
+    degrees: Vec<f32>,
+    /// The variables that each must differ from. If `x` is fixed at bit `b`, and its pattern for
+    /// `y` is `[down, up]`, then `y` loses `down >> (63 - b)` and `up << b`.
+    neighbours: Vec<Vars>,
+    patterns: Vec<[u64; 2]>,
+    /// The optional rules come last, so that they run when nothing else is waiting.
+    rules: Vec<Rule>,
+    /// For each rule: its variables, and how it has been doing if it is optional.
+    scopes: Vec<Vec<u32>>,
+    pacings: Vec<Pacing>,
+    required: u128,
+    /// The optional rules that are not asleep, and the node at which each sleeper wakes.
+    awake: u128,
+    alarms: Vec<u64>,
+    next_alarm: u64,
+    nodes: u64,
+    /// The rules that have had their turn in this round.
+    passed: u128,
+    /// The words of each level but the current one.
+    saved: Vec<u64>,
+    saved_open: Vec<Vars>,
+    culprit: Result<usize, [u32; 2]>,
+    work: u64,
+}
+
+impl Kernel {
+    #[inline]
+    fn word(&self, x: Var) -> u64 {
+        self.words.bits[x.index() % MAX_VARS]
+    }
+
+    /// Prunes the open neighbours of a variable that is fixed at `bit`, and returns the work.
+    #[inline(always)]
+    fn exclude(&mut self, var: u8, bit: u32) -> u64 {
+        let (var, count, words) = (usize::from(var), self.bases.len(), &mut *self.words);
+        let patterns = &self.patterns[var * count..][..count];
+        words.open[var / 64] &= !(1 << (var % 64));
+        let (mut pending, mut work) = (words.pending, 4);
+        for (chunk, neighbours) in self.neighbours[var].iter().enumerate().take(count.div_ceil(64))
+        {
+            for other in Ones(neighbours & words.open[chunk]).map(|at| 64 * chunk + at) {
+                let [down, up] = patterns[other];
+                words.keep_with(&mut pending, other as u8, !(down >> (63 - bit) | up << bit));
+                work += 1;
+            }
+        }
+        words.pending = pending;
+        work
+    }
+
+    /// The next rule to run: the required ones in rotation, and then the optional ones.
+    #[inline]
+    fn pop(&mut self) -> Option<usize> {
+        let required = self.words.pending.rules & self.required;
+        let ahead = required & !self.passed;
+        let choices = match (ahead, required) {
+            (0, 0) => self.words.pending.rules & self.awake,
+            (0, _) => required,
+            _ => ahead,
+        };
+        self.passed = choices ^ choices.wrapping_sub(1);
+        self.words.pending.rules &= !(choices & self.passed);
+        (choices != 0).then(|| choices.trailing_zeros() as usize)
+    }
+
+    fn pace(&mut self, rule: usize, pruned: bool) {
+        let nodes = self.pacings[rule].note(pruned) as u64;
+        if nodes > 0 {
+            self.awake &= !(1 << rule);
+            self.alarms[rule] = self.nodes + nodes;
+            self.next_alarm = self.next_alarm.min(self.alarms[rule]);
+        }
+    }
+
+    #[cold]
+    fn ring_alarms(&mut self) {
+        self.next_alarm = u64::MAX;
+        for (rule, &alarm) in
+            self.alarms.iter().enumerate().skip(self.required.count_ones() as usize)
+        {
+            match alarm <= self.nodes {
+                true => self.awake |= 1 << rule,
+                false => self.next_alarm = self.next_alarm.min(alarm),
+            }
+        }
+    }
+}
+
+impl Space for Kernel {
+    fn degrees(&self) -> &[f32] {
+        &self.degrees
+    }
+
+    #[inline]
+    fn bounds(&self, x: Var) -> (i64, i64) {
+        let (word, base) = (self.word(x), self.bases[x.index()]);
+        let [a, b] = [word.trailing_zeros(), 63 ^ word.leading_zeros()]
+            .map(|bit| x.apply(base + i64::from(bit)));
+        (a.min(b), a.max(b))
+    }
+
+    #[inline]
+    fn size(&self, x: Var) -> u64 {
+        self.word(x).count_ones().into()
+    }
+
+    fn contains(&self, x: Var, value: i64) -> bool {
+        let (min, max) = self.bounds(x);
+        (min..=max).contains(&value)
+            && self.word(x) >> (x.invert(value) - self.bases[x.index()]) & 1 == 1
+    }
+
+    fn level(&self) -> usize {
+        self.saved_open.len()
+    }
+
+    #[inline]
+    fn push_level(&mut self) {
+        self.saved.extend_from_slice(&self.words.bits[..self.bases.len()]);
+        self.saved_open.push(self.words.open);
+        self.nodes += 1;
+        if self.nodes >= self.next_alarm {
+            self.ring_alarms();
+        }
+    }
+
+    #[inline]
+    fn backtrack(&mut self, level: usize) {
+        if level < self.level() {
+            let count = self.bases.len();
+            self.words.bits[..count].copy_from_slice(&self.saved[level * count..][..count]);
+            self.saved.truncate(level * count);
+            (self.words.open, self.words.pending) = (self.saved_open[level], Pending::default());
+            self.saved_open.truncate(level);
+        }
+    }
+
+    #[inline]
+    fn assume(&mut self, atom: Atom) -> Result<(), Conflict> {
+        let base = self.bases[atom.index()];
+        let mask = match atom.test {
+            Test::Equal => shifted(1, atom.value.saturating_sub(base)),
+            Test::NotEqual => !shifted(1, atom.value.saturating_sub(base)),
+            Test::AtLeast if atom.side & 1 == 0 => span(atom.value.saturating_sub(base), 63),
+            Test::AtLeast => span(0, (!atom.value).saturating_sub(base)),
+        };
+        self.words.keep(atom.index() as u8, mask);
+        if self.word(atom.var()) == 0 { Err(Conflict(())) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn propagate(&mut self, limit: u64) -> Propagation {
+        // Domains this small cannot keep propagation going for long, so one look is enough.
+        if self.work >= limit {
+            return Propagation::Paused;
+        }
+        let mut cause = Err([0; 2]);
+        loop {
+            while self.words.pending.fixed > 0 {
+                self.words.pending.fixed -= 1;
+                let var = self.words.fixed[self.words.pending.fixed % (2 * MAX_VARS)];
+                let word = self.words.bits[usize::from(var)];
+                if word == 0 {
+                    self.culprit = cause.map_err(|[other, _]| [other, var.into()]);
+                    return Propagation::Conflict;
+                }
+                self.work += self.exclude(var, word.trailing_zeros());
+                cause = Err([var.into(), 0]);
+            }
+            let Some(rule) = self.pop() else { return Propagation::Fixpoint };
+            self.work += 4 + self.scopes[rule].len() as u64;
+            let holds = self.rules[rule].apply(&mut self.words, 1 << rule);
+            if self.required >> rule & 1 == 0 {
+                self.pace(rule, !holds || self.words.pending.fixed > 0);
+            }
+            cause = Ok(rule);
+            if !holds {
+                self.culprit = cause;
+                return Propagation::Conflict;
+            }
+        }
+    }
+
+    #[inline]
+    fn culprits(&self) -> &[u32] {
+        match &self.culprit {
+            Ok(rule) => &self.scopes[*rule],
+            Err(pair) => pair,
+        }
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    #[inline]
+    fn spend(&mut self, work: usize) {
+        self.work += work as u64;
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.saved[..])
+    }
+}
