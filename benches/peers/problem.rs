@@ -166,9 +166,11 @@ impl Problem {
             Task::Solve => (solutions > 0).then_some(1),
             Task::Count => is_complete.then_some(solutions),
             Task::Optimise => {
-                let cost = output.lines().rev().find_map(|line| {
-                    line.strip_prefix("cost = ")?.trim_end_matches(';').parse().ok()
-                });
+                // The cost is printed alone, or as the last item of its array.
+                let cost = output.split("----------").nth(solutions.max(1) as usize - 1)?;
+                let cost = cost
+                    .rsplit(|c: char| !c.is_ascii_digit())
+                    .find_map(|digits| digits.parse().ok());
                 cost.filter(|_| is_complete)
             }
         }

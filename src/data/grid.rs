@@ -15,6 +15,14 @@ pub(crate) enum Size {
     Open(usize),
 }
 
+/// Why a reading gives no value.
+enum Misfit {
+    /// It has the wrong shape, so another reading may be the right one.
+    Shape(Diagnostic),
+    /// It fits in more than one way.
+    Doubt(Diagnostic),
+}
+
 struct Row<'a> {
     line: &'a Line<'a>,
     cells: Vec<Datum>,
@@ -37,7 +45,10 @@ pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, 
             Err(error) => faults.push((0, error)),
             Ok(rows) => match fit(rows, shape, cut) {
                 Ok(datum) => fits.push((cut, datum)),
-                Err(error) => faults.push((1 + usize::from(cut == Cut::Characters), error)),
+                Err(Misfit::Doubt(error)) => return Err(error),
+                Err(Misfit::Shape(error)) => {
+                    faults.push((1 + usize::from(cut == Cut::Characters), error))
+                }
             },
         }
     }
@@ -131,7 +142,7 @@ fn nest(cells: &mut impl Iterator<Item = Datum>, lengths: &[usize]) -> Datum {
     }
 }
 
-fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Diagnostic> {
+fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Misfit> {
     let is_sure = |row: &&Row| !row.line.is_doubtful();
     let filled: Vec<&Row> = rows.iter().filter(|row| !row.line.is_empty()).collect();
     let sure: Vec<&Row> = filled.iter().copied().filter(is_sure).collect();
@@ -157,14 +168,18 @@ fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Diagnostic
     };
     let width = match last_size {
         _ if outer.is_empty() && sure.iter().all(|row| row.cells.len() == 1) => 1,
-        _ if outer.is_empty() => return wrapped_list(&sure, last_size, cut, first.to(last)),
+        _ if outer.is_empty() => {
+            return wrapped_list(&sure, last_size, cut, first.to(last)).map_err(Misfit::Shape);
+        }
         Size::Known(width) => width,
         Size::Open(_) => usual_width(if sure.is_empty() { &filled } else { &sure }),
     };
     if let Some(row) = sure.iter().find(|row| row.cells.len() != width) {
         let message =
             format!("this row has {}, and {width} were expected", plural(row.cells.len(), "cell"));
-        return Err(Diagnostic::new(row.line.span, message).hint("write `.` for each blank"));
+        return Err(Misfit::Shape(
+            Diagnostic::new(row.line.span, message).hint("write `.` for each blank"),
+        ));
     }
     let mut outer: Vec<Size> = outer
         .iter()
@@ -194,16 +209,21 @@ fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Diagnostic
             plural(width, "cell")
         );
         let extra = needed.and_then(|needed| rows.get(needed));
-        return Err(Diagnostic::new(extra.map_or(last, |row| row.line.span), message));
+        return Err(Misfit::Shape(Diagnostic::new(
+            extra.map_or(last, |row| row.line.span),
+            message,
+        )));
     };
     lengths.extend((shape.len() > 1).then_some(width));
     let cells = |row: Row| if row.line.is_empty() { vec![Datum::Blank] } else { row.cells };
     Ok(nest(&mut rows.into_iter().flat_map(cells), &lengths))
 }
 
-fn doubtful(row: &Row) -> Diagnostic {
-    ambiguous(row.line.span, "a row of blanks, or something to skip")
-        .hint("write `.` for each blank, or delete the line")
+fn doubtful(row: &Row) -> Misfit {
+    Misfit::Doubt(
+        ambiguous(row.line.span, "a row of blanks, or something to skip")
+            .hint("write `.` for each blank, or delete the line"),
+    )
 }
 
 /// The most common length of a row, or the first of those that are equally common.
@@ -228,7 +248,7 @@ fn wrapped_list(rows: &[&Row], size: Size, cut: Cut, span: Span) -> Result<Datum
 }
 
 /// Keeps as many doubtful rows as make up the number needed, if it is clear which.
-fn choose_rows(rows: &mut Vec<Row>, needed: Option<usize>) -> Result<(), Diagnostic> {
+fn choose_rows(rows: &mut Vec<Row>, needed: Option<usize>) -> Result<(), Misfit> {
     let doubts: Vec<usize> = (0..rows.len()).filter(|&at| rows[at].line.is_doubtful()).collect();
     let (Some(&first), Some(&last)) = (doubts.first(), doubts.last()) else { return Ok(()) };
     let Some(needed) = needed else { return Err(doubtful(&rows[first])) };

@@ -1,0 +1,57 @@
+//! Runs the `cpsolve` binary.
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    /// The solutions and the summary of a run with `--json`.
+    pub fn json(&self) -> (Vec<Value>, Value) {
+        let mut lines: Vec<Value> =
+            self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let summary = lines.pop().unwrap_or_else(|| panic!("{self:?}"));
+        (lines.into_iter().map(|line| line["solution"].clone()).collect(), summary)
+    }
+}
+
+pub fn start(folder: &str, arguments: &[&str], input: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cpsolve"));
+    command.current_dir(folder).args(arguments).env("NO_COLOR", "1");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // A mistake in the flags ends the process before it reads anything.
+    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    child
+}
+
+pub fn finish(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran {
+        status: output.status.code().unwrap_or_else(|| panic!("killed by a signal: {err}")),
+        out,
+        err,
+    }
+}
+
+pub fn run(arguments: &[&str]) -> Ran {
+    finish(start(".", arguments, ""))
+}
+
+/// Solves a model that is given as text. `flags` are split at spaces.
+pub fn solve(model: &str, flags: &str) -> Ran {
+    let arguments: Vec<&str> = ["-"].into_iter().chain(flags.split_whitespace()).collect();
+    finish(start(".", &arguments, model))
+}

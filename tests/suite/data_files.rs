@@ -1,0 +1,107 @@
+//! Grid and JSON files, as people save them.
+
+use crate::command::solve;
+
+/// The parameter as it was read, or the first line of the error.
+fn read(declaration: &str, file: impl AsRef<[u8]>) -> String {
+    let path = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&path, file).unwrap();
+    let ran = solve(
+        &format!("enum E = a, b\nparam {declaration}\nshow \"{{p}}\""),
+        path.path().to_str().unwrap(),
+    );
+    if ran.status == 0 {
+        ran.out.trim().replace('\n', " / ")
+    } else {
+        ran.err.lines().next().unwrap().into()
+    }
+}
+
+#[test]
+fn every_usual_way_of_saving_a_grid_gives_the_same_grid() {
+    for file in [
+        "1 0\n0 4\n",
+        "1,\n,4",
+        "1;\r\n;4\r\n",
+        "1\t\n\t4\n",
+        "1\t.\t\n.\t4\t\n",
+        "1, 0,\n0, 4,\n",
+        "\"1\",\"\"\n\"\",\"4\"\n",
+        "1.0 ?\n* 4.0",
+        "+---+---+\n| 1 |   |\n+---+---+\n|   | 4 |\n+---+---+\n",
+        "1 -\n_ 4",
+        "\u{feff}1\u{a0}0\r0 4",
+        "My puzzle 7\n\n# note\n1 0  # row one\n\n0 4\n\n",
+        "Title;\n;\n1;\n;4\n;\n;\n",
+        "1 0 0 4",
+        "1..4",
+        "1.\n.4",
+        "10\n04",
+        "[[1, null], [0, 4.0]]",
+        "{\"p\": [[1, 0], [0, 4]]}",
+    ] {
+        for shape in ["p[2, 2]", "p[n, n]"] {
+            assert_eq!(read(shape, file), "1 0 / 0 4", "{file:?} for {shape}");
+        }
+    }
+    let utf16: Vec<u8> = "1 0\n0 4".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(read("p[n, n]", utf16), "1 0 / 0 4");
+    assert_eq!(read("p[n, n]", b"R\xe4tsel\n1 0\n0 4"), "1 0 / 0 4");
+}
+
+#[test]
+fn the_shape_settles_the_reading() {
+    for (declaration, file, expected) in [
+        ("p[2, 2] blank -1", "0 .\n-3 4", "0 -1 / -3  4"),
+        ("p[3, 3]", "1 2 3\n- - -\n4 5 6", "1 2 3 / 0 0 0 / 4 5 6"),
+        ("p[2, 3]", "1 2 3\n- - -\n4 5 6", "1 2 3 / 4 5 6"),
+        ("p[n]", "10\n20\n30\n", "10 20 30"),
+        ("p[3]", "10\n\n30\n", "10 0 30"),
+        ("p[n]", "10 20\n30\n", "10 20 30"),
+        ("p[3]", "123", "1 2 3"),
+        ("p[r, c]", "1 2 3", "1 2 3"),
+        ("p[2, 6]", "12. ..6\n.2. 456", "1 2 0 0 0 6 / 0 2 0 4 5 6"),
+        ("p[2, 1, 2]", "1 2\n\n3 4", "1 2 / 3 4"),
+        ("p", "1 2\n3\n", "1 2 / 3"),
+        ("p[2]", "[\"b\", \"a\"]", "b a"),
+        (
+            "p[E]",
+            "{\"p\": {\"b\": 2, \"a\": 123456789012345678901234567890}}",
+            "123456789012345678901234567890 2",
+        ),
+    ] {
+        assert_eq!(read(declaration, file), expected, "{file:?} for {declaration}");
+    }
+}
+
+#[test]
+fn what_stays_unclear_is_an_error() {
+    for (declaration, file, cause) in [
+        ("p[r, c]", "1;2\n;\n3;4", "a row of blanks, or something to skip"),
+        ("p[r, c]", "1\t2\n\t\n3\t4", "a row of blanks, or something to skip"),
+        ("p", "1 2\n\n3", "a row of blanks, or something to skip"),
+        ("p[3, 2]", ";\n1;2\n3;4\n;", "a row of blanks, or something to skip"),
+        ("p[r, c]", "12\n34", "one number, or one cell for each digit"),
+        ("p[r, c]", "1\t2\t\n3\t4\t", "spare separator"),
+        ("p[n, n]", "8 O\n0 0", "`O` is neither"),
+        ("p[n]", "1.5", "`1.5` is neither"),
+        ("p[n]", "1.000 2", "`1.000` is neither"),
+        ("p[n]", "1,5 2,5", "`1,5` is neither"),
+        ("p[n, n]", "1 2\n3 4\nSecond\n5 6\n7 8", "`Second` is neither"),
+        ("p[n, n]", "1 2\n3", "this row has 1 cell"),
+        ("p[n, n]", "10 11\n12 13\n14 15\n16 17", "found 4 rows of 2 cells"),
+        ("p[n, n]", "", "holds no grid"),
+        ("p[n, n]", "\u{1}\u{2}", "not a text file"),
+        ("p[2]", "[1, 2.5]", "not a whole number"),
+        ("p[2]", "[1, 2", "not valid JSON"),
+        ("p[2]", "[1, 2, 3]", "has 3 items, and 2 were expected"),
+        ("p[2]", "{\"p\": [1, 2], \"p\": [3, 4]}", "given twice"),
+        ("p[2]", "{\"q\": [1, 2]}", "no parameter `q`"),
+    ] {
+        let error = read(declaration, file);
+        assert!(
+            error.starts_with("error") && error.contains(cause),
+            "{file:?} for {declaration}: {error}"
+        );
+    }
+}

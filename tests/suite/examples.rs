@@ -1,0 +1,194 @@
+//! Each model in `examples/` against an answer that was found without it.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::command::{Ran, run};
+
+fn example(command: &str) -> Ran {
+    let (name, flags) = command.split_once(' ').unwrap_or((command, ""));
+    let (model, flags) = (format!("examples/{name}.cp"), flags.replace("data/", "examples/data/"));
+    run(&[&*model].into_iter().chain(flags.split_whitespace()).collect::<Vec<_>>())
+}
+
+/// Published counts, most of them in the OEIS.
+const COUNTS: [(&str, u64); 17] = [
+    ("send_more_money", 1),
+    ("magic_addition", 168),
+    ("magic_addition -Dboth_orders=true", 336),
+    ("magic_square", 8),
+    ("magic_square -Dn=4", 7040),
+    ("magic_square -Dcanonical=true", 1),
+    ("magic_square -Dn=4 -Dcanonical=true", 880),
+    ("magic_fill data/magic_fill.txt", 3),
+    ("magic_fill_order", 880),
+    ("magic_hexagon", 12),
+    ("queens", 92),
+    ("costas", 200),
+    ("langford", 52),
+    ("latin_square", 576),
+    ("knights_tour", 19_724),
+    ("map_colouring", 18),
+    ("zebra", 1),
+];
+
+/// The ruler's and the square's are published. CP-SAT proved the other two.
+const OPTIMA: [(&str, i64); 4] =
+    [("golomb", 34), ("square_packing", 15), ("job_shop data/job_shop.json", 800), ("roster", 3)];
+
+/// Each puzzle was made from the grid in `tests/answers`.
+const PUZZLES: [&str; 7] = [
+    "killer_sudoku.json",
+    "kenken.json",
+    "kakuro.json",
+    "nonogram.json",
+    "hitori.txt",
+    "slitherlink.txt",
+    "minesweeper.txt",
+];
+
+#[test]
+fn counts() {
+    for (command, count) in COUNTS {
+        assert_eq!(example(&format!("{command} --count")).out, format!("{count}\n"), "{command}");
+    }
+}
+
+#[test]
+fn optima() {
+    let (weight, worth) = (
+        [23, 31, 29, 14, 53, 38, 17, 45, 9, 27, 36, 12],
+        [48, 57, 61, 25, 99, 80, 30, 93, 20, 49, 77, 21],
+    );
+    let total = |subset: u32, of: [i64; 12]| {
+        (0..12).filter(|item| subset >> item & 1 == 1).map(|item| of[item]).sum::<i64>()
+    };
+    let knapsack = (0..1 << 12)
+        .filter(|&subset| total(subset, weight) <= 150)
+        .map(|subset| total(subset, worth))
+        .max()
+        .unwrap();
+    for (command, optimum) in OPTIMA.into_iter().chain([("knapsack", knapsack)]) {
+        let summary = example(&format!("{command} --json")).json().1;
+        assert_eq!(
+            (&summary["status"], &summary["objective"]),
+            (&json!("optimal"), &json!(optimum)),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn puzzles_have_only_the_answer_that_they_were_made_from() {
+    for file in PUZZLES {
+        let name = file.split('.').next().unwrap();
+        let answer: Value = serde_json::from_str(
+            &std::fs::read_to_string(format!("tests/answers/{name}.json")).unwrap(),
+        )
+        .unwrap();
+        assert_eq!(
+            example(&format!("{name} data/{file} --all --json")).json().0,
+            [answer],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn answers_in_words() {
+    assert_eq!(example("send_more_money").out, "9567 + 1085 = 10652\n");
+    assert_eq!(
+        example("zebra").out,
+        "The zebra lives in house 5, and water is drunk in house 1.\n"
+    );
+    assert_eq!(example("magic_fill -Dclues=[[1,0,0],[0,0,0],[0,0,0]]").out, "no solution\n");
+    assert_eq!(
+        example("magic_fill data/magic_fill.txt --json").json().0[0]["square"][2],
+        json!([25, 7, 19, 1, 13])
+    );
+    let consistent = (0..16).map(|bits| [0, 1, 2, 3].map(|at| bits >> at & 1 == 1)).filter(
+        |&[ann, bob, cat, dan]| {
+            let knights = [ann, bob, cat, dan].iter().filter(|&&knight| knight).count();
+            [ann, bob, cat, dan] == [knights == 0, knights == 2, !bob || ann, cat != bob]
+        },
+    );
+    let expected: Vec<Value> = consistent.map(|[ann, bob, cat, dan]| json!({"knight": {"ann": ann, "bob": bob, "cat": cat, "dan": dan}})).collect();
+    assert_eq!(
+        (example("knights_and_knaves --all --json").json().0, 1),
+        (expected.clone(), expected.len())
+    );
+}
+
+#[test]
+fn the_sudoku_keeps_its_clues_and_the_rules() {
+    let grid: Vec<char> =
+        example("sudoku data/sudoku.txt").out.chars().filter(char::is_ascii_digit).collect();
+    let clues = std::fs::read_to_string("examples/data/sudoku.txt").unwrap();
+    assert!(
+        clues
+            .chars()
+            .filter(|&c| c == '.' || c.is_ascii_digit())
+            .zip(&grid)
+            .all(|(clue, &cell)| clue == '.' || clue == cell)
+    );
+    let units = (0..81).flat_map(|at| {
+        [at / 9, 9 + at % 9, 18 + at / 27 * 3 + at % 9 / 3].map(|unit| (unit, grid[at]))
+    });
+    assert_eq!(units.collect::<BTreeSet<_>>().len(), 27 * 9);
+}
+
+#[test]
+fn the_pentominoes_are_twelve_different_connected_pieces() {
+    let board: Vec<char> =
+        example("pentominoes").out.chars().filter(char::is_ascii_uppercase).collect();
+    let shape = |letter: char| {
+        let cells: Vec<[i32; 2]> = (0..60)
+            .filter(|&at| board[at as usize] == letter)
+            .map(|at| [at / 10, at % 10])
+            .collect();
+        let touches = |a: &[i32; 2], b: &[i32; 2]| (a[0] - b[0]).abs() + (a[1] - b[1]).abs() == 1;
+        let grow = |seen: Vec<[i32; 2]>, _| {
+            cells.iter().copied().filter(|a| seen.iter().any(|b| a == b || touches(a, b))).collect()
+        };
+        assert_eq!((cells.len(), (0..4).fold(vec![cells[0]], grow).len()), (5, 5));
+        let images = (0..8).map(|turn| {
+            let mut image: Vec<[i32; 2]> = cells
+                .iter()
+                .map(|cell| {
+                    [cell[turn & 1] * [1, -1][turn >> 2], cell[!turn & 1] * [1, -1][turn >> 1 & 1]]
+                })
+                .collect();
+            image.sort();
+            image
+                .iter()
+                .map(|cell| [cell[0] - image[0][0], cell[1] - image[0][1]])
+                .collect::<Vec<_>>()
+        });
+        images.min()
+    };
+    assert_eq!("FILNPTUVWXYZ".chars().map(shape).collect::<BTreeSet<_>>().len(), 12);
+}
+
+#[test]
+fn canonical_squares_take_fewer_nodes_than_a_hand_pruned_backtracker() {
+    for (n, nodes) in [(3, 222), (4, 1_313_885)] {
+        let summary =
+            example(&format!("magic_square -Dn={n} -Dcanonical=true --count --json")).json().1;
+        assert!(summary["stats"]["nodes"].as_u64().unwrap() < nodes);
+    }
+}
+
+#[test]
+fn the_index_lists_every_model() {
+    let index = std::fs::read_to_string("examples/README.md").unwrap();
+    let names = std::fs::read_dir("examples")
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    assert_eq!(
+        names
+            .filter(|name| name.ends_with(".cp") && !index.contains(&format!("({name})")))
+            .collect::<Vec<_>>(),
+        [""; 0]
+    );
+}

@@ -1,0 +1,51 @@
+//! Models at and past the stated limits.
+
+use crate::command::solve;
+
+#[test]
+fn a_model_past_a_limit_is_refused_at_its_place() {
+    let doubling: String =
+        (1..60).map(|level| format!("let a{level} = [a{0}, a{0}]\n", level - 1)).collect();
+    let deepening: String =
+        (1..3000).map(|level| format!("let a{level} = max(a{} + x, y)\n", level - 1)).collect();
+    for model in [
+        format!("{}1{} = 1", "(".repeat(100_000), ")".repeat(100_000)),
+        format!("{}true", "not ".repeat(100_000)),
+        format!("let a = {}1", "if ".repeat(100_000)),
+        format!("let a = 1{}", "^1".repeat(100_000)),
+        format!("let a = [1]{}", "[..]".repeat(100_000)),
+        "for i in 1..10^12 {}".into(),
+        "let a = 2^2^2^2^2^2".into(),
+        "var x[10^9] in 1..2".into(),
+        "var x[10^9, 0] in 1..2".into(),
+        "let a = sum(1..10^12)".into(),
+        format!("let a0 = [1]\n{doubling}"),
+        format!("var x, y in -9..9\nlet a0 = x\n{deepening}"),
+    ] {
+        let ran = solve(&model, "");
+        assert!(
+            ran.status == 2 && ran.err.contains("limit") && ran.err.contains("<stdin>:"),
+            "{:.60}: {:.300}",
+            model,
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn long_sums_and_deep_searches_are_solved() {
+    let terms: Vec<String> = (1..=20_000).map(|i| format!("2 * x[{i}]")).collect();
+    for learning in ["on", "off"] {
+        let solve = |total: u32| {
+            solve(
+                &format!(
+                    "var x[20000] in 0..1\n{} = {total}\nshow sum(x)\nsearch x",
+                    terms.join(" + ")
+                ),
+                &format!("--learning {learning}"),
+            )
+            .out
+        };
+        assert_eq!([solve(14_000), solve(14_001)], ["sum(x) = 7000\n", "no solution\n"]);
+    }
+}

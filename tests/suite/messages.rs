@@ -1,0 +1,77 @@
+//! What a mistake in a model is told. Review changes with `INSTA_UPDATE=always cargo test`.
+
+use crate::command::solve;
+
+fn messages(mistakes: &[&str]) -> String {
+    let message = |mistake: &&str| {
+        let ran = solve(&format!("var x[3], y in 1..3; enum Pet = cat, dog\n{mistake}"), "");
+        assert_eq!((ran.status, &*ran.out), (2, ""), "{mistake}");
+        ran.err
+    };
+    mistakes.iter().map(message).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn syntax() {
+    insta::assert_snapshot!(messages(&[
+        "y = ",
+        "y = (1 + ]",
+        "y 3",
+        "let = 3",
+        "let a 3",
+        "var in in 1..3",
+        "var z",
+        "for i 1..3 {}",
+        "for i in 1..3\ny > i",
+        "y = if y > 1 then 2",
+        "show \"open",
+        "y = 2y",
+        "y = 1 or y = 2 xor y = 3",
+        "y = 1\n  -x[1] = 2",
+        "y = 1 @ 2",
+        "sum(x[i] for i in 1..3 if i > 1) = 2",
+    ]));
+}
+
+#[test]
+fn habits_from_other_languages() {
+    insta::assert_snapshot!(messages(&[
+        "y > 1 /\\ y < 3",
+        "y % 2 = 0",
+        "!(y = 1)",
+        "constraint y > 1",
+        "forall(i in 1..3)(x[i] > 1)",
+        "forall(x[i] > 1 for i in 1..3)",
+        "sum(i in 1..3)(x[i]) = 4",
+        "for i in range(3) {}",
+        "for i in 1..3:",
+        "x[0] = 1",
+        "var 1..3: z",
+        "solve satisfy",
+        "x(1) = 2",
+        "y = True",
+    ]));
+}
+
+#[test]
+fn types_and_arguments() {
+    insta::assert_snapshot!(messages(&[
+        "x = 1",
+        "y[1] = 1",
+        "y = cat",
+        "x[cat] = 1",
+        "count(x) = 1",
+        "abs(y, 1) = 2",
+        "table(x, [[1, 2]])",
+        "runs(x, [1])",
+        "cardinality(x, [cat], [1])",
+        "canonical(x)",
+        "for i in 1..3 where x[i] > 1 {}",
+        "if y > 1 { var z in 1..2 }",
+        "search x by first_fial",
+        "param c[2] blank -1 = [1, -1]\ngiven(x[1..2], c)",
+        "var a, b in 0..10^12\na * b + y > a",
+        "minimize y / 2",
+        "def next(i) = x[i + 1]\nfor k in 1..3 { next(k) > 1 }",
+    ]));
+}

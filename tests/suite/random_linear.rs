@@ -1,0 +1,192 @@
+//! Random sums and all-differents, built in code, against brute force.
+
+use std::collections::BTreeSet;
+
+use cpsolve::constraints::{AllDifferent, Linear};
+use cpsolve::{IntSet, Learning, Model, Order, Outcome, Relation, Solver, ValueRule, Var, VarRule};
+use fastrand::Rng;
+
+/// `sign * values[index] + shift`.
+type View = (usize, i64, i64);
+type Check = Box<dyn Fn(&[i64]) -> bool>;
+
+struct Sample {
+    model: Model,
+    vars: Vec<Var>,
+    domains: Vec<Vec<i64>>,
+    checks: Vec<Check>,
+    random: Rng,
+}
+
+fn value((index, sign, shift): View, values: &[i64]) -> i128 {
+    i128::from(sign) * i128::from(values[index]) + i128::from(shift)
+}
+
+impl Sample {
+    /// The first `visible` variables tell solutions apart.
+    fn new(seed: u64, count: usize, visible: usize) -> Sample {
+        let mut sample = Sample {
+            model: Model::new(),
+            vars: vec![],
+            domains: vec![],
+            checks: vec![],
+            random: Rng::with_seed(seed),
+        };
+        // One far value decides the representation: a word, several words, or bounds.
+        let far = [0, 0, 0, 60, 200, 1 << 20, 1 << 62][seed as usize % 7];
+        for index in 0..count {
+            let random = &mut sample.random;
+            let outlier = (random.u32(..3) == 0).then(|| if random.bool() { far } else { -far });
+            let domain: IntSet =
+                (0..random.usize(1..9)).map(|_| random.i64(-2..=3)).chain(outlier).collect();
+            sample.domains.push(domain.iter().collect());
+            sample.vars.push(if index < visible {
+                sample.model.var(domain)
+            } else {
+                sample.model.helper(domain)
+            });
+        }
+        (0..sample.random.usize(1..=count)).for_each(|_| sample.add_constraint());
+        sample
+    }
+
+    fn view(&mut self, index: usize, may_negate: bool) -> (View, Var) {
+        let shift = if self.random.bool() { 0 } else { self.random.i64(-2..=2) };
+        match may_negate && self.random.bool() {
+            true => ((index, -1, shift), -self.vars[index] + shift),
+            false => ((index, 1, shift), self.vars[index] + shift),
+        }
+    }
+
+    fn add_constraint(&mut self) {
+        let (count, may_negate) = (self.vars.len(), self.random.u32(..4) == 0);
+        let mut indices: Vec<usize> =
+            (0..count).chain((self.random.u32(..5) == 0).then_some(0)).collect();
+        self.random.shuffle(&mut indices);
+        indices.truncate(self.random.usize(1..=5));
+        let (views, xs): (Vec<View>, Vec<Var>) =
+            indices.into_iter().map(|index| self.view(index, may_negate)).unzip();
+        if self.random.u32(..3) == 0 {
+            self.model.post(AllDifferent::new(xs));
+            let distinct = move |values: &[i64]| {
+                views.iter().map(|&view| value(view, values)).collect::<BTreeSet<_>>().len()
+                    == views.len()
+            };
+            return self.checks.push(Box::new(distinct));
+        }
+        let largest = [1, 1, 4, 1 << 40][self.random.usize(..4)];
+        let factors: Vec<i64> = xs.iter().map(|_| self.random.i64(-largest..=largest)).collect();
+        let (total, relation) = (
+            self.random.i64(-3..=6),
+            [Relation::Equal, Relation::NotEqual, Relation::AtMost][self.random.usize(..3)],
+        );
+        self.model.post(Linear::new(factors.iter().copied().zip(xs), relation, total));
+        self.checks.push(Box::new(move |values| {
+            let sum: i128 = views
+                .iter()
+                .zip(&factors)
+                .map(|(&view, &factor)| i128::from(factor) * value(view, values))
+                .sum();
+            match relation {
+                Relation::Equal => sum == total.into(),
+                Relation::NotEqual => sum != total.into(),
+                _ => sum <= total.into(),
+            }
+        }));
+    }
+
+    fn brute_force(&self) -> Vec<Vec<i64>> {
+        assignments(&self.domains)
+            .into_iter()
+            .filter(|values| self.checks.iter().all(|check| check(values)))
+            .collect()
+    }
+}
+
+/// In dictionary order.
+pub fn assignments(domains: &[Vec<i64>]) -> Vec<Vec<i64>> {
+    let extend = |partial: Vec<Vec<i64>>, domain: &Vec<i64>| {
+        partial
+            .iter()
+            .flat_map(|start| domain.iter().map(move |&value| [&start[..], &[value]].concat()))
+            .collect()
+    };
+    domains.iter().fold(vec![vec![]], extend)
+}
+
+/// Checks every way of asking for the solutions against `expected`, which is in dictionary order.
+pub fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, context: &str) {
+    for learning in [Learning::Off, Learning::On, Learning::Auto] {
+        let order = [Order::Model, Order::Dictionary, Order::Random(seed)]
+            [(seed as usize + learning as usize) % 3];
+        let (solver, context) = (
+            Solver::new(model).learning(learning).order(order),
+            format!("seed {seed}, {learning:?}, {order:?}\n{context}"),
+        );
+        let read = |solution: Result<cpsolve::Assignment, _>| {
+            solution.unwrap_or_else(|error| panic!("{error}: {context}")).values(visible)
+        };
+        let mut found: Vec<Vec<i64>> = solver.solutions().unwrap().map(read).collect();
+        if order != Order::Dictionary {
+            found.sort();
+        }
+        assert_eq!(found, expected, "{context}");
+        assert_eq!(solver.count().unwrap(), expected.len() as u64, "{context}");
+        match solver.solve().unwrap() {
+            Outcome::Unsatisfiable => assert!(expected.is_empty(), "{context}"),
+            outcome => {
+                let allowed = if order == Order::Dictionary { &expected[..1] } else { expected };
+                assert!(
+                    allowed.contains(&outcome.solution().unwrap().values(visible)),
+                    "{context}"
+                );
+            }
+        }
+    }
+}
+
+pub fn projected(solutions: Vec<Vec<i64>>, visible: usize) -> Vec<Vec<i64>> {
+    solutions
+        .into_iter()
+        .map(|values| values[..visible].to_vec())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
+}
+
+#[test]
+fn solution_sets_and_optima_agree_with_brute_force() {
+    let mut satisfiable = 0;
+    for seed in 0..1500 {
+        let count = 2 + seed as usize % 5;
+        let visible = if seed % 4 == 0 { count / 2 } else { count };
+        let mut sample = Sample::new(seed, count, visible);
+        let mut solutions = sample.brute_force();
+        if sample.random.u32(..3) == 0 {
+            let index = sample.random.usize(..count);
+            let (view, x) = sample.view(index, true);
+            sample.model.maximize(x);
+            let best = solutions.iter().map(|values| value(view, values)).max();
+            solutions.retain(|values| Some(value(view, values)) == best);
+        }
+        if sample.random.bool() {
+            let searched = sample.random.choose_multiple(sample.vars.clone(), 2);
+            let value_rule =
+                [ValueRule::Min, ValueRule::Max, ValueRule::Split][sample.random.usize(..3)];
+            sample.model.search(
+                &searched,
+                [VarRule::InOrder, VarRule::FirstFail][sample.random.usize(..2)],
+                value_rule,
+            );
+        }
+        satisfiable += usize::from(!solutions.is_empty());
+        compare(
+            &sample.model,
+            &sample.vars[..visible],
+            &projected(solutions, visible),
+            seed,
+            &format!("{:?}", sample.model),
+        );
+    }
+    assert!(satisfiable > 500, "only {satisfiable} samples have a solution");
+}

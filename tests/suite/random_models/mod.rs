@@ -1,0 +1,47 @@
+//! Random models over the whole language, against a direct evaluation of their syntax trees.
+//!
+//! `CPSOLVE_SEEDS=0..100000 cargo test --release random_models` runs more of them.
+
+mod generate;
+mod meaning;
+
+use cpsolve::Loader;
+
+use crate::random_linear::{assignments, compare, projected};
+use generate::{Generator, VISIBLE};
+
+#[test]
+fn solutions_agree_with_direct_evaluation() {
+    let seeds = std::env::var("CPSOLVE_SEEDS").unwrap_or("0..600".into());
+    let (first, end) = seeds.split_once("..").unwrap();
+    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let (mut satisfiable, mut refused) = (0, 0);
+    for seed in seeds.clone() {
+        let sample = Generator::sample(seed);
+        let program = match Loader::new().load_text(&sample.text) {
+            Ok(program) => program,
+            Err(error) => {
+                assert!(
+                    error.to_string().contains("does not fit in 64 bits"),
+                    "seed {seed}: {error}"
+                );
+                refused += 1;
+                continue;
+            }
+        };
+        let mut solutions = assignments(&sample.domains);
+        solutions.retain(|values| {
+            sample.constraints.iter().all(|constraint| (constraint.holds)(values))
+        });
+        if let Some(cost) = &sample.cost {
+            let best = solutions.iter().filter_map(|values| cost.whole(values)).min();
+            solutions.retain(|values| best.is_some() && cost.whole(values) == best);
+        }
+        satisfiable += u64::from(!solutions.is_empty());
+        let visible = ["x", "y", "z", "p", "q", "hue"].map(|name| program.vars(name).unwrap()[0]);
+        compare(program.model(), &visible, &projected(solutions, VISIBLE), seed, &sample.text);
+    }
+    let count = seeds.end - seeds.start;
+    println!("{count} models: {satisfiable} satisfiable, {refused} refused as too wide");
+    assert!(satisfiable > count / 3 && refused <= count / 50);
+}
