@@ -188,7 +188,7 @@ pub(crate) fn model(file: u32, puzzle: &str, rules: &Rules) -> Result<String, Di
     lines.extend(
         values
             .into_iter()
-            .map(|line| if line.starts_with('-') { format!("0 - {}", &line[1..]) } else { line }),
+            .map(|line| line.strip_prefix('-').map_or(line.clone(), |rest| format!("0 - {rest}"))),
     );
     lines.push(String::new());
     if base > 10 {

@@ -1,4 +1,15 @@
 //! A constraint solver for puzzles.
+//!
+//! Build a [`Model`] in code or load one with a [`Loader`], and hand it to a [`Solver`].
+//!
+//! ```
+//! let program = cpsolve::Loader::new().load_text("var x, y in 1..9; x * y = 12")?;
+//! assert_eq!(cpsolve::Solver::new(program.model()).count()?, 4);
+//! # Ok::<(), cpsolve::Error>(())
+//! ```
+//!
+//! To add a constraint type, implement [`Constraint`], name it in a [`Registry`], and check it with
+//! the [`testkit`].
 
 mod alphametic;
 pub mod cli;
@@ -25,3 +36,7 @@ pub use engine::{
 pub use error::{Count, Error};
 pub use model::{Model, ValueRule, VarRule};
 pub use search::{Learning, Order, Outcome, Solutions, Solver, Statistics};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/extending.md")]
+struct Guide;

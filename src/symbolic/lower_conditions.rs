@@ -103,12 +103,11 @@ impl Graph {
         let is_root = guard == Atom::TRUE;
         if condition == Condition::TRUE || !self.lowered.required.insert((condition, guard)) {
             return Ok(());
-        } else if is_root
-            && !self.is_direct(condition)
-            && self.tabulate_condition(condition).is_some()
+        }
+        let may_tabulate = is_root && !self.is_direct(condition);
+        if may_tabulate && self.tabulate_condition(condition).is_some()
+            || is_root && self.define_in_place(condition)?
         {
-            return Ok(());
-        } else if is_root && self.define_in_place(condition)? {
             return Ok(());
         } else if let Some(atom) = self.known_atom(condition)? {
             self.clause(vec![!guard, atom]);

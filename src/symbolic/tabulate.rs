@@ -11,13 +11,15 @@ const MAX_STEPS: u64 = 5_000_000;
 /// Forbidding this many assignments by clauses is cheaper than a table of all the others.
 const MAX_FORBIDDEN: usize = 2;
 
+type Rows<T> = Vec<(Vec<i64>, T)>;
+
 impl Graph {
     /// The variables of `support`, and each assignment of them with what `read` makes of it.
     fn rows<T>(
         &mut self,
         support: &Support,
         read: impl Fn(&mut Evaluator<'_>) -> T,
-    ) -> Option<(Vec<Var>, Vec<(Vec<i64>, T)>)> {
+    ) -> Option<(Vec<Var>, Rows<T>)> {
         let vars: Vec<Var> =
             support.0.as_ref()?.iter().map(|&var| Var::new(var as usize)).collect();
         let count = vars

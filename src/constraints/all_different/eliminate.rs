@@ -16,7 +16,8 @@ pub(super) fn post(xs: &[Var], setup: &mut Setup<'_>) {
 impl Propagator for Eliminate {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let mut settled = domains.get(self.settled) as usize;
-        for index in settled..self.xs.len() {
+        let unsettled = settled..self.xs.len();
+        for index in unsettled {
             let x = self.xs[index];
             let Some(value) = domains.value(x) else { continue };
             self.xs.swap(index, settled);

@@ -271,13 +271,15 @@ impl Generator {
             // A domain that is narrowed only at the end keeps the compiler from making tables.
             let (word, domain) =
                 (if name == "h" { "helper" } else { "var" }, format!("{:?}", domains[index]));
-            declarations +=
-                &format!("{word} {name} in {}\n", if seed % 2 == 0 { &domain } else { "-51..51" });
+            declarations += &format!(
+                "{word} {name} in {}\n",
+                if seed.is_multiple_of(2) { &domain } else { "-51..51" }
+            );
             narrowings += &format!("{name} in {domain}\n");
         }
         let constraints: Vec<Condition> =
             (0..generator.0.usize(1..=3)).map(|_| generator.statement()).collect();
-        let cost = (seed % 5 == 0).then(|| generator.number(2));
+        let cost = seed.is_multiple_of(5).then(|| generator.number(2));
         let mut text = format!(
             "enum Colour = red, green, blue\nparam weight[Colour] = [0, 1, -1]\n{declarations}var p, q in bool\nvar hue in Colour{DEFS}"
         );

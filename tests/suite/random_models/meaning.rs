@@ -73,8 +73,11 @@ pub fn compare(operator: &str, a: Fraction, b: Fraction) -> bool {
     }
 }
 
-/// Constraints over six whole numbers `a` to `f`, each as a call and its meaning.
-pub const GLOBALS: [(&str, fn(&[i128]) -> bool); 17] = [
+/// Text with places `$a`, `$b` and so on, and what it means for their values.
+type Template<T> = (&'static str, fn(&[T]) -> bool);
+
+/// Constraints over up to six whole numbers.
+pub const GLOBALS: [Template<i128>; 17] = [
     ("all_different($a, [$b, $c])", |v| v[0] != v[1] && v[0] != v[2] && v[1] != v[2]),
     ("all_equal($a, $b, $c)", |v| v[0] == v[1] && v[1] == v[2]),
     ("increasing($a, $b, $c)", |v| v[0] <= v[1] && v[1] <= v[2]),
@@ -138,7 +141,7 @@ fn load(tasks: &[[i128; 3]]) -> i128 {
 }
 
 /// Constraints over four conditions.
-pub const CONNECTIVES: [(&str, fn(&[bool]) -> bool); 13] = [
+pub const CONNECTIVES: [Template<bool>; 13] = [
     ("not $a", |c| !c[0]),
     ("$a and $b", |c| c[0] && c[1]),
     ("$a or $b", |c| c[0] || c[1]),
