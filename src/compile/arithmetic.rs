@@ -68,6 +68,11 @@ impl Compiler<'_> {
     }
 
     pub fn add(&mut self, numbers: Vec<Number>, span: Span) -> Result<Number> {
+        if numbers.iter().all(|number| number.is_constant && number.bottom.is_one()) {
+            return Ok(Number::constant(
+                numbers.into_iter().map(|number| number.top.constant).sum::<IBig>(),
+            ));
+        }
         let (wholes, mut fractions): (Vec<_>, Vec<_>) =
             numbers.into_iter().partition(|number| number.bottom.is_one());
         let defined = self.all_defined(&wholes);

@@ -86,6 +86,11 @@ impl Compiler<'_> {
         rest: &[Index],
         is_strict: bool,
     ) -> Result<Option<Value>> {
+        if let (Value::Integer(index), Kind::Integer) = (index, list.index_kind)
+            && let Some(item) = list.get(index)
+        {
+            return self.pick(item, rest, is_strict);
+        }
         let number = self.scalar(index, span)?;
         if number.kind != list.index_kind {
             return Err(self.mismatch(

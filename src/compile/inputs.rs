@@ -73,7 +73,7 @@ impl Compiler<'_> {
     fn open_data(&mut self, path: &Path) -> Result<Input> {
         let text = data::read_file(path).map_err(Diagnostic::unplaced)?;
         let (file, source) = self.sources.add(path.display().to_string(), text);
-        match data::is_json(&source.text) {
+        match data::is_json(path, &source.text) {
             true => Ok(Input::Json(data::read_json(file, &source.text)?, Span::new(file, 0..0))),
             false => Ok(Input::Grid(file)),
         }

@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::{Datum, whole_number};
 use crate::diagnostic::{Diagnostic, Span};
 
-pub(crate) fn is_json(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '['])
+pub(crate) fn is_json(path: &std::path::Path, text: &str) -> bool {
+    path.extension().is_some_and(|extension| extension == "json")
+        || text.trim_start().starts_with(['{', '['])
 }
 
 pub(crate) fn read_json(file: u32, text: &str) -> Result<Datum, Diagnostic> {

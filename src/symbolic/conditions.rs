@@ -9,6 +9,8 @@ use super::{Condition, Graph, Operation, Sum, Term, Test};
 use crate::diagnostic::Span;
 use crate::engine::{Assignment, Constraint, IntSet};
 
+const MAX_OPENED_DEPTH: u32 = 6;
+
 impl Graph {
     /// `sum <= 0`.
     pub fn at_most_zero(&mut self, mut sum: Sum) -> Condition {
@@ -20,12 +22,26 @@ impl Graph {
         }
         let factor = sum.extract_factor();
         sum.constant = -floor_div_mod(&-&sum.constant, &factor).0;
-        if let [(Term::Operation(index), _)] = sum.terms[..]
-            && let Operation::Truth(condition) = self.operation_of(index)
-        {
-            return !*condition;
+        match self.sole_operation(&sum) {
+            Some(Operation::Truth(condition)) => !*condition,
+            Some(Operation::Max(items)) => {
+                let parts = items
+                    .clone()
+                    .into_iter()
+                    .map(|item| self.at_most_zero(item.shifted(sum.constant.clone())))
+                    .collect();
+                self.all(parts)
+            }
+            _ => self.test(Test::AtMostZero(sum)),
         }
-        self.test(Test::AtMostZero(sum))
+    }
+
+    /// The operation in a sum that is one operation and a constant.
+    fn sole_operation(&self, sum: &Sum) -> Option<&Operation> {
+        let [(Term::Operation(index), _)] = sum.terms[..] else { return None };
+        // A deep one may share its parts, and opening it up would then visit them again and again.
+        (self.operations[index as usize].1.depth <= MAX_OPENED_DEPTH)
+            .then(|| self.operation_of(index))
     }
 
     pub fn is_zero(&mut self, mut sum: Sum) -> Condition {
@@ -39,6 +55,17 @@ impl Graph {
             return Condition::constant(low.is_zero() && high.is_zero());
         } else if &high - &low == IBig::ONE {
             return self.at_most_zero(if low.is_zero() { sum } else { sum.negated() });
+        }
+        // `abs(a) = c` is `a = c or a = -c`, so `abs(a) != c` is two plain disequalities.
+        if let Some(Operation::Max(items)) = self.sole_operation(&sum)
+            && matches!(&items[..], [a, b] if *a == b.clone().negated())
+        {
+            let parts = items
+                .clone()
+                .into_iter()
+                .map(|item| self.is_zero(item.shifted(sum.constant.clone())))
+                .collect();
+            return self.any(parts);
         }
         self.test(Test::Zero(sum))
     }

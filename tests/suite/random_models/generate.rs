@@ -86,7 +86,7 @@ impl Generator {
     fn number(&mut self, depth: u32) -> Number {
         let Some(depth) = depth.checked_sub(1) else { return self.variable() };
         let (a, b, c) = (self.number(depth), self.operand(depth), self.operand(depth.min(1)));
-        match self.0.u32(..14) {
+        match self.0.u32(..15) {
             0 | 1 => self.variable(),
             2..=6 => {
                 let operator = self.pick(&["+", "-", "+", "-", "*", "*", "/", "div", "mod"]);
@@ -131,6 +131,14 @@ impl Generator {
                 3 => (c.value)(v),
                 _ => None,
             }),
+            13 => {
+                let value = self.0.i128(0..=1);
+                let text = format!("count(item = {value} for item in [x, y, z, {}])", a.text);
+                Number::new(text, move |v| {
+                    let items = v[..3].iter().map(|&item| Some(item.into())).chain([a.whole(v)]);
+                    Some(Fraction(items.filter(|&item| item == Some(value)).count() as i128, 1))
+                })
+            }
             12 => {
                 let column = self.variable();
                 let text = format!("[[{}, 1], [{}]][{}, {}]", b.text, c.text, a.text, column.text);
