@@ -27,7 +27,7 @@ mod symbolic;
 mod syntax;
 pub mod testkit;
 
-pub use compile::{Arguments, Loader, Program, Registry};
+pub use compile::{Arguments, Loader, Part, Program, Registry};
 pub use diagnostic::Report;
 pub use engine::{
     Added, Assignment, Atom, Cell, Conflict, Constraint, Domains, IntSet, Priority, Propagator,

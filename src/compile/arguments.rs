@@ -22,8 +22,21 @@ pub struct Arguments<'a, 'b> {
     /// What must hold for the arguments to be defined.
     defined: Vec<Condition>,
     is_constant: bool,
-    /// What the items of each argument read so far stand for, unless it had none or was a grid.
-    kinds: Vec<Option<Kind>>,
+    /// What the items and the indices of each argument read so far stand for.
+    kinds: Vec<(Vec<Kind>, Kind)>,
+}
+
+/// Some values of an argument that has been read, for [`Arguments::alike`]. Arguments and columns
+/// are numbered from 0.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Part {
+    /// The items of this argument, in order.
+    Items(usize),
+    /// The indices of this argument, read by [`Arguments::indexed_vars`].
+    Indices(usize),
+    /// Of this argument, read by [`Arguments::rows`], this column out of this many.
+    Column(usize, usize, usize),
 }
 
 impl<'a, 'b> Arguments<'a, 'b> {
@@ -59,7 +72,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
             return Err(Error::Invalid("an argument is missing".into()));
         };
         self.next += 1;
-        self.kinds.push(None);
+        self.kinds.push((Vec::new(), Kind::Integer));
         read(self, &value, self.call.spans[self.next - 1])
             .map_err(|error| Error::Source(error.report(&self.compiler.sources)))
     }
@@ -71,7 +84,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
             let number = self.compiler.whole(number, span)?;
             self.defined.extend((number.defined != Condition::TRUE).then_some(number.defined));
             self.is_constant &= number.is_constant;
-            self.note_kind(number.kind, span)?;
+            self.kinds[self.next - 1].0.push(number.kind);
             vars.push(self.compiler.graph.var(&number.top)?);
         }
         Ok(vars)
@@ -80,14 +93,10 @@ impl<'a, 'b> Arguments<'a, 'b> {
     fn constants(&mut self, values: &[Value], span: Span) -> Result<Vec<i64>> {
         let int = |value: &Value| {
             let (int, kind) = self.compiler.constant(value, span)?;
-            self.note_kind(kind, span).map(|()| int)
+            self.kinds[self.next - 1].0.push(kind);
+            Ok(int)
         };
         values.iter().map(int).collect()
-    }
-
-    fn note_kind(&mut self, kind: Kind, span: Span) -> Result<()> {
-        let first = *self.kinds[self.next - 1].get_or_insert(kind);
-        self.compiler.same_kind(first, kind, span)
     }
 
     fn items(&mut self, value: &Value, span: Span) -> Result<Vec<Value>> {
@@ -128,6 +137,7 @@ impl<'a, 'b> Arguments<'a, 'b> {
     pub fn indexed_vars(&mut self) -> Result<(Vec<Var>, i64), Error> {
         self.read(|this, value, span| {
             let list = this.compiler.list(value, span)?;
+            this.kinds[this.next - 1].1 = list.index_kind;
             Ok((this.lower(&list.items, span)?, list.first))
         })
     }
@@ -161,31 +171,34 @@ impl<'a, 'b> Arguments<'a, 'b> {
             let rows = this.compiler.list(value, span)?;
             let row = |row: &Value| {
                 let row = this.compiler.list(row, span)?;
-                row.items.iter().map(|item| Ok(this.compiler.constant(item, span)?.0)).collect()
+                this.constants(&row.items, span)
             };
             rows.items.iter().map(row).collect()
         })
     }
 
-    /// A list of variables that need not be of one kind, as the columns of a table.
-    pub fn columns(&mut self) -> Result<Vec<Var>, Error> {
-        self.read(|this, value, span| {
-            let items = this.items(value, span)?;
-            let column = |item: Value| {
-                this.kinds[this.next - 1] = None;
-                Ok(this.lower(&[item], span)?[0])
+    /// Checks that two parts do not mix two enums, or an enum and numbers. They are compared item by
+    /// item, and the shorter is repeated.
+    pub fn alike(&self, a: Part, b: Part) -> Result<(), Error> {
+        let kinds = |part: Part| {
+            let (Part::Items(at) | Part::Indices(at) | Part::Column(at, ..)) = part;
+            let (items, index) = self.kinds.get(at)?;
+            let kinds: Vec<Kind> = match part {
+                Part::Items(_) => items.clone(),
+                Part::Indices(_) => vec![*index],
+                Part::Column(_, column, width) => {
+                    items.iter().skip(column).step_by(width.max(1)).copied().collect()
+                }
             };
-            items.into_iter().map(column).collect()
-        })
-    }
-
-    /// Checks that the last two arguments read do not mix two enums, or an enum and numbers.
-    pub fn alike(&mut self) -> Result<(), Error> {
-        let [.., Some(a), Some(b)] = self.kinds[..] else { return Ok(()) };
-        let span = self.call.spans[self.next - 2].to(self.call.spans[self.next - 1]);
-        self.compiler
-            .same_kind(a, b, span)
-            .map_err(|error| Error::Source(error.report(&self.compiler.sources)))
+            Some((kinds, at))
+        };
+        let Some(((a, a_at), (b, b_at))) = kinds(a).zip(kinds(b)) else {
+            return Err(Error::Invalid("an argument has not been read".into()));
+        };
+        let span = self.call.spans[a_at.min(b_at)].to(self.call.spans[a_at.max(b_at)]);
+        let mut pairs = a.iter().cycle().zip(b.iter().cycle()).take(a.len().max(b.len()));
+        let checked = pairs.try_for_each(|(&a, &b)| self.compiler.same_kind(a, b, span));
+        checked.map_err(|error| Error::Source(error.report(&self.compiler.sources)))
     }
 
     /// An error about the last argument read.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::arguments::Arguments;
 use super::functions::FUNCTIONS;
+use super::logic::verdict;
 use super::registry::Signature;
 use super::scope::{Meaning, Scope, Space};
 use super::statement::Block;
@@ -71,10 +72,18 @@ impl Compiler<'_> {
         };
         let flattens = matches!(&def.parameters[..], [only] if &*only.text == "items");
         let call = self.evaluate_call(&signature_of(&def, flattens), arguments, scope, span)?;
+        let mut parts = Vec::new();
+        for item in self.flatten(&call.values, span)? {
+            let number = self.scalar(&item, span)?;
+            let number = self.whole(number, span)?;
+            parts.push(verdict(number.defined, number.is_constant));
+        }
         // The user has not seen the prelude, so its errors are put at the call.
-        self.call_def(&def, &home, call).map_err(|error| {
+        let at_call = |error: Diagnostic| {
             Diagnostic::new(span, format!("in `{}`: {}", name.text, error.0.message))
-        })
+        };
+        parts.push(self.call_def(&def, &home, call).map_err(at_call)?);
+        self.join(&parts, true, span)
     }
 
     fn evaluate_call(

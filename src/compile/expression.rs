@@ -131,12 +131,7 @@ impl Compiler<'_> {
                 }
                 if links.len() == 1 { Ok(links.remove(0)) } else { self.join(&links, true, span) }
             }
-            Range => {
-                let ((low, kind), (high, other)) =
-                    (self.eval_constant(first, scope)?, self.eval_constant(second, scope)?);
-                self.same_kind(kind, other, span)?;
-                Ok(Value::Set((low..=high).into(), kind))
-            }
+            Range => self.range(first, second, scope, span),
             Plus | Minus => {
                 let mut terms = vec![self.eval_number(first, scope)?];
                 for (operator, operand) in rest {
@@ -159,6 +154,31 @@ impl Compiler<'_> {
                 Ok(left.into())
             }
         }
+    }
+
+    /// `low..high`. Its ends may be variables if its length is not, as in `i..i + 2`.
+    fn range(&mut self, low: &Expr, high: &Expr, scope: &Scope, span: Span) -> Result<Value> {
+        let ends = [self.eval(low, scope)?, self.eval(high, scope)?];
+        let (start, end) = (self.scalar(&ends[0], low.span)?, self.scalar(&ends[1], high.span)?);
+        self.same_kind(start.kind, end.kind, span)?;
+        let are_whole =
+            [&start, &end].iter().all(|end| end.bottom.is_one() && end.kind == Kind::Integer);
+        if are_whole
+            && !start.top.terms.is_empty()
+            && start.top.terms == end.top.terms
+            && start.defined == end.defined
+        {
+            let last = i64::try_from(end.top.constant - &start.top.constant)
+                .map_err(|_| too_long(span))?;
+            let steps = self.list(&Value::Set((0..=last).into(), Kind::Integer), span)?.items.len();
+            let item = |step: usize| {
+                Number { top: start.top.clone().shifted(step), ..start.clone() }.into()
+            };
+            return Ok(Value::list((0..steps).map(item).collect()));
+        }
+        let (first, last) =
+            (self.constant(&ends[0], low.span)?.0, self.constant(&ends[1], high.span)?.0);
+        Ok(Value::Set((first..=last).into(), start.kind))
     }
 
     /// The set of some constants, ranges and lists.

@@ -30,7 +30,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-pub use arguments::Arguments;
+pub use arguments::{Arguments, Part};
 pub use loader::Loader;
 pub use program::Program;
 pub use registry::Registry;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::arguments::Arguments;
+use super::arguments::Part::{self, Column, Indices, Items};
 use crate::constraints::*;
 use crate::engine::Constraint;
 use crate::error::Error;
@@ -43,6 +44,21 @@ pub(super) struct Entry {
 /// The constraint types that a model can call by name.
 pub struct Registry(IndexMap<String, Entry>);
 
+/// The first two arguments, item by item.
+const PAIRED: &[(Part, Part)] = &[(Items(0), Items(1))];
+/// The first item of the first argument.
+const FIRST: Part = Column(0, 0, usize::MAX);
+
+/// The constraint, unless some of its arguments mix enums.
+fn alike<C>(
+    constraint: Result<C, Error>,
+    arguments: &Arguments<'_, '_>,
+    pairs: &[(Part, Part)],
+) -> Result<C, Error> {
+    let constraint = constraint?;
+    pairs.iter().try_for_each(|&(a, b)| arguments.alike(a, b)).map(|()| constraint)
+}
+
 impl Default for Registry {
     fn default() -> Registry {
         Registry::new()
@@ -53,21 +69,32 @@ impl Registry {
     /// The built-in constraints.
     pub fn new() -> Registry {
         Registry(IndexMap::new())
-            .with("all_different(xs...)", |a| Ok(AllDifferent::new(a.vars()?)))
-            .with("table(xs, rows)", |a| Table::new(a.columns()?, a.rows()?))
+            .with("all_different(xs...)", |a| {
+                alike(Ok(AllDifferent::new(a.vars()?)), a, &[(Items(0), FIRST)])
+            })
+            .with("all_different_except(xs, value)", |a| {
+                alike(Ok(AllDifferentExcept::new(a.vars()?, a.var()?)), a, PAIRED)
+            })
+            .with("table(xs, rows)", |a| alike(Table::new(a.vars()?, a.rows()?), a, PAIRED))
             .with("cardinality(xs, values, counts)", |a| {
-                let (xs, values, ()) = (a.vars()?, a.ints()?, a.alike()?);
-                Cardinality::new(xs, values, a.vars()?)
+                alike(Cardinality::new(a.vars()?, a.ints()?, a.vars()?), a, PAIRED)
             })
             .with("regular(xs, moves, start, accepting)", |a| {
-                Regular::new(a.vars()?, &a.rows()?, a.int()?, &a.ints()?)
+                let regular = Regular::new(a.vars()?, &a.rows()?, a.int()?, &a.ints()?);
+                alike(regular, a, &[(Items(0), Column(1, 1, 3))])
             })
             .with("runs(xs, lengths)", |a| Regular::runs(a.conditions()?, &a.ints()?))
-            .with("lex_less(a, b)", |a| Lex::less(a.columns()?, a.columns()?))
-            .with("lex_less_eq(a, b)", |a| Lex::less_or_equal(a.columns()?, a.columns()?))
-            .with("inverse(f, g)", |a| Ok(Inverse::new(a.indexed_vars()?, a.indexed_vars()?)))
+            .with("lex_less(a, b)", |a| alike(Lex::less(a.vars()?, a.vars()?), a, PAIRED))
+            .with("lex_less_eq(a, b)", |a| {
+                alike(Lex::less_or_equal(a.vars()?, a.vars()?), a, PAIRED)
+            })
+            .with("inverse(f, g)", |a| {
+                let inverse = Inverse::new(a.indexed_vars()?, a.indexed_vars()?);
+                alike(Ok(inverse), a, &[(Items(0), Indices(1)), (Indices(0), Items(1))])
+            })
             .with("circuit(next)", |a| {
-                a.indexed_vars().map(|(next, first)| Circuit::new(next, first))
+                let (next, first) = a.indexed_vars()?;
+                alike(Ok(Circuit::new(next, first)), a, &[(Items(0), Indices(0))])
             })
             .with("connected(grid)", |a| Connected::new(a.condition_grid()?))
             .with("no_overlap(starts, lengths)", |a| NoOverlap::new(a.vars()?, a.vars()?))

@@ -3,7 +3,7 @@
 use super::logic::verdict;
 use super::program::Shown;
 use super::scope::{Meaning, Scope};
-use super::value::Value;
+use super::value::{Text, Value};
 use super::{Compiler, Result};
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::engine::Var;
@@ -127,6 +127,10 @@ impl Compiler<'_> {
             StatementKind::Show(items) => {
                 let values =
                     self.without_constraining(|compiler| compiler.eval_all(items, scope))?;
+                values
+                    .iter()
+                    .zip(items)
+                    .try_for_each(|(value, item)| self.check_shown(value, item.span))?;
                 let labels = items.iter().map(|item| self.sources.text(item.span).to_string());
                 self.shows.push(Shown { guard: block.guard, items: labels.zip(values).collect() });
                 Ok(())
@@ -177,6 +181,20 @@ impl Compiler<'_> {
             _ => return Ok(()),
         };
         Err(Diagnostic::new(statement.span, format!("`{word}` may not stand {place}")))
+    }
+
+    /// A shown condition may be false, so it must not declare a helper.
+    fn check_shown(&mut self, value: &Value, span: Span) -> Result<()> {
+        let parts = match value {
+            Value::Condition(_) => return self.negatable(value, span).map(drop),
+            Value::List(list) => &list.items[..],
+            Value::Text(text) => match &**text {
+                Text::Joined(parts) | Text::OneOf(_, _, parts) => parts,
+                Text::Characters(_) => &[][..],
+            },
+            _ => &[],
+        };
+        parts.iter().try_for_each(|part| self.check_shown(part, span))
     }
 
     /// Variables that are only shown or searched do not count as constrained.

@@ -17,7 +17,7 @@ mod regular;
 mod scheduling;
 mod table;
 
-pub use all_different::AllDifferent;
+pub use all_different::{AllDifferent, AllDifferentExcept};
 pub use cardinality::Cardinality;
 pub use circuit::Circuit;
 pub use clause::Clause;

@@ -3,7 +3,7 @@
 use super::{Datum, whole_number};
 use crate::diagnostic::{Diagnostic, Span};
 
-/// A line that is not a comment, a ruler or a title.
+/// A line that is not a comment or a title, and is not surely a ruler.
 pub(super) struct Line<'a> {
     pub text: &'a str,
     pub span: Span,
@@ -33,9 +33,20 @@ fn is_ruler(line: &str) -> bool {
         && (line.contains("--") || line.contains(['=', '+', '—']) || line.contains(is_drawing))
 }
 
-fn is_title(line: &str) -> bool {
-    let mut words = line.split(|c: char| !c.is_alphabetic());
-    words.any(|word| word.chars().count() >= 2 && cell(word).is_none())
+/// `1 2 NA` is a mistyped row, though it has a word.
+fn is_title(line: &Line) -> bool {
+    let mut letters = line.text.split(|c: char| !c.is_alphabetic());
+    let are_cells: Vec<bool> = line.words().map(|word| cell(word).is_some()).collect();
+    let is_mostly_cells = are_cells.first() == Some(&true)
+        && 2 * are_cells.iter().filter(|&&is| is).count() > are_cells.len();
+    !is_mostly_cells && letters.any(|word| word.chars().count() >= 2 && cell(word).is_none())
+}
+
+/// Whether a `#` looks like a wall in a row such as `1.#` or `#..`, and not like a comment.
+fn is_wall(before: &str, after: &str) -> bool {
+    let after = after.trim_end();
+    after.chars().all(|c| c.is_ascii_digit() || "#._".contains(c))
+        && (before.ends_with(|c| !is_separator(c)) || after.contains(['.', '_']))
 }
 
 pub(super) fn lines(file: u32, text: &str) -> Result<Vec<Line<'_>>, Diagnostic> {
@@ -45,15 +56,20 @@ pub(super) fn lines(file: u32, text: &str) -> Result<Vec<Line<'_>>, Diagnostic> 
             .split_once('#')
             .map_or((whole.trim_end_matches('\n'), false), |(text, _)| (text, true));
         let line = Line { text, span: Span::new(file, start..start + text.trim_end().len()) };
+        if has_comment && is_wall(text, &whole[text.len() + 1..]) {
+            let span = Span::new(file, start + text.len()..start + text.len() + 1);
+            let error = Diagnostic::new(span, "this `#` starts a comment, but looks like a cell");
+            return Err(error.hint("write a number for it, or put spaces round a comment's `#`"));
+        }
         start += whole.len();
-        if is_title(text) {
-            if lines.iter().any(|line| !line.text.chars().all(is_separator)) {
+        if is_title(&line) {
+            if lines.iter().any(|line| !line.is_dashes() && !line.text.chars().all(is_separator)) {
                 line.cut(Cut::Words).map_err(|error| {
                     error.note("a title must stand above the grid, and a file holds one grid")
                 })?;
             }
             lines.clear();
-        } else if !(is_ruler(text) || has_comment && text.trim().is_empty()) {
+        } else if line.is_dashes() || !(is_ruler(text) || has_comment && text.trim().is_empty()) {
             lines.push(line);
         }
     }
@@ -74,13 +90,18 @@ impl Line<'_> {
         self.text.chars().all(|c| c.is_whitespace() && c != '\t')
     }
 
+    /// A ruler such as `-----`, which is a row of blanks if each character is a cell.
+    pub fn is_dashes(&self) -> bool {
+        self.text.contains("--") && self.is_doubtful()
+    }
+
     /// Whether it could be a row of blanks, or something to skip.
     pub fn is_doubtful(&self) -> bool {
         self.text.chars().all(|c| is_separator(c) || c == '-' || c == '"')
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.text.split(is_separator).filter(|word| !word.is_empty())
+        self.text.split(is_separator).filter(|word| !word.is_empty() && !self.is_dashes())
     }
 
     fn pieces(&self, cut: Cut) -> Vec<&str> {

@@ -31,7 +31,7 @@ struct Row<'a> {
 /// An empty `shape` takes one list for each line.
 pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, Diagnostic> {
     let lines = lines(file, text)?;
-    let Some(first) = lines.iter().find(|line| !line.is_empty()) else {
+    let Some(first) = lines.iter().find(|line| !line.is_empty() && !line.is_dashes()) else {
         return Err(Diagnostic::new(Span::new(file, 0..0), "this file holds no grid"));
     };
     let mut cuts = vec![Cut::Fields, Cut::Words];
@@ -40,7 +40,8 @@ pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, 
     }
     let (mut fits, mut faults) = (Vec::new(), Vec::new());
     for cut in cuts {
-        let rows = lines.iter().map(|line| Ok(Row { line, cells: line.cut(cut)? }));
+        let rows = lines.iter().filter(|line| cut == Cut::Characters || !line.is_dashes());
+        let rows = rows.map(|line| Ok(Row { line, cells: line.cut(cut)? }));
         match rows.collect::<Result<Vec<Row>, Diagnostic>>() {
             Err(error) => faults.push((0, error)),
             Ok(rows) => match fit(rows, shape, cut) {
@@ -116,8 +117,8 @@ fn may_be_characters(lines: &[Line], shape: &[Size]) -> bool {
                 .any(|word| word.parse::<i64>().is_err() || word.len() > 1 && word.starts_with('0'))
     } else {
         let has_blanks = words().any(|word| word.contains(['.', '_']) && !is_decimal(word));
-        words().all(|word| word.chars().count() >= 3)
-            && (has_blanks || (is_known && shape.len() > 1))
+        let shortest = words().map(|word| word.chars().count()).min().unwrap_or(0);
+        (shortest >= 2 && has_blanks) || (shortest >= 3 && is_known && shape.len() > 1)
     }
 }
 

@@ -1,7 +1,7 @@
 //! How often an optional propagator runs: the less it has pruned lately, the longer it sleeps.
 
 /// What one useful run is worth, in idle runs.
-const REWARD: u32 = 4;
+const REWARD: u32 = 12;
 /// Idle runs that are free, and the most that are remembered.
 const GRACE: u32 = 16;
 const MAX_DEBT: u32 = 100;

@@ -189,6 +189,10 @@ impl Atom {
         (self.side / 2) as usize
     }
 
+    pub(crate) fn is_equation(self) -> bool {
+        self.test == Test::Equal
+    }
+
     /// `Some(v)` if this atom says `x <= v`.
     pub fn upper_bound_of(self, x: Var) -> Option<i64> {
         let is_bound = self.test == Test::AtLeast && self.side == x.side ^ 1;

@@ -109,7 +109,7 @@ impl<'a> Learner<'a> {
 
     fn decide(&mut self, atom: Atom) {
         let (separates, cursor) = (self.plan.separates(atom.index()), self.stated.cursor);
-        self.enter(Choice { atom, is_flipped: false, separates, cursor });
+        self.enter(Choice { atom, is_flipped: false, separates, share: 0.5, cursor });
     }
 
     /// Everything below the first `depth` decisions is done: flips the deepest that is open.

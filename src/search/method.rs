@@ -62,6 +62,8 @@ pub(super) struct Choice {
     pub is_flipped: bool,
     /// Whether the two branches hold different solutions, as they do not for a helper.
     pub separates: bool,
+    /// About what part of the variable's values the first branch has.
+    pub share: f32,
     /// The brancher's cursor at the time.
     pub cursor: u32,
 }
@@ -85,13 +87,16 @@ pub(super) trait Method {
 
     fn work(&self) -> u64;
 
-    /// How much its turns should count against it: 1, or more if it seems to be getting nowhere.
-    fn handicap(&self) -> f64 {
+    /// How much its turns should count against it: less than 1 if it seems on course, and more if it
+    /// seems to be getting nowhere. It is asked after each turn.
+    fn handicap(&mut self) -> f64 {
         1.0
     }
 
     /// Roughly how much memory the current branch holds.
-    fn bytes(&self) -> usize;
+    fn bytes(&self) -> usize {
+        0
+    }
 
     fn statistics(&self) -> Statistics;
 
@@ -99,12 +104,16 @@ pub(super) trait Method {
     fn read(&self, values: &mut Assignment);
 
     /// Whether this method has already reported a solution that another has found.
-    fn has_reported(&self, values: &Assignment) -> bool;
+    fn has_reported(&self, _values: &Assignment) -> bool {
+        false
+    }
 
     /// From now on, wants only solutions that cost less than `best`, and for the moment only those
     /// that cost at most `ceiling`.
-    fn aim(&mut self, best: &Assignment, ceiling: i64);
+    fn aim(&mut self, _best: &Assignment, _ceiling: i64) {}
 
     /// The current decisions, first to last.
-    fn path(&self) -> &[Choice];
+    fn path(&self) -> &[Choice] {
+        &[]
+    }
 }

@@ -24,6 +24,9 @@ pub(super) struct Plain<'a, S> {
     state: State,
     cost: Option<Var>,
     ceiling: i64,
+    assumptions: Vec<Atom>,
+    /// The work and the fraction done at the last two doublings of the work.
+    milestones: [(u64, f64); 2],
     statistics: Statistics,
     tracer: Option<Tracer<'a>>,
 }
@@ -40,6 +43,8 @@ impl<'a, S: Space> Plain<'a, S> {
             state: State::Propagating,
             cost: model.objective.map(|objective| objective.cost),
             ceiling: i64::MAX,
+            assumptions: Vec::new(),
+            milestones: [(0, 0.0); 2],
             statistics: Statistics::default(),
             tracer,
         }
@@ -47,6 +52,25 @@ impl<'a, S: Space> Plain<'a, S> {
 
     fn within_ceiling(&self) -> Atom {
         self.cost.map_or(Atom::TRUE, |cost| cost.at_most(self.ceiling))
+    }
+
+    /// Starts again from the root, for solutions in which these atoms hold.
+    pub fn restart_under(&mut self, assumptions: Vec<Atom>) {
+        self.space.spend(4 * assumptions.len());
+        self.space.backtrack(0);
+        self.path.clear();
+        (self.brancher.cursor, self.state, self.assumptions) = (0, State::Propagating, assumptions);
+    }
+
+    /// How much of the tree is finished, if each value of a variable had an equal subtree.
+    fn fraction_done(&self) -> f64 {
+        let (mut done, mut here) = (0.0, 1.0);
+        for choice in &self.path {
+            let first = here * f64::from(choice.share);
+            (done, here) =
+                if choice.is_flipped { (done + first, here - first) } else { (done, first) };
+        }
+        done
     }
 
     /// Moves to the next branch that has not been tried.
@@ -101,7 +125,9 @@ impl<S: Space> Method for Plain<'_, S> {
                 return Step::Paused;
             } else if outcome == Propagation::Fixpoint && self.space.level() == 0 {
                 self.space.push_level();
-                if self.space.assume(self.within_ceiling()).is_err() {
+                let mut atoms =
+                    [self.within_ceiling()].into_iter().chain(self.assumptions.iter().copied());
+                if atoms.any(|atom| self.space.assume(atom).is_err()) {
                     self.state = State::Exhausted;
                 }
                 continue;
@@ -116,7 +142,9 @@ impl<S: Space> Method for Plain<'_, S> {
                 self.next_branch(false);
             } else if let Some(atom) = self.brancher.choose(&mut self.space) {
                 let (separates, cursor) = (self.plan.separates(atom.index()), self.brancher.cursor);
-                self.path.push(Choice { atom, is_flipped: false, separates, cursor });
+                let share =
+                    if atom.is_equation() { 1.0 / self.space.size(atom.var()) as f32 } else { 0.5 };
+                self.path.push(Choice { atom, is_flipped: false, separates, share, cursor });
                 self.statistics.nodes += 1;
                 self.space.push_level();
                 self.space.assume(atom).expect("a decision is about an open variable");
@@ -132,10 +160,19 @@ impl<S: Space> Method for Plain<'_, S> {
         self.space.work()
     }
 
-    fn handicap(&self) -> f64 {
-        // Each early decision that has never been taken back doubles the estimate of what is left.
-        let untouched = self.path.iter().take_while(|choice| !choice.is_flipped).count();
-        (untouched as f64 / 3.0).clamp(1.0, 6.0)
+    fn handicap(&mut self) -> f64 {
+        let (work, done) = (self.work(), self.fraction_done());
+        let [(_, done_before), latest] = self.milestones;
+        if work >= 2 * latest.0 {
+            self.milestones = [latest, (work, done)];
+        }
+        // Early branches are much the largest, so even a search that will soon end looks slow.
+        match (done - done_before) / (1.0 - done_before) {
+            0.1.. => 0.1,
+            1e-3.. => 0.25,
+            1e-5.. => 1.0,
+            _ => 4.0,
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -159,10 +196,7 @@ impl<S: Space> Method for Plain<'_, S> {
         self.ceiling = ceiling;
         if is_looser && self.space.level() > 0 {
             // The finished branches were finished only for the lower ceiling.
-            self.space.backtrack(0);
-            self.path.clear();
-            self.brancher.cursor = 0;
-            self.state = State::Propagating;
+            self.restart_under(Vec::new());
         } else if self.state == State::Propagating
             && self.space.level() > 0
             && self.space.assume(self.within_ceiling()).is_err()

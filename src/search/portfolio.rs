@@ -6,10 +6,11 @@
 use super::learner::Learner;
 use super::local::Local;
 use super::method::{Choice, Method, Statistics, Step, Tracer};
+use super::neighbourhood::Neighbourhood;
 use super::plain::Plain;
 use super::plan::{Learning, Plan};
 use crate::engine::{Assignment, Kernel};
-use crate::model::Model;
+use crate::model::{Model, Objective};
 
 /// The work in one turn: well under a millisecond.
 const TURN: u64 = 100_000;
@@ -22,7 +23,7 @@ const ROOM: usize = 120 << 20;
 enum Kind {
     Plain,
     Learner,
-    Local,
+    Incomplete,
 }
 
 struct Member<'a> {
@@ -45,8 +46,6 @@ pub(super) struct Portfolio<'a> {
     /// Whose turn it is, and that method's work at the start of the turn.
     pub current: usize,
     turn_start: u64,
-    /// Who found the last solution. When optimising, that method gets most of the time.
-    last_finder: Option<usize>,
     scratch: Assignment,
 }
 
@@ -64,12 +63,8 @@ impl<'a> Portfolio<'a> {
             Learning::On => vec![Kind::Learner],
             _ => vec![Kind::Plain],
         };
-        if !plan.enumerates
-            && plan.phases.is_empty()
-            && model.objective.is_none()
-            && tracer.is_none()
-        {
-            kinds.push(Kind::Local);
+        if !plan.enumerates && plan.phases.is_empty() && tracer.is_none() {
+            kinds.push(Kind::Incomplete);
         }
         let scratch = Assignment { plain: vec![0; model.domains.len()] };
         let mut portfolio = Portfolio {
@@ -80,7 +75,6 @@ impl<'a> Portfolio<'a> {
             members: Vec::new(),
             current: 0,
             turn_start: 0,
-            last_finder: None,
             scratch,
         };
         kinds.into_iter().for_each(|kind| portfolio.enlist(kind));
@@ -112,45 +106,45 @@ impl<'a> Portfolio<'a> {
             .expect("a turn starts by building its method")
     }
 
-    /// Gives the turn to the method that has cost least for each solution found.
-    fn start_turn(&mut self) {
-        let enumerates = self.plan.enumerates;
-        let price = |member: &Member| {
-            member.charge / if enumerates { member.found as f64 + 2.0 } else { 1.0 }
-        };
-        loop {
-            let active =
-                self.members.iter_mut().enumerate().filter(|(_, member)| !member.is_retired);
-            let (index, member) = active
-                .min_by(|a, b| price(a.1).total_cmp(&price(b.1)))
-                .expect("the plain search never retires");
-            if member.method.is_none() {
-                let (model, plan) = (&self.model, self.plan.clone());
-                member.method = match member.kind {
-                    // The kernel's nodes are cheaper, but the engine's stronger pruning finds a first
-                    // solution more surely.
-                    Kind::Plain => match enumerates
-                        .then(|| Kernel::new(&model.domains, &model.constraints))
-                        .flatten()
-                    {
-                        Some(kernel) => {
-                            Some(Box::new(Plain::new(kernel, model, plan, self.tracer)))
-                        }
-                        None => Some(Box::new(Plain::new(
-                            model.engine(false),
-                            model,
-                            plan,
-                            self.tracer,
-                        ))),
-                    },
-                    Kind::Learner => Some(Box::new(Learner::new(model, plan, self.tracer))),
-                    Kind::Local => Local::new(self.original, model, plan.seed.unwrap_or(0))
-                        .map(|local| Box::new(local) as _),
-                };
+    /// `None` if the method does not suit the model.
+    fn build(&self, kind: Kind) -> Option<Box<dyn Method + 'a>> {
+        let (model, plan, tracer) = (&self.model, self.plan.clone(), self.tracer);
+        let seed = plan.seed.unwrap_or(0);
+        // The kernel's nodes are cheaper, but the engine's stronger pruning finds a first solution
+        // more surely.
+        if kind == Kind::Plain
+            && plan.enumerates
+            && let Some(kernel) = Kernel::new(&model.domains, &model.constraints)
+        {
+            return Some(Box::new(Plain::new(kernel, model, plan, tracer)));
+        }
+        let plain = |plan: Plan| Plain::new(model.engine(false), model, plan, tracer);
+        Some(match (kind, model.objective) {
+            (Kind::Plain, _) => Box::new(plain(plan)),
+            (Kind::Learner, _) => Box::new(Learner::new(model, plan, tracer)),
+            (Kind::Incomplete, None) => Box::new(Local::new(self.original, model, seed)?),
+            (Kind::Incomplete, Some(Objective { cost, .. })) => {
+                let vars = model.visible().filter(|x| x.index() != cost.index()).collect();
+                Box::new(Neighbourhood::new(plain(plan), vars, cost, seed))
             }
-            match &member.method {
+        })
+    }
+
+    /// Gives the turn to the method that has cost least, for each solution found if all are wanted.
+    fn start_turn(&mut self) {
+        loop {
+            let price = |&index: &usize| {
+                let Member { charge, found, .. } = self.members[index];
+                (charge / if self.plan.enumerates { found as f64 + 2.0 } else { 1.0 }).to_bits()
+            };
+            let active = (0..self.members.len()).filter(|&index| !self.members[index].is_retired);
+            let index = active.min_by_key(price).expect("the plain search never retires");
+            if self.members[index].method.is_none() {
+                self.members[index].method = self.build(self.members[index].kind);
+            }
+            match &self.members[index].method {
                 Some(method) => return (self.current, self.turn_start) = (index, method.work()),
-                None => member.is_retired = true,
+                None => self.members[index].is_retired = true,
             }
         }
     }
@@ -158,16 +152,7 @@ impl<'a> Portfolio<'a> {
     fn end_turn(&mut self) {
         let (spent, is_overgrown) =
             (self.method().work() - self.turn_start, self.method().bytes() > ROOM);
-        let is_outdone =
-            !self.plan.enumerates && self.last_finder.is_some_and(|finder| finder != self.current);
-        let weight = self.method().handicap()
-            * if is_overgrown {
-                50.0
-            } else if is_outdone {
-                4.0
-            } else {
-                1.0
-            };
+        let weight = if is_overgrown { 50.0 } else { self.method().handicap() };
         let member = &mut self.members[self.current];
         member.charge += spent as f64 * weight;
         if is_overgrown && member.kind == Kind::Learner {
@@ -198,7 +183,6 @@ impl<'a> Portfolio<'a> {
     #[inline]
     fn is_repeat(&mut self) -> bool {
         self.members[self.current].found += 1;
-        self.last_finder = Some(self.current);
         let others = || {
             let others = self
                 .members

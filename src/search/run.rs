@@ -44,6 +44,8 @@ pub(crate) struct Run<'a> {
     best: Option<Assignment>,
     /// Needed only when the order is given by helpers, which can reach a solution twice.
     seen: Option<FxHashSet<Vec<i64>>>,
+    /// Beside `seen`: a count of the solutions, which tells when only repeats are left.
+    counter: Option<Box<Run<'a>>>,
     values: Assignment,
     found: u64,
     earlier: Statistics,
@@ -66,6 +68,7 @@ impl<'a> Run<'a> {
             optimiser: None,
             best: None,
             seen: None,
+            counter: None,
             values: Assignment { plain: Vec::new() },
             found: 0,
             earlier: Statistics::default(),
@@ -134,6 +137,10 @@ impl<'a> Run<'a> {
                 self.end_search();
                 Event::Finished
             }
+            _ if self.has_listed_all() => {
+                self.end_search();
+                Event::Finished
+            }
             _ if self.options.stop.is_due() => Event::Stopped,
             _ => Event::Tick,
         }
@@ -146,6 +153,16 @@ impl<'a> Run<'a> {
         };
         portfolio.method().read(&mut self.values);
         !seen.insert(self.original.visible().map(|x| self.values.value(x)).collect())
+    }
+
+    fn has_listed_all(&mut self) -> bool {
+        if self.seen.is_some() && self.counter.is_none() {
+            let options = Options { order: Order::Free, ..self.options.clone() };
+            self.counter = Run::new(self.original, options, Goal::Count, None).ok().map(Box::new);
+        }
+        self.counter
+            .as_mut()
+            .is_some_and(|counter| counter.next() == Event::Finished && counter.found == self.found)
     }
 
     fn end_search(&mut self) {

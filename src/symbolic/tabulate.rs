@@ -1,7 +1,7 @@
 //! Turns a nonlinear expression over a few small variables into a table, which prunes every value
 //! that it can and needs no variables for the expression's parts.
 
-use super::{Condition, Evaluator, Graph, Support};
+use super::{Condition, Evaluator, Graph, Operation, Support};
 use crate::constraints::{Clause, Table};
 use crate::engine::{Assignment, IntSet, Var};
 
@@ -68,7 +68,12 @@ impl Graph {
     /// Makes a variable for an operation by a table, if it is small enough.
     pub(super) fn tabulate_operation(&mut self, index: u32) -> Option<Var> {
         let support = self.operations[index as usize].1.support.clone();
-        support.0.as_ref().filter(|vars| vars.len() <= 2)?;
+        let ((low, high), operation) =
+            (&self.operations[index as usize].0, self.operation_of(index));
+        // Values that lie far apart are better served by bounds, if the operation has good ones.
+        let is_scattered =
+            high - low > MAX_ROWS.into() && !matches!(operation, Operation::Element(..));
+        support.0.as_ref().filter(|vars| vars.len() <= 2 && !is_scattered)?;
         let (mut vars, rows) =
             self.rows(&support, |evaluator| i64::try_from(evaluator.operation(index)).ok())?;
         let rows = rows

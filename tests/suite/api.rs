@@ -131,6 +131,36 @@ fn methods_that_take_turns_share_out_the_solutions() {
 }
 
 #[test]
+fn optima_that_take_every_method_some_turns_are_right() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for learning in MODES {
+        let items: Vec<(usize, i64)> =
+            (0..24).map(|_| (random.usize(20..90), random.i64(20..90))).collect();
+        let mut best = vec![0; 601];
+        for &(weight, worth) in &items {
+            (weight..=600)
+                .rev()
+                .for_each(|room| best[room] = best[room].max(best[room - weight] + worth));
+        }
+        let (weights, worths): (Vec<usize>, Vec<i64>) = items.into_iter().unzip();
+        let loader = Loader::new()
+            .param("weight", format!("{weights:?}"))
+            .param("worth", format!("{worths:?}"));
+        let program = loader.param("capacity", 600).load_file("examples/knapsack.cp").unwrap();
+        let Outcome::Optimal(values) =
+            Solver::new(program.model()).learning(learning).solve().unwrap()
+        else {
+            panic!()
+        };
+        let taken = values.values(&program.vars("take").unwrap());
+        assert_eq!(
+            taken.iter().zip(&worths).map(|(take, worth)| take * worth).sum::<i64>(),
+            best[600]
+        );
+    }
+}
+
+#[test]
 fn local_search_finds_a_large_magic_square_and_the_same_one_each_time() {
     let program = example("magic_square", 20);
     let solve = |order| {

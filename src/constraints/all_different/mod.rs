@@ -4,9 +4,12 @@
 //! are optional: the engine runs each about as often as it turns out to prune.
 
 mod eliminate;
+mod except;
 mod intervals;
 mod matching;
 mod singles;
+
+pub use except::AllDifferentExcept;
 
 use crate::{Assignment, Constraint, Setup, Structure, Var};
 
@@ -39,7 +42,7 @@ impl Constraint for AllDifferent {
             return setup.clause([]);
         }
         if !setup.try_differ(&self.0) {
-            eliminate::post(&self.0, setup);
+            eliminate::post(&self.0, None, setup);
         }
         if self.0.len() > 2 {
             let bounds = self.0.iter().map(|&x| (setup.domains().min(x), setup.domains().max(x)));

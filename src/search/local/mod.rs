@@ -6,7 +6,7 @@
 
 mod landscape;
 
-use super::method::{Choice, Method, Statistics, Step};
+use super::method::{Method, Statistics, Step};
 use crate::engine::{Assignment, Domains, Engine, Propagation, Space, Structure, Var};
 use crate::model::Model;
 use landscape::{Gauge, Landscape};
@@ -177,14 +177,10 @@ impl Method for Local {
         self.landscape.work
     }
 
-    fn handicap(&self) -> f64 {
+    fn handicap(&mut self) -> f64 {
         // It tends to succeed early or never, and has little to go by in a constraint that only
         // says yes or no.
         0.5 + self.landscape.work as f64 / 2e9 + 10.0 * self.blind_share
-    }
-
-    fn bytes(&self) -> usize {
-        0
     }
 
     fn statistics(&self) -> Statistics {
@@ -193,15 +189,5 @@ impl Method for Local {
 
     fn read(&self, values: &mut Assignment) {
         values.plain.clone_from(&self.landscape.values.plain);
-    }
-
-    fn has_reported(&self, _: &Assignment) -> bool {
-        false
-    }
-
-    fn aim(&mut self, _: &Assignment, _: i64) {}
-
-    fn path(&self) -> &[Choice] {
-        &[]
     }
 }

@@ -220,13 +220,10 @@ impl Generator {
             }
             8..=10 => {
                 let (template, meaning) = self.pick(&GLOBALS);
-                // `div 1` makes a fraction undefined even where the constraint could compare one.
                 let items: Vec<Number> = (0..places(template))
                     .map(|at| if at == 0 { self.number(inner) } else { self.operand(0) })
                     .collect();
-                let texts: Vec<String> =
-                    items.iter().map(|item| format!("({} div 1)", item.text)).collect();
-                condition(fill(template, texts.iter()), move |v| {
+                condition(fill(template, items.iter().map(|item| &item.text)), move |v| {
                     Some(meaning(
                         &items.iter().map(|item| item.whole(v)).collect::<Option<Vec<_>>>()?,
                     ))

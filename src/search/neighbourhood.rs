@@ -1,0 +1,100 @@
+//! Large-neighbourhood search: keeps most of the best solution, and searches the rest for a better
+//! one. It improves on a poor first solution far sooner than a complete search, and proves nothing.
+
+use super::method::{Method, Statistics, Step};
+use super::plain::Plain;
+use crate::engine::{Assignment, Engine, Var};
+
+/// The failures that one neighbourhood may take.
+const MAX_FAILURES: u64 = 200;
+
+pub(super) struct Neighbourhood<'a> {
+    search: Plain<'a, Engine>,
+    vars: Vec<Var>,
+    cost: Var,
+    best: Option<Assignment>,
+    /// About how many variables are set free. It follows what can just be searched through.
+    freed: f64,
+    /// The failure count at which to give the current neighbourhood up.
+    deadline: u64,
+    /// The work at the last improvement, and the turns passed up for want of a first solution.
+    improved_at: u64,
+    waited: u64,
+    random: fastrand::Rng,
+}
+
+impl<'a> Neighbourhood<'a> {
+    pub fn new(search: Plain<'a, Engine>, vars: Vec<Var>, cost: Var, seed: u64) -> Self {
+        let random = fastrand::Rng::with_seed(seed);
+        Neighbourhood {
+            search,
+            vars,
+            cost,
+            best: None,
+            freed: 5.0,
+            deadline: 0,
+            improved_at: 0,
+            waited: 0,
+            random,
+        }
+    }
+
+    /// Frees variables at random or, since neighbours tend to be related, a stretch of them.
+    fn move_on(&mut self) {
+        let Some(best) = &self.best else { return };
+        let mut kept = self.vars.clone();
+        match self.random.bool() {
+            true => self.random.shuffle(&mut kept),
+            false => kept.rotate_left(self.random.usize(..=self.vars.len())),
+        }
+        kept.truncate(kept.len().saturating_sub(self.freed as usize));
+        let better = !self.cost.at_least(best.value(self.cost));
+        self.search
+            .restart_under(kept.iter().map(|&x| x.equals(best.value(x))).chain([better]).collect());
+        self.deadline = self.search.statistics().failures + MAX_FAILURES;
+    }
+}
+
+impl Method for Neighbourhood<'_> {
+    fn run(&mut self, limit: u64) -> Step {
+        if self.best.is_none() {
+            self.waited = limit;
+        }
+        while self.work() < limit {
+            let factor = match self.search.run(limit - self.waited) {
+                Step::Solution => {
+                    self.improved_at = self.search.work();
+                    return Step::Solution;
+                }
+                Step::Exhausted => 1.02,
+                Step::Paused if self.search.statistics().failures >= self.deadline => 0.9,
+                Step::Paused => break,
+            };
+            self.freed = (self.freed * factor).min(self.vars.len() as f64).max(2.0);
+            self.move_on();
+        }
+        Step::Paused
+    }
+
+    fn work(&self) -> u64 {
+        self.search.work() + self.waited
+    }
+
+    fn handicap(&mut self) -> f64 {
+        // The more variables, the longer it may fairly take to hit on the right ones.
+        0.25 + (self.search.work() - self.improved_at) as f64 / (1e5 * (self.vars.len() + 1) as f64)
+    }
+
+    fn statistics(&self) -> Statistics {
+        self.search.statistics()
+    }
+
+    fn read(&self, values: &mut Assignment) {
+        self.search.read(values);
+    }
+
+    fn aim(&mut self, best: &Assignment, _: i64) {
+        self.best = Some(best.clone());
+        self.move_on();
+    }
+}
