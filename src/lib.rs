@@ -21,9 +21,12 @@ mod engine;
 mod error;
 mod limits;
 mod model;
+mod partition;
 mod presolve;
 mod search;
+mod sweep;
 mod symbolic;
+mod symmetry;
 mod syntax;
 pub mod testkit;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::flags::Solving;
 use super::terminal;
 use crate::error::Count;
-use crate::search::Statistics;
+use crate::search::{Shard, Statistics};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Reason {
@@ -27,6 +27,10 @@ pub(super) struct Ending {
     pub is_optimal: bool,
     pub statistics: Statistics,
     pub elapsed: Duration,
+    /// The order of the symmetry group, and whether that is more than a lower bound.
+    pub symmetries: Option<(dashu_int::UBig, bool)>,
+    /// With its fingerprint.
+    pub shard: Option<(Shard, String)>,
 }
 
 impl Ending {
@@ -34,6 +38,8 @@ impl Ending {
         match self.reason {
             Reason::CutShort => terminal::signal().map_or(3, |signal| 128 + signal),
             Reason::Enough if flags.unique => 4,
+            // A job scheduler would take any other status for a failure, and run the shard again.
+            _ if self.shard.is_some() => 0,
             _ => u8::from(self.found == 0),
         }
     }
@@ -58,6 +64,9 @@ impl Ending {
             Reason::CutShort => {
                 Some(format!("{cause} after {} found; there may be more", self.found))
             }
+            Reason::Exhausted if self.found == 0 && self.shard.is_some() => {
+                Some("no solution in this shard".into())
+            }
             Reason::Exhausted if self.found == 0 => Some("no solution".into()),
             Reason::Exhausted if flags.unique => Some("the solution is unique".into()),
             _ => None,
@@ -73,8 +82,12 @@ impl Ending {
             _ => "unknown",
         };
         let Statistics { nodes, failures, .. } = self.statistics;
+        let shard = self.shard.as_ref().map_or(String::new(), |(Shard { number, total }, fingerprint)| {
+            let version = env!("CARGO_PKG_VERSION");
+            format!(r#""shard": {{"number": {number}, "total": {total}, "version": "{version}", "fingerprint": "{fingerprint}"}}, "#)
+        });
         format!(
-            r#"{{"status": "{status}", {}"solutions": {}, "complete": {}, "stats": {{"nodes": {nodes}, "failures": {failures}, "seconds": {:.6}}}}}"#,
+            r#"{{"status": "{status}", {}"solutions": {}, "complete": {}, {shard}"stats": {{"nodes": {nodes}, "failures": {failures}, "seconds": {:.6}}}}}"#,
             self.objective.map(|best| format!(r#""objective": {best}, "#)).unwrap_or_default(),
             self.found,
             self.reason == Reason::Exhausted,
@@ -91,6 +104,12 @@ impl Ending {
             if count > 0 {
                 text += &format!("{name}: {count}\n");
             }
+        }
+        if let Some((order, is_whole)) = &self.symmetries {
+            text += &format!(
+                "symmetry group order: {}{order}\n",
+                if *is_whole { "" } else { "at least " }
+            );
         }
         text + &format!("seconds: {:.3}", self.elapsed.as_secs_f64())
     }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::engine::IntSet;
+use crate::search::Shard;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +35,12 @@ pub(super) enum Command {
     Alphametic(Alphametic),
     /// Compile a model, and report its errors, warnings and size
     Check(Input),
+    /// Add up the counts that the shards of one search printed with --json
+    Merge {
+        /// The output of each shard
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -70,6 +77,7 @@ pub(super) struct Alphametic {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("every").args(["all", "count"]).multiple(true)))]
 pub(super) struct Solving {
     /// Print every solution
     #[arg(short, long, help_heading = "Solutions")]
@@ -105,6 +113,16 @@ pub(super) struct Solving {
     /// Whether to learn clauses from failures; this never changes the set of solutions
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Search")]
     pub learning: LearningFlag,
+    /// Count without looking for symmetries; this never changes the count
+    #[arg(long, help_heading = "Search")]
+    pub no_symmetry: bool,
+    /// Use at most N threads; this never changes the output [default: every core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Search")]
+    pub threads: Option<u16>,
+    /// Do the Kth of N shares of --count or --all; `cpsolve merge` adds their --json output up
+    #[arg(long, value_name = "K/N", value_parser = shard, requires = "every", help_heading = "Search")]
+    #[arg(conflicts_with_all = ["most", "show", "unique", "random", "trace"])]
+    pub shard: Option<Shard>,
 
     /// Print JSON Lines: one for each solution, then a summary
     #[arg(long, help_heading = "Output")]
@@ -139,6 +157,15 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("write a time such as 10s, 500ms or 2m")
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(k, n)| k.trim().parse().ok().zip(n.trim().parse().ok()));
+    let shard = numbers.map(|(number, total)| Shard { number, total });
+    shard
+        .filter(|shard| (1..=shard.total).contains(&shard.number))
+        .ok_or("write K/N with K from 1 to N, as in 3/8")
 }
 
 fn digits(text: &str) -> Result<IntSet, &'static str> {

@@ -2,6 +2,8 @@
 
 mod ending;
 mod flags;
+mod merge;
+mod progress;
 mod solve;
 mod terminal;
 
@@ -44,6 +46,7 @@ pub fn run(
     let result = match cli {
         Err(error) => error.print().map(|()| error.exit_code() as u8).map_err(Failure::from),
         Ok(Cli { command: Some(Command::Check(input)), .. }) => check(loader, &input, &mut out),
+        Ok(Cli { command: Some(Command::Merge { files }), .. }) => merge::merge(&files, &mut out),
         Ok(Cli { command: Some(Command::Alphametic(flags)), .. }) => {
             word_sum(loader, &flags, &mut out)
         }
@@ -109,7 +112,11 @@ fn load_and_solve(
     loader.stop = Stop { deadline, interrupt: Some(terminal::catch_signals()) };
     let ending = match load(&loader, path, text) {
         Ok(program) => solve::solve(&program, flags, loader.stop, start, out)?,
-        Err(Error::Stopped { .. }) => Ending { elapsed: start.elapsed(), ..Ending::default() },
+        Err(Error::Stopped { .. }) => Ending {
+            elapsed: start.elapsed(),
+            shard: flags.shard.map(|shard| (shard, String::new())),
+            ..Ending::default()
+        },
         Err(error) => return Err(error.into()),
     };
     let lines = if flags.json { vec![ending.json()] } else { ending.lines(flags) };

@@ -1,18 +1,19 @@
 //! Runs the solver and prints what it finds.
 
 use std::io::Write;
+use std::sync::Arc;
 use std::time::Instant;
 
-use super::Failure;
 use super::ending::{Ending, Reason};
 use super::flags::{LearningFlag, Solving};
 use super::terminal::{Progress, say};
-use crate::compile::{Kind, Program};
+use super::{Failure, progress};
+use crate::compile::Program;
 use crate::diagnostic::plural;
-use crate::engine::{Assignment, Space, Var};
+use crate::engine::{Assignment, Var};
 use crate::error::Count;
 use crate::limits::Stop;
-use crate::search::{Event, Goal, Learning, Options, Order, Run, Traced, Tracer};
+use crate::search::{Event, Goal, Learning, Options, Order, Run};
 
 /// How many differences between two solutions `--unique` lists.
 const MAX_DIFFERENCES: usize = 20;
@@ -34,7 +35,21 @@ fn options(flags: &Solving, stop: Stop) -> Options {
         LearningFlag::On => Learning::On,
         LearningFlag::Off => Learning::Off,
     };
-    Options { learning, order, stop, assumptions: Vec::new() }
+    let threads = match flags.threads {
+        Some(threads) => threads.into(),
+        None => std::thread::available_parallelism().map_or(1, usize::from),
+    };
+    let trace = flags.trace.then(Arc::default);
+    Options {
+        learning,
+        order,
+        symmetry: !flags.no_symmetry,
+        threads,
+        shard: flags.shard,
+        stop,
+        assumptions: Vec::new(),
+        trace,
+    }
 }
 
 pub(super) fn solve(
@@ -44,22 +59,18 @@ pub(super) fn solve(
     start: Instant,
     out: &mut impl Write,
 ) -> Result<Ending, Failure> {
-    // How many solutions to find, and how many of them to print.
-    let (goal, wanted, printed) = match flags {
-        Solving { count: true, show: None | Some(0), .. } => (Goal::Count, None, 0),
-        Solving { count: true, show: Some(shown), .. } => (Goal::List, None, *shown),
-        Solving { unique: true, .. } => (Goal::List, Some(2), 2),
-        Solving { most: Some(most @ 2..), .. } => (Goal::List, Some(*most), *most),
-        Solving { most: None, all: true, .. } => (Goal::List, None, u64::MAX),
-        _ => (Goal::One, Some(1), 1),
+    // What to look for, and how many solutions to print.
+    let (goal, wanted) = match flags {
+        Solving { count: true, show: None | Some(0), .. } => (Goal::Count, 0),
+        Solving { count: true, show: Some(shown), .. } => (Goal::List, *shown),
+        Solving { unique: true, .. } => (Goal::List, 2),
+        Solving { most: Some(most @ 2..), .. } => (Goal::List, *most),
+        Solving { most: None, all: true, .. } => (Goal::List, u64::MAX),
+        _ => (Goal::One, 1),
     };
-    let tracer = |event, depth, domains: Option<&dyn Space>| trace(program, event, depth, domains);
-    let mut run = Run::new(
-        program.model(),
-        options(flags, stop),
-        goal,
-        flags.trace.then_some(&tracer as Tracer<'_>),
-    )?;
+    let options = options(flags, stop);
+    let trace = options.trace.clone();
+    let mut run = Run::new(program.model(), options, goal)?;
     let mut progress = Progress::new(start, !flags.trace);
     let mut printer = Printer {
         program,
@@ -69,25 +80,29 @@ pub(super) fn solve(
         first_two: Vec::new(),
     };
     let reason = loop {
-        match run.next() {
-            Event::Solution if printer.count < printed => {
+        let event = run.next();
+        trace
+            .iter()
+            .flat_map(|trace| trace.take())
+            .for_each(|entry| say(progress::traced(program, &entry)));
+        match event {
+            Event::Solution if printer.count < wanted => {
                 progress.clear();
                 printer.print(run.solution()?, out)?;
                 if flags.trace {
                     out.flush()?;
                 }
-                if wanted == Some(printer.count) {
-                    break if goal == Goal::One && run.is_optimal() {
-                        Reason::Exhausted
-                    } else {
-                        Reason::Enough
-                    };
+                match printer.count == wanted {
+                    true if flags.count && !flags.trace => run.count_instead(),
+                    true if goal == Goal::One && run.is_optimal() => break Reason::Exhausted,
+                    true if !flags.count => break Reason::Enough,
+                    _ => {}
                 }
             }
             Event::Solution => {}
             Event::Tick => {
                 out.flush()?;
-                progress.update(|| progress_line(program, &run, start));
+                progress.update(|| progress::line(program, &run, start));
             }
             Event::Finished => break Reason::Exhausted,
             Event::Stopped => break Reason::CutShort,
@@ -95,7 +110,7 @@ pub(super) fn solve(
     };
     progress.clear();
     let mut found = run.found();
-    if found == 0 && run.objective().is_some() && !flags.count {
+    if found == 0 && run.objective().is_some() && !flags.count && flags.shard.is_none() {
         printer.print(run.solution()?, out)?;
         found = Count(1u8.into());
     }
@@ -113,6 +128,10 @@ pub(super) fn solve(
         is_optimal,
         statistics: run.statistics(),
         elapsed: start.elapsed(),
+        symmetries: (flags.stats && flags.count && !flags.no_symmetry)
+            .then(|| run.symmetries())
+            .flatten(),
+        shard: flags.shard.map(|shard| (shard, run.fingerprint())),
     })
 }
 
@@ -172,44 +191,4 @@ impl Printer<'_> {
         }
         Ok(())
     }
-}
-
-fn progress_line(program: &Program, run: &Run<'_>, start: Instant) -> String {
-    let mut parts = vec![
-        format!("{}s", start.elapsed().as_secs()),
-        format!("{} nodes", run.statistics().nodes),
-    ];
-    parts.extend(run.objective().map(|best| {
-        format!("{} {best}", if run.is_optimal() { "optimum" } else { "best so far" })
-    }));
-    if run.objective().is_none() || run.is_optimal() {
-        parts.push(format!("{} solutions", run.found()));
-    }
-    let decisions: Vec<String> =
-        run.decisions().take(4).map(|atom| program.describe(atom)).collect();
-    parts.extend((!decisions.is_empty()).then(|| format!("trying {}", decisions.join(", "))));
-    parts.join("  |  ")
-}
-
-fn trace(program: &Program, event: Traced, depth: usize, domains: Option<&dyn Space>) {
-    let indent = "  ".repeat(depth.min(40));
-    let mut text = match event {
-        Traced::Start => format!("{indent}start"),
-        Traced::Branch(atom) => format!("{indent}try {}", program.describe(atom)),
-        Traced::Learned(atom) => format!("{indent}learned {}", program.describe(atom)),
-    };
-    match domains {
-        None => text += ": fails",
-        Some(domains) => {
-            let cell = |var, kind: Kind| match domains.bounds(Var::new(var)) {
-                (min, max) if min == max => kind.show(min, &program.enums),
-                _ => ".".into(),
-            };
-            program
-                .variables_text(cell)
-                .lines()
-                .for_each(|line| text += &format!("\n{indent}| {line}"));
-        }
-    }
-    say(text);
 }

@@ -1,6 +1,6 @@
 //! At least one of some atoms holds. The engine propagates it fully, with watched literals.
 
-use crate::{Assignment, Atom, Constraint, Setup, Var};
+use crate::{Assignment, Atom, Constraint, Setup, Structure, Var};
 
 /// At least one of the atoms holds.
 #[derive(Clone, Debug)]
@@ -24,6 +24,10 @@ impl Constraint for Clause {
 
     fn post(&self, setup: &mut Setup<'_>) {
         setup.clause(self.0.iter().copied());
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Clause(&self.0)
     }
 }
 

@@ -9,7 +9,7 @@ use dashu_int::IBig;
 
 pub(crate) use grid::{Size, read_grid};
 pub(crate) use json::{is_json, read_json};
-pub(crate) use text::{read_file, read_text};
+pub(crate) use text::{read_file, read_lines, read_text};
 
 /// The contents of a data file, before the model gives them a meaning.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! From bytes to text.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -13,9 +13,20 @@ pub(crate) fn read_file(path: &Path) -> Result<String, String> {
     text.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
 }
 
+/// The lines of a file of any size, in UTF-8 or with a byte order mark.
+pub(crate) fn read_lines(
+    path: &Path,
+) -> Result<impl Iterator<Item = Result<String, String>>, String> {
+    let explain = move |error| format!("cannot read {}: {}", path.display(), describe(error));
+    let file = std::fs::File::open(path).map_err(explain)?;
+    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+    Ok(BufReader::new(text).lines().map(move |line| line.map_err(explain)))
+}
+
 fn describe(error: std::io::Error) -> String {
     match error.kind() {
         std::io::ErrorKind::NotFound => "there is no such file".into(),
+        std::io::ErrorKind::InvalidData => "it is not a text file".into(),
         kind => kind.to_string(),
     }
 }

@@ -26,7 +26,8 @@ pub trait Constraint: Debug + Send + Sync + 'static {
         setup.filter_with_holds();
     }
 
-    /// What the constraint means, if it is one of the shapes that presolve and local search know.
+    /// What the constraint means, if it is one of the shapes that presolve, counting and local
+    /// search know. No symmetry moves the variables of an opaque constraint.
     fn structure(&self) -> Structure<'_> {
         Structure::Opaque
     }
@@ -62,6 +63,12 @@ pub enum Structure<'a> {
     Opaque,
     /// A sum of `coefficient * variable` terms, compared with a constant.
     Linear(Vec<(i64, Var)>, Relation, i64),
+    /// The same, but required only when the atom holds.
+    LinearIf(Atom, Vec<(i64, Var)>, Relation, i64),
+    /// At least one of the atoms holds.
+    Clause(&'a [Atom]),
+    /// The variables take the values of one of the rows.
+    Table(&'a [Var], &'a [Vec<i64>]),
     /// No two of these variables are equal.
     AllDifferent(&'a [Var]),
     /// The variable is in the set.

@@ -3,12 +3,14 @@
 
 mod cycles;
 mod elimination;
+mod narrowing;
 mod row;
 
-use crate::constraints::{Linear, Member};
-use crate::engine::{Constraint, Engine, IntSet, Propagation, Relation, Space, Structure, Var};
+use crate::constraints::Linear;
+use crate::engine::{Constraint, IntSet, Propagation, Relation, Space, Structure, Var};
 use crate::model::Model;
 use row::Row;
+pub(crate) use row::gcd;
 
 /// The most work to spend on narrowing wide domains.
 const NARROWING_WORK: u64 = 2_000_000;
@@ -20,18 +22,10 @@ const PARTIAL_SUM: usize = 100;
 pub(crate) struct Infeasible;
 
 /// The result has the same variables in the same places, and perhaps more helpers after them.
-pub(crate) fn presolve(mut model: Model) -> Result<Model, Infeasible> {
-    let mut rest = std::mem::take(&mut model.constraints);
-    rest.retain(|constraint| !fold_into_domain(&mut model, &**constraint));
-    if model.domains.iter().any(IntSet::is_empty) {
-        return Err(Infeasible);
-    }
-    // These come first, so that the others see the gaps when they are posted.
-    for index in 0..model.domains.len() {
-        if model.domains[index].ranges().len() > 1 {
-            model.post(Member::new(Var::new(index), model.domains[index].clone()));
-        }
-    }
+pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
+    let mut model = folded(model).ok_or(Infeasible)?;
+    let rest = std::mem::take(&mut model.constraints);
+    model.state_gaps();
     let (mut rows, mut implied) = (Vec::new(), Vec::new());
     for constraint in rest {
         match constraint.structure() {
@@ -55,16 +49,20 @@ pub(crate) fn presolve(mut model: Model) -> Result<Model, Infeasible> {
     Ok(model)
 }
 
-impl Model {
-    /// An engine for a presolved model.
-    pub(crate) fn engine(&self, learning: bool) -> Engine {
-        let bounds = (0..self.domains.len()).map(|index| self.bounds(index));
-        Engine::new(bounds, self.constraints.iter(), learning)
-    }
+/// The model without the constraints that its domains can say, or `None` if one is then empty.
+fn folded(mut model: Model) -> Option<Model> {
+    let mut rest = std::mem::take(&mut model.constraints);
+    rest.retain(|constraint| !fold_into_domain(&mut model, &**constraint));
+    model.constraints = rest;
+    (!model.domains.iter().any(IntSet::is_empty)).then_some(model)
+}
 
-    fn bounds(&self, index: usize) -> (i64, i64) {
-        self.domains[index].bounds().expect("presolve leaves no domain empty")
-    }
+/// The model with its domains narrowed by propagation and no constraint added, or `None` if that
+/// shows it to have no solution.
+pub(crate) fn settled(model: Model) -> Option<Model> {
+    let mut model = folded(model)?;
+    model.domains = model.narrowed(&[])?.settled_domains()?;
+    Some(model)
 }
 
 /// Says whether the constraint is about one variable, whose domain now says it all.

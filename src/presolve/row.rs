@@ -15,7 +15,7 @@ pub(super) struct Row {
     pub total: i64,
 }
 
-pub(super) fn gcd(a: i128, b: i128) -> i128 {
+pub(crate) fn gcd(a: i128, b: i128) -> i128 {
     if a == 0 { b.abs() } else { a.unsigned_abs().gcd(b.unsigned_abs()) as i128 }
 }
 

@@ -6,15 +6,16 @@
 
 use super::activity::Activity;
 use super::brancher::{Brancher, MAX_STEPPED, middle};
-use super::method::{Choice, Method, Statistics, Step, Traced, Tracer, is_left_of};
+use super::method::{Choice, Method, Statistics, Step, is_left_of};
 use super::plan::Plan;
+use super::trace::Traced;
 use crate::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
 use crate::model::Model;
 
 /// Conflicts between restarts, times the Luby sequence.
 const RESTART_UNIT: u64 = 100;
 
-pub(super) struct Learner<'a> {
+pub(super) struct Learner {
     engine: Engine,
     plan: Plan,
     stated: Brancher,
@@ -42,12 +43,11 @@ pub(super) struct Learner<'a> {
     nogood: Nogood,
     next_restart: u64,
     statistics: Statistics,
-    tracer: Option<Tracer<'a>>,
     last_event: Traced,
 }
 
-impl<'a> Learner<'a> {
-    pub fn new(model: &Model, plan: Plan, tracer: Option<Tracer<'a>>) -> Learner<'a> {
+impl Learner {
+    pub fn new(model: &Model, plan: Plan) -> Learner {
         let engine = model.engine(true);
         let (domains, count) = (&engine.domains, engine.var_count());
         let mut order: Vec<u32> = (0..count as u32).collect();
@@ -77,7 +77,6 @@ impl<'a> Learner<'a> {
             nogood: Nogood::default(),
             next_restart: RESTART_UNIT,
             statistics: Statistics::default(),
-            tracer,
             last_event: Traced::Start,
             engine,
             plan,
@@ -109,7 +108,7 @@ impl<'a> Learner<'a> {
 
     fn decide(&mut self, atom: Atom) {
         let (separates, cursor) = (self.plan.separates(atom.index()), self.stated.cursor);
-        self.enter(Choice { atom, is_flipped: false, separates, share: 0.5, cursor });
+        self.enter(Choice::new(atom, separates, 0.5, cursor));
     }
 
     /// Everything below the first `depth` decisions is done: flips the deepest that is open.
@@ -212,7 +211,7 @@ impl<'a> Learner<'a> {
     }
 }
 
-impl Method for Learner<'_> {
+impl Method for Learner {
     fn run(&mut self, limit: u64) -> Step {
         while !self.is_exhausted {
             let outcome = match std::mem::take(&mut self.has_failed) {
@@ -222,10 +221,9 @@ impl Method for Learner<'_> {
             if outcome == Propagation::Paused {
                 return Step::Paused;
             }
-            if let Some(tracer) = self.tracer.filter(|_| self.replay.is_none()) {
-                let domains =
-                    (outcome == Propagation::Fixpoint).then_some(&self.engine as &dyn Space);
-                tracer(self.last_event, self.path.len(), domains);
+            if let (Some(trace), None) = (&self.plan.options.trace, self.replay) {
+                let has_failed = outcome == Propagation::Conflict;
+                trace.record(self.last_event, self.path.len(), &mut self.engine, has_failed);
             }
             if outcome == Propagation::Conflict {
                 self.resolve_conflict();

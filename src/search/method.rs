@@ -2,7 +2,14 @@
 
 use std::ops::AddAssign;
 
-use crate::engine::{Assignment, Atom, Space};
+use crate::engine::{Assignment, Atom};
+
+/// The work in one turn: well under a millisecond.
+pub(super) const TURN: u64 = 100_000;
+/// The work that the first method does alone, so that an easy model never pays for the others.
+pub(super) const HEAD_START: u64 = 2_000_000;
+/// The memory that one branch may take before its method makes way for the others.
+pub(super) const ROOM: usize = 120 << 20;
 
 /// Why a method handed control back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,19 +46,13 @@ impl AddAssign for Statistics {
     }
 }
 
-/// What `--trace` is told.
-#[derive(Clone, Copy)]
-pub(crate) enum Traced {
-    /// A decision, or the opposite of an earlier one, has been propagated.
-    Branch(Atom),
-    /// So has the consequence of a learned clause.
-    Learned(Atom),
-    /// The constraints have been propagated before any decision.
-    Start,
+impl std::iter::Sum for Statistics {
+    fn sum<I: Iterator<Item = Statistics>>(parts: I) -> Statistics {
+        let mut total = Statistics::default();
+        parts.for_each(|part| total += part);
+        total
+    }
 }
-
-/// Takes what happened, the depth, and the domains afterwards: `None` if it failed.
-pub(crate) type Tracer<'a> = &'a dyn Fn(Traced, usize, Option<&dyn Space>);
 
 /// One decision on the way from the root of the search tree.
 #[derive(Clone, Copy)]
@@ -60,6 +61,8 @@ pub(super) struct Choice {
     pub atom: Atom,
     /// Whether that branch is finished, and the search is in the opposite one.
     pub is_flipped: bool,
+    /// Whether the opposite branch has been given to another search.
+    pub is_donated: bool,
     /// Whether the two branches hold different solutions, as they do not for a helper.
     pub separates: bool,
     /// About what part of the variable's values the first branch has.
@@ -69,6 +72,15 @@ pub(super) struct Choice {
 }
 
 impl Choice {
+    pub fn new(atom: Atom, separates: bool, share: f32, cursor: u32) -> Choice {
+        Choice { atom, is_flipped: false, is_donated: false, separates, share, cursor }
+    }
+
+    /// Whether this search has no more to do in the other branch.
+    pub fn is_last(&self) -> bool {
+        self.is_flipped || self.is_donated
+    }
+
     pub fn current(&self) -> Atom {
         if self.is_flipped { !self.atom } else { self.atom }
     }
@@ -77,11 +89,27 @@ impl Choice {
 /// Whether a solution lies in a finished branch beside `path`, or `None` if it lies below the path.
 pub(super) fn is_left_of(path: &[Choice], values: &Assignment) -> Option<bool> {
     let mut choices = path.iter().take_while(|choice| choice.separates);
-    choices.find(|choice| !values.satisfies(choice.current())).map(|choice| choice.is_flipped)
+    choices.find(|choice| !values.satisfies(choice.current())).map(Choice::is_last)
+}
+
+/// The share of the tree in the finished branches beside `path`, and the share below it, if each
+/// value of a variable had an equal subtree.
+pub(super) fn shares(path: &[Choice]) -> (f64, f64) {
+    path.iter().fold((0.0, 1.0), |(done, here), choice| {
+        let first = here * f64::from(choice.share);
+        let own = if choice.is_flipped { here - first } else { first };
+        (if choice.is_last() { done + here - own } else { done }, own)
+    })
+}
+
+/// The atoms of a branch and a path, without those that only rule out other branches.
+pub(super) fn decisions(assumed: &[Atom], path: &[Choice]) -> Vec<Atom> {
+    let chosen = path.iter().filter(|choice| !choice.is_flipped).map(|choice| choice.atom);
+    assumed.iter().copied().filter(|atom| atom.is_equation()).chain(chosen).collect()
 }
 
 /// A search that can be paused and resumed. Its time is measured in work, so that runs repeat.
-pub(super) trait Method {
+pub(super) trait Method: Send {
     /// Searches until something happens or [`work`](Self::work) reaches `limit`.
     fn run(&mut self, limit: u64) -> Step;
 
@@ -111,6 +139,12 @@ pub(super) trait Method {
     /// From now on, wants only solutions that cost less than `best`, and for the moment only those
     /// that cost at most `ceiling`.
     fn aim(&mut self, _best: &Assignment, _ceiling: i64) {}
+
+    /// Gives up the largest branch that it has yet to start: the atoms that describe it, and its
+    /// share of the tree. From then on it counts as reported.
+    fn donate(&mut self) -> Option<(Vec<Atom>, f64)> {
+        None
+    }
 
     /// The current decisions, first to last.
     fn path(&self) -> &[Choice] {

@@ -1,12 +1,15 @@
 //! From a model to its solutions, their number, or an optimum.
 //!
-//! A [`Run`] presolves the model and hands it to a portfolio, in which up to three methods take
-//! turns: plain depth-first search, search with clause learning, and an incomplete search, which
-//! is local search for one solution and large-neighbourhood search for an optimum.
+//! There are three *methods*: plain depth-first search, search with clause learning, and an
+//! incomplete search, which is local search for one solution and large-neighbourhood search for an
+//! optimum. A [`Run`] presolves the model, and then has them `race` for one solution or an optimum,
+//! or has a `portfolio` of the first two `list` or `count` them all.
 
 mod activity;
 mod brancher;
+mod count;
 mod learner;
+mod list;
 mod local;
 mod method;
 mod neighbourhood;
@@ -14,12 +17,17 @@ mod optimiser;
 mod plain;
 mod plan;
 mod portfolio;
+mod race;
 mod run;
+mod shard;
 mod solver;
+mod threads;
+mod trace;
 
 pub use method::Statistics;
-pub(crate) use method::{Traced, Tracer};
-pub(crate) use plan::Goal;
+pub(crate) use plan::{Goal, Options};
 pub use plan::{Learning, Order};
-pub(crate) use run::{Event, Options, Run};
+pub(crate) use run::{Event, Run};
+pub(crate) use shard::Shard;
 pub use solver::{Outcome, Solutions, Solver};
+pub(crate) use trace::{Entry, Traced};

@@ -8,8 +8,8 @@ use crate::engine::{Assignment, Engine, Var};
 /// The failures that one neighbourhood may take.
 const MAX_FAILURES: u64 = 200;
 
-pub(super) struct Neighbourhood<'a> {
-    search: Plain<'a, Engine>,
+pub(super) struct Neighbourhood {
+    search: Plain<Engine>,
     vars: Vec<Var>,
     cost: Var,
     best: Option<Assignment>,
@@ -23,8 +23,8 @@ pub(super) struct Neighbourhood<'a> {
     random: fastrand::Rng,
 }
 
-impl<'a> Neighbourhood<'a> {
-    pub fn new(search: Plain<'a, Engine>, vars: Vec<Var>, cost: Var, seed: u64) -> Self {
+impl Neighbourhood {
+    pub fn new(search: Plain<Engine>, vars: Vec<Var>, cost: Var, seed: u64) -> Self {
         let random = fastrand::Rng::with_seed(seed);
         Neighbourhood {
             search,
@@ -55,7 +55,7 @@ impl<'a> Neighbourhood<'a> {
     }
 }
 
-impl Method for Neighbourhood<'_> {
+impl Method for Neighbourhood {
     fn run(&mut self, limit: u64) -> Step {
         if self.best.is_none() {
             self.waited = limit;

@@ -1,79 +1,100 @@
-//! Finds the least cost. Each solution sets a ceiling for the next.
+//! Steers one method toward the least cost. Each solution sets a ceiling for the next. Without an
+//! objective every solution costs 0, and so the first is the last.
 //!
 //! Usually the ceiling is one below the best. While improvements come cheaply it drops by doubling
 //! strides, at most half way to the proven lower bound, so that a wide objective does not creep.
 
-use super::method::Step;
-use super::portfolio::Portfolio;
+use super::method::{Method, Step};
 use crate::engine::{Assignment, Var};
+use crate::model::Model;
 
 /// An improvement that takes less work than this, or a small part of all so far, is cheap.
 const CHEAP: u64 = 200_000;
 /// How many cheap improvements in a row start the strides.
 const STREAK: u32 = 6;
 
-/// What one method has been told.
-#[derive(Clone, Copy, Default)]
-struct Aim {
-    /// The best cost at the time, and the ceiling.
-    told: Option<(i64, i64)>,
-    stride: u64,
-    streak: u32,
-    /// Its work at the time.
-    since: u64,
-}
-
+#[derive(Clone)]
 pub(super) struct Optimiser {
     cost: Var,
+    length: usize,
     pub best: Option<Assignment>,
     /// No solution costs less.
     lower: i64,
-    aims: Vec<Aim>,
+    has_no_solution: bool,
+    /// The best cost when the method was last aimed, and the ceiling that it was given.
+    told: Option<(i64, i64)>,
+    stride: u64,
+    streak: u32,
+    /// The method's work at the time.
+    since: u64,
 }
 
 impl Optimiser {
-    pub fn new(cost: Var, lower: i64) -> Optimiser {
-        Optimiser { cost, best: None, lower, aims: Vec::new() }
+    pub fn new(model: &Model) -> Optimiser {
+        let cost = model.objective.map_or(Var::constant(0), |objective| objective.cost);
+        Optimiser {
+            cost,
+            length: model.domains.len(),
+            best: None,
+            lower: model.domain(cost).bounds().map_or(i64::MIN, |bounds| bounds.0),
+            has_no_solution: false,
+            told: None,
+            stride: 0,
+            streak: 0,
+            since: 0,
+        }
     }
 
-    /// `Solution` is an improvement, and `Exhausted` the proof that `best` is optimal.
-    pub fn step(&mut self, portfolio: &mut Portfolio<'_>) -> Step {
-        let (index, length) = (portfolio.current, portfolio.model.domains.len());
-        self.aims.resize(self.aims.len().max(index + 1), Aim::default());
-        let aim = &mut self.aims[index];
-        let method = portfolio.method();
-        let patience = CHEAP + aim.since / 4;
+    fn best_cost(&self) -> Option<i64> {
+        self.best.as_ref().map(|best| best.value(self.cost))
+    }
+
+    /// Whether `best` is the last word.
+    pub fn is_settled(&self) -> bool {
+        self.has_no_solution || self.best_cost().is_some_and(|cost| cost <= self.lower)
+    }
+
+    pub fn learn_from(&mut self, other: &Optimiser) {
+        if other.best_cost().is_some_and(|theirs| self.best_cost().is_none_or(|ours| theirs < ours))
+        {
+            self.best.clone_from(&other.best);
+        }
+        self.lower = self.lower.max(other.lower);
+        self.has_no_solution |= other.has_no_solution;
+    }
+
+    /// Runs the method once. It must not be settled.
+    pub fn step(&mut self, method: &mut dyn Method, limit: u64) -> Step {
+        let patience = CHEAP + self.since / 4;
         if let Some(best) = &self.best {
             let cost = best.value(self.cost);
-            if cost <= self.lower {
-                return Step::Exhausted;
+            if self.stride > 1 && method.work() - self.since > 8 * patience {
+                (self.stride, self.told) = (self.stride / 16, None);
             }
-            if aim.stride > 1 && method.work() - aim.since > 8 * patience {
-                (aim.stride, aim.told) = (aim.stride / 16, None);
-            }
-            if aim.told.is_none_or(|(known, _)| known != cost) {
-                aim.stride = aim.stride.min(cost.abs_diff(self.lower) / 2).max(1);
-                let ceiling = cost.wrapping_sub_unsigned(aim.stride);
-                (aim.told, aim.since) = (Some((cost, ceiling)), method.work());
+            if self.told.is_none_or(|(known, _)| known != cost) {
+                self.stride = self.stride.min(cost.abs_diff(self.lower) / 2).max(1);
+                let ceiling = cost.wrapping_sub_unsigned(self.stride);
+                (self.told, self.since) = (Some((cost, ceiling)), method.work());
                 method.aim(best, ceiling);
             }
         }
-        let step = portfolio.step();
-        match (step, aim.told) {
+        let step = method.run(limit);
+        match (step, self.told) {
             (Step::Solution, told) => {
-                let best = self.best.get_or_insert_with(|| Assignment { plain: vec![0; length] });
-                portfolio.method().read(best);
-                let is_cheap = portfolio.method().work() - aim.since <= patience;
+                let best =
+                    self.best.get_or_insert_with(|| Assignment { plain: vec![0; self.length] });
+                method.read(best);
+                let is_cheap = method.work() - self.since <= patience;
                 let gain = told.map_or(0, |(known, _)| known.abs_diff(best.value(self.cost)));
-                aim.streak = if is_cheap || aim.stride > 1 { aim.streak + 1 } else { 0 };
-                aim.stride = if aim.streak >= STREAK { gain.saturating_mul(2) } else { 1 };
+                self.streak = if is_cheap || self.stride > 1 { self.streak + 1 } else { 0 };
+                self.stride = if self.streak >= STREAK { gain.saturating_mul(2) } else { 1 };
             }
             (Step::Exhausted, Some((_, ceiling))) => {
-                (self.lower, aim.told) = (self.lower.max(ceiling + 1), None);
-                aim.stride /= 2;
-                return Step::Paused;
+                (self.lower, self.told) = (self.lower.max(ceiling + 1), None);
+                self.stride /= 2;
             }
-            _ => {}
+            (Step::Exhausted, None) => self.has_no_solution = true,
+            (Step::Paused, _) => {}
         }
         step
     }

@@ -1,8 +1,9 @@
 //! Depth-first search without learning: the cheapest possible node.
 
 use super::brancher::Brancher;
-use super::method::{Choice, Method, Statistics, Step, Traced, Tracer, is_left_of};
+use super::method::{Choice, Method, Statistics, Step, is_left_of, shares};
 use super::plan::Plan;
+use super::trace::Traced;
 use crate::engine::{Assignment, Atom, Propagation, Space, Var};
 use crate::model::Model;
 
@@ -14,7 +15,7 @@ enum State {
     Exhausted,
 }
 
-pub(super) struct Plain<'a, S> {
+pub(super) struct Plain<S> {
     space: S,
     brancher: Brancher,
     plan: Plan,
@@ -28,11 +29,10 @@ pub(super) struct Plain<'a, S> {
     /// The work and the fraction done at the last two doublings of the work.
     milestones: [(u64, f64); 2],
     statistics: Statistics,
-    tracer: Option<Tracer<'a>>,
 }
 
-impl<'a, S: Space> Plain<'a, S> {
-    pub fn new(space: S, model: &Model, plan: Plan, tracer: Option<Tracer<'a>>) -> Self {
+impl<S: Space> Plain<S> {
+    pub fn new(space: S, model: &Model, plan: Plan) -> Self {
         let brancher =
             Brancher::new(&plan.phases).and_the_rest(&space, |var| plan.separates(var), plan.seed);
         Plain {
@@ -46,7 +46,6 @@ impl<'a, S: Space> Plain<'a, S> {
             assumptions: Vec::new(),
             milestones: [(0, 0.0); 2],
             statistics: Statistics::default(),
-            tracer,
         }
     }
 
@@ -62,17 +61,6 @@ impl<'a, S: Space> Plain<'a, S> {
         (self.brancher.cursor, self.state, self.assumptions) = (0, State::Propagating, assumptions);
     }
 
-    /// How much of the tree is finished, if each value of a variable had an equal subtree.
-    fn fraction_done(&self) -> f64 {
-        let (mut done, mut here) = (0.0, 1.0);
-        for choice in &self.path {
-            let first = here * f64::from(choice.share);
-            (done, here) =
-                if choice.is_flipped { (done + first, here - first) } else { (done, first) };
-        }
-        done
-    }
-
     /// Moves to the next branch that has not been tried.
     #[inline]
     fn next_branch(&mut self, after_solution: bool) {
@@ -82,7 +70,7 @@ impl<'a, S: Space> Plain<'a, S> {
         while let Some(choice) = self.path.pop() {
             level -= usize::from(!choice.is_flipped);
             skips_helpers &= !choice.separates;
-            if choice.is_flipped || skips_helpers {
+            if choice.is_last() || skips_helpers {
                 continue;
             }
             self.space.backtrack(level);
@@ -100,21 +88,21 @@ impl<'a, S: Space> Plain<'a, S> {
         self.state = State::Exhausted;
     }
 
-    #[cold]
-    fn trace(&self, tracer: Tracer<'_>, outcome: Propagation) {
-        let event =
-            self.path.last().map_or(Traced::Start, |choice| Traced::Branch(choice.current()));
-        let depth = self.space.level()
-            + usize::from(self.path.last().is_some_and(|choice| choice.is_flipped));
-        tracer(
+    fn trace(&mut self, outcome: Propagation) {
+        let Some(trace) = &self.plan.options.trace else { return };
+        let last = self.path.last();
+        let event = last.map_or(Traced::Start, |choice| Traced::Branch(choice.current()));
+        let depth = self.space.level() + usize::from(last.is_some_and(|choice| choice.is_flipped));
+        trace.record(
             event,
             depth.saturating_sub(1),
-            (outcome == Propagation::Fixpoint).then_some(&self.space),
+            &mut self.space,
+            outcome == Propagation::Conflict,
         );
     }
 }
 
-impl<S: Space> Method for Plain<'_, S> {
+impl<S: Space + Send> Method for Plain<S> {
     fn run(&mut self, limit: u64) -> Step {
         if self.state == State::Solved {
             self.next_branch(true);
@@ -132,9 +120,7 @@ impl<S: Space> Method for Plain<'_, S> {
                 }
                 continue;
             }
-            if let Some(tracer) = self.tracer {
-                self.trace(tracer, outcome);
-            }
+            self.trace(outcome);
             self.space.spend(8);
             if outcome == Propagation::Conflict {
                 self.statistics.failures += 1;
@@ -144,7 +130,7 @@ impl<S: Space> Method for Plain<'_, S> {
                 let (separates, cursor) = (self.plan.separates(atom.index()), self.brancher.cursor);
                 let share =
                     if atom.is_equation() { 1.0 / self.space.size(atom.var()) as f32 } else { 0.5 };
-                self.path.push(Choice { atom, is_flipped: false, separates, share, cursor });
+                self.path.push(Choice::new(atom, separates, share, cursor));
                 self.statistics.nodes += 1;
                 self.space.push_level();
                 self.space.assume(atom).expect("a decision is about an open variable");
@@ -161,7 +147,7 @@ impl<S: Space> Method for Plain<'_, S> {
     }
 
     fn handicap(&mut self) -> f64 {
-        let (work, done) = (self.work(), self.fraction_done());
+        let (work, done) = (self.work(), shares(&self.path).0);
         let [(_, done_before), latest] = self.milestones;
         if work >= 2 * latest.0 {
             self.milestones = [latest, (work, done)];
@@ -203,6 +189,14 @@ impl<S: Space> Method for Plain<'_, S> {
         {
             self.next_branch(false);
         }
+    }
+
+    fn donate(&mut self) -> Option<(Vec<Atom>, f64)> {
+        let depth = self.path.iter().position(|choice| !choice.is_last())?;
+        let (above, [choice, ..]) = self.path.split_at_mut(depth) else { return None };
+        choice.is_donated = choice.separates;
+        let atoms = above.iter().map(Choice::current).chain([!choice.atom]).collect();
+        choice.is_donated.then(|| (atoms, shares(above).1 * f64::from(1.0 - choice.share)))
     }
 
     fn path(&self) -> &[Choice] {

@@ -1,6 +1,12 @@
 //! What a search is asked to do.
 
-use crate::model::Phase;
+use std::sync::Arc;
+
+use super::shard::Shard;
+use super::trace::Trace;
+use crate::engine::Atom;
+use crate::limits::Stop;
+use crate::model::{Model, Phase, ValueRule, VarRule};
 
 /// Whether the search learns clauses from its failures. This never changes the solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,18 +46,63 @@ pub(crate) enum Goal {
     Count,
 }
 
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub learning: Learning,
+    pub order: Order,
+    pub symmetry: bool,
+    pub threads: usize,
+    pub shard: Option<Shard>,
+    pub stop: Stop,
+    pub assumptions: Vec<Atom>,
+    pub trace: Option<Arc<Trace>>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        let (learning, order, shard, stop, assumptions, trace) = Default::default();
+        Options { learning, order, symmetry: true, threads: 1, shard, stop, assumptions, trace }
+    }
+}
+
 /// The instructions that every method of one run gets.
 #[derive(Clone)]
 pub(super) struct Plan {
-    pub phases: Vec<Phase>,
+    pub options: Options,
+    pub phases: Arc<[Phase]>,
     pub seed: Option<u64>,
     /// Whether the search goes on after a solution without a better one being asked for.
     pub enumerates: bool,
     /// The variables that tell the enumerated solutions apart.
-    pub separates: Vec<bool>,
+    pub separates: Arc<[bool]>,
 }
 
 impl Plan {
+    pub fn new(model: &Model, options: &Options, goal: Goal) -> Plan {
+        let enumerates = goal != Goal::One && model.objective.is_none();
+        let mut separates = model.is_visible.clone();
+        let (mut phases, seed) = match options.order {
+            Order::Model => (model.phases.clone(), None),
+            Order::Free => (Vec::new(), None),
+            Order::Random(seed) => (Vec::new(), Some(seed)),
+            Order::Dictionary => {
+                let vars = model.visible().collect();
+                (vec![Phase { vars, var_rule: VarRule::InOrder, value_rule: ValueRule::Min }], None)
+            }
+        };
+        for phase in phases.iter_mut().filter(|_| enumerates) {
+            phase.vars.retain(|x| x.index() != 0 && (goal == Goal::List || separates[x.index()]));
+            phase.vars.iter().for_each(|x| separates[x.index()] = true);
+        }
+        Plan {
+            options: options.clone(),
+            phases: phases.into(),
+            seed,
+            enumerates,
+            separates: separates.into(),
+        }
+    }
+
     pub fn separates(&self, var: usize) -> bool {
         self.separates.get(var).copied().unwrap_or(false)
     }

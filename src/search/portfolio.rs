@@ -1,165 +1,100 @@
-//! Lets the search methods take turns, and merges what they find.
+//! Goes through all the solutions of a model, with plain and learning search taking turns.
 //!
-//! Each complete method goes through the whole problem by itself, so the first to finish ends the
-//! run, and a solution is new unless another method's decisions show that it has passed it already.
+//! Each method goes through the whole problem by itself, so the first to finish ends the search,
+//! and a solution is new unless the other's decisions show that it has passed it already.
 
 use super::learner::Learner;
-use super::local::Local;
-use super::method::{Choice, Method, Statistics, Step, Tracer};
-use super::neighbourhood::Neighbourhood;
+use super::method::{Choice, HEAD_START, Method, ROOM, Statistics, Step, TURN};
 use super::plain::Plain;
 use super::plan::{Learning, Plan};
-use crate::engine::{Assignment, Kernel};
-use crate::model::{Model, Objective};
+use crate::engine::{Assignment, Atom, Kernel};
+use crate::model::Model;
 
-/// The work in one turn: well under a millisecond.
-const TURN: u64 = 100_000;
-/// The work that the first method does alone, so that an easy model never pays for the others.
-const HEAD_START: u64 = 2_000_000;
-/// The memory that one branch may take before its method makes way for the others.
-const ROOM: usize = 120 << 20;
+/// The first turn is short, since a count may then find a better way.
+const FIRST_TURN: u64 = 20_000;
+const PLAIN: usize = 0;
+const LEARNER: usize = 1;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Plain,
-    Learner,
-    Incomplete,
-}
-
-struct Member<'a> {
-    kind: Kind,
+#[derive(Default)]
+struct Member {
     /// Built at its first turn.
-    method: Option<Box<dyn Method + 'a>>,
+    method: Option<Box<dyn Method>>,
     /// Its work so far, with each turn weighted by how unpromising the method was.
     charge: f64,
     /// Solutions found, whether new or not.
     found: u64,
-    is_retired: bool,
+    is_resting: bool,
 }
 
-pub(super) struct Portfolio<'a> {
-    original: &'a Model,
-    pub model: Model,
+pub(super) struct Portfolio {
+    model: Model,
     plan: Plan,
-    tracer: Option<Tracer<'a>>,
-    members: Vec<Member<'a>>,
-    /// Whose turn it is, and that method's work at the start of the turn.
-    pub current: usize,
-    turn_start: u64,
+    members: [Member; 2],
+    /// Whose turn it is, and that method's work at the start and the end of the turn.
+    current: usize,
+    turn: (u64, u64),
     scratch: Assignment,
+    /// Different solutions found.
+    pub found: u64,
 }
 
-impl<'a> Portfolio<'a> {
-    pub fn new(
-        original: &'a Model,
-        model: Model,
-        plan: Plan,
-        learning: Learning,
-        tracer: Option<Tracer<'a>>,
-    ) -> Portfolio<'a> {
-        // A trace of several methods at once would tell a reader nothing.
-        let mut kinds = match learning {
-            Learning::Auto if tracer.is_none() => vec![Kind::Plain, Kind::Learner],
-            Learning::On => vec![Kind::Learner],
-            _ => vec![Kind::Plain],
-        };
-        if !plan.enumerates && plan.phases.is_empty() && tracer.is_none() {
-            kinds.push(Kind::Incomplete);
+impl Portfolio {
+    pub fn new(model: Model, plan: Plan) -> Portfolio {
+        let mut members = <[Member; 2]>::default();
+        match plan.options.learning {
+            // A trace of two methods at once would tell a reader nothing.
+            Learning::Auto if plan.options.trace.is_none() => {
+                members[LEARNER].charge = HEAD_START as f64
+            }
+            Learning::On => members[PLAIN].is_resting = true,
+            _ => members[LEARNER].is_resting = true,
         }
         let scratch = Assignment { plain: vec![0; model.domains.len()] };
-        let mut portfolio = Portfolio {
-            original,
-            model,
-            plan,
-            tracer,
-            members: Vec::new(),
-            current: 0,
-            turn_start: 0,
-            scratch,
-        };
-        kinds.into_iter().for_each(|kind| portfolio.enlist(kind));
-        portfolio.members[0].charge = 0.0;
-        portfolio.start_turn();
+        let mut portfolio =
+            Portfolio { model, plan, members, current: 0, turn: (0, 0), scratch, found: 0 };
+        portfolio.start_turn(FIRST_TURN);
         portfolio
     }
 
-    fn enlist(&mut self, kind: Kind) {
-        self.members.push(Member {
-            kind,
-            method: None,
-            charge: HEAD_START as f64,
-            found: 0,
-            is_retired: false,
-        });
-    }
-
-    fn methods(&self) -> impl Iterator<Item = &(dyn Method + 'a)> {
+    fn methods(&self) -> impl Iterator<Item = &dyn Method> {
         self.members.iter().filter_map(|member| member.method.as_deref())
     }
 
-    /// The method whose turn it is.
     #[inline]
-    pub fn method(&mut self) -> &mut (dyn Method + 'a) {
+    fn method(&mut self) -> &mut dyn Method {
         self.members[self.current]
             .method
             .as_deref_mut()
             .expect("a turn starts by building its method")
     }
 
-    /// `None` if the method does not suit the model.
-    fn build(&self, kind: Kind) -> Option<Box<dyn Method + 'a>> {
-        let (model, plan, tracer) = (&self.model, self.plan.clone(), self.tracer);
-        let seed = plan.seed.unwrap_or(0);
-        // The kernel's nodes are cheaper, but the engine's stronger pruning finds a first solution
-        // more surely.
-        if kind == Kind::Plain
-            && plan.enumerates
-            && let Some(kernel) = Kernel::new(&model.domains, &model.constraints)
-        {
-            return Some(Box::new(Plain::new(kernel, model, plan, tracer)));
-        }
-        let plain = |plan: Plan| Plain::new(model.engine(false), model, plan, tracer);
-        Some(match (kind, model.objective) {
-            (Kind::Plain, _) => Box::new(plain(plan)),
-            (Kind::Learner, _) => Box::new(Learner::new(model, plan, tracer)),
-            (Kind::Incomplete, None) => Box::new(Local::new(self.original, model, seed)?),
-            (Kind::Incomplete, Some(Objective { cost, .. })) => {
-                let vars = model.visible().filter(|x| x.index() != cost.index()).collect();
-                Box::new(Neighbourhood::new(plain(plan), vars, cost, seed))
+    /// Gives the turn to the method that has cost least for each solution found.
+    fn start_turn(&mut self, length: u64) {
+        let price = |&index: &usize| {
+            let Member { charge, found, is_resting, .. } = self.members[index];
+            (is_resting, (charge / (found as f64 + 2.0)).to_bits())
+        };
+        self.current = std::cmp::min_by_key(PLAIN, LEARNER, price);
+        let (model, plan) = (&self.model, &self.plan);
+        let method = self.members[self.current].method.get_or_insert_with(|| {
+            if self.current == LEARNER {
+                return Box::new(Learner::new(model, plan.clone()));
             }
-        })
-    }
-
-    /// Gives the turn to the method that has cost least, for each solution found if all are wanted.
-    fn start_turn(&mut self) {
-        loop {
-            let price = |&index: &usize| {
-                let Member { charge, found, .. } = self.members[index];
-                (charge / if self.plan.enumerates { found as f64 + 2.0 } else { 1.0 }).to_bits()
-            };
-            let active = (0..self.members.len()).filter(|&index| !self.members[index].is_retired);
-            let index = active.min_by_key(price).expect("the plain search never retires");
-            if self.members[index].method.is_none() {
-                self.members[index].method = self.build(self.members[index].kind);
+            match Kernel::new(&model.domains, &model.constraints) {
+                Some(kernel) => Box::new(Plain::new(kernel, model, plan.clone())),
+                None => Box::new(Plain::new(model.engine(false), model, plan.clone())),
             }
-            match &self.members[index].method {
-                Some(method) => return (self.current, self.turn_start) = (index, method.work()),
-                None => self.members[index].is_retired = true,
-            }
-        }
+        });
+        self.turn = (method.work(), method.work() + length);
     }
 
     fn end_turn(&mut self) {
         let (spent, is_overgrown) =
-            (self.method().work() - self.turn_start, self.method().bytes() > ROOM);
+            (self.method().work() - self.turn.0, self.method().bytes() > ROOM);
         let weight = if is_overgrown { 50.0 } else { self.method().handicap() };
-        let member = &mut self.members[self.current];
-        member.charge += spent as f64 * weight;
-        if is_overgrown && member.kind == Kind::Learner {
-            member.is_retired = true;
-            if self.members.iter().all(|member| member.kind != Kind::Plain) {
-                self.enlist(Kind::Plain);
-            }
+        self.members[self.current].charge += spent as f64 * weight;
+        if is_overgrown && self.current == LEARNER {
+            (self.members[PLAIN].is_resting, self.members[LEARNER].is_resting) = (false, true);
         }
     }
 
@@ -167,46 +102,80 @@ impl<'a> Portfolio<'a> {
     #[inline]
     pub fn step(&mut self) -> Step {
         loop {
-            let limit = self.turn_start + TURN;
-            match self.method().run(limit) {
-                Step::Solution if self.is_repeat() => {}
+            let limit = self.turn.1;
+            let step = self.method().run(limit);
+            match step {
+                Step::Solution if self.is_repeat() => continue,
+                Step::Solution => self.found += 1,
                 Step::Paused => {
                     self.end_turn();
-                    self.start_turn();
-                    return Step::Paused;
+                    self.start_turn(TURN);
                 }
-                step => return step,
+                Step::Exhausted => {}
             }
+            return step;
         }
     }
 
     #[inline]
     fn is_repeat(&mut self) -> bool {
         self.members[self.current].found += 1;
-        let others = || {
-            let others = self
-                .members
-                .iter()
-                .enumerate()
-                .filter(|(index, member)| *index != self.current && member.found > 0);
-            others.filter_map(|(_, member)| member.method.as_deref())
-        };
-        if !self.plan.enumerates || others().next().is_none() {
+        let (own, other) = (&self.members[self.current], &self.members[1 - self.current]);
+        let (Some(own), Some(other), 1..) = (&own.method, &other.method, other.found) else {
             return false;
+        };
+        own.read(&mut self.scratch);
+        other.has_reported(&self.scratch)
+    }
+
+    /// The solution that `step` has just reported.
+    pub fn solution(&mut self) -> Assignment {
+        let mut values = self.scratch.clone();
+        self.method().read(&mut values);
+        values
+    }
+
+    /// Whether plain search has been finding solutions so fast that learning was never tried.
+    pub fn is_plain(&self) -> bool {
+        self.members[LEARNER].method.is_none()
+    }
+
+    /// For a count: says whether plain search is doing well enough to share its work out. If so,
+    /// it forgets any solutions that only learning search has found, as plain search will too.
+    pub fn rely_on_plain(&mut self) -> bool {
+        let [plain, learner] = &mut self.members;
+        let is_on_course = plain.method.as_mut().is_some_and(|method| method.handicap() < 1.0);
+        let leads =
+            plain.found > 4 * learner.found || (is_on_course && plain.found >= learner.found);
+        if leads && learner.found > 0 {
+            *learner = Member { charge: learner.charge, ..Member::default() };
+            self.found = plain.found;
+            self.start_turn(TURN);
         }
-        if let Some(method) = &self.members[self.current].method {
-            method.read(&mut self.scratch);
-        }
-        others().any(|method| method.has_reported(&self.scratch))
+        leads || self.is_plain()
+    }
+
+    /// Gives up the largest branch that plain search has yet to start: the atoms that describe it,
+    /// and its share of the tree.
+    pub fn donate(&mut self) -> Option<(Vec<Atom>, f64)> {
+        let [plain, learner] = &mut self.members;
+        plain.method.as_mut().filter(|_| learner.found == 0)?.donate()
+    }
+
+    /// The share of the tree that is finished or given away.
+    pub fn fraction_done(&self) -> f64 {
+        self.methods().map(|method| super::method::shares(method.path()).0).fold(0.0, f64::max)
+    }
+
+    pub fn work(&self) -> u64 {
+        self.methods().map(|method| method.work()).sum()
     }
 
     pub fn statistics(&self) -> Statistics {
-        let mut total = Statistics::default();
-        self.methods().for_each(|method| total += method.statistics());
-        total
+        self.methods().map(|method| method.statistics()).sum()
     }
 
-    /// The decisions of the first complete method.
+    /// The decisions of the first method.
     pub fn path(&self) -> &[Choice] {
         self.methods().next().map_or(&[], |method| method.path())
     }

@@ -1,28 +1,25 @@
 //! One run of the solver, from presolve to the last solution, as a sequence of events.
 
+use std::fmt::Write;
+
+use dashu_int::UBig;
 use rustc_hash::FxHashSet;
 
-use super::method::{Statistics, Step, Tracer};
-use super::optimiser::Optimiser;
-use super::plan::{Goal, Learning, Order, Plan};
-use super::portfolio::Portfolio;
+use super::count::Counter;
+use super::list::Lister;
+use super::method::{Statistics, Step, decisions};
+use super::plan::{Goal, Options, Order, Plan};
+use super::race::Race;
+use super::shard::{Dealer, Fingerprint};
 use crate::engine::{Assignment, Atom};
 use crate::error::{Count, Error};
-use crate::limits::Stop;
-use crate::model::{Model, Phase, ValueRule, VarRule};
+use crate::model::Model;
 use crate::presolve::presolve;
-
-#[derive(Clone, Default)]
-pub(crate) struct Options {
-    pub learning: Learning,
-    pub order: Order,
-    pub stop: Stop,
-    pub assumptions: Vec<Atom>,
-}
+use crate::symmetry::Branch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
-    /// See [`Run::solution`]. With an objective, it is optimal.
+    /// See [`Run::solution`]. With an objective, it is optimal. A count may have none of these.
     Solution,
     /// A little time has passed.
     Tick,
@@ -32,198 +29,234 @@ pub(crate) enum Event {
     Stopped,
 }
 
+enum Stage<'a> {
+    /// Looking for one solution, or for the optimum.
+    Racing(Race<'a>),
+    /// Finding this shard's branches of a listing.
+    Dealing(Dealer, Model, Plan),
+    Listing(Lister),
+    Counting(Counter),
+    Over,
+}
+
 pub(crate) struct Run<'a> {
     original: &'a Model,
     options: Options,
     goal: Goal,
-    tracer: Option<Tracer<'a>>,
-    /// `None` once the search is over.
-    portfolio: Option<Portfolio<'a>>,
-    /// `Some` until the optimum is proved.
-    optimiser: Option<Optimiser>,
-    best: Option<Assignment>,
+    stage: Stage<'a>,
+    /// The latest solution. With an objective, it is optimal.
+    latest: Option<Assignment>,
     /// Needed only when the order is given by helpers, which can reach a solution twice.
     seen: Option<FxHashSet<Vec<i64>>>,
     /// Beside `seen`: a count of the solutions, which tells when only repeats are left.
     counter: Option<Box<Run<'a>>>,
-    values: Assignment,
-    found: u64,
+    found: UBig,
     earlier: Statistics,
+    /// A digest of the way that the search was split into shards.
+    split: String,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(
-        original: &'a Model,
-        options: Options,
-        goal: Goal,
-        tracer: Option<Tracer<'a>>,
-    ) -> Result<Run<'a>, Error> {
+    pub fn new(original: &'a Model, options: Options, goal: Goal) -> Result<Run<'a>, Error> {
         original.validate(options.assumptions.iter().map(|atom| atom.var()))?;
+        let (latest, seen, counter, found, earlier, split) = Default::default();
         let mut run = Run {
             original,
             options,
             goal,
-            tracer,
-            portfolio: None,
-            optimiser: None,
-            best: None,
-            seen: None,
-            counter: None,
-            values: Assignment { plain: Vec::new() },
-            found: 0,
-            earlier: Statistics::default(),
+            stage: Stage::Over,
+            latest,
+            seen,
+            counter,
+            found,
+            earlier,
+            split,
         };
-        run.start(original.clone());
+        run.start();
         Ok(run)
     }
 
-    fn start(&mut self, mut model: Model) {
+    /// The model under the assumptions, and with its objective fixed once that is known.
+    fn model(&self) -> Model {
+        let mut model = self.original.clone();
         for atom in &self.options.assumptions {
             model.restrict(atom.var(), &atom.values());
         }
-        let Ok(model) = presolve(model) else { return };
-        self.values.plain.resize(model.domains.len(), 0);
-        self.optimiser = model.objective.map(|objective| {
-            let lower = model.domain(objective.cost).bounds().map_or(i64::MIN, |bounds| bounds.0);
-            Optimiser::new(objective.cost, lower)
-        });
-        let plan = self.plan(&model);
-        self.portfolio =
-            Some(Portfolio::new(self.original, model, plan, self.options.learning, self.tracer));
+        if let (Some(best), Some(objective)) = (&self.latest, model.objective) {
+            model.objective = None;
+            model.restrict(objective.value, &[best.value(objective.value)].into());
+        }
+        model
     }
 
-    fn plan(&mut self, model: &Model) -> Plan {
-        let enumerates = self.goal != Goal::One && model.objective.is_none();
-        let mut separates = model.is_visible.clone();
-        let (mut phases, seed) = match self.options.order {
-            Order::Model => (model.phases.clone(), None),
-            Order::Free => (Vec::new(), None),
-            Order::Random(seed) => (Vec::new(), Some(seed)),
-            Order::Dictionary => {
-                let vars = model.visible().collect();
-                (vec![Phase { vars, var_rule: VarRule::InOrder, value_rule: ValueRule::Min }], None)
-            }
+    fn start(&mut self) {
+        let model = self.model();
+        let plan = Plan::new(&model, &self.options, self.goal);
+        self.seen = (plan.separates[..] != model.is_visible[..]).then(FxHashSet::default);
+        let stage = if plan.enumerates && self.goal == Goal::Count && self.options.trace.is_none() {
+            Counter::new(model, plan).map(Stage::Counting)
+        } else {
+            presolve(model).ok().map(|model| match self.options.shard {
+                _ if !plan.enumerates => Stage::Racing(Race::new(self.original, model, plan)),
+                Some(shard) => Stage::Dealing(Dealer::new(shard, Branch::root(false)), model, plan),
+                None => Stage::Listing(Lister::new(model, plan, vec![Vec::new()])),
+            })
         };
-        for phase in phases.iter_mut().filter(|_| enumerates) {
-            phase
-                .vars
-                .retain(|x| x.index() != 0 && (self.goal == Goal::List || separates[x.index()]));
-            for x in &phase.vars {
-                if !std::mem::replace(&mut separates[x.index()], true) {
-                    self.seen = Some(FxHashSet::default());
-                }
-            }
-        }
-        Plan { phases, seed, enumerates, separates }
+        self.stage = stage.unwrap_or(Stage::Over);
+    }
+
+    /// Turns an untraced listing into a count of all the solutions, those already listed included.
+    pub fn count_instead(&mut self) {
+        self.end_stage();
+        self.goal = Goal::Count;
+        self.start();
     }
 
     /// Searches until the next event.
-    #[inline]
     pub fn next(&mut self) -> Event {
-        let Some(portfolio) = &mut self.portfolio else { return Event::Finished };
-        let step = match &mut self.optimiser {
-            None => portfolio.step(),
-            Some(optimiser) => match optimiser.step(portfolio) {
-                Step::Exhausted => return self.finish_optimising(),
-                _ => Step::Paused,
+        let mut is_over = false;
+        match &mut self.stage {
+            Stage::Over => return Event::Finished,
+            Stage::Racing(race) => {
+                if race.lap() {
+                    self.latest = race.best().cloned();
+                    self.end_stage();
+                    match self.goal {
+                        _ if self.latest.is_none() => return Event::Finished,
+                        Goal::One => return self.count_solution(),
+                        _ => self.start(),
+                    }
+                }
+            }
+            Stage::Dealing(dealer, model, plan) => {
+                if let Some((branches, split)) = dealer.advance(model, plan, None) {
+                    let branches = branches.into_iter().map(|branch| branch.atoms).collect();
+                    (self.stage, self.split) = (
+                        Stage::Listing(Lister::new(std::mem::take(model), plan.clone(), branches)),
+                        split,
+                    );
+                }
+            }
+            Stage::Listing(lister) => match lister.next() {
+                Ok(values) => {
+                    let key = || self.original.visible().map(|x| values.value(x)).collect();
+                    if self.seen.as_mut().is_none_or(|seen| seen.insert(key())) {
+                        self.latest = Some(values);
+                        return self.count_solution();
+                    }
+                }
+                Err(step) => is_over = step == Step::Exhausted || self.has_listed_all(),
             },
-        };
-        match step {
-            Step::Solution if !self.is_repeat() => {
-                self.found += 1;
-                Event::Solution
+            Stage::Counting(counter) => {
+                is_over = counter.advance();
+                self.split.clone_from(&counter.split);
             }
-            Step::Exhausted => {
-                self.end_search();
-                Event::Finished
-            }
-            _ if self.has_listed_all() => {
-                self.end_search();
-                Event::Finished
-            }
-            _ if self.options.stop.is_due() => Event::Stopped,
-            _ => Event::Tick,
+        }
+        if is_over {
+            self.end_stage();
+            Event::Finished
+        } else if self.options.stop.is_due() {
+            Event::Stopped
+        } else {
+            Event::Tick
         }
     }
 
-    #[inline]
-    fn is_repeat(&mut self) -> bool {
-        let (Some(seen), Some(portfolio)) = (&mut self.seen, &mut self.portfolio) else {
-            return false;
-        };
-        portfolio.method().read(&mut self.values);
-        !seen.insert(self.original.visible().map(|x| self.values.value(x)).collect())
+    fn count_solution(&mut self) -> Event {
+        self.found += 1u8;
+        Event::Solution
     }
 
     fn has_listed_all(&mut self) -> bool {
         if self.seen.is_some() && self.counter.is_none() {
-            let options = Options { order: Order::Free, ..self.options.clone() };
-            self.counter = Run::new(self.original, options, Goal::Count, None).ok().map(Box::new);
+            let options =
+                Options { order: Order::Free, trace: None, shard: None, ..self.options.clone() };
+            self.counter = Run::new(self.original, options, Goal::Count).ok().map(Box::new);
         }
         self.counter
             .as_mut()
             .is_some_and(|counter| counter.next() == Event::Finished && counter.found == self.found)
     }
 
-    fn end_search(&mut self) {
-        self.earlier = self.statistics();
-        self.portfolio = None;
+    fn end_stage(&mut self) {
+        (self.found, self.earlier) = (self.found().0, self.statistics());
+        self.stage = Stage::Over;
     }
 
-    fn finish_optimising(&mut self) -> Event {
-        self.end_search();
-        self.best = self.optimiser.take().and_then(|optimiser| optimiser.best);
-        let (Some(best), Some(objective)) = (&self.best, self.original.objective) else {
-            return Event::Finished;
-        };
-        if self.goal == Goal::One {
-            self.found = 1;
-            return Event::Solution;
-        }
-        let mut model = self.original.clone();
-        model.objective = None;
-        model.restrict(objective.value, &[best.value(objective.value)].into());
-        self.start(model);
-        Event::Tick
+    fn best(&self) -> Option<&Assignment> {
+        if let Stage::Racing(race) = &self.stage { race.best() } else { self.latest.as_ref() }
     }
 
     /// The solution of the last event or, while optimising, the best so far. It has been checked
     /// against every constraint.
-    pub fn solution(&mut self) -> Result<&Assignment, Error> {
-        match (&self.optimiser, &mut self.portfolio, &self.best) {
-            (Some(Optimiser { best: Some(best), .. }), _, _) => self.values.clone_from(best),
-            (_, Some(portfolio), _) if self.found > 0 => portfolio.method().read(&mut self.values),
-            (_, _, Some(best)) => self.values.clone_from(best),
-            _ => unreachable!("asked for a solution before there was one"),
-        }
-        self.original.verify(&self.values)?;
-        Ok(&self.values)
+    pub fn solution(&self) -> Result<&Assignment, Error> {
+        let values = self.best().expect("asked for a solution before there was one");
+        self.original.verify(values)?;
+        Ok(values)
     }
 
     /// The best value of the objective so far.
     pub fn objective(&self) -> Option<i64> {
-        let best = self.optimiser.as_ref().map_or(&self.best, |optimiser| &optimiser.best);
-        Some(best.as_ref()?.value(self.original.objective?.value))
+        Some(self.best()?.value(self.original.objective?.value))
     }
 
     /// Whether the objective has been proved optimal.
     pub fn is_optimal(&self) -> bool {
-        self.best.is_some()
+        self.original.objective.is_some() && self.latest.is_some()
     }
 
     pub fn found(&self) -> Count {
-        Count(self.found.into())
+        Count(match &self.stage {
+            Stage::Counting(counter) => counter.found().max(self.found.clone()),
+            _ => self.found.clone(),
+        })
+    }
+
+    /// An estimate, for a count or a listing.
+    pub fn fraction_done(&self) -> Option<f64> {
+        match &self.stage {
+            Stage::Listing(lister) => Some(lister.fraction_done().clamp(0.0, 1.0)),
+            Stage::Counting(counter) => Some(counter.fraction_done().clamp(0.0, 1.0)),
+            _ => None,
+        }
     }
 
     pub fn statistics(&self) -> Statistics {
-        let mut total = self.earlier;
-        total += self.portfolio.as_ref().map(Portfolio::statistics).unwrap_or_default();
-        total
+        let current = match &self.stage {
+            Stage::Racing(race) => race.statistics(),
+            Stage::Listing(lister) => lister.statistics(),
+            Stage::Counting(counter) => counter.statistics(),
+            Stage::Dealing(..) | Stage::Over => Statistics::default(),
+        };
+        [self.earlier, current].into_iter().sum()
     }
 
-    /// The decisions in force, first to last, without those that only rule out finished branches.
-    pub fn decisions(&self) -> impl Iterator<Item = Atom> + '_ {
-        let path = self.portfolio.iter().flat_map(Portfolio::path);
-        path.filter(|choice| !choice.is_flipped).map(|choice| choice.atom)
+    /// The decisions in force, first to last.
+    pub fn decisions(&self) -> Vec<Atom> {
+        match &self.stage {
+            Stage::Racing(race) => decisions(&[], race.path()),
+            Stage::Listing(lister) => decisions(lister.path().0, lister.path().1),
+            Stage::Counting(counter) => counter.decisions(),
+            Stage::Dealing(..) | Stage::Over => Vec::new(),
+        }
+    }
+
+    /// The order of the model's symmetry group, and whether that is more than a lower bound.
+    pub fn symmetries(&self) -> Option<(UBig, bool)> {
+        Some(crate::symmetry::Symmetries::new(&crate::presolve::settled(self.model())?)?.order())
+    }
+
+    /// The same for all the shards of one search, once they have finished.
+    pub fn fingerprint(&self) -> String {
+        let mut fingerprint = Fingerprint::default();
+        let total = self.options.shard.map(|shard| shard.total);
+        _ = write!(
+            fingerprint,
+            "{} {total:?} {} {:?}",
+            env!("CARGO_PKG_VERSION"),
+            self.split,
+            self.original
+        );
+        fingerprint.finish()
     }
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::method::Statistics;
-use super::plan::{Goal, Learning, Order};
-use super::run::{Event, Options, Run};
+use super::plan::{Goal, Learning, Options, Order};
+use super::run::{Event, Run};
 use crate::engine::{Assignment, Atom};
 use crate::error::{Count, Error};
 use crate::model::Model;
@@ -62,6 +62,18 @@ impl<'a> Solver<'a> {
         self
     }
 
+    /// Sets the most threads to use, which is 1 at first. This never changes what is found.
+    pub fn threads(mut self, threads: usize) -> Solver<'a> {
+        self.options.threads = threads.max(1);
+        self
+    }
+
+    /// Sets whether a count looks for symmetries, as it does at first. This never changes the count.
+    pub fn symmetry(mut self, is_wanted: bool) -> Solver<'a> {
+        self.options.symmetry = is_wanted;
+        self
+    }
+
     /// Cuts each run short this long after it starts.
     pub fn time_limit(mut self, limit: Duration) -> Solver<'a> {
         self.time_limit = Some(limit);
@@ -83,7 +95,7 @@ impl<'a> Solver<'a> {
     fn run(&self, goal: Goal) -> Result<Run<'a>, Error> {
         let mut options = self.options.clone();
         options.stop.deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Run::new(self.model, options, goal, None)
+        Run::new(self.model, options, goal)
     }
 
     /// Looks for one solution.

@@ -49,7 +49,11 @@ fn meaning(structure: Structure<'_>, values: &Assignment) -> Option<bool> {
         Structure::AllDifferent(xs) => {
             Some(values.values(xs).into_iter().collect::<IntSet>().len() == xs.len() as u128)
         }
-        Structure::Linear(terms, relation, total) => {
+        Structure::Clause(atoms) => Some(atoms.iter().any(|&atom| values.satisfies(atom))),
+        Structure::Table(xs, rows) => Some(rows.contains(&values.values(xs))),
+        Structure::LinearIf(atom, ..) if !values.satisfies(atom) => Some(true),
+        Structure::Linear(terms, relation, total)
+        | Structure::LinearIf(_, terms, relation, total) => {
             let sum = terms.iter().map(|&(a, x)| dashu_int::IBig::from(a) * values.value(x)).sum();
             Some(relation.holds(sum, dashu_int::IBig::from(total)))
         }

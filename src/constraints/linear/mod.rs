@@ -128,6 +128,9 @@ impl Constraint for Linear {
         let terms = self.terms.iter().map(|(a, x)| Some((a.try_into().ok()?, *x))).collect();
         match (terms, i64::try_from(&self.total), self.condition) {
             (Some(terms), Ok(total), Atom::TRUE) => Structure::Linear(terms, self.relation, total),
+            (Some(terms), Ok(total), atom) => {
+                Structure::LinearIf(atom, terms, self.relation, total)
+            }
             _ => Structure::Opaque,
         }
     }

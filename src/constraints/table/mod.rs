@@ -3,7 +3,7 @@
 mod binary;
 mod compact;
 
-use crate::{Assignment, Constraint, Error, Setup, Var};
+use crate::{Assignment, Constraint, Error, Setup, Structure, Var};
 
 /// The variables take the values of one of the rows.
 #[derive(Clone, Debug)]
@@ -57,6 +57,10 @@ impl Constraint for Table {
         if xs.len() > 1 && !binary::try_post(&xs, &rows, setup) {
             compact::post(xs, rows, setup);
         }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Table(&self.xs, &self.rows)
     }
 }
 

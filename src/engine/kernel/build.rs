@@ -58,7 +58,6 @@ impl Builder {
 
     fn add(&mut self, structure: Structure<'_>) -> Option<()> {
         match structure {
-            Structure::Opaque => return None,
             Structure::Member(x, set) => {
                 let (base, bits) = (self.base(x), self.bits[x.index()]);
                 // Presolve has folded memberships into the domains.
@@ -71,6 +70,7 @@ impl Builder {
                 self.optional.extend(self.spread(xs));
             }
             Structure::Linear(terms, relation, total) => self.add_sum(&terms, relation, total)?,
+            _ => return None,
         }
         (self.required.len() <= MAX_RULES).then_some(())
     }

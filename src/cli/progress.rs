@@ -1,0 +1,53 @@
+//! What a search says while it runs.
+
+use std::time::Instant;
+
+use crate::compile::{Kind, Program};
+use crate::search::{Entry, Run, Traced};
+
+/// The progress line.
+pub(super) fn line(program: &Program, run: &Run<'_>, start: Instant) -> String {
+    let seconds = start.elapsed().as_secs_f64();
+    let mut parts = vec![span(seconds)];
+    parts.extend(run.fraction_done().map(|done| match done {
+        1e-9.. => {
+            format!("{:.1}%, about {} left", 100.0 * done, span(seconds * (1.0 - done) / done))
+        }
+        _ => "0.0%".into(),
+    }));
+    parts.push(format!("{} nodes", run.statistics().nodes));
+    parts.extend(run.objective().map(|best| {
+        format!("{} {best}", if run.is_optimal() { "optimum" } else { "best so far" })
+    }));
+    if run.objective().is_none() || run.is_optimal() {
+        parts.push(format!("{} solutions", run.found()));
+    }
+    let decisions: Vec<String> =
+        run.decisions().into_iter().take(4).map(|atom| program.describe(atom)).collect();
+    parts.extend((!decisions.is_empty()).then(|| format!("trying {}", decisions.join(", "))));
+    parts.join(" | ")
+}
+
+/// A length of time in the largest unit of which it has two.
+fn span(seconds: f64) -> String {
+    let units = [(31_557_600.0, " years"), (86_400.0, " days"), (3_600.0, "h"), (60.0, "m")];
+    let (size, name) = units.into_iter().find(|unit| seconds >= 2.0 * unit.0).unwrap_or((1.0, "s"));
+    format!("{:.0}{name}", seconds / size)
+}
+
+pub(super) fn traced(program: &Program, entry: &Entry) -> String {
+    let indent = "  ".repeat(entry.depth.min(40));
+    let head = match entry.event {
+        Traced::Start => format!("{indent}start"),
+        Traced::Branch(atom) => format!("{indent}try {}", program.describe(atom)),
+        Traced::Learned(atom) => format!("{indent}learned {}", program.describe(atom)),
+    };
+    let Some(values) = &entry.values else { return head + ": fails" };
+    let cell = |var: usize, kind: Kind| {
+        values[var].map_or(".".into(), |value| kind.show(value, &program.enums))
+    };
+    program
+        .variables_text(cell)
+        .lines()
+        .fold(head, |text, line| format!("{text}\n{indent}| {line}"))
+}

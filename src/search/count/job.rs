@@ -1,0 +1,249 @@
+//! Counts one branch, in the way that seems cheapest.
+//!
+//! Ordinary search goes first, since most branches are small. While it has not finished, the job
+//! spends a bounded share of its time on two other ways: splitting by symmetry, and a sweep.
+
+use std::sync::{Mutex, OnceLock};
+
+use dashu_int::UBig;
+
+use crate::engine::{Atom, IntSet};
+use crate::model::Model;
+use crate::search::method::{Statistics, Step, TURN};
+use crate::search::plan::{Learning, Plan};
+use crate::search::portfolio::Portfolio;
+use crate::search::threads::lock;
+use crate::sweep::{self, Sweep};
+use crate::symmetry::{Branch, Symmetries};
+
+/// About the work of starting a job.
+const SETUP: f64 = 400_000.0;
+/// Search gets one part in this many of a sweep's expected work, and so does planning.
+const TRIAL: f64 = 24.0;
+const MAX_PLANNING: f64 = 400_000_000.0;
+/// A sweep that is expected to take more work would never end.
+const HOPELESS: f64 = 1e16;
+
+/// What the jobs of one part share.
+pub(super) struct Task {
+    /// Presolve adds implied constraints, which would hide symmetries and slow a sweep.
+    pub stated: Model,
+    pub presolved: Model,
+    pub plan: Plan,
+    pub symmetries: OnceLock<Option<Symmetries>>,
+    /// The order of the latest sweep.
+    pub hint: Mutex<Vec<usize>>,
+}
+
+impl Task {
+    pub fn symmetries(&self) -> Option<&Symmetries> {
+        self.symmetries.get_or_init(|| Symmetries::new(&self.stated)).as_ref()
+    }
+}
+
+pub(super) enum Progress {
+    Going,
+    Done,
+    /// These jobs replace it.
+    Split(Vec<Job>),
+}
+
+enum State {
+    Fresh,
+    Searching(Box<Search>),
+    /// With the work that was expected.
+    Sweeping(Box<Sweep>, f64),
+}
+
+struct Search {
+    portfolio: Portfolio,
+    /// After propagation. It is empty until the first turn is over.
+    domains: Vec<IntSet>,
+    sweep: Option<sweep::Plan>,
+    children: Option<Vec<Branch>>,
+}
+
+pub(super) struct Job {
+    branch: Branch,
+    /// Its part of the whole count's work, as far as anyone knows.
+    share: f64,
+    state: State,
+    /// From a search that was given up.
+    earlier: Statistics,
+}
+
+impl Job {
+    /// In a shuffled order, so that those done say how long the rest will take.
+    pub fn all(mut branches: Vec<Branch>, share: f64) -> Vec<Job> {
+        fastrand::Rng::with_seed(0).shuffle(&mut branches);
+        let share = share / branches.len() as f64;
+        branches.into_iter().map(|branch| Job::new(branch, share, State::Fresh)).collect()
+    }
+
+    fn new(branch: Branch, share: f64, state: State) -> Job {
+        Job { branch, share, state, earlier: Statistics::default() }
+    }
+
+    /// Works for about a millisecond.
+    pub fn advance(&mut self, task: &Task) -> Progress {
+        match &mut self.state {
+            State::Fresh => {
+                let Some(model) = task.presolved.narrowed(&self.branch.atoms) else {
+                    return Progress::Done;
+                };
+                let portfolio = Portfolio::new(model, task.plan.clone());
+                self.state = State::Searching(Box::new(Search {
+                    portfolio,
+                    domains: Vec::new(),
+                    sweep: None,
+                    children: None,
+                }));
+            }
+            State::Sweeping(sweep, _) => {
+                if sweep.run(2 * TURN) {
+                    return Progress::Done;
+                }
+            }
+            State::Searching(search) => {
+                let step = std::iter::repeat_with(|| search.portfolio.step())
+                    .find(|&step| step != Step::Solution);
+                if step == Some(Step::Exhausted)
+                    || search.look_around(task, &mut self.branch).is_none()
+                {
+                    return Progress::Done;
+                }
+                let work = search.portfolio.work() as f64;
+                if let Some(children) =
+                    search.children.take_if(|children| 8.0 * work > SETUP * children.len() as f64)
+                {
+                    return Progress::Split(Job::all(children, self.share));
+                }
+                if let Some(plan) = search.better_sweep() {
+                    *lock(&task.hint) = plan.order();
+                    self.earlier = search.portfolio.statistics();
+                    let work = plan.work().max(1.0);
+                    self.state = State::Sweeping(Box::new(Sweep::new(plan)), work);
+                }
+            }
+        }
+        Progress::Going
+    }
+
+    /// Hands over a good part of what is left, for a thread that has nothing to do.
+    pub fn split(&mut self) -> Option<Job> {
+        match &mut self.state {
+            State::Sweeping(sweep, work) if sweep.remaining().max(sweep.work) > 4.0 * SETUP => {
+                let state = State::Sweeping(Box::new(sweep.split()?), *work);
+                Some(Job::new(self.branch.clone(), self.share, state))
+            }
+            State::Searching(search) => {
+                let is_committed = !self.branch.is_symmetric
+                    && search.children.is_none()
+                    && search.portfolio.work() as f64 > 4.0 * SETUP
+                    && search
+                        .sweep
+                        .as_ref()
+                        .is_none_or(|plan| is_ready(plan) && search.beats(plan) == Some(true));
+                (is_committed && search.portfolio.rely_on_plain()).then_some(())?;
+                let (atoms, share) = search.portfolio.donate()?;
+                search.sweep = None;
+                Some(Job::new(self.branch.narrowed(atoms), self.share * share, State::Fresh))
+            }
+            _ => None,
+        }
+    }
+
+    /// The solutions so far, with their weight.
+    pub fn found(&self) -> UBig {
+        match &self.state {
+            State::Fresh => UBig::ZERO,
+            State::Searching(search) => &self.branch.weight * search.portfolio.found,
+            State::Sweeping(sweep, _) => &self.branch.weight * sweep.solutions(),
+        }
+    }
+
+    /// The part of the whole count's work that is left in this job.
+    pub fn remaining(&self) -> f64 {
+        self.share
+            * match &self.state {
+                State::Fresh => 1.0,
+                State::Searching(search) => 1.0 - search.portfolio.fraction_done(),
+                State::Sweeping(sweep, work) => sweep.remaining() / work,
+            }
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        match &self.state {
+            State::Fresh => self.earlier,
+            State::Searching(search) => search.portfolio.statistics(),
+            State::Sweeping(sweep, _) => {
+                Statistics { nodes: self.earlier.nodes + sweep.nodes, ..self.earlier }
+            }
+        }
+    }
+
+    pub fn decisions(&self) -> Vec<Atom> {
+        let path =
+            if let State::Searching(search) = &self.state { search.portfolio.path() } else { &[] };
+        crate::search::method::decisions(&self.branch.atoms, path)
+    }
+}
+
+fn is_ready(plan: &sweep::Plan) -> bool {
+    plan.spent() >= (plan.work() / TRIAL).min(MAX_PLANNING)
+}
+
+impl Search {
+    /// Prepares the other ways of counting. `None` if the branch turns out to have no solution.
+    fn look_around(&mut self, task: &Task, branch: &mut Branch) -> Option<()> {
+        let work = self.portfolio.work() as f64;
+        if self.domains.is_empty() {
+            self.domains = task.presolved.narrowed(&branch.atoms)?.settled_domains()?;
+            self.domains.truncate(task.stated.domains.len());
+            if task.plan.options.learning != Learning::On {
+                let (model, hint) = (
+                    Model { domains: self.domains.clone(), ..task.stated.clone() },
+                    lock(&task.hint).clone(),
+                );
+                self.sweep = sweep::Plan::new(&model, &hint);
+            }
+        }
+        let expected = self.sweep.as_ref().map_or(f64::INFINITY, sweep::Plan::work);
+        if branch.is_symmetric && (self.sweep.is_some() || work > SETUP / 2.0) {
+            branch.is_symmetric = false;
+            let symmetries = (expected > 8.0 * SETUP).then(|| task.symmetries()).flatten();
+            self.children =
+                symmetries.and_then(|symmetries| symmetries.split(branch, &self.domains));
+            self.children.take_if(|children| expected < 2.0 * SETUP * children.len() as f64);
+        }
+        if let (Some(plan), None) = (&mut self.sweep, &self.children) {
+            // Planning may outrun search only when the sweep is likely to be used.
+            let pace = if plan.solutions() > 0.0 { 8.0 } else { 0.5 };
+            while !is_ready(plan) && plan.spent() < pace * work {
+                plan.improve();
+            }
+            self.sweep.take_if(|plan| plan.work() > HOPELESS && plan.spent() > MAX_PLANNING / 40.0);
+        }
+        Some(())
+    }
+
+    /// Whether search finds solutions more cheaply than the sweep should, if that is clear yet.
+    fn beats(&self, plan: &sweep::Plan) -> Option<bool> {
+        let (work, found) = (self.portfolio.work() as f64, self.portfolio.found as f64);
+        let theirs = work * plan.solutions() / plan.work();
+        match () {
+            _ if theirs > 4.0 * found + 50.0 => Some(false),
+            _ if found > 2.0 * theirs + 50.0 && work < plan.work() => Some(true),
+            _ => None,
+        }
+    }
+
+    fn better_sweep(&mut self) -> Option<sweep::Plan> {
+        let plan = self.sweep.as_ref().filter(|plan| self.children.is_none() && is_ready(plan))?;
+        let work = self.portfolio.work() as f64;
+        let is_near_the_end = work < self.portfolio.fraction_done().powi(2) * plan.work();
+        let keeps_searching =
+            self.beats(plan).unwrap_or(work < plan.work() / TRIAL || is_near_the_end);
+        self.sweep.take_if(|_| !keeps_searching)
+    }
+}

@@ -1,0 +1,178 @@
+//! Looks for one solution, or an optimum, with several methods side by side.
+//!
+//! They run in *laps*. Each gets a share of the lap's work, and sees what the others found only
+//! when the lap is over. So the result is the same on any number of threads.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::learner::Learner;
+use super::local::Local;
+use super::method::{Choice, HEAD_START, Method, ROOM, Statistics, Step, TURN};
+use super::neighbourhood::Neighbourhood;
+use super::optimiser::Optimiser;
+use super::plain::Plain;
+use super::plan::{Learning, Plan};
+use super::threads;
+use crate::engine::Assignment;
+use crate::model::{Model, Objective};
+
+/// The most work in one lap, and the least that is worth another thread.
+const LONGEST_LAP: u64 = 10_000_000;
+const SHARED_LAP: u64 = 400_000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Plain,
+    Learner,
+    Incomplete,
+}
+
+/// What the methods are built from.
+struct Course<'a> {
+    original: &'a Model,
+    model: Model,
+    plan: Plan,
+}
+
+struct Runner<'a> {
+    kind: Kind,
+    /// Built in its first lap.
+    method: Option<Box<dyn Method + 'a>>,
+    optimiser: Optimiser,
+    /// Its share of a lap is in proportion to this, which is 0 once it has retired.
+    promise: f64,
+}
+
+pub(super) struct Race<'a> {
+    course: Course<'a>,
+    runners: Vec<Runner<'a>>,
+    /// What is known at the end of the last lap.
+    standing: Optimiser,
+    work: u64,
+}
+
+impl<'a> Race<'a> {
+    pub fn new(original: &'a Model, model: Model, plan: Plan) -> Race<'a> {
+        // A trace of several methods at once would tell a reader nothing.
+        let mut kinds = match plan.options.learning {
+            Learning::Auto if plan.options.trace.is_none() => vec![Kind::Plain, Kind::Learner],
+            Learning::On => vec![Kind::Learner],
+            _ => vec![Kind::Plain],
+        };
+        if plan.phases.is_empty() && plan.options.trace.is_none() {
+            kinds.push(Kind::Incomplete);
+        }
+        let standing = Optimiser::new(&model);
+        let mut race = Race {
+            course: Course { original, model, plan },
+            runners: Vec::new(),
+            standing,
+            work: 0,
+        };
+        kinds.into_iter().for_each(|kind| race.enlist(kind));
+        race
+    }
+
+    fn enlist(&mut self, kind: Kind) {
+        self.runners.push(Runner {
+            kind,
+            method: None,
+            optimiser: self.standing.clone(),
+            promise: 1.0,
+        });
+    }
+
+    /// Runs one lap, and says whether the race is over: [`best`](Self::best) is then the answer.
+    pub fn lap(&mut self) -> bool {
+        let length = (self.work / 16).clamp(TURN, LONGEST_LAP);
+        let active = if self.work < HEAD_START { 1 } else { self.runners.len() };
+        self.work += length;
+        let total: f64 = self.runners[..active].iter().map(|runner| runner.promise).sum();
+        let threads = if length >= SHARED_LAP { self.course.plan.options.threads } else { 1 };
+        // Of those that finish in one lap, the first in the list wins, and the later ones can stop.
+        let winner = AtomicUsize::new(usize::MAX);
+        let mut entries: Vec<_> = self.runners[..active].iter_mut().enumerate().collect();
+        entries.retain(|(_, runner)| runner.promise > 0.0);
+        entries.sort_by(|a, b| b.1.promise.total_cmp(&a.1.promise));
+        threads::for_each(threads, entries, |(index, runner)| {
+            runner.optimiser.learn_from(&self.standing);
+            let is_late =
+                || winner.load(Ordering::Relaxed) < index || self.course.plan.options.stop.is_due();
+            runner.run(&self.course, (length as f64 * runner.promise / total) as u64, is_late);
+            if runner.optimiser.is_settled() {
+                winner.fetch_min(index, Ordering::Relaxed);
+            }
+        });
+        match self.runners.get(winner.into_inner()) {
+            Some(winner) => self.standing.learn_from(&winner.optimiser),
+            None => {
+                self.runners.iter().for_each(|runner| self.standing.learn_from(&runner.optimiser))
+            }
+        }
+        if self
+            .runners
+            .iter()
+            .all(|runner| runner.kind == Kind::Incomplete || runner.promise == 0.0)
+        {
+            self.work = self.work.max(HEAD_START);
+            self.enlist(Kind::Plain);
+        }
+        self.standing.is_settled()
+    }
+
+    pub fn best(&self) -> Option<&Assignment> {
+        self.standing.best.as_ref()
+    }
+
+    fn methods(&self) -> impl Iterator<Item = &(dyn Method + 'a)> {
+        self.runners.iter().filter_map(|runner| runner.method.as_deref())
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        self.methods().map(|method| method.statistics()).sum()
+    }
+
+    /// The decisions of the first complete method.
+    pub fn path(&self) -> &[Choice] {
+        self.methods().next().map_or(&[], |method| method.path())
+    }
+}
+
+impl<'a> Course<'a> {
+    /// `None` if the method does not suit the model.
+    fn build(&self, kind: Kind) -> Option<Box<dyn Method + 'a>> {
+        let (model, seed) = (&self.model, self.plan.seed.unwrap_or(0));
+        let plain = || Plain::new(model.engine(false), model, self.plan.clone());
+        Some(match (kind, model.objective) {
+            (Kind::Plain, _) => Box::new(plain()),
+            (Kind::Learner, _) => Box::new(Learner::new(model, self.plan.clone())),
+            (Kind::Incomplete, None) => Box::new(Local::new(self.original, model, seed)?),
+            (Kind::Incomplete, Some(Objective { cost, .. })) => {
+                let vars = model.visible().filter(|x| x.index() != cost.index()).collect();
+                Box::new(Neighbourhood::new(plain(), vars, cost, seed))
+            }
+        })
+    }
+}
+
+impl<'a> Runner<'a> {
+    fn run(&mut self, course: &Course<'a>, work: u64, is_late: impl Fn() -> bool) {
+        if self.method.is_none() && !is_late() {
+            self.method = course.build(self.kind);
+            self.promise = f64::from(self.method.is_some());
+        }
+        let Some(method) = self.method.as_deref_mut() else { return };
+        let end = method.work() + work;
+        while method.work() < end && !self.optimiser.is_settled() && !is_late() {
+            let limit = end.min(method.work() + TURN);
+            if self.optimiser.step(method, limit) == Step::Paused && method.bytes() > ROOM {
+                break;
+            }
+        }
+        self.promise = match method.bytes() > ROOM {
+            true if self.kind == Kind::Learner => 0.0,
+            true => 0.02,
+            false => 1.0 / method.handicap(),
+        };
+    }
+}

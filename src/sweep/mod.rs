@@ -1,0 +1,92 @@
+//! Counts the solutions of sums and all-differents over small domains, with vector instructions.
+//!
+//! A sweep places the variables in one fixed order, so every node at a given depth does the same
+//! work, and hundreds can do it side by side. It prunes less than propagation does, but a node
+//! costs about a nanosecond. Solutions are never visited: the last candidates are just counted.
+//!
+//! A model becomes a `shape`. An order then gives a `schedule`, a `dataflow` and a `program`, which
+//! a `machine` runs. A `plan` finds a good order, and says what the count would cost.
+
+mod dataflow;
+mod machine;
+mod op;
+mod plan;
+mod program;
+mod schedule;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod vectors;
+
+use machine::Machine;
+pub(crate) use plan::Plan;
+use program::BATCH;
+
+pub(crate) struct Sweep {
+    machine: Machine,
+    /// For each stage, the work of one candidate, and that expected below one waiting node.
+    prices: Vec<(f64, f64)>,
+    /// No later stage holds a batch.
+    stage: usize,
+    pub work: f64,
+    pub nodes: u64,
+}
+
+impl Sweep {
+    pub fn new(plan: Plan) -> Sweep {
+        let (estimate, mut below) = (&plan.best, plan.work());
+        let prices =
+            estimate.program.stages.iter().zip(&estimate.stages).map(|(stage, &(nodes, work))| {
+                below -= work;
+                (
+                    plan::price(&estimate.program, stage, plan.vectors),
+                    (below + work).max(0.0) / nodes.max(1.0),
+                )
+            });
+        let prices = prices.collect();
+        let mut machine = Machine::new(estimate.program.clone(), plan.vectors, plan.memory);
+        machine.add_root();
+        Sweep { machine, prices, stage: 0, work: 0.0, nodes: 0 }
+    }
+
+    /// Does about this much more work, and says whether the count is complete.
+    pub fn run(&mut self, work: u64) -> bool {
+        let limit = self.work + work as f64;
+        while self.work < limit {
+            // A full batch is the cheapest, and going deep first keeps the buffers from overflowing.
+            let waiting = &self.machine.waiting[..];
+            let full = waiting.iter().take(self.stage + 2).rposition(|&nodes| nodes >= BATCH);
+            let Some(stage) = full.or_else(|| waiting.iter().position(|&nodes| nodes > 0)) else {
+                return true;
+            };
+            let nodes = self.machine.expand(stage);
+            (self.stage, self.nodes) = (stage, self.nodes + nodes as u64);
+            self.work += nodes.max(BATCH / 4) as f64 * self.prices[stage].0;
+        }
+        false
+    }
+
+    pub fn solutions(&self) -> u128 {
+        self.machine.solutions
+    }
+
+    /// The work that seems to be left.
+    pub fn remaining(&self) -> f64 {
+        let stages = self.machine.waiting.iter().zip(&self.prices);
+        stages.map(|(&nodes, price)| nodes as f64 * price.1).sum()
+    }
+
+    /// Hands over half of the branches nearest the root.
+    pub fn split(&mut self) -> Option<Sweep> {
+        let stage = self.machine.waiting.iter().position(|&nodes| nodes > 1)?;
+        let mut halves = [Vec::new(), Vec::new()];
+        for siblings in self.machine.children(stage).chunk_by(|a, b| a.0 == b.0) {
+            let node = siblings[0].0;
+            halves[node % 2].push((node, siblings.iter().map(|child| child.1).sum()));
+        }
+        let mut machine = self.machine.copy_of(stage);
+        self.machine.keep(stage, &halves[0]);
+        machine.keep(stage, &halves[1]);
+        Some(Sweep { machine, prices: self.prices.clone(), stage, work: 0.0, nodes: 0 })
+    }
+}
