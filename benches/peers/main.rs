@@ -7,10 +7,12 @@ mod process;
 use std::process::Command;
 
 use problem::{Answer, Data, PEER_LIMIT_SECONDS, Problem, Task};
-use process::{fastest, once, peak_memory};
+use process::{Timing, fastest, measured, once, peak_memory};
 
-const SECTIONS: [(&str, fn()); 5] = [
+const SECTIONS: [(&str, fn()); 7] = [
     ("counting", counting),
+    ("threads", threads),
+    ("magic5", magic5),
     ("startup", startup),
     ("large", large),
     ("puzzles", puzzles),
@@ -54,38 +56,51 @@ fn counting() {
         ("latin_square", Data::N(5), 161_280),
         ("sudoku", Data::Grid("clues", "benches/models/sudoku_loose.txt"), 149_663),
     ];
+    let modes: [&[&str]; 3] = [&["-j1", "--no-symmetry"], &["-j1"], &[]];
     heading(&[
         "Model",
         "Solutions",
-        "cpsolve s",
-        "`--learning off` s",
         "Gecode s",
         "Its rule",
-        "Ratio",
+        "`-j 1 --no-symmetry`",
+        "`-j 1`",
+        "Default",
         "cpsolve MB",
         "Gecode MB",
     ]);
-    let mut ratios = Vec::new();
+    let mut ratios = modes.map(|_| Vec::new());
     for (name, data, count) in models {
         let problem = Problem { name, data, task: Task::Count };
-        let (ours, answer) = problem.time_cpsolve(&["--free"]);
-        let (plain, plain_answer) = problem.time_cpsolve(&["--free", "--learning", "off"]);
         let (rule, theirs, their_answer) = problem.time_gecode();
-        assert_eq!([answer, plain_answer, their_answer], [Some(count); 3], "{name}");
-        let our_memory = peak_memory(&problem.cpsolve(&["--free"]));
-        let their_memory = peak_memory(&problem.peer(
-            "fzn-gecode",
-            &problem.flatten("gecode", rule),
-            PEER_LIMIT_SECONDS,
-        ));
-        ratios.push(theirs / ours);
-        println!(
-            "| {} | {count} | {ours:.3} | {plain:.3} | {theirs:.2} | {rule} | {:.1} | {our_memory:.1} | {their_memory:.1} |",
-            problem.title(),
-            theirs / ours
-        );
+        print!("| {} | {count} | {theirs:.2} | {rule} |", problem.title());
+        for (flags, ratios) in modes.iter().zip(&mut ratios) {
+            let (ours, answer) = problem.time_cpsolve(flags);
+            assert_eq!([answer, their_answer], [Some(count); 2], "{name} {flags:?}");
+            ratios.push(theirs / ours);
+            print!(" {ours:.3} s, {:.0}× |", theirs / ours);
+        }
+        let flatzinc = problem.flatten("gecode", rule);
+        let gecode = problem.peer("fzn-gecode", &flatzinc, PEER_LIMIT_SECONDS);
+        println!(" {:.1} | {:.1} |", peak_memory(&problem.cpsolve(&[])), peak_memory(&gecode));
     }
-    println!("\nGeometric mean of the ratios: {:.1}", geometric_mean(&ratios));
+    let means = ratios.map(|ratios| format!("{:.0}×", geometric_mean(&ratios)));
+    println!("| **Geometric mean** | | | | {} | | |", means.join(" | "));
+}
+
+fn threads() {
+    let problem = Problem { name: "langford", data: Data::N(15), task: Task::Count };
+    let [(one, first), (two, second)] = ["-j1", "-j2"].map(|flag| problem.time_cpsolve(&[flag]));
+    assert_eq!([first, second], [Some(79_619_280); 2]);
+    heading(&["Model", "`-j 1` s", "`-j 2` s", "Ratio"]);
+    println!("| {} | {one:.1} | {two:.1} | {:.2} |", problem.title(), one / two);
+}
+
+fn magic5() {
+    let problem = Problem { name: "magic_square", data: Data::N(5), task: Task::Count };
+    let (Timing { seconds, output }, memory) = measured(&problem.cpsolve(&["-j2"]));
+    assert!(output.contains(r#""solutions": 2202441792, "complete": true"#), "{output}");
+    heading(&["Model", "Solutions", "`-j 2` s", "MB"]);
+    println!("| {} | 2202441792 | {seconds:.0} | {memory:.0} |", problem.title());
 }
 
 fn startup() {
@@ -151,7 +166,7 @@ fn puzzles() {
     let compare = |name, data, task| {
         let problem = Problem { name, data, task };
         let ((ours, answer), (rule, gecode, by_gecode), (cpsat, by_cpsat)) =
-            (problem.time_cpsolve(&[]), problem.time_gecode(), problem.time_cpsat());
+            (problem.time_cpsolve(&["-j1"]), problem.time_gecode(), problem.time_cpsat());
         let proved: Vec<i64> = [by_gecode, by_cpsat].into_iter().flatten().collect();
         assert!(
             !proved.is_empty() && proved.iter().all(|&theirs| Some(theirs) == answer),

@@ -32,16 +32,16 @@ pub fn fastest(mut run: impl FnMut() -> Timing) -> Timing {
     best
 }
 
-/// Peak resident memory in MB, by GNU time.
-pub fn peak_memory(command: &Command) -> f64 {
+/// One run, and its peak resident memory in MB, by GNU time.
+pub fn measured(command: &Command) -> (Timing, f64) {
+    let report = tempfile::NamedTempFile::new().expect("a temporary file");
     let mut timed = Command::new("/usr/bin/time");
-    timed
-        .args(["-f", "%M"])
-        .arg(command.get_program())
-        .args(command.get_args())
-        .stdout(Stdio::null());
-    let report = timed.output().expect("GNU time is installed").stderr;
-    let kilobytes =
-        String::from_utf8_lossy(&report).lines().last().and_then(|line| line.parse::<f64>().ok());
-    kilobytes.expect("GNU time prints the peak") / 1024.0
+    timed.args(["-q", "-f", "%M", "-o"]).arg(report.path());
+    let timing = once(timed.arg(command.get_program()).args(command.get_args()));
+    let kilobytes = std::fs::read_to_string(&report).expect("GNU time writes its report");
+    (timing, kilobytes.trim().parse::<f64>().expect("GNU time prints the peak") / 1024.0)
+}
+
+pub fn peak_memory(command: &Command) -> f64 {
+    measured(command).1
 }

@@ -59,6 +59,13 @@ impl Differences {
         true
     }
 
+    /// Drops the edges from an open variable to a fixed one. That is sound only if each fixed
+    /// variable goes on to prune all its neighbours, those that have been fixed since included.
+    pub fn drop_edges_to_fixed(&mut self, store: &Store) {
+        let is_fixed = |var: u32| store.states[var as usize].is_fixed();
+        self.edges.retain(|edge| !is_fixed(edge.to) || is_fixed(edge.from));
+    }
+
     pub fn finish(&mut self, store: &Store) {
         self.edges.sort_unstable_by_key(|edge| (edge.from, edge.to));
         self.edges.dedup_by(|next, kept| {
@@ -66,9 +73,6 @@ impl Differences {
             kept.pattern |= if same { next.pattern } else { 0 };
             same
         });
-        // A variable that starts out fixed has pruned its neighbours before any is fixed by search.
-        let is_fixed = |var: u32| store.states[var as usize].is_fixed();
-        self.edges.retain(|edge| !is_fixed(edge.to) || is_fixed(edge.from));
         self.starts = vec![0; store.states.len() + 1];
         for edge in &self.edges {
             self.starts[edge.from as usize + 1] += 1;

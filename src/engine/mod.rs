@@ -121,6 +121,7 @@ impl Engine {
         }
         let store = &engine.domains.store;
         engine.agenda.finish(store.states.len());
+        engine.differences.drop_edges_to_fixed(store);
         engine.differences.finish(store);
         engine.fixed = (0..store.states.len() as u32)
             .filter(|&var| store.states[var as usize].is_fixed())

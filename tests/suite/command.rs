@@ -55,3 +55,16 @@ pub fn solve(model: &str, flags: &str) -> Ran {
     let arguments: Vec<&str> = ["-"].into_iter().chain(flags.split_whitespace()).collect();
     finish(start(".", &arguments, model))
 }
+
+/// Whether a program that a test needs is there. If not, the test says that it is skipped, or
+/// fails under `.ci/run`.
+pub fn is_installed(program: &str) -> bool {
+    let is_there = Command::new(program).arg("--version").output().is_ok();
+    if !is_there {
+        assert!(std::env::var_os("CPSOLVE_SKIP_NOTHING").is_none(), "`{program}` is not installed");
+        let test = std::thread::current().name().unwrap_or_default().to_string();
+        // Unlike `eprintln!`, this is not captured.
+        _ = writeln!(std::io::stderr(), "skipped {test}: `{program}` is not installed");
+    }
+    is_there
+}

@@ -190,3 +190,20 @@ fn solution_sets_and_optima_agree_with_brute_force() {
     }
     assert!(satisfiable > 500, "only {satisfiable} samples have a solution");
 }
+
+/// Variables that start out fixed set off chains of propagation before any decision.
+#[test]
+fn partly_coloured_graphs_agree_with_brute_force() {
+    for seed in 0..600 {
+        let (mut random, mut model) = (Rng::with_seed(seed), Model::new());
+        let domain = |_| (0..random.usize(1..=3)).map(|_| random.i64(1..=4)).collect::<IntSet>();
+        let domains: Vec<IntSet> = (0..6).map(domain).collect();
+        let xs: Vec<Var> = domains.iter().map(|domain| model.var(domain.clone())).collect();
+        let edges: Vec<_> = (0..5).map(|_| random.choose_multiple(0..6, 2)).collect();
+        edges.iter().for_each(|ends| model.post(AllDifferent::new([xs[ends[0]], xs[ends[1]]])));
+        let mut solutions =
+            assignments(&domains.iter().map(|domain| domain.iter().collect()).collect::<Vec<_>>());
+        solutions.retain(|x| edges.iter().all(|ends| x[ends[0]] != x[ends[1]]));
+        compare(&model, &xs, &solutions, seed, &format!("{model:?}"));
+    }
+}
