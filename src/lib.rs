@@ -19,6 +19,7 @@ mod data;
 mod diagnostic;
 mod engine;
 mod error;
+mod flatzinc;
 mod limits;
 mod model;
 mod partition;

@@ -14,6 +14,20 @@ pub enum VarRule {
     InOrder,
     /// The one with the fewest values left.
     FirstFail,
+    /// The same, and among those the one in the most constraints.
+    FirstFailThenMostConstraints,
+    /// The one with the fewest values for each failure that it has had a part in.
+    Weighted,
+    /// The one with the most values left.
+    MostValues,
+    /// The one in the most constraints.
+    MostConstraints,
+    /// The one that can take the least value.
+    LeastValue,
+    /// The one that can take the greatest value.
+    GreatestValue,
+    /// The one whose two least values are furthest apart.
+    WidestFirstGap,
 }
 
 /// Which of its values to try first.
@@ -27,6 +41,39 @@ pub enum ValueRule {
     Max,
     /// The lower half.
     Split,
+    /// The upper half.
+    UpperHalf,
+    /// The one nearest to the middle of the range.
+    Middle,
+    /// The one with as many values below it as above.
+    Median,
+    /// Any one.
+    Random,
+}
+
+/// How many failures come before each restart: the first number, times a sequence.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Restarts {
+    /// 1, 1, 2, 1, 1, 2, 4, …
+    Luby(u64),
+    Linear(u64),
+    /// The powers of the second number.
+    Geometric(u64, f64),
+}
+
+impl Restarts {
+    /// The length of the run with this number, from 1.
+    pub fn length(self, run: u64) -> u64 {
+        fn luby(index: u64) -> u64 {
+            let half = 1 << index.ilog2();
+            if index == 2 * half - 1 { half } else { luby(index - half + 1) }
+        }
+        match self {
+            Restarts::Luby(unit) => unit.saturating_mul(luby(run)),
+            Restarts::Linear(unit) => unit.saturating_mul(run),
+            Restarts::Geometric(unit, base) => (unit as f64 * base.powf((run - 1) as f64)) as u64,
+        }
+    }
 }
 
 /// One `search` statement.
@@ -55,6 +102,10 @@ pub struct Model {
     pub(crate) constraints: Vec<Arc<dyn Constraint>>,
     pub(crate) objective: Option<Objective>,
     pub(crate) phases: Vec<Phase>,
+    /// Phases that the search may follow if it finds that they help.
+    pub(crate) advice: Vec<Phase>,
+    /// Restarts that undo the decisions of the phases too.
+    pub(crate) restarts: Option<Restarts>,
 }
 
 impl Default for Model {
@@ -73,6 +124,8 @@ impl Model {
             constraints: Vec::new(),
             objective: None,
             phases: Vec::new(),
+            advice: Vec::new(),
+            restarts: None,
         }
     }
 

@@ -3,38 +3,47 @@
 
 mod problem;
 mod process;
+mod suite;
 
+use std::path::Path;
 use std::process::Command;
 
 use problem::{Answer, Data, PEER_LIMIT_SECONDS, Problem, Task};
 use process::{Timing, fastest, measured, once, peak_memory};
 
-const SECTIONS: [(&str, fn()); 7] = [
-    ("counting", counting),
-    ("threads", threads),
-    ("magic5", magic5),
-    ("startup", startup),
-    ("large", large),
-    ("puzzles", puzzles),
-    ("compiling", compiling),
+enum Section {
+    Alone(fn()),
+    /// It needs the folder of the MiniZinc benchmark suite.
+    OnSuite(fn(&Path)),
+}
+
+const SECTIONS: [(&str, Section); 10] = [
+    ("counting", Section::Alone(counting)),
+    ("threads", Section::Alone(threads)),
+    ("magic5", Section::Alone(magic5)),
+    ("startup", Section::Alone(startup)),
+    ("large", Section::Alone(large)),
+    ("puzzles", Section::Alone(puzzles)),
+    ("compiling", Section::Alone(compiling)),
+    ("loading", Section::Alone(suite::loading)),
+    ("suite", Section::OnSuite(suite::race)),
+    ("answers", Section::OnSuite(suite::check_answers)),
 ];
 
 fn main() {
-    let wanted: Vec<String> =
-        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    for name in &wanted {
-        assert!(
-            SECTIONS.iter().any(|section| section.0 == name),
-            "the sections are {:?}",
-            SECTIONS.map(|section| section.0)
-        );
-    }
-    for (name, run) in SECTIONS
-        .into_iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|other| other == name))
-    {
-        println!("\n## {name}\n");
-        run();
+    let names = SECTIONS.map(|section| section.0);
+    let arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let (wanted, folders): (Vec<_>, Vec<_>) = arguments.partition(|word| names.contains(&&**word));
+    assert!(folders.iter().all(|folder| Path::new(folder).is_dir()), "the sections are {names:?}");
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|other| other == name) {
+            println!("\n## {name}\n");
+            match (section, folders.first()) {
+                (Section::Alone(run), _) => run(),
+                (Section::OnSuite(run), Some(folder)) => run(Path::new(folder)),
+                (Section::OnSuite(_), None) => println!("Skipped: give the suite's folder."),
+            }
+        }
     }
 }
 
@@ -97,7 +106,8 @@ fn threads() {
 
 fn magic5() {
     let problem = Problem { name: "magic_square", data: Data::N(5), task: Task::Count };
-    let (Timing { seconds, output }, memory) = measured(&problem.cpsolve(&["-j2"]));
+    let (Timing { seconds, output }, memory) =
+        measured(&problem.cpsolve(&["-j2"])).expect("it runs");
     assert!(output.contains(r#""solutions": 2202441792, "complete": true"#), "{output}");
     heading(&["Model", "Solutions", "`-j 2` s", "MB"]);
     println!("| {} | 2202441792 | {seconds:.0} | {memory:.0} |", problem.title());

@@ -9,18 +9,18 @@ pub struct Timing {
 }
 
 pub fn once(command: &mut Command) -> Timing {
+    attempt(command).unwrap_or_else(|cause| panic!("{command:?}: {cause}; see docs/benchmarks.md"))
+}
+
+fn attempt(command: &mut Command) -> Result<Timing, String> {
     let start = Instant::now();
-    let done = command.stdin(Stdio::null()).output();
+    let done = command.stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
     let seconds = start.elapsed().as_secs_f64();
-    let done = done
-        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}; see docs/benchmarks.md"));
     // Status 3 is cpsolve's time limit.
-    assert!(
-        matches!(done.status.code(), Some(0 | 3)),
-        "{command:?}: {}",
-        String::from_utf8_lossy(&done.stderr)
-    );
-    Timing { seconds, output: String::from_utf8_lossy(&done.stdout).into() }
+    match done.status.code() {
+        Some(0 | 3) => Ok(Timing { seconds, output: String::from_utf8_lossy(&done.stdout).into() }),
+        _ => Err(String::from_utf8_lossy(&done.stderr).into()),
+    }
 }
 
 /// The fastest of up to 20 runs: as many as start within three seconds.
@@ -33,15 +33,15 @@ pub fn fastest(mut run: impl FnMut() -> Timing) -> Timing {
 }
 
 /// One run, and its peak resident memory in MB, by GNU time.
-pub fn measured(command: &Command) -> (Timing, f64) {
+pub fn measured(command: &Command) -> Result<(Timing, f64), String> {
     let report = tempfile::NamedTempFile::new().expect("a temporary file");
     let mut timed = Command::new("/usr/bin/time");
     timed.args(["-q", "-f", "%M", "-o"]).arg(report.path());
-    let timing = once(timed.arg(command.get_program()).args(command.get_args()));
+    let timing = attempt(timed.arg(command.get_program()).args(command.get_args()))?;
     let kilobytes = std::fs::read_to_string(&report).expect("GNU time writes its report");
-    (timing, kilobytes.trim().parse::<f64>().expect("GNU time prints the peak") / 1024.0)
+    Ok((timing, kilobytes.trim().parse::<f64>().expect("GNU time prints the peak") / 1024.0))
 }
 
 pub fn peak_memory(command: &Command) -> f64 {
-    measured(command).1
+    measured(command).expect("it has run before").1
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::engine::IntSet;
-use crate::search::Shard;
+use crate::search::{Learning, Shard};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,6 +40,19 @@ pub(super) enum Command {
         /// The output of each shard
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
+    },
+    /// Work with MiniZinc; for the flags of a FlatZinc file, see `cpsolve MODEL.fzn --help`
+    #[command(subcommand)]
+    Minizinc(Minizinc),
+}
+
+#[derive(Subcommand)]
+pub(super) enum Minizinc {
+    /// Make `minizinc --solver cpsolve` work
+    Install {
+        /// Write DIR/cpsolve.msc, and not into MiniZinc's own folder for your solvers
+        #[arg(long)]
+        dir: Option<PathBuf>,
     },
 }
 
@@ -140,6 +153,16 @@ pub(super) enum LearningFlag {
     Auto,
     On,
     Off,
+}
+
+impl From<LearningFlag> for Learning {
+    fn from(flag: LearningFlag) -> Learning {
+        match flag {
+            LearningFlag::Auto => Learning::Auto,
+            LearningFlag::On => Learning::On,
+            LearningFlag::Off => Learning::Off,
+        }
+    }
 }
 
 fn definition(text: &str) -> Result<(String, String), &'static str> {

@@ -2,6 +2,7 @@
 
 mod ending;
 mod flags;
+mod flatzinc;
 mod merge;
 mod progress;
 mod solve;
@@ -19,9 +20,10 @@ use crate::compile::{Loader, Program, Registry};
 use crate::diagnostic::{Diagnostic, Sources, plural};
 use crate::error::Error;
 use crate::limits::Stop;
+use crate::model::Model;
 use crate::{alphametic, data};
 use ending::Ending;
-use flags::{Alphametic, Cli, Command, Input, Solving};
+use flags::{Alphametic, Cli, Command, Input, Minizinc, Solving};
 use terminal::{say, say_report};
 
 #[derive(Debug, thiserror::Error)]
@@ -40,22 +42,15 @@ pub fn run(
     registry: Registry,
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
-    let cli = Cli::try_parse_from(arguments);
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let mut out = BufWriter::new(io::stdout().lock());
-    let loader = Loader::new().registry(registry);
-    let result = match cli {
-        Err(error) => error.print().map(|()| error.exit_code() as u8).map_err(Failure::from),
-        Ok(Cli { command: Some(Command::Check(input)), .. }) => check(loader, &input, &mut out),
-        Ok(Cli { command: Some(Command::Merge { files }), .. }) => merge::merge(&files, &mut out),
-        Ok(Cli { command: Some(Command::Alphametic(flags)), .. }) => {
-            word_sum(loader, &flags, &mut out)
-        }
-        Ok(Cli { command: None, input, solving }) => {
-            open(loader, &input).and_then(|(loader, path, text)| {
-                load_and_solve(loader, &path, text, &solving, &mut out)
-            })
-        }
+    let result = match flatzinc::is_meant(&arguments) {
+        true => Parser::try_parse_from(arguments).map(|flags| flatzinc::solve(&flags, &mut out)),
+        false => Parser::try_parse_from(arguments)
+            .map(|cli| dispatch(cli, Loader::new().registry(registry), &mut out)),
     };
+    let result =
+        result.unwrap_or_else(|usage| Ok(usage.print().map(|()| usage.exit_code() as u8)?));
     let flushed = out.flush();
     ExitCode::from(match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(status) => status,
@@ -69,6 +64,19 @@ pub fn run(
             2
         }
     })
+}
+
+fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Failure> {
+    match cli.command {
+        Some(Command::Alphametic(flags)) => word_sum(loader, &flags, out),
+        Some(Command::Check(input)) => check(loader, &input, out),
+        Some(Command::Merge { files }) => merge::merge(&files, out),
+        Some(Command::Minizinc(Minizinc::Install { dir })) => flatzinc::install(dir, out),
+        None => {
+            let (loader, path, text) = open(loader, &cli.input)?;
+            load_and_solve(loader, &path, text, &cli.solving, out)
+        }
+    }
 }
 
 /// A loader with the parameters set, and the model's name and text.
@@ -129,10 +137,16 @@ fn load_and_solve(
 }
 
 fn check(loader: Loader, input: &Input, out: &mut impl Write) -> Result<u8, Failure> {
+    if let Some(path) = input.model.as_deref().filter(|path| flatzinc::is_flatzinc(path)) {
+        return sizes(path, &flatzinc::load(path, false, &Stop::default())?.model, out);
+    }
     let (loader, path, text) = open(loader, input)?;
     let program = load(&loader, &path, text)?;
     program.unmentioned.iter().for_each(say_report);
-    let model = program.model();
+    sizes(&path, program.model(), out)
+}
+
+fn sizes(path: &Path, model: &Model, out: &mut impl Write) -> Result<u8, Failure> {
     let visible = model.visible().count();
     let sizes = [
         (visible, "variable"),

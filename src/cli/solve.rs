@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::ending::{Ending, Reason};
-use super::flags::{LearningFlag, Solving};
+use super::flags::Solving;
 use super::terminal::{Progress, say};
 use super::{Failure, progress};
 use crate::compile::Program;
@@ -13,7 +13,7 @@ use crate::diagnostic::plural;
 use crate::engine::{Assignment, Var};
 use crate::error::Count;
 use crate::limits::Stop;
-use crate::search::{Event, Goal, Learning, Options, Order, Run};
+use crate::search::{Event, Goal, Options, Order, Run};
 
 /// How many differences between two solutions `--unique` lists.
 const MAX_DIFFERENCES: usize = 20;
@@ -30,19 +30,15 @@ fn options(flags: &Solving, stop: Stop) -> Options {
         None if flags.free => Order::Free,
         None => Order::Model,
     };
-    let learning = match flags.learning {
-        LearningFlag::Auto => Learning::Auto,
-        LearningFlag::On => Learning::On,
-        LearningFlag::Off => Learning::Off,
-    };
     let threads = match flags.threads {
         Some(threads) => threads.into(),
         None => std::thread::available_parallelism().map_or(1, usize::from),
     };
     let trace = flags.trace.then(Arc::default);
     Options {
-        learning,
+        learning: flags.learning.into(),
         order,
+        seed: 0,
         symmetry: !flags.no_symmetry,
         threads,
         shard: flags.shard,

@@ -38,6 +38,20 @@ impl Connected {
         Ok(Connected { neighbours: (0..cells.len()).map(around).collect(), cells })
     }
 
+    /// Each edge is the places of two of the `nodes`, from 0.
+    pub(crate) fn graph(nodes: Vec<Var>, edges: &[Vec<i64>]) -> Result<Connected, Error> {
+        let mut neighbours = vec![Vec::new(); nodes.len()];
+        for edge in edges {
+            let [Some(a), Some(b)] = [0, 1].map(|end| super::position(edge[end], 0, nodes.len()))
+            else {
+                return Err(Error::Invalid(format!("the edge {edge:?} does not join two nodes")));
+            };
+            neighbours[a].push(b);
+            neighbours[b].push(a);
+        }
+        Ok(Connected { cells: nodes.iter().map(|x| x.at_least(1)).collect(), neighbours })
+    }
+
     /// The cells that can be reached from `start` over cells that are `open`.
     fn region(&self, start: usize, open: impl Fn(usize) -> bool) -> Vec<bool> {
         let (mut inside, mut stack) = (vec![false; self.cells.len()], vec![start]);

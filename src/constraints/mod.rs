@@ -12,9 +12,11 @@ mod lex;
 mod linear;
 mod maximum;
 mod member;
+mod power;
 mod product;
 mod regular;
 mod scheduling;
+mod subcircuit;
 mod table;
 
 pub use all_different::{AllDifferent, AllDifferentExcept};
@@ -29,9 +31,11 @@ pub use lex::Lex;
 pub use linear::Linear;
 pub use maximum::Maximum;
 pub use member::Member;
+pub(crate) use power::Power;
 pub use product::Product;
 pub use regular::Regular;
 pub use scheduling::{Cumulative, NoOverlap, NoOverlap2d};
+pub(crate) use subcircuit::Subcircuit;
 pub use table::Table;
 
 use crate::{Error, IntSet};

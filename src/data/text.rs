@@ -1,5 +1,6 @@
 //! From bytes to text.
 
+use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -45,9 +46,15 @@ pub(crate) fn read_text(reader: impl Read) -> Result<String, String> {
         _ if std::str::from_utf8(&bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
     };
-    let (text, is_damaged) = encoding.decode_with_bom_removal(&bytes);
-    if is_damaged || text.chars().any(|c| c.is_ascii_control() && !c.is_whitespace()) {
+    let (text, is_damaged) = match encoding.decode_with_bom_removal(&bytes) {
+        // A large file is not copied if nothing changes.
+        (Cow::Borrowed(text), _) if text.len() == bytes.len() => {
+            (String::from_utf8(bytes).unwrap_or_default(), false)
+        }
+        (text, is_damaged) => (text.into_owned(), is_damaged),
+    };
+    if is_damaged || text.bytes().any(|c| c.is_ascii_control() && !char::from(c).is_whitespace()) {
         return Err("it is not a text file; save it as plain text or CSV".into());
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }

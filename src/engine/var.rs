@@ -189,6 +189,16 @@ impl Atom {
         (self.side / 2) as usize
     }
 
+    /// The same statement, with `x` in place of its variable.
+    pub(crate) fn about(self, x: Var) -> Atom {
+        match self.test {
+            Test::AtLeast if self.side & 1 == 1 => x.at_most(!self.value),
+            Test::AtLeast => x.at_least(self.value),
+            Test::Equal => x.equals(self.value),
+            Test::NotEqual => x.differs(self.value),
+        }
+    }
+
     pub(crate) fn is_equation(self) -> bool {
         self.test == Test::Equal
     }

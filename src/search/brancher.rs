@@ -1,5 +1,6 @@
 //! Chooses decisions: by the model's `search` statements, and then by failure counts.
 
+use super::plan::Plan;
 use crate::engine::{Atom, Space, Var};
 use crate::model::{Phase, ValueRule, VarRule};
 
@@ -8,16 +9,9 @@ pub(super) const MAX_STEPPED: u64 = 128;
 /// How many open variables the solver's own rule compares, so that a node stays cheap.
 const MAX_COMPARED: usize = 2_000;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Rule {
-    Stated(VarRule),
-    /// The fewest values for each failure that the variable had a part in.
-    Weighted,
-}
-
 struct Group {
     end: usize,
-    rule: Rule,
+    var_rule: VarRule,
     value_rule: ValueRule,
 }
 
@@ -28,47 +22,41 @@ pub(super) struct Brancher {
     /// Everything in `order` before this is fixed. The search restores it when it backtracks.
     pub cursor: u32,
     weights: Vec<f32>,
-    random: Option<fastrand::Rng>,
+    random: fastrand::Rng,
 }
 
 impl Brancher {
-    pub fn new(phases: &[Phase]) -> Brancher {
+    pub fn new(phases: &[Phase], space: &impl Space, plan: &Plan) -> Brancher {
         let mut brancher = Brancher {
             order: Vec::new(),
             groups: Vec::new(),
             cursor: 0,
-            weights: Vec::new(),
-            random: None,
+            weights: space.degrees().iter().map(|degree| degree + 0.01).collect(),
+            random: fastrand::Rng::with_seed(plan.any_seed()),
         };
         for phase in phases {
-            brancher.add(phase.vars.clone(), Rule::Stated(phase.var_rule), phase.value_rule);
+            brancher.add(phase.vars.clone(), phase.var_rule, phase.value_rule);
         }
         brancher
     }
 
-    /// After the stated phases, takes the variables that are `first`, and then all the others.
-    pub fn and_the_rest(
-        mut self,
-        space: &impl Space,
-        first: impl Fn(usize) -> bool,
-        seed: Option<u64>,
-    ) -> Brancher {
-        self.weights = space.degrees().iter().map(|degree| degree + 0.01).collect();
-        self.random = seed.map(fastrand::Rng::with_seed);
+    /// After the phases, takes the variables that tell solutions apart, and then all the others.
+    pub fn and_the_rest(mut self, plan: &Plan) -> Brancher {
         for wanted in [true, false] {
-            let mut vars: Vec<Var> =
-                (0..self.weights.len()).filter(|&var| first(var) == wanted).map(Var::new).collect();
-            if let Some(random) = &mut self.random {
-                random.shuffle(&mut vars);
+            let vars = (0..self.weights.len()).filter(|&var| plan.separates(var) == wanted);
+            let mut vars: Vec<Var> = vars.map(Var::new).collect();
+            if plan.seed.is_some() {
+                self.random.shuffle(&mut vars);
             }
-            self.add(vars, Rule::Weighted, ValueRule::Min);
+            let value_rule = if plan.seed.is_some() { ValueRule::Random } else { ValueRule::Min };
+            self.add(vars, VarRule::Weighted, value_rule);
         }
         self
     }
 
-    fn add(&mut self, vars: Vec<Var>, rule: Rule, value_rule: ValueRule) {
+    fn add(&mut self, vars: Vec<Var>, var_rule: VarRule, value_rule: ValueRule) {
         self.order.extend(vars.into_iter().zip(0..));
-        self.groups.push(Group { end: self.order.len(), rule, value_rule });
+        self.groups.push(Group { end: self.order.len(), var_rule, value_rule });
     }
 
     #[inline]
@@ -80,7 +68,7 @@ impl Brancher {
     #[inline]
     pub fn choose(&mut self, space: &mut impl Space) -> Option<Atom> {
         for index in 0..self.groups.len() {
-            let Group { end, rule, value_rule } = self.groups[index];
+            let Group { end, var_rule: rule, value_rule } = self.groups[index];
             let mut cursor = self.cursor as usize;
             let mut best = (u64::MAX, Var::constant(0));
             let (start, mut next) = (cursor, cursor);
@@ -94,15 +82,18 @@ impl Brancher {
                     continue;
                 }
                 let score = match rule {
-                    Rule::Weighted => (size as f32 / self.weights[x.index()]).to_bits(),
-                    _ => size.min(u64::from(u32::MAX - 1)) as u32,
+                    VarRule::Weighted => (size as f32 / self.weights[x.index()]).to_bits(),
+                    VarRule::InOrder | VarRule::FirstFail => {
+                        size.min(u64::from(u32::MAX - 1)) as u32
+                    }
+                    _ => rare_score(space, x, rule),
                 };
                 let key = u64::from(score) << 32 | u64::from(rank);
                 if key < best.0 {
                     best = (key, x);
                 }
-                if rule == Rule::Stated(VarRule::InOrder)
-                    || (rule == Rule::Weighted && next - cursor == MAX_COMPARED)
+                if rule == VarRule::InOrder
+                    || (rule == VarRule::Weighted && next - cursor == MAX_COMPARED)
                 {
                     break;
                 }
@@ -110,11 +101,7 @@ impl Brancher {
             self.cursor = cursor as u32;
             space.spend(next - start);
             if best.0 != u64::MAX {
-                let random = self.random.as_mut().filter(|_| rule == Rule::Weighted);
-                return Some(match random {
-                    Some(random) => random_value(space, best.1, random),
-                    None => first_value(space, best.1, value_rule),
-                });
+                return Some(first_value(space, best.1, value_rule, &mut self.random));
             }
         }
         None
@@ -127,24 +114,53 @@ pub(super) fn middle(space: &impl Space, x: Var) -> i64 {
     ((i128::from(min) + i128::from(max)) >> 1) as i64
 }
 
+/// The least is the best. Values past 32 bits tie.
+#[inline(never)]
+fn rare_score(space: &impl Space, x: Var, rule: VarRule) -> u32 {
+    let ((min, max), size) = (space.bounds(x), space.size(x).min(1 << 31) as i64);
+    let degree = space.degrees()[x.index()] as i64;
+    let score = match rule {
+        VarRule::MostValues => -size,
+        VarRule::MostConstraints => -degree,
+        VarRule::FirstFailThenMostConstraints => (size << 12) - degree.min(4095),
+        VarRule::GreatestValue => !max,
+        VarRule::WidestFirstGap => {
+            -((min + 1..max).take_while(|&value| !space.contains(x, value)).count() as i64)
+        }
+        _ => min,
+    };
+    (score.clamp(i32::MIN.into(), i64::from(i32::MAX) - 1) - i64::from(i32::MIN)) as u32
+}
+
 #[inline]
-fn first_value(space: &impl Space, x: Var, rule: ValueRule) -> Atom {
+fn first_value(space: &impl Space, x: Var, rule: ValueRule, random: &mut fastrand::Rng) -> Atom {
     let (min, max) = space.bounds(x);
     let is_wide = max.abs_diff(min) >= MAX_STEPPED && space.size(x) > MAX_STEPPED;
     match (rule, is_wide) {
         (ValueRule::Min, false) => x.equals(min),
         (ValueRule::Max, false) => x.equals(max),
-        (ValueRule::Max, true) => !x.at_most(middle(space, x)),
-        _ => x.at_most(middle(space, x)),
+        (ValueRule::Min | ValueRule::Split, _) => x.at_most(middle(space, x)),
+        (ValueRule::Max | ValueRule::UpperHalf, _) => !x.at_most(middle(space, x)),
+        _ => inner_value(space, x, rule, random),
     }
 }
 
-fn random_value(space: &impl Space, x: Var, random: &mut fastrand::Rng) -> Atom {
-    let (min, max) = space.bounds(x);
-    if max.abs_diff(min) < MAX_STEPPED {
-        let values: Vec<i64> = (min..=max).filter(|&value| space.contains(x, value)).collect();
-        return x.equals(values[random.usize(..values.len())]);
+fn inner_value(space: &impl Space, x: Var, rule: ValueRule, random: &mut fastrand::Rng) -> Atom {
+    let ((min, max), middle) = (space.bounds(x), middle(space, x));
+    if max.abs_diff(min) >= MAX_STEPPED {
+        return match rule {
+            ValueRule::Random if random.bool() => !x.at_most(middle),
+            ValueRule::Middle | ValueRule::Median if space.contains(x, middle) => x.equals(middle),
+            _ => x.at_most(middle),
+        };
     }
-    let lower_half = x.at_most(middle(space, x));
-    if random.bool() { lower_half } else { !lower_half }
+    let mut values: Vec<i64> = (min..=max).filter(|&value| space.contains(x, value)).collect();
+    x.equals(match rule {
+        ValueRule::Random => values[random.usize(..values.len())],
+        ValueRule::Median => values[(values.len() - 1) / 2],
+        _ => {
+            values.sort_by_key(|value| (value - min).abs_diff(max - value));
+            values[0]
+        }
+    })
 }

@@ -10,15 +10,16 @@ use super::method::{Choice, Method, Statistics, Step, is_left_of};
 use super::plan::Plan;
 use super::trace::Traced;
 use crate::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
-use crate::model::Model;
+use crate::model::{Model, Restarts};
 
-/// Conflicts between restarts, times the Luby sequence.
-const RESTART_UNIT: u64 = 100;
+const RESTARTS: Restarts = Restarts::Luby(100);
 
 pub(super) struct Learner {
     engine: Engine,
     plan: Plan,
     stated: Brancher,
+    /// The model's own, if it has any.
+    restarts: Option<Restarts>,
     activity: Activity,
     /// The value that each variable last had, or is to be tried at first.
     targets: Vec<i64>,
@@ -60,7 +61,8 @@ impl Learner {
         }
         let is_wide = |var: usize| domains.size(Var::new(var)) > MAX_STEPPED;
         Learner {
-            stated: Brancher::new(&plan.phases),
+            stated: Brancher::new(&[&plan.phases[..], plan.advice(model)].concat(), &engine, &plan),
+            restarts: model.restarts,
             activity: Activity::new(order, is_wide),
             targets,
             guide: Vec::new(),
@@ -75,7 +77,7 @@ impl Learner {
             has_failed: false,
             is_exhausted: false,
             nogood: Nogood::default(),
-            next_restart: RESTART_UNIT,
+            next_restart: model.restarts.unwrap_or(RESTARTS).length(1),
             statistics: Statistics::default(),
             last_event: Traced::Start,
             engine,
@@ -126,6 +128,7 @@ impl Learner {
 
     fn resolve_conflict(&mut self) {
         self.statistics.failures += 1;
+        self.stated.blame(self.engine.culprits());
         if self.engine.analyse(self.floor, &mut self.nogood) <= self.floor {
             return self.next_branch(self.floor);
         }
@@ -185,8 +188,8 @@ impl Learner {
         }
         if self.statistics.learned >= self.next_restart {
             self.statistics.restarts += 1;
-            self.next_restart =
-                self.statistics.learned + RESTART_UNIT * luby(self.statistics.restarts + 1);
+            let length = self.restarts.unwrap_or(RESTARTS).length(self.statistics.restarts + 1);
+            self.next_restart = self.statistics.learned.saturating_add(length);
             self.backtrack(self.floor.max(self.settled));
         }
         let domains = &self.engine.domains;
@@ -194,9 +197,15 @@ impl Learner {
             return Some(Step::Exhausted);
         }
         let assumption = Some(self.assumption).filter(|&atom| !domains.is_true(atom));
-        if let Some(atom) = assumption.or_else(|| self.stated.choose(&mut self.engine)) {
+        // Advice and activity take turns, from one restart to the next.
+        let is_bound = !self.plan.phases.is_empty();
+        let follows = is_bound || self.statistics.restarts.is_multiple_of(2);
+        let stated = || follows.then(|| self.stated.choose(&mut self.engine)).flatten();
+        if let Some(atom) = assumption.or_else(stated) {
             self.decide(atom);
-            self.settled = self.path.len();
+            if assumption.is_some() || (is_bound && self.restarts.is_none()) {
+                self.settled = self.path.len();
+            }
         } else if let Some(atom) = self.free_decision() {
             self.decide(atom);
         } else {
@@ -270,10 +279,4 @@ impl Method for Learner {
     fn path(&self) -> &[Choice] {
         &self.path
     }
-}
-
-/// 1, 1, 2, 1, 1, 2, 4, 1, … for `index` from 1.
-fn luby(index: u64) -> u64 {
-    let half = 1 << index.ilog2();
-    if index == 2 * half - 1 { half } else { luby(index - half + 1) }
 }

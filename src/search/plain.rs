@@ -33,8 +33,8 @@ pub(super) struct Plain<S> {
 
 impl<S: Space> Plain<S> {
     pub fn new(space: S, model: &Model, plan: Plan) -> Self {
-        let brancher =
-            Brancher::new(&plan.phases).and_the_rest(&space, |var| plan.separates(var), plan.seed);
+        let phases = [&plan.phases[..], plan.advice(model)].concat();
+        let brancher = Brancher::new(&phases, &space, &plan).and_the_rest(&plan);
         Plain {
             space,
             brancher,

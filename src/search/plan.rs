@@ -50,6 +50,8 @@ pub(crate) enum Goal {
 pub(crate) struct Options {
     pub learning: Learning,
     pub order: Order,
+    /// For the choices that are random even if the order is not.
+    pub seed: u64,
     pub symmetry: bool,
     pub threads: usize,
     pub shard: Option<Shard>,
@@ -61,7 +63,17 @@ pub(crate) struct Options {
 impl Default for Options {
     fn default() -> Options {
         let (learning, order, shard, stop, assumptions, trace) = Default::default();
-        Options { learning, order, symmetry: true, threads: 1, shard, stop, assumptions, trace }
+        Options {
+            learning,
+            order,
+            seed: 0,
+            symmetry: true,
+            threads: 1,
+            shard,
+            stop,
+            assumptions,
+            trace,
+        }
     }
 }
 
@@ -70,6 +82,7 @@ impl Default for Options {
 pub(super) struct Plan {
     pub options: Options,
     pub phases: Arc<[Phase]>,
+    /// What shuffles the solver's own choices, if anything.
     pub seed: Option<u64>,
     /// Whether the search goes on after a solution without a better one being asked for.
     pub enumerates: bool,
@@ -101,6 +114,15 @@ impl Plan {
             enumerates,
             separates: separates.into(),
         }
+    }
+
+    pub fn any_seed(&self) -> u64 {
+        self.seed.unwrap_or(self.options.seed)
+    }
+
+    /// The model's advice, which a search that must not repeat a solution cannot take.
+    pub fn advice<'a>(&self, model: &'a Model) -> &'a [Phase] {
+        if self.enumerates { &[] } else { &model.advice }
     }
 
     pub fn separates(&self, var: usize) -> bool {

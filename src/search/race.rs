@@ -5,6 +5,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use indexmap::IndexSet;
+
 use super::learner::Learner;
 use super::local::Local;
 use super::method::{Choice, HEAD_START, Method, ROOM, Statistics, Step, TURN};
@@ -13,7 +15,7 @@ use super::optimiser::Optimiser;
 use super::plain::Plain;
 use super::plan::{Learning, Plan};
 use super::threads;
-use crate::engine::Assignment;
+use crate::engine::{Assignment, Var};
 use crate::model::{Model, Objective};
 
 /// The most work in one lap, and the least that is worth another thread.
@@ -141,14 +143,20 @@ impl<'a> Race<'a> {
 impl<'a> Course<'a> {
     /// `None` if the method does not suit the model.
     fn build(&self, kind: Kind) -> Option<Box<dyn Method + 'a>> {
-        let (model, seed) = (&self.model, self.plan.seed.unwrap_or(0));
+        let (model, seed) = (&self.model, self.plan.any_seed());
         let plain = || Plain::new(model.engine(false), model, self.plan.clone());
         Some(match (kind, model.objective) {
             (Kind::Plain, _) => Box::new(plain()),
             (Kind::Learner, _) => Box::new(Learner::new(model, self.plan.clone())),
             (Kind::Incomplete, None) => Box::new(Local::new(self.original, model, seed)?),
             (Kind::Incomplete, Some(Objective { cost, .. })) => {
-                let vars = model.visible().filter(|x| x.index() != cost.index()).collect();
+                let mut vars: IndexSet<Var> =
+                    model.advice.iter().flat_map(|phase| &phase.vars).copied().collect();
+                if vars.len() < 2 {
+                    vars.extend(model.visible());
+                }
+                let is_open = |x: &Var| x.index() != cost.index() && model.domain(*x).len() > 1;
+                let vars = vars.into_iter().filter(is_open).collect();
                 Box::new(Neighbourhood::new(plain(), vars, cost, seed))
             }
         })

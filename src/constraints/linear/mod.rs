@@ -2,9 +2,10 @@
 //!
 //! Posting drops fixed variables, divides by the common factor, and picks the narrowest integer
 //! type that no partial sum can overflow. An equation is two inequalities unless it suits
-//! [`unit_sum`].
+//! [`unit_sum`] or [`equal_if`].
 
 mod at_most;
+mod equal_if;
 mod not_equal;
 mod unit_sum;
 
@@ -114,7 +115,9 @@ impl Constraint for Linear {
             row.terms.iter().fold(row.total.clone().abs(), |sum, (a, x)| sum + a * size(*x));
         if largest < IBig::from(i64::MAX / 4) {
             let row = row.narrowed::<i64>();
-            if self.relation != Relation::Equal || !unit_sum::try_post(&row, setup) {
+            if self.relation != Relation::Equal
+                || !(unit_sum::try_post(&row, setup) || equal_if::try_post(&row, setup))
+            {
                 row.post(self.relation, setup);
             }
         } else if largest < IBig::from(i128::MAX / 4) {
@@ -204,6 +207,10 @@ impl<N: Number> Row<N> {
 
 #[test]
 fn agrees_with_its_definition() {
+    crate::testkit::check(|case| {
+        let terms = [(1, case.var(0..=5)), (-1, case.var(0..=5))];
+        Linear::new(terms, Relation::Equal, 0).only_if(case.atom())
+    });
     let relations = [Relation::Equal, Relation::NotEqual, Relation::AtMost];
     for (largest, scale) in [(1, 0), (4, 0), (4, 70), (4, 140)] {
         crate::testkit::check(|case| {

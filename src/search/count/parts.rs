@@ -96,8 +96,7 @@ impl Part {
             domains: whole.domains.iter().enumerate().map(domain).collect(),
             is_visible: whole.is_visible.clone(),
             constraints: self.constraints.clone(),
-            objective: None,
-            phases: Vec::new(),
+            ..Model::new()
         }
     }
 }
