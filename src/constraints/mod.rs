@@ -34,6 +34,7 @@ pub use member::Member;
 pub(crate) use power::Power;
 pub use product::Product;
 pub use regular::Regular;
+pub(crate) use scheduling::OneAtATime;
 pub use scheduling::{Cumulative, NoOverlap, NoOverlap2d};
 pub(crate) use subcircuit::Subcircuit;
 pub use table::Table;

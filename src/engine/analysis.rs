@@ -15,8 +15,8 @@ pub(crate) struct Nogood {
     pub(super) atoms: Vec<(Atom, u32)>,
     /// The number of different levels.
     pub glue: u32,
-    /// The variables met on the way, perhaps repeated.
-    pub involved: Vec<usize>,
+    /// The atoms met on the way.
+    pub involved: Vec<Atom>,
 }
 
 impl Nogood {
@@ -168,7 +168,7 @@ impl Engine {
         scratch: &mut Analysis,
         latest: u32,
         level: u32,
-        involved: &mut Vec<usize>,
+        involved: &mut Vec<Atom>,
     ) -> (Atom, u32) {
         involved.clear();
         scratch.earlier.clear();
@@ -188,7 +188,7 @@ impl Engine {
                 }
                 *needed = Some(atom);
                 scratch.touched.push(at);
-                involved.push(atom.index());
+                involved.push(atom);
                 match entry.level == level {
                     true => open += 1,
                     false => scratch.earlier.push(at),

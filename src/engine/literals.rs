@@ -196,6 +196,9 @@ impl Literals {
 
 #[inline]
 fn between(list: &[(i64, Literal)], low: i64, high: i64) -> impl Iterator<Item = Literal> + '_ {
-    let first = list.partition_point(|entry| entry.0 < low);
+    let first = match list {
+        [only] => usize::from(only.0 < low),
+        _ => list.partition_point(|entry| entry.0 < low),
+    };
     list[first..].iter().take_while(move |entry| entry.0 <= high).map(|entry| entry.1)
 }

@@ -199,6 +199,13 @@ impl Atom {
         }
     }
 
+    /// Whether the atom, which is about the variable of `x`, holds when `x` has this value.
+    pub(crate) fn about_value(self, x: Var, value: i64) -> bool {
+        let (_, sign, shift) = x.parts();
+        let plain = i128::from(sign) * (i128::from(value) - shift);
+        self.admits(plain.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+    }
+
     pub(crate) fn is_equation(self) -> bool {
         self.test == Test::Equal
     }

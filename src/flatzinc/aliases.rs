@@ -44,7 +44,7 @@ impl Aliases {
             this.equation(rule).and_then(|(x, y)| this.merge(draft, x, y)).is_none()
         });
         rules.retain(|rule| {
-            this.definition(rule).and_then(|(a, b)| this.define(draft, a, b)).is_none()
+            this.definition(rule).and_then(|(a, b)| this.define(&draft.domains, a, b)).is_none()
         });
         rules.append(&mut draft.rules);
         draft.rules = rules;
@@ -162,10 +162,11 @@ impl Aliases {
         })
     }
 
-    fn define(&mut self, draft: &Draft, truth: Atom, meaning: Atom) -> Option<()> {
+    /// Lets the variable of `truth` stand for `meaning`, if it has two values and no meaning yet.
+    pub fn define(&mut self, domains: &[IntSet], truth: Atom, meaning: Atom) -> Option<()> {
         let (truth, meaning) = (restated(truth, self.view(truth.var())), self.atom(meaning));
         let root = truth.index();
-        let (low, high) = draft.domains[root].bounds()?;
+        let (low, high) = domains[root].bounds()?;
         let is_open = high.abs_diff(low) == 1 && truth.admits(low) != truth.admits(high);
         (is_open && self.meanings[root].is_none() && meaning.index() != root).then_some(())?;
         self.meanings[root] = Some(if truth.admits(high) { meaning } else { !meaning });

@@ -2,7 +2,8 @@
 
 use super::aliases::{Aliases, restated, substituted};
 use super::output::Output;
-use super::rule::{Draft, Function, Link, Rule};
+use super::polarity;
+use super::rule::{Draft, Function, Link, Rule, negated};
 use crate::constraints::{Clause, Element, Linear, Maximum, Member, Power, Product};
 use crate::engine::{Atom, IntSet, Relation, Var};
 use crate::model::{Model, Objective};
@@ -19,7 +20,11 @@ pub(super) fn lower(
     mut outputs: Vec<Output>,
     is_free: bool,
 ) -> (Model, Vec<Output>) {
-    let (aliases, mut model) = (Aliases::find(&mut draft), Model::new());
+    let (mut aliases, mut model) = (Aliases::find(&mut draft), Model::new());
+    let searched = draft.search.phases.iter().map(|phase| &phase.vars);
+    let pinned = outputs.iter().map(|output| &output.vars).chain(searched).flatten().copied();
+    let pinned: Vec<Var> = pinned.chain(draft.objective.map(|objective| objective.cost)).collect();
+    polarity::relax(&mut draft, &mut aliases, &pinned);
     let mut own = |(var, domain): (usize, IntSet)| match var {
         0 => Some(Var::constant(0)),
         _ => aliases.is_own(var).then(|| model.helper(domain)),
@@ -126,12 +131,7 @@ impl Lowering {
 
     fn linear(&mut self, terms: Vec<(i64, Var)>, relation: Relation, total: i64, link: Link) {
         if link.is_both_ways && link.atom != Atom::TRUE {
-            let (sign, relation, total) = match relation {
-                Relation::Equal => (1, Relation::NotEqual, total),
-                Relation::NotEqual => (1, Relation::Equal, total),
-                Relation::AtMost => (-1, Relation::AtMost, !total),
-            };
-            let terms = terms.iter().map(|&(a, x)| (sign * a, x));
+            let (terms, relation, total) = negated(&terms, relation, total);
             self.model.post(Linear::new(terms, relation, total).only_if(!link.atom));
         }
         if link.atom != Atom::FALSE {

@@ -1,8 +1,8 @@
 //! Reads FlatZinc, the language in which MiniZinc hands a model to a solver.
 //!
 //! The `parser` turns each constraint into [`Rule`](rule::Rule)s by the table in `builtins`. Then
-//! `bounds` gives every variable a range, `aliases` merges those that say the same thing, and
-//! `lower` writes the [`Model`].
+//! `bounds` gives every variable a range, `aliases` merges those that say the same thing, `polarity`
+//! drops what nothing needs, and `lower` writes the [`Model`].
 
 mod aliases;
 mod annotations;
@@ -12,6 +12,7 @@ pub(crate) mod install;
 mod lower;
 mod output;
 mod parser;
+mod polarity;
 mod rule;
 mod tokens;
 mod value;

@@ -47,6 +47,19 @@ pub(super) enum Rule {
     Global(Vec<Vec<Var>>, Maker),
 }
 
+/// The comparison that holds exactly when this one does not.
+pub(super) fn negated(
+    terms: &[(i64, Var)],
+    relation: Relation,
+    total: i64,
+) -> (Vec<(i64, Var)>, Relation, i64) {
+    match relation {
+        Relation::Equal => (terms.into(), Relation::NotEqual, total),
+        Relation::NotEqual => (terms.into(), Relation::Equal, total),
+        Relation::AtMost => (terms.iter().map(|&(a, x)| (-a, x)).collect(), relation, !total),
+    }
+}
+
 /// The range of a variable that was declared without one.
 pub(super) const ANY: std::ops::RangeInclusive<i64> = -i64::MAX..=i64::MAX;
 

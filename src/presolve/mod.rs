@@ -1,6 +1,7 @@
 //! Turns a model into one with the same solutions that is faster to search, or proves at once that
 //! it has none. It reads only each constraint's [`Structure`], never its type.
 
+mod cliques;
 mod cycles;
 mod elimination;
 mod narrowing;
@@ -24,6 +25,7 @@ pub(crate) struct Infeasible;
 /// The result has the same variables in the same places, and perhaps more helpers after them.
 pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
     let mut model = folded(model).ok_or(Infeasible)?;
+    cliques::add_cliques(&mut model);
     let rest = std::mem::take(&mut model.constraints);
     model.state_gaps();
     let (mut rows, mut implied) = (Vec::new(), Vec::new());

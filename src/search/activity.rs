@@ -1,101 +1,94 @@
-//! Ranks variables by their part in recent conflicts.
+//! Ranks atoms by their part in recent conflicts, and after them the variables.
+
+use rustc_hash::FxHashMap;
+
+use super::heap::Heap;
+use crate::engine::{Atom, Domains, Var};
 
 /// How much each conflict counts, compared with the next.
 const DECAY: f64 = 0.95;
 /// What a conflict counts for a wide variable. One decision on it settles little, so it waits
 /// until the narrow ones are fixed.
 const WIDE_SHARE: f64 = 1e-60;
-const ABSENT: u32 = u32::MAX;
+/// With more atoms, all are forgotten at the next restart.
+const MAX_ATOMS: usize = 300_000;
 
-/// A max-heap of variables in which a member's score can be raised.
 pub(super) struct Activity {
-    scores: Vec<f64>,
+    vars: Heap,
     shares: Vec<f64>,
+    atoms: Heap,
+    /// Each atom of that heap, in the lesser of its two signs, and the way back.
+    members: Vec<Atom>,
+    numbers: FxHashMap<Atom, u32>,
+    /// The atoms that left the heap for being decided, each with the level at the time.
+    waiting: Vec<(u32, u32)>,
     increment: f64,
-    heap: Vec<u32>,
-    places: Vec<u32>,
 }
 
 impl Activity {
     /// Starts with all the variables, ranked as in `order`.
-    pub fn new(mut order: Vec<u32>, is_wide: impl Fn(usize) -> bool) -> Activity {
+    pub fn new(order: Vec<u32>, is_wide: impl Fn(usize) -> bool) -> Activity {
         let shares: Vec<f64> =
             (0..order.len()).map(|var| if is_wide(var) { WIDE_SHARE } else { 1.0 }).collect();
-        order.sort_by_key(|&var| is_wide(var as usize));
-        let (mut scores, mut places) = (vec![0.0; order.len()], vec![0; order.len()]);
-        for (place, var) in order.iter().map(|&var| var as usize).enumerate() {
-            (scores[var], places[var]) = (shares[var] * 1e-3 / (place + 1) as f64, place as u32);
+        let mut scores = vec![0.0; order.len()];
+        for (place, &var) in order.iter().enumerate() {
+            scores[var as usize] = shares[var as usize] * 1e-3 / (place + 1) as f64;
         }
-        Activity { scores, shares, increment: 1.0, heap: order, places }
+        let mut vars = Heap::default();
+        scores.into_iter().for_each(|score| _ = vars.add(score));
+        let (atoms, members, numbers, waiting) = Default::default();
+        Activity { vars, shares, atoms, members, numbers, waiting, increment: 1.0 }
     }
 
-    /// Credits the variables of one conflict, each once.
-    pub fn bump(&mut self, vars: &mut Vec<usize>) {
-        vars.sort_unstable();
-        vars.dedup();
-        for &var in vars.iter() {
-            self.scores[var] += self.increment * self.shares[var];
-            if self.places[var] != ABSENT {
-                self.sift_up(self.places[var] as usize, var as u32);
+    /// Credits the atoms of one conflict, and each of their variables once.
+    pub fn bump(&mut self, atoms: &mut [Atom]) {
+        atoms.sort_unstable_by_key(|atom| atom.index());
+        for same_var in atoms.chunk_by(|a, b| a.index() == b.index()) {
+            let var = same_var[0].index();
+            self.vars.raise(var as u32, self.increment * self.shares[var]);
+            for atom in same_var.iter().map(|&atom| atom.min(!atom)) {
+                let number = *self.numbers.entry(atom).or_insert_with(|| {
+                    self.members.push(atom);
+                    self.atoms.add(0.0)
+                });
+                self.atoms.raise(number, self.increment);
             }
         }
         self.increment /= DECAY;
         if self.increment > 1e100 {
-            self.scores.iter_mut().for_each(|score| *score *= 1e-100);
+            self.vars.scale(1e-100);
+            self.atoms.scale(1e-100);
             self.increment *= 1e-100;
         }
     }
 
+    /// Notes that a variable is no longer fixed.
     #[inline]
-    pub fn insert(&mut self, var: usize) {
-        if self.places[var] == ABSENT {
-            self.heap.push(var as u32);
-            self.sift_up(self.heap.len() - 1, var as u32);
+    pub fn reopen(&mut self, var: usize) {
+        self.vars.insert(var as u32);
+    }
+
+    pub fn backtrack(&mut self, level: usize) {
+        if self.members.len() > MAX_ATOMS && level == 0 {
+            (self.atoms, self.members, self.numbers, self.waiting) = Default::default();
+        }
+        while let Some((number, _)) = self.waiting.pop_if(|entry| entry.1 as usize > level) {
+            self.atoms.insert(number);
         }
     }
 
-    /// The most active variable that is open. Fixed ones leave the heap until they are inserted.
-    pub fn best(&mut self, is_fixed: impl Fn(usize) -> bool) -> Option<usize> {
-        loop {
-            let top = *self.heap.first()? as usize;
-            if !is_fixed(top) {
-                return Some(top);
-            }
-            self.places[top] = ABSENT;
-            let last = self.heap.pop()?;
-            if !self.heap.is_empty() {
-                self.sift_down(last);
-            }
-        }
+    /// The most active atom that is neither true nor false.
+    pub fn best_atom(&mut self, domains: &Domains, level: usize) -> Option<Atom> {
+        let best = self.atoms.best(|number| {
+            let atom = self.members[number as usize];
+            let is_decided = domains.is_true(atom) || domains.is_false(atom);
+            self.waiting.extend(is_decided.then_some((number, level as u32)));
+            is_decided
+        });
+        Some(self.members[best? as usize])
     }
 
-    fn put(&mut self, place: usize, var: u32) {
-        (self.heap[place], self.places[var as usize]) = (var, place as u32);
-    }
-
-    fn score_at(&self, place: usize) -> f64 {
-        self.heap.get(place).map_or(-1.0, |&var| self.scores[var as usize])
-    }
-
-    fn sift_up(&mut self, mut place: usize, var: u32) {
-        while place > 0 && self.score_at((place - 1) / 2) < self.scores[var as usize] {
-            self.put(place, self.heap[(place - 1) / 2]);
-            place = (place - 1) / 2;
-        }
-        self.put(place, var);
-    }
-
-    fn sift_down(&mut self, var: u32) {
-        let mut place = 0;
-        loop {
-            let child = 2 * place
-                + 1
-                + usize::from(self.score_at(2 * place + 2) > self.score_at(2 * place + 1));
-            if self.score_at(child) <= self.scores[var as usize] {
-                return self.put(place, var);
-            }
-            self.put(place, self.heap[child]);
-            place = child;
-        }
+    pub fn best_var(&mut self, domains: &Domains) -> Option<usize> {
+        self.vars.best(|var| domains.is_fixed(Var::new(var as usize))).map(|var| var as usize)
     }
 }

@@ -13,6 +13,7 @@ use crate::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
 use crate::model::{Model, Restarts};
 
 const RESTARTS: Restarts = Restarts::Luby(100);
+const RESTARTS_PER_TURN: u64 = 7;
 
 pub(super) struct Learner {
     engine: Engine,
@@ -42,6 +43,8 @@ pub(super) struct Learner {
     has_failed: bool,
     is_exhausted: bool,
     nogood: Nogood,
+    /// About how many levels a recent clause spans, and how many there were at its conflict.
+    typical: [f64; 2],
     next_restart: u64,
     statistics: Statistics,
     last_event: Traced,
@@ -77,6 +80,7 @@ impl Learner {
             has_failed: false,
             is_exhausted: false,
             nogood: Nogood::default(),
+            typical: [1.0; 2],
             next_restart: model.restarts.unwrap_or(RESTARTS).length(1),
             statistics: Statistics::default(),
             last_event: Traced::Start,
@@ -89,11 +93,13 @@ impl Learner {
         let Some(choice) = self.path.get(level) else { return };
         self.stated.cursor = choice.cursor;
         for var in self.engine.changed_above(level) {
-            if let Some(value) = self.engine.domains.value(Var::new(var)) {
-                self.targets[var] = value;
-                self.activity.insert(var);
+            let (min, max) = self.engine.bounds(Var::new(var));
+            self.targets[var] = self.targets[var].clamp(min, max);
+            if min == max {
+                self.activity.reopen(var);
             }
         }
+        self.activity.backtrack(level);
         self.engine.backtrack(level);
         self.path.truncate(level);
         self.settled = self.settled.min(level);
@@ -133,6 +139,11 @@ impl Learner {
             return self.next_branch(self.floor);
         }
         self.statistics.learned += 1;
+        for (mean, latest) in
+            self.typical.iter_mut().zip([self.nogood.glue, self.path.len() as u32])
+        {
+            *mean += (f64::from(latest) - *mean) / self.statistics.learned.min(2_000) as f64;
+        }
         self.activity.bump(&mut self.nogood.involved);
         self.backtrack(self.nogood.backjump_level().max(self.floor));
         let consequence = self.nogood.consequence();
@@ -162,12 +173,18 @@ impl Learner {
 
     fn free_decision(&mut self) -> Option<Atom> {
         let domains = &self.engine.domains;
-        let var = self.activity.best(|var| domains.is_fixed(Var::new(var)))?;
-        let target = match self.cost.filter(|cost| cost.index() == var) {
+        let target = |var: usize| match self.cost.filter(|cost| cost.index() == var) {
             Some(cost) => cost.invert(domains.min(cost)),
             None => *self.guide.get(var).unwrap_or(&self.targets[var]),
         };
-        Some(self.toward(Var::new(var), target))
+        // Neither atoms nor whole variables suit every model, so they take turns.
+        if (self.statistics.restarts / RESTARTS_PER_TURN).is_multiple_of(2)
+            && let Some(atom) = self.activity.best_atom(domains, self.path.len())
+        {
+            return Some(if atom.admits(target(atom.index())) { atom } else { !atom });
+        }
+        let var = self.activity.best_var(domains)?;
+        Some(self.toward(Var::new(var), target(var)))
     }
 
     fn replay(&mut self, from: usize) {
@@ -197,9 +214,9 @@ impl Learner {
             return Some(Step::Exhausted);
         }
         let assumption = Some(self.assumption).filter(|&atom| !domains.is_true(atom));
-        // Advice and activity take turns, from one restart to the next.
+        // Advice is followed only until the first restart.
         let is_bound = !self.plan.phases.is_empty();
-        let follows = is_bound || self.statistics.restarts.is_multiple_of(2);
+        let follows = is_bound || self.statistics.restarts == 0;
         let stated = || follows.then(|| self.stated.choose(&mut self.engine)).flatten();
         if let Some(atom) = assumption.or_else(stated) {
             self.decide(atom);
@@ -245,6 +262,12 @@ impl Method for Learner {
 
     fn work(&self) -> u64 {
         self.engine.work()
+    }
+
+    fn handicap(&mut self) -> f64 {
+        // Clauses are worth most when they leave out most of the decisions that led to them.
+        let [glue, depth] = self.typical;
+        (2.5 * (glue / depth).powi(2)).max(glue / 50.0).clamp(0.25, 1.0)
     }
 
     fn bytes(&self) -> usize {

@@ -8,6 +8,7 @@
 mod activity;
 mod brancher;
 mod count;
+mod heap;
 mod learner;
 mod list;
 mod local;

@@ -14,6 +14,8 @@ struct AtMost<N> {
     row: Row<N>,
     /// How much each term could vary at the start.
     spreads: Vec<N>,
+    /// Scratch space: the terms that have risen, and their least values.
+    raised: Vec<(usize, i64)>,
 }
 
 pub(super) fn post<N: Number>(mut row: Row<N>, setup: &mut Setup<'_>) {
@@ -23,7 +25,9 @@ pub(super) fn post<N: Number>(mut row: Row<N>, setup: &mut Setup<'_>) {
     row.terms.sort_by_cached_key(|term| Reverse(spread(term)));
     let (vars, condition) = (row.vars(), row.condition.var());
     let spreads = row.terms.iter().map(spread).collect();
-    setup.add(AtMost { row, spreads }, Wake::Min, &vars).and_on(Wake::Domain, &[condition]);
+    setup
+        .add(AtMost { row, spreads, raised: Vec::new() }, Wake::Min, &vars)
+        .and_on(Wake::Domain, &[condition]);
 }
 
 impl<N: Number> Propagator for AtMost<N> {
@@ -65,19 +69,18 @@ impl<N: Number> Propagator for AtMost<N> {
             excess = excess + a.clone() * (N::from(bound) + 1.into());
             why.add(*condition);
         }
-        let others = || {
-            terms
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| *index != hint as usize)
-                .map(|(_, term)| term)
-        };
-        for (a, x) in others() {
-            excess = excess + a.clone() * why.min(*x).into();
+        // Most terms of a long sum are still as they began, and need no second look.
+        self.raised.clear();
+        for (index, (a, x)) in terms.iter().enumerate().filter(|term| term.0 != hint as usize) {
+            let min = why.min(*x);
+            excess = excess + a.clone() * min.into();
+            if min > why.root_min(*x) {
+                self.raised.push((index, min));
+            }
         }
         let mut last_cited = None;
-        for (a, x) in others().rev() {
-            let min = why.min(*x);
+        for &(index, min) in self.raised.iter().rev() {
+            let (a, x) = &terms[index];
             let gain = a.clone() * (N::from(min) - why.root_min(*x).into());
             if gain <= excess {
                 excess = excess - gain;

@@ -5,6 +5,7 @@
 //! [`unit_sum`] or [`equal_if`].
 
 mod at_most;
+mod difference;
 mod equal_if;
 mod not_equal;
 mod unit_sum;
@@ -115,9 +116,17 @@ impl Constraint for Linear {
             row.terms.iter().fold(row.total.clone().abs(), |sum, (a, x)| sum + a * size(*x));
         if largest < IBig::from(i64::MAX / 4) {
             let row = row.narrowed::<i64>();
-            if self.relation != Relation::Equal
-                || !(unit_sum::try_post(&row, setup) || equal_if::try_post(&row, setup))
-            {
+            let is_posted = match self.relation {
+                Relation::Equal => {
+                    unit_sum::try_post(&row, setup)
+                        || equal_if::try_post(&row, setup)
+                        || (difference::try_post(&row, setup)
+                            && difference::try_post(&row.mirrored(), setup))
+                }
+                Relation::AtMost => difference::try_post(&row, setup),
+                Relation::NotEqual => false,
+            };
+            if !is_posted {
                 row.post(self.relation, setup);
             }
         } else if largest < IBig::from(i128::MAX / 4) {
@@ -207,11 +216,11 @@ impl<N: Number> Row<N> {
 
 #[test]
 fn agrees_with_its_definition() {
+    let relations = [Relation::Equal, Relation::NotEqual, Relation::AtMost];
     crate::testkit::check(|case| {
         let terms = [(1, case.var(0..=5)), (-1, case.var(0..=5))];
-        Linear::new(terms, Relation::Equal, 0).only_if(case.atom())
+        Linear::new(terms, relations[case.size(0..=2)], 0).only_if(case.atom())
     });
-    let relations = [Relation::Equal, Relation::NotEqual, Relation::AtMost];
     for (largest, scale) in [(1, 0), (4, 0), (4, 70), (4, 140)] {
         crate::testkit::check(|case| {
             let xs = case.vars(0..=4, -2..=3);

@@ -9,6 +9,7 @@ mod precedence;
 
 pub use cumulative::Cumulative;
 pub use no_overlap::NoOverlap;
+pub(crate) use no_overlap::OneAtATime;
 pub use no_overlap_2d::NoOverlap2d;
 
 use crate::{Assignment, Setup, Var};

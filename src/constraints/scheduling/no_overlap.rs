@@ -52,6 +52,28 @@ impl Constraint for NoOverlap {
     }
 }
 
+/// The same for starts with positive lengths, when other constraints already keep each pair apart.
+/// It adds only the reasoning about the whole group.
+#[derive(Debug)]
+pub(crate) struct OneAtATime(pub Vec<(Var, i64)>);
+
+impl Constraint for OneAtATime {
+    fn scope(&self) -> Vec<Var> {
+        self.0.iter().map(|task| task.0).collect()
+    }
+
+    fn holds(&self, values: &Assignment) -> bool {
+        let interval = |&(start, length): &(Var, i64)| Interval { start, length: length.into() };
+        NoOverlap(self.0.iter().map(interval).collect()).holds(values)
+    }
+
+    fn post(&self, setup: &mut Setup<'_>) {
+        if prepare(setup, &self.scope(), []) {
+            detectable::post(setup, &self.0);
+        }
+    }
+}
+
 #[test]
 fn agrees_with_its_definition() {
     crate::testkit::check(|case| {

@@ -1,10 +1,16 @@
 //! `items[index] = result`. It prunes every value that it can when the result has at most 64, and
 //! otherwise bounds.
 
+mod lookup;
+
 use crate::engine::bits::Ones;
 use crate::{
-    Assignment, Atom, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake, Why,
+    Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Var,
+    Wake, Why,
 };
+
+/// The hint for a bound of the result, as opposed to how far a removed value is above its least.
+const BOUND: u32 = u32::MAX;
 
 /// The item that a variable index picks equals a result.
 #[derive(Clone, Debug)]
@@ -22,6 +28,10 @@ impl Element {
 
     /// Cites, for each item, either that it is not picked or the fact about it.
     fn cite_items(&self, why: &mut Why<'_>, fact: impl Fn(Var) -> Atom) {
+        let least = why.min(self.index);
+        if why.is_true(self.index.equals(least)) {
+            return why.all([self.index.equals(least), fact(self.items[least as usize])]);
+        }
         for (at, &item) in (0..).zip(&self.items) {
             why.add(if why.is_true(fact(item)) { fact(item) } else { self.index.differs(at) });
         }
@@ -61,43 +71,41 @@ impl Constraint for Element {
 
     fn post(&self, setup: &mut Setup<'_>) {
         setup.restrict(self.index, &(0..=self.items.len() as i64 - 1).into());
-        setup.add(self.clone(), Wake::Domain, &self.scope());
+        let values = self.items.iter().map(|&item| setup.domains().value(item));
+        match values.collect::<Option<Vec<i64>>>() {
+            Some(values) => lookup::post(self.index, &values, self.result, setup),
+            None => _ = setup.add(self.clone(), Wake::Domain, &self.scope()),
+        }
     }
 }
 
 impl Propagator for Element {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let (index, result) = (self.index, self.result);
-        let from = domains.min(result);
-        let is_small = domains.max(result).abs_diff(from) < 64;
+        let (from, to) = (domains.min(result), domains.max(result));
+        let is_small = to.abs_diff(from) < 64;
+        let wanted = if is_small { domains.window(result, from) } else { 0 };
         let (mut low, mut high, mut values) = (i64::MAX, i64::MIN, 0);
-        for at in domains.min(index).max(0)..=domains.max(index).min(self.items.len() as i64 - 1) {
-            let item = self.items[at as usize];
-            if !domains.contains(index, at) {
-                continue;
-            }
-            let meets = match domains.value(item) {
-                Some(value) => domains.contains(result, value),
-                None if is_small => domains.window(item, from) & domains.window(result, from) != 0,
-                None => {
-                    domains.min(item) <= domains.max(result)
-                        && domains.min(result) <= domains.max(item)
+        for first in (domains.min(index)..=domains.max(index)).step_by(64) {
+            for at in Ones(domains.window(index, first)).map(|bit| first + bit as i64) {
+                let item = self.items[at as usize];
+                let (min, max) = (domains.min(item), domains.max(item));
+                let shared = if is_small { domains.window(item, from) & wanted } else { 0 };
+                if shared != 0 || (!is_small && min <= to && from <= max) {
+                    (low, high, values) = (low.min(min), high.max(max), values | shared);
+                } else {
+                    domains.remove(index, at, |why| self.cite_disjoint(why, item))?;
                 }
-            };
-            if meets {
-                (low, high) = (low.min(domains.min(item)), high.max(domains.max(item)));
-                values |= if is_small { domains.window(item, from) } else { 0 };
-            } else {
-                domains.remove(index, at, |why| self.cite_disjoint(why, item))?;
             }
         }
-        domains.set_min(result, low, |why| self.cite_items(why, |item| item.at_least(low)))?;
-        domains.set_max(result, high, |why| self.cite_items(why, |item| item.at_most(high)))?;
-        if is_small {
-            domains.remove_window(result, from, !values, |why, value| {
-                self.cite_items(why, |item| item.differs(value))
-            })?;
-        }
+        domains.set_min(result, low, |why| why.later(BOUND))?;
+        domains.set_max(result, high, |why| why.later(BOUND))?;
+        domains.remove_window(result, from, wanted & !values, |why, value| match u32::try_from(
+            value.abs_diff(why.root_min(result)),
+        ) {
+            Ok(hint) if hint != BOUND => why.later(hint),
+            _ => self.cite_items(why, |item| item.differs(value)),
+        })?;
         if let Some(at) = domains.value(index) {
             let (item, picked) = (self.items[at as usize], index.equals(at));
             let (min, max) = (domains.min(result), domains.max(result));
@@ -114,6 +122,20 @@ impl Propagator for Element {
         }
         Ok(Status::Again)
     }
+
+    fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
+        let value = why.root_min(self.result).wrapping_add(hint.into());
+        match (hint, goal.upper_bound_of(self.result), (!goal).upper_bound_of(self.result)) {
+            (BOUND, Some(high), _) => self.cite_items(why, |item| item.at_most(high)),
+            (BOUND, _, Some(below)) => self.cite_items(why, |item| !item.at_most(below)),
+            (BOUND, ..) => crate::whole_scope(why),
+            _ => self.cite_items(why, |item| item.differs(value)),
+        }
+    }
+
+    fn priority(&self) -> Priority {
+        if self.items.len() > 8 { Priority::Costly } else { Priority::Cheap }
+    }
 }
 
 #[test]
@@ -121,4 +143,11 @@ fn agrees_with_its_definition() {
     crate::testkit::check(|case| {
         Element::new(case.var(-1..=3), case.vars(0..=3, 0..=4), case.var(0..=4))
     });
+    for far in [4, 400] {
+        crate::testkit::check(|case| {
+            let items =
+                case.ints(0..=6, 0..=5).into_iter().chain([far]).map(Var::constant).collect();
+            Element::new(case.var(-1..=6), items, case.var(0..=5))
+        });
+    }
 }
