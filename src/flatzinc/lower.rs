@@ -1,9 +1,11 @@
 //! Writes a draft's rules as constraints of a [`Model`].
 
+use rustc_hash::FxHashSet;
+
 use super::aliases::{Aliases, restated, substituted};
 use super::output::Output;
-use super::polarity;
 use super::rule::{Draft, Function, Link, Rule, negated};
+use super::{grids, polarity};
 use crate::constraints::{Clause, Element, Linear, Maximum, Member, Power, Product};
 use crate::engine::{Atom, IntSet, Relation, Var};
 use crate::model::{Model, Objective};
@@ -13,6 +15,8 @@ struct Lowering {
     aliases: Aliases,
     /// The model's variable for each root that has one so far.
     vars: Vec<Option<Var>>,
+    /// The variables that element constraints are indexed by.
+    indices: FxHashSet<usize>,
 }
 
 pub(super) fn lower(
@@ -30,8 +34,9 @@ pub(super) fn lower(
         _ => aliases.is_own(var).then(|| model.helper(domain)),
     };
     let vars = draft.domains.into_iter().enumerate().map(&mut own).collect();
-    let mut this = Lowering { model, aliases, vars };
+    let mut this = Lowering { model, aliases, vars, indices: FxHashSet::default() };
     draft.rules.into_iter().for_each(|rule| this.post(rule));
+    grids::tabulate(&mut this.model, &this.indices);
     for x in outputs.iter_mut().flat_map(|output| &mut output.vars) {
         *x = this.var(*x);
         this.model.is_visible[x.index()] = x.index() != 0;
@@ -173,7 +178,10 @@ impl Lowering {
     fn function(&mut self, function: Function, mut xs: Vec<Var>, z: Var) {
         match function {
             Function::Maximum => self.model.post(Maximum::new(xs, z)),
-            Function::Element => self.model.post(Element::new(xs.remove(0) - 1, xs, z)),
+            Function::Element => {
+                self.indices.insert(xs[0].index());
+                self.model.post(Element::new(xs.remove(0) - 1, xs, z));
+            }
             Function::Product => self.product(xs[0], xs[1], z),
             Function::Power if xs[1] == 2.into() => self.product(xs[0], xs[0], z),
             Function::Power => self.model.post(Power::new(xs[0], xs[1], z)),

@@ -8,6 +8,7 @@ mod aliases;
 mod annotations;
 mod bounds;
 mod builtins;
+mod grids;
 pub(crate) mod install;
 mod lower;
 mod output;

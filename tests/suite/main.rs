@@ -10,6 +10,7 @@ mod data_files;
 mod docs;
 mod examples;
 mod extending;
+mod flatzinc;
 mod limits;
 mod messages;
 mod parallel;

@@ -25,7 +25,7 @@ pub(super) struct Local {
     homes: Vec<Option<(usize, Var)>>,
     random: fastrand::Rng,
     moves: u64,
-    /// The share of the constraints that have no structure, and of the variables that are helpers.
+    /// The share of the constraints that have no structure.
     blind_share: f64,
 }
 
@@ -59,9 +59,7 @@ impl Local {
         let landscape = Landscape::new(original, domains, values)?;
         let blind =
             landscape.gauges.iter().filter(|gauge| matches!(gauge, Gauge::Opaque { .. })).count();
-        let helpers = vars().filter(|&x| !original.is_visible[x.index()] && !domains.is_fixed(x));
-        let blind_share = blind as f64 / landscape.gauges.len().max(1) as f64
-            + helpers.count() as f64 / original.domains.len() as f64;
+        let blind_share = blind as f64 / landscape.gauges.len().max(1) as f64;
         Some(Local { landscape, root, homes, random, moves: 0, blind_share })
     }
 
@@ -181,7 +179,7 @@ impl Method for Local {
 
     fn handicap(&mut self) -> f64 {
         // It tends to succeed early or never, and has little to go by in a constraint that only
-        // says yes or no, or in a helper that no move keeps up to date.
+        // says yes or no.
         0.5 + self.landscape.work as f64 / 2e9 + 10.0 * self.blind_share
     }
 

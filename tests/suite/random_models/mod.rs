@@ -10,11 +10,16 @@ use cpsolve::Loader;
 use crate::random_linear::{assignments, compare, projected};
 use generate::{Generator, VISIBLE};
 
+/// The range in `CPSOLVE_SEEDS`, if it is set.
+pub fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let Ok(seeds) = std::env::var("CPSOLVE_SEEDS") else { return usual };
+    let (first, end) = seeds.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
 #[test]
 fn solutions_agree_with_direct_evaluation() {
-    let seeds = std::env::var("CPSOLVE_SEEDS").unwrap_or("0..600".into());
-    let (first, end) = seeds.split_once("..").unwrap();
-    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let seeds = seeds(0..600);
     let (mut satisfiable, mut refused) = (0, 0);
     for seed in seeds.clone() {
         let sample = Generator::sample(seed);
