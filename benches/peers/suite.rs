@@ -228,35 +228,29 @@ fn judge(instance: &Instance, output: &str, peers: [&Solver; 2]) -> &'static str
     }
 }
 
-/// Writes a FlatZinc file of about this size that is solved without search, and loads it.
+/// A large FlatZinc file, which is solved without a failure.
 pub fn loading() {
-    use std::fmt::Write;
-    let (count, mut random, mut text) = (150_000, fastrand::Rng::with_seed(0), String::new());
+    let (count, mut random, mut text) = (140_000, fastrand::Rng::with_seed(0), String::new());
     for at in 0..count {
-        _ = writeln!(
-            text,
-            "var 0..9: X_INTRODUCED_{at}_;\nvar bool: B_INTRODUCED_{at}_ ::var_is_introduced;"
-        );
+        text += &format!("var 0..9: X_INTRODUCED_{at}_;\n");
+        text += &format!("var bool: B_INTRODUCED_{at}_ ::var_is_introduced :: is_defined_var;\n");
     }
-    for at in 0..count {
-        let [a, b, c] = [(); 3].map(|()| format!("INTRODUCED_{}_", random.usize(..count)));
-        _ = writeln!(
-            text,
-            "constraint int_lin_le_reif([1,2,-1],[X_{a},X_{b},X_{c}],9,B_INTRODUCED_{at}_);"
-        );
-        _ = writeln!(text, "constraint bool_clause([B_{a},B_{b}],[B_{c}]);");
-        _ = writeln!(text, "constraint int_le(X_{a},X_{b});");
+    for at in (1..count).rev() {
+        let [a, b, c, own] = [random.usize(..at), random.usize(..at), random.usize(..at), at]
+            .map(|at| format!("INTRODUCED_{at}_"));
+        text += &format!("constraint int_lin_le_reif([1,2,-1],[X_{own},X_{b},X_{c}],9,B_{own});\n");
+        text += &format!("constraint bool_clause([B_{own},B_{b}],[B_{c}]);\n");
+        text += &format!("constraint int_le(X_{own},X_{a});\n");
     }
+    text += "constraint int_le_reif(X_INTRODUCED_0_,0,B_INTRODUCED_0_);\n";
+    text += "constraint bool_clause([B_INTRODUCED_0_],[]);\n";
     let file = NamedTempFile::with_suffix(".fzn").expect("a temporary file");
     std::fs::write(&file, text + "solve satisfy;\n").expect("there is room");
     let megabytes = file.path().metadata().expect("it was written").len() as f64 / 1e6;
     heading(&[&format!("{megabytes:.0} MB of FlatZinc"), "Seconds", "MB"]);
-    // Each stops once the model is built and has been propagated at the root.
-    for (name, program, flags) in
-        [("cpsolve", CPSOLVE, &[][..]), ("Gecode", "fzn-gecode", &["-node", "1"])]
-    {
-        let (timing, memory) =
-            measured(Command::new(program).args(flags).arg(file.path())).expect(name);
+    for (name, program) in [("cpsolve", CPSOLVE), ("Gecode", "fzn-gecode")] {
+        let (timing, memory) = measured(Command::new(program).arg(file.path())).expect(name);
+        assert!(timing.output.contains("----------"));
         println!("| {name} | {:.2} | {memory:.0} |", timing.seconds);
     }
 }

@@ -18,6 +18,8 @@ const NARROWING_WORK: u64 = 2_000_000;
 /// A longer sum is split into partial sums, so that one change does not cost a pass over it all.
 const LONG_SUM: usize = 2_000;
 const PARTIAL_SUM: usize = 100;
+/// In a model with more, sums over narrow domains are left to propagation.
+const MANY_CONSTRAINTS: usize = 50_000;
 
 /// The model has no solution.
 pub(crate) struct Infeasible;
@@ -28,7 +30,7 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
     cliques::add_cliques(&mut model);
     let rest = std::mem::take(&mut model.constraints);
     model.state_gaps();
-    let (mut rows, mut implied) = (Vec::new(), Vec::new());
+    let (mut rows, mut implied, rest_count) = (Vec::new(), Vec::new(), rest.len());
     for constraint in rest {
         match constraint.structure() {
             Structure::Linear(terms, relation, total) if terms.len() > LONG_SUM => {
@@ -36,7 +38,10 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
                 continue;
             }
             Structure::Linear(terms, relation, total) => {
-                rows.extend(Row::new(&model, &terms, relation, total)?)
+                let is_wide = |term: &(i64, Var)| model.domains[term.1.index()].len() > 1_000;
+                if rest_count < MANY_CONSTRAINTS || terms.iter().any(is_wide) {
+                    rows.extend(Row::new(&model, &terms, relation, total)?)
+                }
             }
             Structure::AllDifferent(xs) => implied.extend(permutation_sum(&model, xs)?),
             _ => {}

@@ -8,6 +8,9 @@ use crate::model::{Phase, ValueRule, VarRule};
 pub(super) const MAX_STEPPED: u64 = 128;
 /// How many open variables the solver's own rule compares, so that a node stays cheap.
 const MAX_COMPARED: usize = 2_000;
+/// The same for a model with more than `HUGE` variables, where one descent alone has many nodes.
+const FEW_COMPARED: usize = 64;
+const HUGE: usize = 50_000;
 
 struct Group {
     end: usize,
@@ -67,6 +70,7 @@ impl Brancher {
     /// The next decision, or `None` if all the variables are fixed.
     #[inline]
     pub fn choose(&mut self, space: &mut impl Space) -> Option<Atom> {
+        let compared = if self.weights.len() > HUGE { FEW_COMPARED } else { MAX_COMPARED };
         for index in 0..self.groups.len() {
             let Group { end, var_rule: rule, value_rule } = self.groups[index];
             let mut cursor = self.cursor as usize;
@@ -93,7 +97,7 @@ impl Brancher {
                     best = (key, x);
                 }
                 if rule == VarRule::InOrder
-                    || (rule == VarRule::Weighted && next - cursor == MAX_COMPARED)
+                    || (rule == VarRule::Weighted && next - cursor == compared)
                 {
                     break;
                 }

@@ -17,9 +17,8 @@ pub(super) struct Neighbourhood {
     freed: f64,
     /// The failure count at which to give the current neighbourhood up.
     deadline: u64,
-    /// The work at the last improvement, and the turns passed up for want of a first solution.
+    /// The work at the last improvement.
     improved_at: u64,
-    waited: u64,
     random: fastrand::Rng,
 }
 
@@ -34,7 +33,6 @@ impl Neighbourhood {
             freed: 5.0,
             deadline: 0,
             improved_at: 0,
-            waited: 0,
             random,
         }
     }
@@ -57,11 +55,8 @@ impl Neighbourhood {
 
 impl Method for Neighbourhood {
     fn run(&mut self, limit: u64) -> Step {
-        if self.best.is_none() {
-            self.waited = limit;
-        }
         while self.work() < limit {
-            let factor = match self.search.run(limit - self.waited) {
+            let factor = match self.search.run(limit) {
                 Step::Solution => {
                     self.improved_at = self.search.work();
                     return Step::Solution;
@@ -77,7 +72,7 @@ impl Method for Neighbourhood {
     }
 
     fn work(&self) -> u64 {
-        self.search.work() + self.waited
+        self.search.work()
     }
 
     fn handicap(&mut self) -> f64 {

@@ -75,6 +75,11 @@ impl<'a> Race<'a> {
         race
     }
 
+    /// Building another method takes work in proportion to the model, so the first gets as much.
+    fn head_start(&self) -> u64 {
+        HEAD_START.max(200 * self.course.model.constraints.len() as u64)
+    }
+
     fn enlist(&mut self, kind: Kind) {
         self.runners.push(Runner {
             kind,
@@ -87,14 +92,18 @@ impl<'a> Race<'a> {
     /// Runs one lap, and says whether the race is over: [`best`](Self::best) is then the answer.
     pub fn lap(&mut self) -> bool {
         let length = (self.work / 16).clamp(TURN, LONGEST_LAP);
-        let active = if self.work < HEAD_START { 1 } else { self.runners.len() };
+        let active = if self.work < self.head_start() { 1 } else { self.runners.len() };
         self.work += length;
-        let total: f64 = self.runners[..active].iter().map(|runner| runner.promise).sum();
         let threads = if length >= SHARED_LAP { self.course.plan.options.threads } else { 1 };
         // Of those that finish in one lap, the first in the list wins, and the later ones can stop.
         let winner = AtomicUsize::new(usize::MAX);
         let mut entries: Vec<_> = self.runners[..active].iter_mut().enumerate().collect();
-        entries.retain(|(_, runner)| runner.promise > 0.0);
+        let has_nothing_to_improve =
+            self.course.model.objective.is_some() && self.standing.best.is_none();
+        entries.retain(|(_, runner)| {
+            runner.promise > 0.0 && !(runner.kind == Kind::Incomplete && has_nothing_to_improve)
+        });
+        let total: f64 = entries.iter().map(|(_, runner)| runner.promise).sum();
         entries.sort_by(|a, b| b.1.promise.total_cmp(&a.1.promise));
         threads::for_each(threads, entries, |(index, runner)| {
             runner.optimiser.learn_from(&self.standing);
@@ -116,7 +125,7 @@ impl<'a> Race<'a> {
             .iter()
             .all(|runner| runner.kind == Kind::Incomplete || runner.promise == 0.0)
         {
-            self.work = self.work.max(HEAD_START);
+            self.work = self.work.max(self.head_start());
             self.enlist(Kind::Plain);
         }
         self.standing.is_settled()

@@ -6,8 +6,10 @@
 
 mod landscape;
 
+use std::sync::Arc;
+
 use super::method::{Method, Statistics, Step};
-use crate::engine::{Assignment, Domains, Engine, Propagation, Space, Structure, Var};
+use crate::engine::{Assignment, Constraint, Domains, Engine, Propagation, Space, Structure, Var};
 use crate::model::Model;
 use landscape::{Gauge, Landscape};
 
@@ -16,6 +18,8 @@ const TEMPERATURES: [f64; 4] = [0.2, 0.3, 0.13, 0.45];
 const MOVES_PER_TEMPERATURE: u64 = 200_000;
 /// The most work to spend on narrowing the domains first.
 const ROOT_WORK: u64 = 20_000_000;
+/// With more constraints that only say yes or no, it is not worth its memory.
+const MAX_BLIND: usize = 20_000;
 
 pub(super) struct Local {
     landscape: Landscape,
@@ -32,6 +36,11 @@ pub(super) struct Local {
 impl Local {
     /// `None` if the model does not suit local search.
     pub fn new(original: &Model, presolved: &Model, seed: u64) -> Option<Local> {
+        let is_blind = |constraint: &&Arc<dyn Constraint>| {
+            !matches!(constraint.structure(), Structure::Linear(..) | Structure::AllDifferent(_))
+        };
+        let blind = original.constraints.iter().filter(is_blind).count();
+        (blind <= MAX_BLIND).then_some(())?;
         let mut root = presolved.engine(false);
         if root.propagate(ROOT_WORK) == Propagation::Conflict {
             return None;
@@ -57,8 +66,6 @@ impl Local {
             }
         }
         let landscape = Landscape::new(original, domains, values)?;
-        let blind =
-            landscape.gauges.iter().filter(|gauge| matches!(gauge, Gauge::Opaque { .. })).count();
         let blind_share = blind as f64 / landscape.gauges.len().max(1) as f64;
         Some(Local { landscape, root, homes, random, moves: 0, blind_share })
     }
