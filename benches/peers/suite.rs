@@ -68,13 +68,22 @@ impl Instance {
         done.status.success().then(|| String::from_utf8_lossy(&done.stdout).into())
     }
 
-    /// Flattening is not timed. CP-SAT's time is its own, without the bridge's.
+    /// The objective is made an output. Flattening is not timed. CP-SAT's time is its own, without the bridge's.
     fn solve(&self, solver: &Solver, limit: f64) -> Option<Verdict> {
         let file = NamedTempFile::with_suffix(".fzn").ok()?;
         self.minizinc(solver, 60.0, &["-c", "--no-output-ozn", "--fzn", file.path().to_str()?])?;
         let flatzinc = std::fs::read_to_string(&file).ok()?;
         let goal = flatzinc.trim_end().trim_end_matches(';').rsplit(' ').next()?.to_string();
-        let mut command = Command::new(solver.1);
+        let declaration = format!(": {goal}");
+        let ends =
+            [";", ":", " "].iter().filter_map(|end| flatzinc.find(&format!("{declaration}{end}")));
+        if let Some(at) = ends.min() {
+            let (before, after) = flatzinc.split_at(at + declaration.len());
+            std::fs::write(&file, format!("{before} :: output_var{after}")).ok()?;
+        }
+        // A peer does not always keep to its own limit.
+        let mut command = Command::new("timeout");
+        command.args([&(limit + 20.0).to_string(), solver.1]);
         command.args(solver.2).arg((limit * 1000.0).to_string()).arg(file.path());
         let (timing, megabytes) = measured(&command).ok()?;
         let has_solution = timing.output.contains("----------");
