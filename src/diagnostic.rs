@@ -32,6 +32,8 @@ impl Span {
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    /// The line of its file on which the text starts.
+    first_line: usize,
 }
 
 /// Every text that has been read: models, libraries, data and `-D` values.
@@ -40,7 +42,16 @@ pub(crate) struct Sources(Vec<Arc<Source>>);
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> (u32, Arc<Source>) {
-        let source = Arc::new(Source { name: name.into(), text: text.into() });
+        self.add_part(name.into(), text.into(), 1)
+    }
+
+    pub fn add_part(
+        &mut self,
+        name: String,
+        text: String,
+        first_line: usize,
+    ) -> (u32, Arc<Source>) {
+        let source = Arc::new(Source { name, text, first_line });
         self.0.push(source.clone());
         (self.0.len() as u32 - 1, source)
     }
@@ -57,7 +68,7 @@ impl Sources {
     pub fn place(&self, span: Span) -> (usize, usize) {
         let before = &self.get(span.file).text[..span.start as usize];
         let line = before.rsplit('\n').next().unwrap_or_default();
-        (before.matches('\n').count() + 1, line.chars().count() + 1)
+        (before.matches('\n').count() + self.get(span.file).first_line, line.chars().count() + 1)
     }
 }
 
@@ -158,7 +169,10 @@ impl Report {
         }
         let snippets = by_file.into_iter().map(|(file, annotations)| {
             let source = self.sources.get(file);
-            Snippet::source(&source.text).path(&source.name).annotations(annotations)
+            Snippet::source(&source.text)
+                .line_start(source.first_line)
+                .path(&source.name)
+                .annotations(annotations)
         });
         let bindings =
             (!details.bindings.is_empty()).then(|| format!("here {}", details.bindings.join(", ")));

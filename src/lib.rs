@@ -23,6 +23,7 @@ mod flatzinc;
 mod limits;
 mod model;
 mod partition;
+mod picture;
 mod presolve;
 mod search;
 mod sweep;
@@ -30,6 +31,7 @@ mod symbolic;
 mod symmetry;
 mod syntax;
 pub mod testkit;
+mod tools;
 
 pub use compile::{Arguments, Loader, Part, Program, Registry};
 pub use diagnostic::Report;

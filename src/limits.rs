@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use crate::error::{Count, Error};
+
 /// Variables in one model, those that stand for subexpressions included.
 pub(crate) const VARIABLES: usize = 5_000_000;
 /// Constraints in one model.
@@ -20,6 +22,8 @@ pub(crate) const EXPRESSION_DEPTH: u32 = 2_000;
 pub(crate) const USE_DEPTH: usize = 32;
 /// Bits in one constant.
 pub(crate) const NUMBER_BITS: usize = 1 << 20;
+/// Values of one variable that `--candidates` finds.
+pub(crate) const CANDIDATES: usize = 100_000;
 /// Bytes in one file.
 pub(crate) const FILE_BYTES: u64 = 256 << 20;
 
@@ -31,6 +35,10 @@ pub(crate) struct Stop {
 }
 
 impl Stop {
+    pub fn check(&self) -> Result<(), Error> {
+        if self.is_due() { Err(Error::Stopped { found: Count::default() }) } else { Ok(()) }
+    }
+
     pub fn is_due(&self) -> bool {
         self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)

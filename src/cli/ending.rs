@@ -36,7 +36,7 @@ pub(super) struct Ending {
 impl Ending {
     pub fn exit_status(&self, flags: &Solving) -> u8 {
         match self.reason {
-            Reason::CutShort => terminal::signal().map_or(3, |signal| 128 + signal),
+            Reason::CutShort => terminal::status_of_stop(),
             Reason::Enough if flags.unique => 4,
             // A job scheduler would take any other status for a failure, and run the shard again.
             _ if self.shard.is_some() => 0,
@@ -46,8 +46,7 @@ impl Ending {
 
     /// What follows the solutions in text.
     pub fn lines(&self, flags: &Solving) -> Vec<String> {
-        let cause =
-            if terminal::signal().is_some() { "interrupted" } else { "stopped at the time limit" };
+        let cause = terminal::cause_of_stop();
         if let (Some(best), false) = (self.objective, self.is_optimal) {
             return vec![format!("best objective so far: {best} ({cause}; not proved best)")];
         }

@@ -1,5 +1,6 @@
 //! The command line's syntax.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   cpsolve sudoku.cp puzzle.txt --unique
   cpsolve magic_square.cp -D n=4 --count
+  cpsolve explain sudoku.cp puzzle.txt
   cpsolve alphametic \"SEND + MORE = MONEY\"
 
 Exit status: 0 solved, 1 no solution, 2 error, 3 time limit, 4 not unique";
@@ -35,6 +37,10 @@ pub(super) enum Command {
     Alphametic(Alphametic),
     /// Compile a model, and report its errors, warnings and size
     Check(Input),
+    /// Show a minimal set of constraints that conflict, in a model with no solution
+    Explain(Explain),
+    /// Make puzzles that have one solution and no clue to spare
+    Generate(Generate),
     /// Add up the counts that the shards of one search printed with --json
     Merge {
         /// The output of each shard
@@ -44,6 +50,10 @@ pub(super) enum Command {
     /// Work with MiniZinc; for the flags of a FlatZinc file, see `cpsolve MODEL.fzn --help`
     #[command(subcommand)]
     Minizinc(Minizinc),
+    /// Print a script of completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
 }
 
 #[derive(Subcommand)]
@@ -66,6 +76,18 @@ pub(super) struct Input {
     /// Set a parameter to a constant expression, or with NAME=@FILE to what a file holds
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = definition)]
     pub definitions: Vec<(String, String)>,
+}
+
+/// As it would be typed again.
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let files = self.model.iter().chain(&self.data).map(|path| path.display().to_string());
+        let definitions = self.definitions.iter().map(|(name, value)| format!("-D{name}={value}"));
+        let is_plain = |c: char| c.is_alphanumeric() || "-_=@./".contains(c);
+        let quote =
+            |word: String| if word.chars().all(is_plain) { word } else { format!("'{word}'") };
+        f.write_str(&files.chain(definitions).map(quote).collect::<Vec<_>>().join(" "))
+    }
 }
 
 #[derive(Args)]
@@ -107,6 +129,14 @@ pub(super) struct Solving {
     /// Say whether there is exactly one solution; if not, show two and where they differ
     #[arg(short, long, conflicts_with_all = ["all", "most", "count"], help_heading = "Solutions")]
     pub unique: bool,
+    /// Print the values that each variable takes in some solution
+    #[arg(long, help_heading = "Solutions")]
+    #[arg(conflicts_with_all = ["all", "most", "count", "unique", "trace", "tree", "svg", "stats"])]
+    pub candidates: bool,
+    /// Solve the model for each puzzle in FILE, as the parameter NAME; a time limit is for each
+    #[arg(long, value_name = "NAME=@FILE", value_parser = puzzles, help_heading = "Solutions")]
+    #[arg(conflicts_with_all = ["shard", "trace", "tree", "svg"])]
+    pub each: Option<(String, PathBuf)>,
 
     /// Find solutions in dictionary order of the variables as declared
     #[arg(long, conflicts_with_all = ["random", "seed"], help_heading = "Search")]
@@ -120,18 +150,11 @@ pub(super) struct Solving {
     /// The seed for --random, which it implies
     #[arg(long, value_name = "S", help_heading = "Search")]
     pub seed: Option<u64>,
-    /// Stop after this long: 10s, 500ms, 2m, 1h, or a number of seconds
-    #[arg(short, long, value_name = "TIME", value_parser = duration, help_heading = "Search")]
-    pub time_limit: Option<Duration>,
-    /// Whether to learn clauses from failures; this never changes the set of solutions
-    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Search")]
-    pub learning: LearningFlag,
+    #[command(flatten)]
+    pub effort: Effort,
     /// Count without looking for symmetries; this never changes the count
     #[arg(long, help_heading = "Search")]
     pub no_symmetry: bool,
-    /// Use at most N threads; this never changes the output [default: every core]
-    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Search")]
-    pub threads: Option<u16>,
     /// Do the Kth of N shares of --count or --all; `cpsolve merge` adds their --json output up
     #[arg(long, value_name = "K/N", value_parser = shard, requires = "every", help_heading = "Search")]
     #[arg(conflicts_with_all = ["most", "show", "unique", "random", "trace"])]
@@ -146,6 +169,66 @@ pub(super) struct Solving {
     /// Print each decision and failure to standard error, with the variables so far
     #[arg(long, help_heading = "Output")]
     pub trace: bool,
+    /// Draw the first solution's grids and schedules
+    #[arg(long, value_name = "FILE", conflicts_with = "count", help_heading = "Output")]
+    pub svg: Option<PathBuf>,
+    /// Write the search tree for Graphviz
+    #[arg(long, value_name = "FILE", conflicts_with = "shard", help_heading = "Output")]
+    pub tree: Option<PathBuf>,
+    /// The most nodes in that tree
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 500,
+        requires = "tree",
+        help_heading = "Output"
+    )]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub tree_nodes: u32,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Effort {
+    /// Stop after this long: 10s, 500ms, 2m, 1h, or a number of seconds
+    #[arg(short, long, value_name = "TIME", value_parser = duration, help_heading = "Search")]
+    pub time_limit: Option<Duration>,
+    /// Whether to learn clauses from failures; this never changes the set of solutions
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Search")]
+    pub learning: LearningFlag,
+    /// Use at most N threads; this never changes the output [default: every core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Search")]
+    pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub(super) struct Explain {
+    #[command(flatten)]
+    pub input: Input,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+#[derive(Args)]
+pub(super) struct Generate {
+    #[command(flatten)]
+    pub input: Input,
+    /// The parameter that holds the clues, if `given` takes several
+    #[arg(long, value_name = "NAME")]
+    pub clues: Option<String>,
+    /// The same seed makes the same puzzles; with none, one is drawn and reported
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// How many different puzzles to make
+    #[arg(short = 'n', value_name = "K", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
+    pub count: u64,
+    /// Keep the pattern of clues unchanged by a half turn
+    #[arg(long)]
+    pub symmetric: bool,
+    #[command(flatten)]
+    pub effort: Effort,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -169,6 +252,11 @@ fn definition(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) =
         text.split_once('=').ok_or("write NAME=VALUE or NAME=@FILE, as in -D n=4")?;
     Ok((name.trim().into(), value.into()))
+}
+
+fn puzzles(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (name, path) = text.split_once("=@").ok_or("write NAME=@FILE, as in clues=@puzzles.txt")?;
+    Ok((name.trim().into(), path.into()))
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {

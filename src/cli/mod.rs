@@ -1,29 +1,35 @@
 //! The command line, for programs that add constraint types to it.
 
+mod candidates;
+mod each;
 mod ending;
+mod explain;
 mod flags;
 mod flatzinc;
+mod generate;
 mod merge;
+mod opened;
+mod printer;
 mod progress;
 mod solve;
 mod terminal;
 
 use std::ffi::OsString;
-use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::compile::{Loader, Program, Registry};
-use crate::diagnostic::{Diagnostic, Sources, plural};
+use crate::alphametic;
+use crate::compile::{Loader, Registry, Request};
+use crate::diagnostic::{Diagnostic, Report, Sources, plural};
 use crate::error::Error;
 use crate::limits::Stop;
 use crate::model::Model;
-use crate::{alphametic, data};
-use ending::Ending;
 use flags::{Alphametic, Cli, Command, Input, Minizinc, Solving};
+use opened::Opened;
 use terminal::{say, say_report};
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +38,15 @@ enum Failure {
     Model(#[from] Error),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+}
+
+impl Failure {
+    fn report(&self) -> Report {
+        match self {
+            Failure::Model(Error::Source(report)) => report.clone(),
+            other => Diagnostic::unplaced(other.to_string()).report(&Sources::default()),
+        }
+    }
 }
 
 /// Does what the `cpsolve` command does, with the constraint types of `registry`.
@@ -43,7 +58,7 @@ pub fn run(
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(io::stdout());
     let result = match flatzinc::is_meant(&arguments) {
         true => Parser::try_parse_from(arguments).map(|flags| flatzinc::solve(&flags, &mut out)),
         false => Parser::try_parse_from(arguments)
@@ -55,12 +70,8 @@ pub fn run(
     ExitCode::from(match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(status) => status,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 141,
-        Err(Failure::Model(Error::Source(report))) => {
-            say_report(&report);
-            2
-        }
-        Err(other) => {
-            say_report(&Diagnostic::unplaced(other.to_string()).report(&Sources::default()));
+        Err(failure) => {
+            say_report(&failure.report());
             2
         }
     })
@@ -72,78 +83,45 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Failur
         Some(Command::Check(input)) => check(loader, &input, out),
         Some(Command::Merge { files }) => merge::merge(&files, out),
         Some(Command::Minizinc(Minizinc::Install { dir })) => flatzinc::install(dir, out),
+        Some(Command::Explain(flags)) => explain::run(loader, &flags, out),
+        Some(Command::Generate(flags)) => generate::run(loader, &flags, out),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cpsolve", &mut script);
+            Ok(out.write_all(&script).map(|()| 0)?)
+        }
+        Some(Command::Man) => Ok(clap_mangen::Man::new(Cli::command()).render(out).map(|()| 0)?),
         None => {
-            let (loader, path, text) = open(loader, &cli.input)?;
-            load_and_solve(loader, &path, text, &cli.solving, out)
+            let (input, flags) = (&cli.input, &cli.solving);
+            let status = solve_model(Opened::new(loader, input)?, flags, out)?;
+            if status == 1 && !flags.json && !flags.count && flags.each.is_none() {
+                out.flush()?;
+                say(format_args!(
+                    "help: to see which constraints conflict, run `cpsolve explain {input}`"
+                ));
+            }
+            Ok(status)
         }
     }
 }
 
-/// A loader with the parameters set, and the model's name and text.
-fn open(mut loader: Loader, input: &Input) -> Result<(Loader, PathBuf, String), Failure> {
-    for (name, value) in &input.definitions {
-        loader = match value.strip_prefix('@') {
-            Some(path) => loader.param_file(name, path),
-            None => loader.param(name, value),
-        };
+fn solve_model(mut opened: Opened, flags: &Solving, out: &mut impl Write) -> Result<u8, Failure> {
+    if let Some((name, path)) = &flags.each {
+        return each::run(&mut opened, flags, (name, path), out);
     }
-    if let Some(data) = &input.data {
-        loader = loader.data(data);
-    }
-    loader.ask = io::stdin().is_terminal().then_some(terminal::ask_for_file);
-    let (path, text) = match input.model.as_deref().filter(|&path| path != Path::new("-")) {
-        Some(path) => (path, data::read_file(path)),
-        None => (
-            Path::new("<stdin>"),
-            data::read_text(io::stdin())
-                .map_err(|cause| format!("cannot read standard input: {cause}")),
-        ),
-    };
-    Ok((loader, path.into(), text.map_err(Error::Invalid)?))
-}
-
-fn load(loader: &Loader, path: &Path, text: String) -> Result<Program, Error> {
-    let program = loader.load(path, text)?;
-    program.warnings().iter().for_each(say_report);
-    Ok(program)
-}
-
-fn load_and_solve(
-    mut loader: Loader,
-    path: &Path,
-    text: String,
-    flags: &Solving,
-    out: &mut impl Write,
-) -> Result<u8, Failure> {
     let start = Instant::now();
-    let deadline = flags.time_limit.and_then(|limit| start.checked_add(limit));
-    loader.stop = Stop { deadline, interrupt: Some(terminal::catch_signals()) };
-    let ending = match load(&loader, path, text) {
-        Ok(program) => solve::solve(&program, flags, loader.stop, start, out)?,
-        Err(Error::Stopped { .. }) => Ending {
-            elapsed: start.elapsed(),
-            shard: flags.shard.map(|shard| (shard, String::new())),
-            ..Ending::default()
-        },
-        Err(error) => return Err(error.into()),
-    };
-    let lines = if flags.json { vec![ending.json()] } else { ending.lines(flags) };
-    lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    if flags.stats {
-        out.flush()?;
-        say(ending.statistics_text());
-    }
-    Ok(ending.exit_status(flags))
+    let options = solve::options(flags, opened.start(&flags.effort, start));
+    solve::run(opened.load(Request::default()), flags, options, start, out)
 }
 
 fn check(loader: Loader, input: &Input, out: &mut impl Write) -> Result<u8, Failure> {
     if let Some(path) = input.model.as_deref().filter(|path| flatzinc::is_flatzinc(path)) {
         return sizes(path, &flatzinc::load(path, false, &Stop::default())?.model, out);
     }
-    let (loader, path, text) = open(loader, input)?;
-    let program = load(&loader, &path, text)?;
+    let opened = Opened::new(loader, input)?;
+    let program = opened.load(Request::default())?;
     program.unmentioned.iter().for_each(say_report);
-    sizes(&path, program.model(), out)
+    sizes(&opened.path, program.model(), out)
 }
 
 fn sizes(path: &Path, model: &Model, out: &mut impl Write) -> Result<u8, Failure> {
@@ -182,5 +160,5 @@ fn word_sum(loader: Loader, flags: &Alphametic, out: &mut impl Write) -> Result<
         write!(out, "{text}")?;
         return Ok(0);
     }
-    load_and_solve(loader, Path::new("<the puzzle's --model>"), text, &flags.solving, out)
+    solve_model(Opened { loader, path: "<the puzzle's --model>".into(), text }, &flags.solving, out)
 }

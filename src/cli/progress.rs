@@ -42,7 +42,7 @@ pub(super) fn traced(program: &Program, entry: &Entry) -> String {
         Traced::Branch(atom) => format!("{indent}try {}", program.describe(atom)),
         Traced::Learned(atom) => format!("{indent}learned {}", program.describe(atom)),
     };
-    let Some(values) = &entry.values else { return head + ": fails" };
+    let Ok(values) = &entry.outcome else { return head + ": fails" };
     let cell = |var: usize, kind: Kind| {
         values[var].map_or(".".into(), |value| kind.show(value, &program.enums))
     };

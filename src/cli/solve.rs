@@ -1,57 +1,81 @@
 //! Runs the solver and prints what it finds.
 
 use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::ending::{Ending, Reason};
 use super::flags::Solving;
-use super::terminal::{Progress, say};
-use super::{Failure, progress};
+use super::printer::Printer;
+use super::terminal::{self, Progress, say};
+use super::{Failure, candidates, progress};
 use crate::compile::Program;
-use crate::diagnostic::plural;
-use crate::engine::{Assignment, Var};
-use crate::error::Count;
-use crate::limits::Stop;
-use crate::search::{Event, Goal, Options, Order, Run};
+use crate::error::{Count, Error};
+use crate::picture::{self, Tree};
+use crate::search::{Event, Goal, Options, Order, Run, Trace};
 
-/// How many differences between two solutions `--unique` lists.
-const MAX_DIFFERENCES: usize = 20;
-
-fn options(flags: &Solving, stop: Stop) -> Options {
+/// Adds what the flags say about the search.
+pub(super) fn options(flags: &Solving, effort: Options) -> Options {
     let order = match flags.seed {
         Some(seed) => Order::Random(seed),
-        None if flags.random => {
-            let seed = fastrand::u32(..).into();
-            say(format_args!("seed: {seed}"));
-            Order::Random(seed)
-        }
+        None if flags.random => Order::Random(terminal::draw_seed()),
         None if flags.ordered => Order::Dictionary,
         None if flags.free => Order::Free,
         None => Order::Model,
     };
-    let threads = match flags.threads {
-        Some(threads) => threads.into(),
-        None => std::thread::available_parallelism().map_or(1, usize::from),
-    };
-    let trace = flags.trace.then(Arc::default);
-    Options {
-        learning: flags.learning.into(),
-        order,
-        seed: 0,
-        symmetry: !flags.no_symmetry,
-        threads,
-        shard: flags.shard,
-        stop,
-        assumptions: Vec::new(),
-        trace,
-    }
+    let trace =
+        (flags.trace || flags.tree.is_some()).then(|| Arc::new(Trace::new(flags.tree.is_some())));
+    Options { order, symmetry: !flags.no_symmetry, shard: flags.shard, trace, ..effort }
 }
 
-pub(super) fn solve(
+/// Does what the flags ask with a program, or with the news that compiling it was cut short.
+pub(super) fn run(
+    loaded: Result<Program, Error>,
+    flags: &Solving,
+    options: Options,
+    start: Instant,
+    out: &mut impl Write,
+) -> Result<u8, Failure> {
+    let ending = match loaded {
+        Ok(program) if flags.candidates => {
+            return candidates::run(&program, &options, flags.json, out);
+        }
+        Ok(program) => search(&program, flags, options, start, out)?,
+        Err(Error::Stopped { .. }) => Ending {
+            elapsed: start.elapsed(),
+            shard: flags.shard.map(|shard| (shard, String::new())),
+            ..Ending::default()
+        },
+        Err(error) => return Err(error.into()),
+    };
+    finish(&ending, flags, out)
+}
+
+/// Prints what follows the solutions, and returns the exit status.
+pub(super) fn finish(
+    ending: &Ending,
+    flags: &Solving,
+    out: &mut impl Write,
+) -> Result<u8, Failure> {
+    let lines = if flags.json { vec![ending.json()] } else { ending.lines(flags) };
+    lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    if flags.stats {
+        out.flush()?;
+        say(ending.statistics_text());
+    }
+    Ok(ending.exit_status(flags))
+}
+
+fn save(path: &Path, text: &str) -> Result<(), Error> {
+    let explain = |error| Error::Invalid(format!("cannot write {}: {error}", path.display()));
+    std::fs::write(path, text).map_err(explain)
+}
+
+fn search(
     program: &Program,
     flags: &Solving,
-    stop: Stop,
+    options: Options,
     start: Instant,
     out: &mut impl Write,
 ) -> Result<Ending, Failure> {
@@ -64,23 +88,22 @@ pub(super) fn solve(
         Solving { most: None, all: true, .. } => (Goal::List, u64::MAX),
         _ => (Goal::One, 1),
     };
-    let options = options(flags, stop);
     let trace = options.trace.clone();
+    let mut tree = flags.tree.as_ref().map(|_| Tree::new(flags.tree_nodes as usize));
     let mut run = Run::new(program.model(), options, goal)?;
-    let mut progress = Progress::new(start, !flags.trace);
-    let mut printer = Printer {
-        program,
-        is_json: flags.json,
-        count: 0,
-        is_multiline: false,
-        first_two: Vec::new(),
-    };
+    let mut progress = Progress::new(start, !flags.trace && flags.each.is_none());
+    let mut printer = Printer::new(program, flags, std::iter::empty());
     let reason = loop {
         let event = run.next();
-        trace
-            .iter()
-            .flat_map(|trace| trace.take())
-            .for_each(|entry| say(progress::traced(program, &entry)));
+        if let Some(trace) = &trace {
+            for entry in trace.take() {
+                tree.iter_mut().for_each(|tree| tree.add(program, &entry));
+                flags.trace.then(|| say(progress::traced(program, &entry)));
+            }
+            if !flags.trace && tree.as_ref().is_some_and(Tree::is_cut_off) {
+                trace.close();
+            }
+        }
         match event {
             Event::Solution if printer.count < wanted => {
                 progress.clear();
@@ -89,7 +112,7 @@ pub(super) fn solve(
                     out.flush()?;
                 }
                 match printer.count == wanted {
-                    true if flags.count && !flags.trace => run.count_instead(),
+                    true if flags.count && trace.is_none() => run.count_instead(),
                     true if goal == Goal::One && run.is_optimal() => break Reason::Exhausted,
                     true if !flags.count => break Reason::Enough,
                     _ => {}
@@ -116,6 +139,14 @@ pub(super) fn solve(
     if flags.unique && !flags.json {
         printer.differences(out)?;
     }
+    match (&flags.svg, printer.first_two.first()) {
+        (Some(path), Some(values)) => save(path, &picture::svg(program, values))?,
+        (Some(path), None) => {
+            say(format_args!("warning: there is no solution to draw in {}", path.display()))
+        }
+        (None, _) => {}
+    }
+    flags.tree.iter().zip(tree).try_for_each(|(path, tree)| save(path, &tree.finish()))?;
     let (objective, is_optimal) = (run.objective(), run.is_optimal());
     Ok(Ending {
         reason,
@@ -129,62 +160,4 @@ pub(super) fn solve(
             .flatten(),
         shard: flags.shard.map(|shard| (shard, run.fingerprint())),
     })
-}
-
-struct Printer<'a> {
-    program: &'a Program,
-    is_json: bool,
-    count: u64,
-    /// Whether the last solution took several lines, and so needs an empty one after it.
-    is_multiline: bool,
-    first_two: Vec<Assignment>,
-}
-
-impl Printer<'_> {
-    fn print(&mut self, values: &Assignment, out: &mut impl Write) -> std::io::Result<()> {
-        self.count += 1;
-        self.first_two.extend((self.count <= 2).then(|| values.clone()));
-        if self.is_json {
-            let objective =
-                self.program.model().objective.map(|objective| {
-                    format!(r#", "objective": {}"#, values.value(objective.value))
-                });
-            return writeln!(
-                out,
-                r#"{{"solution": {}{}}}"#,
-                self.program.json(values),
-                objective.unwrap_or_default()
-            );
-        }
-        let text = Some(self.program.text(values))
-            .filter(|text| !text.is_empty())
-            .unwrap_or("satisfiable\n".into());
-        let gap = if std::mem::replace(&mut self.is_multiline, text.lines().nth(1).is_some()) {
-            "\n"
-        } else {
-            ""
-        };
-        write!(out, "{gap}{text}")
-    }
-
-    fn differences(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let [first, second] = &self.first_two[..] else { return Ok(()) };
-        let differing: Vec<Var> =
-            self.program.model().visible().filter(|&x| first.value(x) != second.value(x)).collect();
-        writeln!(
-            out,
-            "not unique: these two solutions differ in {}",
-            plural(differing.len(), "place")
-        )?;
-        for &x in differing.iter().take(MAX_DIFFERENCES) {
-            let (name, kind) = self.program.name_of(x.index());
-            let [a, b] =
-                [first, second].map(|values| kind.show(values.value(x), &self.program.enums));
-            writeln!(out, "  {name}: {a} or {b}")?;
-        }
-        if differing.len() > MAX_DIFFERENCES {
-            writeln!(out, "  and {} more", differing.len() - MAX_DIFFERENCES)?;
-        }
-        Ok(())
-    }
 }

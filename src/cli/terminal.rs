@@ -41,6 +41,21 @@ pub(super) fn signal() -> Option<u8> {
     Some(SIGNAL.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0)
 }
 
+pub(super) fn cause_of_stop() -> &'static str {
+    if signal().is_some() { "interrupted" } else { "stopped at the time limit" }
+}
+
+pub(super) fn status_of_stop() -> u8 {
+    signal().map_or(3, |signal| 128 + signal)
+}
+
+/// A seed for a run that was given none. It is reported, so that the run can be repeated.
+pub(super) fn draw_seed() -> u64 {
+    let seed = fastrand::u32(..).into();
+    say(format_args!("seed: {seed}"));
+    seed
+}
+
 pub(super) fn ask_for_file(parameter: &str) -> Option<PathBuf> {
     INTERRUPTED.store(true, Ordering::Relaxed);
     _ = write!(std::io::stderr(), "File for `{parameter}`: ");

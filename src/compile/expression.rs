@@ -51,7 +51,12 @@ impl Compiler<'_> {
             ExprKind::Bool(holds) => Value::Bool(*holds),
             ExprKind::Bools => Value::Set((0..=1).into(), Kind::Bool),
             ExprKind::Name(name) => match self.modules.find(scope, Space::Values, name) {
-                Some(Meaning::Value(value)) => value.clone(),
+                Some(Meaning::Value(value)) => {
+                    if let (Some(clues), Value::List(list)) = (&mut self.clues, value) {
+                        clues.reads += usize::from(Arc::ptr_eq(&clues.list, list));
+                    }
+                    value.clone()
+                }
                 _ => return Err(self.unknown_name(name, scope, span)),
             },
             ExprKind::Characters(text) => Value::Text(Arc::new(Text::Characters(text.clone()))),

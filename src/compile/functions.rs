@@ -4,9 +4,9 @@ use dashu_int::IBig;
 
 use super::arithmetic::{reduce_evenly, too_large};
 use super::calls::Call;
-use super::value::{Kind, Number, Value};
+use super::value::{Number, Value};
 use super::{Compiler, Result};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::symbolic::Sum;
 use crate::syntax::tree::Operator;
@@ -32,7 +32,7 @@ pub(super) const FUNCTIONS: [(&str, Function); 19] = [
     ("antidiagonal(grid)", |compiler, call| diagonal(compiler, call, true)),
     ("neighbours(grid, row, column)", |compiler, call| adjacent(compiler, call, false)),
     ("around(grid, row, column)", |compiler, call| adjacent(compiler, call, true)),
-    ("given(grid, clues, blank?)", given),
+    ("given(grid, clues, blank?)", super::given::given),
 ];
 
 impl Call {
@@ -178,62 +178,4 @@ fn adjacent(compiler: &mut Compiler<'_>, call: Call, with_corners: bool) -> Resu
         cells.extend(steps.filter_map(|right| line.get(&(IBig::from(column) + right)).cloned()));
     }
     Ok(Value::list(cells))
-}
-
-fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let blank = match call.values.get(2) {
-        Some(value) => compiler.constant(value, call.spans[2])?,
-        None => (0, Kind::Integer),
-    };
-    if let Some(declared) =
-        compiler.list(&call.values[1], call.spans[1])?.blank.filter(|&declared| declared != blank.0)
-    {
-        let message = format!(
-            "these clues are declared with the blank {declared}, but `given` takes {} for it",
-            blank.0
-        );
-        return Err(Diagnostic::new(call.span, message).hint(format!(
-            "write `given(…, …, {declared})`, or declare the parameter with `blank {}`",
-            blank.0
-        )));
-    }
-    let mut equations = Vec::new();
-    match_clues(
-        compiler,
-        [&call.values[0], &call.values[1]],
-        blank,
-        [call.spans[0], call.spans[1]],
-        &mut equations,
-    )?;
-    compiler.join(&equations, true, call.span)
-}
-
-fn match_clues(
-    compiler: &mut Compiler<'_>,
-    [cells, clues]: [&Value; 2],
-    blank: (i64, Kind),
-    spans: [Span; 2],
-    equations: &mut Vec<Value>,
-) -> Result<()> {
-    if !cells.is_list() && !clues.is_list() {
-        if compiler.constant(clues, spans[1])? != blank {
-            equations.push(compiler.compare(Operator::Equal, cells, clues, spans)?);
-        }
-        return Ok(());
-    }
-    let differ = |how: String| {
-        Diagnostic::new(spans[0].to(spans[1]), format!("the grid and the clues differ in {how}"))
-    };
-    if cells.is_list() != clues.is_list() {
-        return Err(differ("their number of dimensions".into()));
-    }
-    let (cells, clues) = (compiler.list(cells, spans[0])?, compiler.list(clues, spans[1])?);
-    if cells.items.len() != clues.items.len() {
-        return Err(differ(format!("length: {} against {}", cells.items.len(), clues.items.len())));
-    }
-    cells
-        .items
-        .iter()
-        .zip(&clues.items)
-        .try_for_each(|(cell, clue)| match_clues(compiler, [cell, clue], blank, spans, equations))
 }

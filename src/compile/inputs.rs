@@ -8,13 +8,15 @@ use super::{Compiler, Result};
 use crate::data::{self, Datum};
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::syntax;
-use crate::syntax::tree::{Expr, ExprKind, Param};
+use crate::syntax::tree::{Expr, ExprKind, Param, Statement, StatementKind};
 
 /// A parameter's value as the user gave it.
 #[derive(Clone)]
 pub(super) enum Setting {
     Expression(String),
     File(PathBuf),
+    /// It comes with the request.
+    Later,
 }
 
 /// The same, parsed as far as it can be before the parameter's shape is known.
@@ -40,6 +42,7 @@ impl Compiler<'_> {
             )?;
             let input = match setting {
                 Setting::File(path) => self.read_input(path, name)?,
+                Setting::Later => Input::Json(Datum::Blank, Span::new(0, 0..0)),
                 Setting::Expression(text) => {
                     let (file, source) = self.sources.add(format!("-D {name}"), text);
                     let parsed = syntax::parse_value(file, &source.text);
@@ -53,7 +56,8 @@ impl Compiler<'_> {
             }
         }
         let Some(path) = data else { return Ok(()) };
-        match self.open_data(path)? {
+        let file = self.add_file(path)?;
+        match self.classify(file, path)? {
             Input::Json(Datum::Object(fields), span) => {
                 for (name, datum) in fields {
                     let span = self.key_span(span.file, &name);
@@ -70,18 +74,27 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn open_data(&mut self, path: &Path) -> Result<Input> {
+    fn add_file(&mut self, path: &Path) -> Result<u32> {
         let text = data::read_file(path).map_err(Diagnostic::unplaced)?;
-        let (file, source) = self.sources.add(path.display().to_string(), text);
-        match data::is_json(path, &source.text) {
-            true => Ok(Input::Json(data::read_json(file, &source.text)?, Span::new(file, 0..0))),
+        Ok(self.sources.add(path.display().to_string(), text).0)
+    }
+
+    fn classify(&self, file: u32, path: &Path) -> Result<Input> {
+        let text = &self.sources.get(file).text;
+        match data::is_json(path, text) {
+            true => Ok(Input::Json(data::read_json(file, text)?, Span::new(file, 0..0))),
             false => Ok(Input::Grid(file)),
         }
     }
 
-    /// Reads one parameter from a file, which may be a JSON object that has it among others.
     pub fn read_input(&mut self, path: &Path, name: &str) -> Result<Input> {
-        let input = self.open_data(path)?;
+        let file = self.add_file(path)?;
+        self.parse_data(file, path, name)
+    }
+
+    /// Reads one parameter from a source, which may be a JSON object that has it among others.
+    pub fn parse_data(&self, file: u32, path: &Path, name: &str) -> Result<Input> {
+        let input = self.classify(file, path)?;
         let Input::Json(Datum::Object(fields), span) = &input else { return Ok(input) };
         let field = fields.iter().find(|field| field.0 == name);
         Ok(field
@@ -117,6 +130,40 @@ fn check_known(params: &[&Param], name: &str, error: Diagnostic) -> Result<()> {
         [] => "it has none; `param n = 3` declares one".into(),
         _ => format!("its parameters are: {}", names().collect::<Vec<_>>().join(", ")),
     }))
+}
+
+/// The parameter that holds the clues: the one named, the only one that a statement passes to
+/// `given`, or the only array.
+pub(super) fn clue_parameter(
+    named: Option<&str>,
+    params: &[&Param],
+    statements: &[Statement],
+) -> Result<String> {
+    if let Some(name) = named {
+        let unknown = Diagnostic::unplaced(format!("the model has no parameter `{name}`"));
+        return check_known(params, name, unknown).map(|()| name.into());
+    }
+    let is_given = |param: &&&Param| {
+        statements.iter().any(|statement| match &statement.kind {
+            StatementKind::Constraint(Expr { kind: ExprKind::Call(name, arguments), .. }) => {
+                let clues = arguments.get(1).map(|clues| &clues.kind);
+                &*name.text == "given"
+                    && matches!(clues, Some(ExprKind::Name(it)) if *it == param.name.text)
+            }
+            _ => false,
+        })
+    };
+    let mut found: Vec<&&Param> = params.iter().filter(is_given).collect();
+    if found.is_empty() {
+        found.extend(params.iter().filter(|param| !param.shape.is_empty()));
+    }
+    match found[..] {
+        [only] => Ok(only.name.text.to_string()),
+        [] => Err(Diagnostic::unplaced("the model has no parameter for clues")
+            .hint("declare one, as in `param clues[9, 9]`, and write `given(grid, clues)`")),
+        [first, ..] => Err(Diagnostic::unplaced("several parameters could hold the clues")
+            .hint(format!("say which, as in `--clues {}`", first.name.text))),
+    }
 }
 
 /// The parameter that a data file is for.

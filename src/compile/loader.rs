@@ -6,7 +6,7 @@ use super::inputs::Setting;
 use super::program::Program;
 use super::registry::Registry;
 use super::{Ask, Compiler};
-use crate::data;
+use crate::data::{self, Datum};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::error::Error;
 use crate::limits::Stop;
@@ -22,6 +22,37 @@ pub struct Loader {
     pub(super) data: Option<PathBuf>,
     pub(crate) stop: Stop,
     pub(crate) ask: Option<Ask>,
+}
+
+/// What one load wants, besides what the loader says.
+#[derive(Default)]
+pub(crate) struct Request {
+    /// Whether to keep the constraints apart as claims, and require none.
+    pub keeps_claims: bool,
+    /// The clue parameter, unless the model is to show which it is, and its value.
+    pub clues: Option<(Option<String>, ClueSource)>,
+    pub stop: Option<Stop>,
+}
+
+#[derive(Clone)]
+pub(crate) enum ClueSource {
+    /// All blank, in the declared shape or else that of the value that the user gave.
+    Blank,
+    /// All blank, in the declared shape. The user may not give a value.
+    Sized,
+    Value(Datum),
+    /// Part of a grid file, from this line on. The user may not give a value.
+    Text {
+        path: PathBuf,
+        line: usize,
+        text: String,
+    },
+}
+
+impl Request {
+    pub fn clues(name: Option<&str>, source: ClueSource) -> Request {
+        Request { clues: Some((name.map(String::from), source)), ..Request::default() }
+    }
 }
 
 impl Loader {
@@ -58,18 +89,24 @@ impl Loader {
         let text = text.map_err(|message| {
             Error::Source(Diagnostic::unplaced(message).report(&Sources::default()))
         })?;
-        self.load(path.as_ref(), text)
+        self.load(path.as_ref(), text, Request::default())
     }
 
     /// Loads the model in a string. Any file that it `use`s is found from the working folder.
     pub fn load_text(&self, text: &str) -> Result<Program, Error> {
-        self.load(Path::new("<model>"), text.into())
+        self.load(Path::new("<model>"), text.into(), Request::default())
     }
 
-    pub(crate) fn load(&self, path: &Path, text: String) -> Result<Program, Error> {
+    pub(crate) fn load(
+        &self,
+        path: &Path,
+        text: String,
+        request: Request,
+    ) -> Result<Program, Error> {
         std::thread::scope(|threads| {
             let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let thread = builder.spawn_scoped(threads, || Compiler::compile(self, path, text));
+            let thread =
+                builder.spawn_scoped(threads, || Compiler::compile(self, path, text, &request));
             let thread = thread
                 .map_err(|error| Error::Invalid(format!("cannot start the compiler: {error}")))?;
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -42,9 +42,11 @@ impl<'a> Compiler<'a> {
         for item in items {
             self.tick(1, source.span)?;
             let mut inner = scope.inner();
-            self.bind(pattern, &item, &mut inner)?;
-            self.for_each(rest, &inner, body)
-                .map_err(|error| self.with_pattern(error, pattern, &item))?;
+            self.with_own_bindings(|compiler| {
+                compiler.bind(pattern, &item, &mut inner)?;
+                let result = compiler.for_each(rest, &inner, body);
+                result.map_err(|error| compiler.with_pattern(error, pattern, &item))
+            })?;
         }
         Ok(())
     }
@@ -52,7 +54,10 @@ impl<'a> Compiler<'a> {
     fn bind(&mut self, pattern: &Pattern, value: &Value, scope: &mut Scope) -> Result<()> {
         match pattern {
             Pattern::Name(name) if &*name.text == "_" => Ok(()),
-            Pattern::Name(name) => self.declare(scope, name, Meaning::Value(value.clone())),
+            Pattern::Name(name) => {
+                self.note_binding(name, value);
+                self.declare(scope, name, Meaning::Value(value.clone()))
+            }
             Pattern::Unpack(parts, span) => {
                 let list = self.list(value, *span)?;
                 if list.items.len() != parts.len() {

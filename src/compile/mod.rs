@@ -7,12 +7,15 @@
 mod arguments;
 mod arithmetic;
 mod calls;
+mod claims;
 mod coerce;
 mod declarations;
 mod expression;
 mod functions;
+mod given;
 mod indexing;
 mod inputs;
+mod json;
 mod libraries;
 mod loader;
 mod logic;
@@ -31,8 +34,13 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 pub use arguments::{Arguments, Part};
+pub(crate) use claims::Claim;
+pub(crate) use given::{Board, Clues};
 pub use loader::Loader;
+pub(crate) use loader::{ClueSource, Request};
+pub(crate) use print::Look;
 pub use program::Program;
+pub(crate) use program::{Dimension, Output};
 pub use registry::Registry;
 pub(crate) use value::Kind;
 
@@ -65,6 +73,13 @@ struct Compiler<'a> {
     outputs: IndexMap<String, program::Output>,
     shows: Vec<program::Shown>,
     objective: Option<Span>,
+    /// If the constraints are being kept apart, and not required.
+    claims: Option<claims::Claims>,
+    origins: Vec<(usize, Span)>,
+    givens: Vec<given::Given>,
+    /// The clue parameter that was asked about, and then what has been seen of it.
+    wanted_clues: Option<(String, ClueSource)>,
+    clues: Option<Clues>,
     /// One for each place, however often a loop passes it.
     warnings: IndexMap<Option<Span>, Diagnostic>,
     /// Which variables have gone into an expression, outside `show` and `search`.
@@ -76,10 +91,15 @@ struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    fn compile(loader: &'a Loader, path: &Path, text: String) -> Result<Program, Error> {
+    fn compile(
+        loader: &'a Loader,
+        path: &Path,
+        text: String,
+        request: &'a Request,
+    ) -> Result<Program, Error> {
         let mut compiler = Compiler {
             registry: &loader.registry,
-            stop: &loader.stop,
+            stop: request.stop.as_ref().unwrap_or(&loader.stop),
             ask: loader.ask,
             sources: Sources::default(),
             modules: Modules::default(),
@@ -92,6 +112,11 @@ impl<'a> Compiler<'a> {
             outputs: IndexMap::new(),
             shows: Vec::new(),
             objective: None,
+            claims: request.keeps_claims.then(Default::default),
+            origins: Vec::new(),
+            givens: Vec::new(),
+            wanted_clues: None,
+            clues: None,
             warnings: IndexMap::new(),
             mentioned: Vec::new(),
             is_constraining: true,
@@ -99,14 +124,20 @@ impl<'a> Compiler<'a> {
             call_depth: 0,
             is_stopped: false,
         };
-        match compiler.run_model(loader, path, text) {
+        match compiler.run_model(loader, path, text, request) {
             Ok(()) => Ok(compiler.into_program()),
             Err(_) if compiler.is_stopped => Err(Error::Stopped { found: Count::default() }),
             Err(error) => Err(Error::Source(error.report(&compiler.sources))),
         }
     }
 
-    fn run_model(&mut self, loader: &Loader, path: &Path, text: String) -> Result<()> {
+    fn run_model(
+        &mut self,
+        loader: &Loader,
+        path: &Path,
+        text: String,
+        request: &Request,
+    ) -> Result<()> {
         let (file, source) = self.sources.add(path.display().to_string(), text);
         let statements = syntax::parse_model(file, &source.text)?;
         if statements.is_empty() {
@@ -116,7 +147,15 @@ impl<'a> Compiler<'a> {
         let params = statements.iter().filter_map(|statement| {
             if let StatementKind::Param(param) = &statement.kind { Some(param) } else { None }
         });
-        self.gather_inputs(&params.collect::<Vec<_>>(), &loader.settings, loader.data.as_deref())?;
+        let (params, mut settings) = (params.collect::<Vec<_>>(), loader.settings.clone());
+        if let Some((name, source)) = &request.clues {
+            let name = inputs::clue_parameter(name.as_deref(), &params, &statements)?;
+            if let ClueSource::Sized | ClueSource::Text { .. } = source {
+                settings.push((name.clone(), inputs::Setting::Later));
+            }
+            self.wanted_clues = Some((name, source.clone()));
+        }
+        self.gather_inputs(&params, &settings, loader.data.as_deref())?;
         let mut scope = self.modules.open();
         self.run(&statements, &mut scope, &mut statement::Block::required())
     }
@@ -148,6 +187,11 @@ impl<'a> Compiler<'a> {
             shows: self.shows,
             warnings,
             unmentioned,
+            sources: self.sources,
+            claims: self.claims.unwrap_or_default().made,
+            origins: self.origins,
+            givens: self.givens,
+            clues: self.clues,
         }
     }
 

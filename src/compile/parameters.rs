@@ -1,12 +1,13 @@
 //! Gives each parameter its value, in the shape that it was declared with.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::inputs::Input;
 use super::program::Dimension;
 use super::scope::{Meaning, Scope, Space};
 use super::value::{Kind, List, Value};
-use super::{Compiler, Result};
+use super::{ClueSource, Clues, Compiler, Result};
 use crate::data::{self, Datum, Size};
 use crate::diagnostic::{Diagnostic, Span, did_you_mean, plural};
 use crate::syntax::tree::{ExprKind, Name, Param};
@@ -33,6 +34,38 @@ impl Compiler<'_> {
             param.blank.as_ref().map(|blank| self.eval_constant(blank, scope)).transpose()?;
         let (blank, blank_kind) = declared.unwrap_or((0, Kind::Integer));
         let mut input = self.inputs.swap_remove(&*name.text);
+        let source =
+            self.wanted_clues.take_if(|wanted| *wanted.0 == *name.text).map(|wanted| wanted.1);
+        let lengths = sizes(&shape)
+            .into_iter()
+            .map(|size| if let Size::Known(length) = size { Some(length) } else { None });
+        let lengths = lengths.collect::<Option<Vec<_>>>().filter(|lengths| !lengths.is_empty());
+        match (&source, lengths) {
+            (Some(ClueSource::Blank | ClueSource::Sized), Some(lengths)) => {
+                self.afford_variables(
+                    lengths.iter().fold(1, |count, &length| length.max(1).saturating_mul(count)),
+                    name.span,
+                )?;
+                input = Some(Input::Json(
+                    data::nest(&mut std::iter::repeat(Datum::Blank), &lengths),
+                    name.span,
+                ));
+            }
+            (Some(ClueSource::Sized), None) => return Err(missing(param)),
+            (Some(ClueSource::Blank), None) if input.is_none() && param.default.is_none() => {
+                return Err(missing(param)
+                    .note("only its shape is needed: any grid of the right size will do"));
+            }
+            (Some(ClueSource::Value(datum)), _) => {
+                input = Some(Input::Json(datum.clone(), name.span))
+            }
+            (Some(ClueSource::Text { path, line, text }), _) => {
+                let (file, _) =
+                    self.sources.add_part(path.display().to_string(), text.clone(), *line);
+                input = Some(self.parse_data(file, Path::new(""), &name.text)?);
+            }
+            _ => {}
+        }
         if let (None, None, false, Some(ask)) = (&input, &param.default, shape.is_empty(), self.ask)
         {
             input = ask(&name.text).map(|path| self.read_input(&path, &name.text)).transpose()?;
@@ -76,12 +109,19 @@ impl Compiler<'_> {
             // Below an empty list, no row says how long the rows are.
             self.close(&mut shape, depth, 0, scope)?;
         }
+        if let Some(ClueSource::Blank) = source {
+            value = blanked(&value, &reader.blank);
+        }
         if let (Value::List(list), true) = (&value, declared.is_some() || reader.has_blanks) {
             let list = List {
                 blank: Some(blank),
                 ..List::new(list.items.clone(), list.first, list.index_kind)
             };
             value = Value::List(Arc::new(list));
+        }
+        if let (Some(_), Value::List(list)) = (source, &value) {
+            let (name, list) = (name.text.to_string(), list.clone());
+            self.clues = Some(Clues { name, list, reads: 0, blank: (blank, blank_kind) });
         }
         self.declare(scope, name, Meaning::Value(value))
     }
@@ -135,6 +175,15 @@ impl Compiler<'_> {
         }
         let items = list.items.iter().map(|item| self.fit(item, shape, depth + 1, scope, span));
         Ok(Value::indexed(items.collect::<Result<_>>()?, dimension.first, dimension.kind))
+    }
+}
+
+fn blanked(value: &Value, blank: &Value) -> Value {
+    match value {
+        Value::List(list) => {
+            list.with_items(list.items.iter().map(|item| blanked(item, blank)).collect())
+        }
+        _ => blank.clone(),
     }
 }
 

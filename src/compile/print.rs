@@ -1,10 +1,13 @@
-//! Solutions as text and as JSON.
+//! Solutions as text.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
+use anstyle::{AnsiColor, Style};
+use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
-use super::program::{Dimension, Output, Program};
+use super::program::{Dimension, Program};
 use super::value::{Kind, Number, Text, Value};
 use crate::engine::Assignment;
 use crate::symbolic::Evaluator;
@@ -31,6 +34,63 @@ impl Printed {
     }
 }
 
+/// How a solution looks on a terminal.
+#[derive(Default)]
+pub(crate) struct Look {
+    /// Whether a grid of Booleans is drawn with blocks.
+    pub has_blocks: bool,
+    /// The variables that stand out.
+    pub bold: FxHashSet<usize>,
+}
+
+const BOLD: Style = AnsiColor::Cyan.on_default().bold();
+
+/// The text without its colours.
+fn plain(cell: &str) -> Cow<'_, str> {
+    if cell.contains('\x1b') {
+        anstream::adapter::strip_str(cell).to_string().into()
+    } else {
+        cell.into()
+    }
+}
+
+fn width_of(cell: &str) -> usize {
+    plain(cell).width()
+}
+
+impl Look {
+    fn cell(&self, var: usize, text: String) -> String {
+        if self.bold.contains(&var) { format!("{BOLD}{text}{BOLD:#}") } else { text }
+    }
+
+    /// Turns each row of a Boolean grid into blocks. Columns with names keep a cell each.
+    fn drawn(&self, printed: Printed) -> Printed {
+        let block = |cell: &Printed| match cell {
+            Printed::Cell(text) if matches!(&*plain(text), "true" | "false") => {
+                Some(text.replace("true", "██").replace("false", " ·"))
+            }
+            _ => None,
+        };
+        let row = |row: &Printed| {
+            let Printed::List(dimension, cells) = row else { return None };
+            let mut blocks: Vec<String> = cells.iter().map(block).collect::<Option<_>>()?;
+            if dimension.kind == Kind::Integer {
+                blocks = vec![blocks.concat()];
+            }
+            Some(Printed::List(*dimension, blocks.into_iter().map(Printed::Cell).collect()))
+        };
+        match (self.has_blocks.then(|| printed.depth()), printed) {
+            (Some(3..), Printed::List(outer, planes)) => {
+                Printed::List(outer, planes.into_iter().map(|plane| self.drawn(plane)).collect())
+            }
+            (Some(2), Printed::List(outer, rows)) => {
+                Printed::List(outer, rows.iter().map(row).collect::<Option<_>>().unwrap_or(rows))
+            }
+            (_, printed) => printed,
+        }
+    }
+}
+
 fn array(dimensions: &[Dimension], cells: &mut impl Iterator<Item = String>) -> Printed {
     match dimensions {
         [] => Printed::Cell(cells.next().unwrap_or_default()),
@@ -44,8 +104,18 @@ impl Program {
     /// A solution as the command line prints it: by the model's `show` statements if it has any,
     /// and otherwise every `var`.
     pub fn text(&self, values: &Assignment) -> String {
+        self.text_with(values, &Look::default())
+    }
+
+    pub(crate) fn text_with(&self, values: &Assignment, look: &Look) -> String {
         if self.shows.is_empty() {
-            return self.variables_text(|var, kind| kind.show(values.plain[var], &self.enums));
+            let mut text = String::new();
+            for (name, output) in &self.outputs {
+                let cell = |var| look.cell(var, output.kind.show(values.plain[var], &self.enums));
+                let printed = array(&output.dimensions, &mut output.cells().map(cell));
+                self.write_named(&mut text, name, &look.drawn(printed));
+            }
+            return text;
         }
         let (mut text, mut evaluator) = (String::new(), Evaluator::new(&self.graph, values));
         for shown in &self.shows {
@@ -54,7 +124,7 @@ impl Program {
                 .iter()
                 .filter(|_| Evaluator::new(&self.graph, values).holds(shown.guard))
             {
-                let printed = self.printed(value, values, &mut evaluator);
+                let printed = look.drawn(self.printed(value, values, &mut evaluator, look));
                 // A string, or a list that is built on the spot, has no name to go by.
                 match matches!(value, Value::Text(_)) || label.starts_with('[') {
                     true => text += &(self.inline(&printed) + "\n"),
@@ -76,16 +146,28 @@ impl Program {
         text
     }
 
+    pub(super) fn value_text(
+        &self,
+        value: &Value,
+        values: &Assignment,
+        evaluator: &mut Evaluator<'_>,
+    ) -> String {
+        self.inline(&self.printed(value, values, evaluator, &Look::default()))
+    }
+
     fn printed(
         &self,
         value: &Value,
         values: &Assignment,
         evaluator: &mut Evaluator<'_>,
+        look: &Look,
     ) -> Printed {
         Printed::Cell(match value {
             Value::Integer(number) => number.to_string(),
             Value::Bool(holds) => holds.to_string(),
-            Value::Variable(var, kind) => kind.show(values.plain[*var as usize], &self.enums),
+            Value::Variable(var, kind) => {
+                look.cell(*var as usize, kind.show(values.plain[*var as usize], &self.enums))
+            }
             Value::Condition(condition) => evaluator.holds(*condition).to_string(),
             Value::Number(number) => self.number_text(number, evaluator),
             Value::Set(set, Kind::Integer) => format!("{set:?}"),
@@ -104,21 +186,24 @@ impl Program {
                 };
                 return Printed::List(
                     dimension,
-                    list.items.iter().map(|item| self.printed(item, values, evaluator)).collect(),
+                    list.items
+                        .iter()
+                        .map(|item| self.printed(item, values, evaluator, look))
+                        .collect(),
                 );
             }
             Value::Text(text) => match &**text {
                 Text::Characters(text) => text.clone(),
                 Text::Joined(pieces) => pieces
                     .iter()
-                    .map(|piece| self.inline(&self.printed(piece, values, evaluator)))
+                    .map(|piece| self.inline(&self.printed(piece, values, evaluator, look)))
                     .collect(),
                 Text::OneOf(position, defined, options) => {
                     let option = usize::try_from(evaluator.sum(position))
                         .ok()
                         .and_then(|at| options.get(at));
                     match option.filter(|_| evaluator.holds(*defined)) {
-                        Some(option) => return self.printed(option, values, evaluator),
+                        Some(option) => return self.printed(option, values, evaluator, look),
                         None => "undefined".into(),
                     }
                 }
@@ -193,12 +278,12 @@ impl Program {
             |row: &Printed| row.items().iter().map(|cell| self.inline(cell)).collect::<Vec<_>>();
         let rows: Vec<Vec<String>> =
             heading.iter().cloned().chain(printed.items().iter().map(cells)).collect();
-        let width = rows.iter().flatten().map(|cell| cell.width()).max().unwrap_or(0);
+        let width = rows.iter().flatten().map(|cell| width_of(cell)).max().unwrap_or(0);
         let is_numeric = rows
             .iter()
             .skip(heading.iter().len())
             .flatten()
-            .any(|cell| cell.ends_with(|c: char| c.is_ascii_digit()));
+            .any(|cell| plain(cell).ends_with(|c: char| c.is_ascii_digit()));
         let label_width = row_labels.iter().map(|label| label.width() + 2).max().unwrap_or(0);
         let row_labels = heading
             .iter()
@@ -209,50 +294,11 @@ impl Program {
             let mut line =
                 label.to_string() + &" ".repeat(label_width.saturating_sub(label.width()));
             for cell in row {
-                let padding = " ".repeat(width - cell.width());
+                let padding = " ".repeat(width - width_of(cell));
                 line.extend(if is_numeric { [&padding, cell, " "] } else { [cell, &padding, " "] });
             }
             line.trim_end().to_string()
         };
         rows.iter().zip(row_labels).map(line).collect()
-    }
-
-    /// A solution as a JSON object with every `var`, whatever `show` says.
-    pub fn json(&self, values: &Assignment) -> String {
-        let mut json = String::from("{");
-        for (place, (name, output)) in self.outputs.iter().enumerate() {
-            // Names are letters, digits and `_`, so none needs escaping.
-            _ = write!(json, "{}\"{name}\": ", if place > 0 { ", " } else { "" });
-            self.write_json(&mut json, output, 0, &mut values.plain[output.cells()].iter());
-        }
-        json + "}"
-    }
-
-    fn write_json(
-        &self,
-        json: &mut String,
-        output: &Output,
-        depth: usize,
-        cells: &mut std::slice::Iter<'_, i64>,
-    ) {
-        let Some(dimension) = output.dimensions.get(depth) else {
-            let value = *cells.next().expect("there is a cell for each index");
-            _ = match output.kind {
-                Kind::Integer => write!(json, "{value}"),
-                Kind::Bool => write!(json, "{}", value != 0),
-                kind => write!(json, "\"{}\"", kind.show(value, &self.enums)),
-            };
-            return;
-        };
-        let is_object = dimension.kind != Kind::Integer;
-        json.push(if is_object { '{' } else { '[' });
-        for position in 0..dimension.length {
-            json.push_str(if position > 0 { ", " } else { "" });
-            if is_object {
-                _ = write!(json, "\"{}\": ", dimension.label(position, &self.enums));
-            }
-            self.write_json(json, output, depth + 1, cells);
-        }
-        json.push(if is_object { '}' } else { ']' });
     }
 }

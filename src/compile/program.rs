@@ -2,9 +2,12 @@
 
 use indexmap::IndexMap;
 
+use super::claims::Claim;
+use super::given::{Clues, Given};
 use super::value::{Enum, Kind, Value};
-use crate::diagnostic::{Report, Span};
+use crate::diagnostic::{Diagnostic, Report, Sources, Span};
 use crate::engine::{Atom, Var};
+use crate::error::Error;
 use crate::model::Model;
 use crate::symbolic::{Condition, Graph};
 
@@ -67,6 +70,29 @@ pub struct Program {
     pub(crate) warnings: Vec<Report>,
     /// Warnings for `check` only, since a model may well count free variables on purpose.
     pub(crate) unmentioned: Vec<Report>,
+    pub(super) sources: Sources,
+    pub(crate) claims: Vec<Claim>,
+    /// Statements in order, each with the number of constraints after it had run.
+    pub(super) origins: Vec<(usize, Span)>,
+    pub(super) givens: Vec<Given>,
+    pub(crate) clues: Option<Clues>,
+}
+
+fn output_of(outputs: &IndexMap<String, Output>, var: usize) -> Option<(&String, &Output)> {
+    let place = outputs.partition_point(|_, output| output.cells().end <= var);
+    outputs.get_index(place).filter(|(_, output)| output.cells().contains(&var))
+}
+
+/// The name of a variable, and what its values stand for.
+pub(super) fn name_of(
+    outputs: &IndexMap<String, Output>,
+    enums: &[Enum],
+    var: usize,
+) -> (String, Kind) {
+    match output_of(outputs, var) {
+        Some((name, output)) => (output.cell_name(name, var, enums), output.kind),
+        None => (format!("helper#{var}"), Kind::Integer),
+    }
 }
 
 impl Program {
@@ -85,13 +111,38 @@ impl Program {
         &self.warnings
     }
 
-    /// The name of a variable, and what its values stand for.
     pub(crate) fn name_of(&self, var: usize) -> (String, Kind) {
-        let place = self.outputs.partition_point(|_, output| output.cells().end <= var);
-        match self.outputs.get_index(place).filter(|(_, output)| output.cells().contains(&var)) {
-            Some((name, output)) => (output.cell_name(name, var, &self.enums), output.kind),
-            None => (format!("helper#{var}"), Kind::Integer),
-        }
+        name_of(&self.outputs, &self.enums, var)
+    }
+
+    /// The place of a variable along the first dimension of its array.
+    pub(crate) fn row_of(&self, var: usize) -> usize {
+        let row = |(_, output): (_, &Output)| {
+            Some((var - output.first) * output.dimensions.first()?.length / output.cells().len())
+        };
+        output_of(&self.outputs, var).and_then(row).unwrap_or(var)
+    }
+
+    /// The statement that made one of the model's constraints.
+    pub(crate) fn origin(&self, constraint: usize) -> Option<Span> {
+        let place = self.origins.partition_point(|origin| origin.0 <= constraint);
+        self.origins.get(place).map(|origin| origin.1)
+    }
+
+    /// The file and the line of a place, and its text on one line, without comments.
+    pub(crate) fn quote(&self, span: Span) -> (&str, usize, String) {
+        let lines = self.sources.text(span).lines().flat_map(|line| line.split('#').next());
+        let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
+        (&self.sources.get(span.file).name, self.sources.place(span).0, words.join(" "))
+    }
+
+    /// The model in which these claims are required, without its objective.
+    pub(crate) fn model_of(&self, claims: &[usize]) -> Result<Model, Error> {
+        let mut graph = self.graph.clone();
+        graph.model.objective = None;
+        let required = claims.iter().try_for_each(|&at| graph.require(self.claims[at].condition));
+        required.map_err(|wide| Error::Source(Diagnostic::from(wide).report(&self.sources)))?;
+        Ok(graph.model)
     }
 
     pub(crate) fn describe(&self, atom: Atom) -> String {

@@ -66,7 +66,10 @@ impl Compiler<'_> {
         match &mut block.parts {
             Some(parts) if !matches!(value, Value::Bool(true)) => parts.push(value),
             Some(_) => {}
-            None => self.graph.require(condition)?,
+            None => {
+                self.givens.last_mut().into_iter().for_each(|given| given.note_required(span));
+                self.require(condition, span, None)?
+            }
         }
         if self.graph.model.constraints.len().max(self.graph.len()) > limits::CONSTRAINTS {
             return Err(Diagnostic::new(
@@ -133,6 +136,11 @@ impl Compiler<'_> {
                     .try_for_each(|(value, item)| self.check_shown(value, item.span))?;
                 let labels = items.iter().map(|item| self.sources.text(item.span).to_string());
                 self.shows.push(Shown { guard: block.guard, items: labels.zip(values).collect() });
+                Ok(())
+            }
+            StatementKind::Constraint(expr)
+                if block.parts.is_none() && self.take_apart(expr, scope, block)? =>
+            {
                 Ok(())
             }
             StatementKind::Constraint(expr) => match self.eval(expr, scope)? {
@@ -212,6 +220,7 @@ impl Compiler<'_> {
         scope: &Scope,
         block: &mut Block,
     ) -> Result<()> {
+        let whole = self.graph.span;
         // That no earlier condition on variables held, once there has been one.
         let mut none_yet: Option<Condition> = None;
         for (test, body) in
@@ -235,7 +244,7 @@ impl Compiler<'_> {
             )?;
             let body = self.condition(&body, span)?;
             let implication = verdict(self.graph.implies(taken, body), false);
-            self.impose(implication, span, block)?;
+            self.impose(implication, whole, block)?;
             if matches!(value, Value::Bool(true)) {
                 break;
             }
@@ -260,7 +269,7 @@ impl Compiler<'_> {
             );
             return Err(error.hint("multiply it out, or write `div` to round down"));
         }
-        self.graph.require(number.defined)?;
+        self.require(number.defined, span, None)?;
         let x = self.graph.var(&number.top)?;
         if maximizes {
             self.graph.model.maximize(x)

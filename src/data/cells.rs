@@ -42,6 +42,27 @@ fn is_title(line: &Line) -> bool {
     !is_mostly_cells && letters.any(|word| word.chars().count() >= 2 && cell(word).is_none())
 }
 
+/// What a line is, as far as that shows without its neighbours.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    Empty,
+    Title,
+    Row,
+    /// A comment or a ruler.
+    Other,
+}
+
+pub(super) fn role(whole: &str) -> Role {
+    let text = whole.split('#').next().unwrap_or_default();
+    let line = Line { text, span: Span::new(0, 0..0) };
+    match () {
+        _ if line.is_empty() && text.len() == whole.len() => Role::Empty,
+        _ if line.is_empty() || is_ruler(text) => Role::Other,
+        _ if text.contains(char::is_alphabetic) && is_title(&line) => Role::Title,
+        _ => Role::Row,
+    }
+}
+
 /// Whether a `#` looks like a wall in a row such as `1.#` or `#..`, and not like a comment.
 fn is_wall(before: &str, after: &str) -> bool {
     let after = after.trim_end();

@@ -136,7 +136,8 @@ fn solve(shape: &[Size], total: usize) -> Option<Vec<usize>> {
         .then(|| lengths(root).collect())
 }
 
-fn nest(cells: &mut impl Iterator<Item = Datum>, lengths: &[usize]) -> Datum {
+/// Lists of these lengths, inside each other.
+pub(crate) fn nest(cells: &mut impl Iterator<Item = Datum>, lengths: &[usize]) -> Datum {
     match lengths {
         [] => cells.next().expect("the lengths were solved for these cells"),
         [length, inner @ ..] => Datum::List((0..*length).map(|_| nest(cells, inner)).collect()),

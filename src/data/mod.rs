@@ -1,5 +1,6 @@
 //! Reads users' files: text in any common encoding, grids, and JSON.
 
+mod batch;
 mod cells;
 mod grid;
 mod json;
@@ -7,7 +8,8 @@ mod text;
 
 use dashu_int::IBig;
 
-pub(crate) use grid::{Size, read_grid};
+pub(crate) use batch::{Batch, Entry};
+pub(crate) use grid::{Size, nest, read_grid};
 pub(crate) use json::{is_json, read_json};
 pub(crate) use text::{read_file, read_lines, read_text};
 
@@ -21,6 +23,21 @@ pub(crate) enum Datum {
     Word(String),
     List(Vec<Datum>),
     Object(Vec<(String, Datum)>),
+}
+
+impl Datum {
+    /// What is not a list, at any depth, in order.
+    pub fn into_cells(self) -> Vec<Datum> {
+        fn add(datum: Datum, cells: &mut Vec<Datum>) {
+            match datum {
+                Datum::List(items) => items.into_iter().for_each(|item| add(item, cells)),
+                cell => cells.push(cell),
+            }
+        }
+        let mut cells = Vec::new();
+        add(self, &mut cells);
+        cells
+    }
 }
 
 /// Reads `8`, `+8`, `−8`, `8.0` and the like.

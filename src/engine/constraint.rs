@@ -73,6 +73,9 @@ pub enum Structure<'a> {
     AllDifferent(&'a [Var]),
     /// The variable is in the set.
     Member(Var, &'a IntSet),
+    /// Tasks, each a start, a length and a use, never use more than a capacity. No length, use or
+    /// capacity is negative. `--svg` draws these.
+    Schedule(Vec<[Var; 3]>, Var),
 }
 
 /// Code that removes values which a constraint rules out.

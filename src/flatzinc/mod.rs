@@ -19,7 +19,7 @@ mod tokens;
 mod value;
 
 use crate::diagnostic::{Diagnostic, Sources};
-use crate::error::{Count, Error};
+use crate::error::Error;
 use crate::limits::Stop;
 use crate::model::Model;
 pub(crate) use bounds::Unbounded;
@@ -42,8 +42,8 @@ pub(crate) fn load(
     stop: &Stop,
 ) -> Result<Instance, Error> {
     let parsed = parser::parse(&text, stop);
+    stop.check()?;
     let mut draft = match parsed {
-        _ if stop.is_due() => return Err(Error::Stopped { found: Count::default() }),
         Ok(draft) => draft,
         Err(mistake) => return Err(locate(mistake, name, text)),
     };

@@ -249,7 +249,7 @@ impl Method for Learner {
             }
             if let (Some(trace), None) = (&self.plan.options.trace, self.replay) {
                 let has_failed = outcome == Propagation::Conflict;
-                trace.record(self.last_event, self.path.len(), &mut self.engine, has_failed);
+                trace.record(self.last_event, [self.path.len(); 2], &mut self.engine, has_failed);
             }
             if outcome == Propagation::Conflict {
                 self.resolve_conflict();

@@ -140,6 +140,11 @@ pub(super) trait Method: Send {
     /// that cost at most `ceiling`.
     fn aim(&mut self, _best: &Assignment, _ceiling: i64) {}
 
+    /// For depth-first search: starts again from the root, for solutions in which the atoms hold.
+    fn restart_under(&mut self, _assumptions: &[Atom]) {
+        unreachable!("only depth-first search is restarted");
+    }
+
     /// Gives up the largest branch that it has yet to start: the atoms that describe it, and its
     /// share of the tree. From then on it counts as reported.
     fn donate(&mut self) -> Option<(Vec<Atom>, f64)> {

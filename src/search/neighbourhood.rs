@@ -47,8 +47,8 @@ impl Neighbourhood {
         }
         kept.truncate(kept.len().saturating_sub(self.freed as usize));
         let better = !self.cost.at_least(best.value(self.cost));
-        self.search
-            .restart_under(kept.iter().map(|&x| x.equals(best.value(x))).chain([better]).collect());
+        let atoms: Vec<_> = kept.iter().map(|&x| x.equals(best.value(x))).chain([better]).collect();
+        self.search.restart_under(&atoms);
         self.deadline = self.search.statistics().failures + MAX_FAILURES;
     }
 }

@@ -53,14 +53,6 @@ impl<S: Space> Plain<S> {
         self.cost.map_or(Atom::TRUE, |cost| cost.at_most(self.ceiling))
     }
 
-    /// Starts again from the root, for solutions in which these atoms hold.
-    pub fn restart_under(&mut self, assumptions: Vec<Atom>) {
-        self.space.spend(4 * assumptions.len());
-        self.space.backtrack(0);
-        self.path.clear();
-        (self.brancher.cursor, self.state, self.assumptions) = (0, State::Propagating, assumptions);
-    }
-
     /// Moves to the next branch that has not been tried.
     #[inline]
     fn next_branch(&mut self, after_solution: bool) {
@@ -95,7 +87,7 @@ impl<S: Space> Plain<S> {
         let depth = self.space.level() + usize::from(last.is_some_and(|choice| choice.is_flipped));
         trace.record(
             event,
-            depth.saturating_sub(1),
+            [depth.saturating_sub(1), self.path.len()],
             &mut self.space,
             outcome == Propagation::Conflict,
         );
@@ -182,12 +174,23 @@ impl<S: Space + Send> Method for Plain<S> {
         self.ceiling = ceiling;
         if is_looser && self.space.level() > 0 {
             // The finished branches were finished only for the lower ceiling.
-            self.restart_under(Vec::new());
+            self.restart_under(&[]);
         } else if self.state == State::Propagating
             && self.space.level() > 0
             && self.space.assume(self.within_ceiling()).is_err()
         {
             self.next_branch(false);
+        }
+    }
+
+    fn restart_under(&mut self, assumptions: &[Atom]) {
+        self.space.spend(4 * assumptions.len());
+        // A failure at the root holds under any assumptions.
+        if self.space.level() > 0 || self.state != State::Exhausted {
+            self.space.backtrack(0);
+            self.path.clear();
+            (self.brancher.cursor, self.state) = (0, State::Propagating);
+            assumptions.clone_into(&mut self.assumptions);
         }
     }
 

@@ -80,7 +80,9 @@ impl Portfolio {
             if self.current == LEARNER {
                 return Box::new(Learner::new(model, plan.clone()));
             }
-            match Kernel::new(&model.domains, &model.constraints) {
+            // After a failure, the kernel's domains would not show what failed.
+            let is_for_tree = plan.options.trace.as_ref().is_some_and(|trace| trace.is_for_tree);
+            match Kernel::new(&model.domains, &model.constraints).filter(|_| !is_for_tree) {
                 Some(kernel) => Box::new(Plain::new(kernel, model, plan.clone())),
                 None => Box::new(Plain::new(model.engine(false), model, plan.clone())),
             }

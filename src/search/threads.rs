@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 /// Calls `work` on up to `threads` threads at once, this one among them.
-pub(super) fn together(threads: usize, work: impl Fn() + Sync) {
+pub(crate) fn together(threads: usize, work: impl Fn() + Sync) {
     std::thread::scope(|scope| {
         for _ in 1..threads {
             // If the system has no thread to spare, the others do its share.
@@ -14,7 +14,7 @@ pub(super) fn together(threads: usize, work: impl Fn() + Sync) {
 }
 
 /// Calls `work` on each item, starting them in order.
-pub(super) fn for_each<T: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) + Sync) {
+pub(crate) fn for_each<T: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) + Sync) {
     let threads = threads.min(items.len());
     let items = Mutex::new(items.into_iter());
     let next = || lock(&items).next();
@@ -22,6 +22,6 @@ pub(super) fn for_each<T: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) 
 }
 
 /// A panic on another thread ends the run when that thread is joined.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -120,6 +120,7 @@ pub(crate) struct TooWide {
     pub reach: IBig,
 }
 
+#[derive(Clone)]
 pub(crate) struct Graph {
     pub model: Model,
     /// The place in the source that is being compiled.
@@ -134,7 +135,7 @@ pub(crate) struct Graph {
 }
 
 /// What the model has been given so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Lowered {
     operations: FxHashMap<u32, Var>,
     /// By their terms: a variable, and the constant that it includes.

@@ -144,7 +144,7 @@ impl Graph {
                 let condition: Vec<_> = literals.map(|literal| (literal, CONDITION)).collect();
                 self.add_sum(model, &terms, relation, total, &condition)?
             }
-            Structure::Opaque => return None,
+            Structure::Opaque | Structure::Schedule(..) => return None,
         }
         Some(())
     }

@@ -45,6 +45,15 @@ pub(super) fn brute_force(
 fn meaning(structure: Structure<'_>, values: &Assignment) -> Option<bool> {
     match structure {
         Structure::Opaque => None,
+        Structure::Schedule(tasks, capacity) => {
+            let [starts, lengths, uses] =
+                [0, 1, 2].map(|at| tasks.iter().map(|task| task[at]).collect());
+            Some(
+                crate::constraints::Cumulative::new(starts, lengths, uses, capacity)
+                    .ok()?
+                    .holds(values),
+            )
+        }
         Structure::Member(x, set) => Some(set.contains(values.value(x))),
         Structure::AllDifferent(xs) => {
             Some(values.values(xs).into_iter().collect::<IntSet>().len() == xs.len() as u128)

@@ -5,8 +5,8 @@
 
 use super::{Interval, prepare};
 use crate::{
-    Assignment, Conflict, Constraint, Domains, Error, Priority, Propagator, Setup, Status, Var,
-    Wake, Why,
+    Assignment, Conflict, Constraint, Domains, Error, Priority, Propagator, Setup, Status,
+    Structure, Var, Wake, Why,
 };
 
 /// At no time do the running tasks use more than the capacity, which is at least 0.
@@ -94,6 +94,11 @@ impl Constraint for Cumulative {
                 &self.scope(),
             );
         }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        let tasks = self.tasks.iter().map(|&(time, used)| [time.start, time.length, used]);
+        Structure::Schedule(tasks.collect(), self.capacity)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tasks that run one at a time: a precedence flag for each pair, and detectable precedences.
 
 use super::{Cumulative, Interval, detectable, precedence, prepare};
-use crate::{Assignment, Constraint, Error, Setup, Var};
+use crate::{Assignment, Constraint, Error, Setup, Structure, Var};
 
 /// With more tasks there would be too many pairs, and a time-table does the job alone.
 const MAX_PAIRED: usize = 200;
@@ -49,6 +49,11 @@ impl Constraint for NoOverlap {
         if solid.len() > 2 {
             detectable::post(setup, &solid);
         }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        let tasks = self.0.iter().map(|time| [time.start, time.length, 1.into()]);
+        Structure::Schedule(tasks.collect(), 1.into())
     }
 }
 

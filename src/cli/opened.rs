@@ -1,0 +1,67 @@
+//! The model that the command line names, read and ready to be compiled.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use super::flags::{Effort, Input};
+use super::terminal::{self, say_report};
+use crate::compile::{Loader, Program, Request};
+use crate::data;
+use crate::error::Error;
+use crate::limits::Stop;
+use crate::search::Options;
+
+pub(super) struct Opened {
+    pub loader: Loader,
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Opened {
+    pub fn new(mut loader: Loader, input: &Input) -> Result<Opened, Error> {
+        for (name, value) in &input.definitions {
+            loader = match value.strip_prefix('@') {
+                Some(path) => loader.param_file(name, path),
+                None => loader.param(name, value),
+            };
+        }
+        if let Some(data) = &input.data {
+            loader = loader.data(data);
+        }
+        loader.ask = io::stdin().is_terminal().then_some(terminal::ask_for_file);
+        let (path, text) = match input.model.as_deref().filter(|&path| path != Path::new("-")) {
+            Some(path) => (path, data::read_file(path)),
+            None => (
+                Path::new("<stdin>"),
+                data::read_text(io::stdin())
+                    .map_err(|cause| format!("cannot read standard input: {cause}")),
+            ),
+        };
+        Ok(Opened { loader, path: path.into(), text: text.map_err(Error::Invalid)? })
+    }
+
+    /// Starts the clock and catches signals, for compiling and for the search.
+    pub fn start(&mut self, effort: &Effort, now: Instant) -> Options {
+        let deadline = effort.time_limit.and_then(|limit| now.checked_add(limit));
+        self.loader.stop = Stop { deadline, interrupt: Some(terminal::catch_signals()) };
+        let threads = match effort.threads {
+            Some(threads) => threads.into(),
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        };
+        Options {
+            learning: effort.learning.into(),
+            threads,
+            stop: self.loader.stop.clone(),
+            ..Options::default()
+        }
+    }
+
+    pub fn load(&self, request: Request) -> Result<Program, Error> {
+        self.load_quietly(request).inspect(|program| program.warnings().iter().for_each(say_report))
+    }
+
+    pub fn load_quietly(&self, request: Request) -> Result<Program, Error> {
+        self.loader.load(&self.path, self.text.clone(), request)
+    }
+}

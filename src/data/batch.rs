@@ -1,0 +1,110 @@
+//! Splits a file of many puzzles into the text of each, without holding more than one.
+//!
+//! A puzzle is one long line, or rows that end at a title or an empty line. If the number of rows
+//! is known, empty lines may also stand between the bands of one grid.
+
+use std::collections::VecDeque;
+
+use super::cells::{Role, is_separator, role};
+
+/// With no shape to go by, a line of one word that is at least this long is a whole puzzle.
+const LONG_WORD: usize = 16;
+
+pub(crate) struct Entry {
+    /// The line of the file on which it starts, from 1.
+    pub line: usize,
+    pub text: String,
+}
+
+pub(crate) struct Batch<L> {
+    lines: std::iter::Enumerate<L>,
+    /// The rows and the width of a puzzle, if they are known.
+    size: Option<(usize, usize)>,
+    ready: VecDeque<Entry>,
+    /// The puzzle being read, its rows so far, and those of its last band and its longest one.
+    current: Option<Entry>,
+    rows: usize,
+    bands: [usize; 2],
+}
+
+impl<L: Iterator<Item = Result<String, String>>> Batch<L> {
+    pub fn new(lines: L, shape: Option<&[usize]>) -> Self {
+        let size = shape
+            .and_then(<[_]>::split_last)
+            .map(|(&width, outer)| (outer.iter().product(), width));
+        Batch {
+            lines: lines.enumerate(),
+            size,
+            ready: VecDeque::new(),
+            current: None,
+            rows: 0,
+            bands: [0; 2],
+        }
+    }
+
+    fn is_whole_puzzle(&self, line: &str) -> bool {
+        let words: Vec<&str> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
+        let characters = || words.iter().flat_map(|word| word.chars());
+        let (length, letters) =
+            (characters().count(), characters().filter(|c| c.is_alphabetic()).count());
+        let fields = words.len().max(line.matches([',', ';', '\t']).count() + 1);
+        2 * letters < length.max(fields)
+            && match self.size {
+                Some((rows, width)) => {
+                    let cells = if words.len() == 1 { length.max(fields) } else { fields };
+                    rows == 1
+                        || 2 * cells > (rows + 1) * width
+                        || (length == rows * width && words.len() != width)
+                }
+                None => words.len() == 1 && length >= LONG_WORD,
+            }
+    }
+
+    fn end_puzzle(&mut self) {
+        self.ready.extend(self.current.take());
+        (self.rows, self.bands) = (0, [0; 2]);
+    }
+
+    fn read(&mut self, line: usize, text: &str) {
+        let content = text.split('#').next().unwrap_or_default();
+        let role = role(text);
+        if matches!(role, Role::Row | Role::Title) && self.is_whole_puzzle(content) {
+            self.end_puzzle();
+            return self.ready.push_back(Entry { line, text: text.into() });
+        }
+        let [last, longest] = &mut self.bands;
+        match role {
+            Role::Row => {
+                self.current.get_or_insert(Entry { line, text: String::new() });
+                (self.rows, *last, *longest) =
+                    (self.rows + 1, *last + 1, (*last + 1).max(*longest));
+            }
+            Role::Empty
+                if self
+                    .size
+                    .is_some_and(|(rows, _)| 2 * rows.saturating_sub(self.rows) > *longest) =>
+            {
+                *last = 0
+            }
+            Role::Empty | Role::Title => self.end_puzzle(),
+            Role::Other => {}
+        }
+        self.current.iter_mut().for_each(|entry| entry.text.extend([text, "\n"]));
+    }
+}
+
+impl<L: Iterator<Item = Result<String, String>>> Iterator for Batch<L> {
+    type Item = Result<Entry, String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() {
+            match self.lines.next() {
+                // A lone carriage return ends a line too, but is not counted.
+                Some((at, Ok(text))) => text.split('\r').for_each(|text| self.read(at + 1, text)),
+                Some((_, Err(error))) => return Some(Err(error)),
+                None => return self.current.take().map(Ok),
+            }
+        }
+        self.ready.pop_front().map(Ok)
+    }
+}

@@ -1,0 +1,109 @@
+//! A search tree in Graphviz's DOT language.
+
+use std::fmt::Write;
+
+use crate::compile::Program;
+use crate::model::Model;
+use crate::search::{Entry, Failure, Traced};
+
+pub(crate) struct Tree {
+    text: String,
+    /// The latest node at each depth.
+    path: Vec<usize>,
+    count: usize,
+    most: usize,
+}
+
+/// A string in which nothing has a special meaning.
+fn quoted(text: &str) -> String {
+    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    format!("\"{}\"", escaped.replace('\n', "\\n"))
+}
+
+impl Tree {
+    pub fn new(most: usize) -> Tree {
+        Tree { text: String::new(), path: Vec::new(), count: 0, most }
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.count > self.most
+    }
+
+    pub fn add(&mut self, program: &Program, entry: &Entry) {
+        self.count += 1;
+        let id = self.count;
+        if self.is_cut_off() {
+            return;
+        }
+        _ = match &entry.outcome {
+            Err(failure) => {
+                let label = quoted(&blame(program, failure));
+                writeln!(
+                    self.text,
+                    "  {id} [shape=box, style=filled, fillcolor=mistyrose, width=0, label={label}]"
+                )
+            }
+            Ok(values) if values.iter().all(Option::is_some) => {
+                writeln!(
+                    self.text,
+                    "  {id} [shape=box, style=filled, fillcolor=palegreen, label=solution]"
+                )
+            }
+            Ok(_) => writeln!(self.text, "  {id}"),
+        };
+        let (label, above) = match entry.event {
+            Traced::Start => (String::new(), 0),
+            Traced::Branch(atom) => (program.describe(atom), entry.decisions),
+            Traced::Learned(atom) => {
+                (format!("learned {}", program.describe(atom)), entry.decisions + 1)
+            }
+        };
+        self.path.truncate(above);
+        if let Some(parent) = self.path.last() {
+            _ = writeln!(self.text, "  {parent} -> {id} [label={}]", quoted(&format!(" {label} ")));
+        }
+        self.path.truncate(entry.decisions);
+        self.path.push(id);
+    }
+
+    pub fn finish(self) -> String {
+        let caption = match self.count {
+            0 => "there is no solution, and no search was needed".into(),
+            _ if self.is_cut_off() => format!("the first {} nodes only", self.most),
+            _ => String::new(),
+        };
+        format!(
+            "digraph search {{\n  graph [ordering=out, fontname=Helvetica, label={}]\n  \
+             node [shape=circle, width=0.2, label=\"\", fontname=Helvetica, fontsize=10]\n  \
+             edge [fontname=Helvetica, fontsize=10]\n{}}}\n",
+            quoted(&caption),
+            self.text
+        )
+    }
+}
+
+/// The source of a constraint that fails by itself on the domains of the failure.
+fn blame(program: &Program, failure: &Failure) -> String {
+    let whole = program.model();
+    let Some(domains) = failure.domains.get(..whole.domains.len()) else { return "fails".into() };
+    let domains: Vec<_> =
+        domains.iter().zip(&whole.domains).map(|(now, first)| now.intersection(first)).collect();
+    let suspects = whole.constraints.iter().enumerate().filter(|(_, constraint)| {
+        constraint.scope().iter().any(|x| failure.culprits.contains(&(x.index() as u32)))
+    });
+    let fails = |(index, constraint): (usize, _)| {
+        let (domains, is_visible) = (domains.clone(), whole.is_visible.clone());
+        let alone = Model {
+            domains,
+            is_visible,
+            constraints: vec![std::sync::Arc::clone(constraint)],
+            ..Model::new()
+        };
+        crate::presolve::settled(alone).map_or(program.origin(index), |_| None)
+    };
+    match suspects.into_iter().find_map(fails).map(|span| program.quote(span)) {
+        Some((_, line, text)) => format!("line {line}\n{text}"),
+        None if whole.objective.is_some() => "no better, or several\nconstraints together".into(),
+        None => "several constraints\ntogether".into(),
+    }
+}

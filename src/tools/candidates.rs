@@ -1,0 +1,71 @@
+//! The values that each variable takes in some solution.
+//!
+//! Each question asks for a solution with a value that none so far has, so there are at most two
+//! for each candidate, however many solutions there are.
+
+use std::collections::BTreeSet;
+
+use crate::engine::{IntSet, Structure};
+use crate::error::Error;
+use crate::limits;
+use crate::model::Model;
+use crate::presolve::settled;
+use crate::search::{Options, Prober, solutions};
+
+pub(crate) struct Candidates {
+    /// By variable. They are all empty if there is no solution, and so is that of a helper.
+    pub values: Vec<BTreeSet<i64>>,
+    pub has_solution: bool,
+}
+
+impl Candidates {
+    pub fn new(model: &Model) -> Candidates {
+        Candidates { values: vec![BTreeSet::new(); model.domains.len()], has_solution: false }
+    }
+
+    /// If it is cut short, the values so far are right, but some may be missing.
+    pub fn find(&mut self, model: &Model, options: &Options) -> Result<(), Error> {
+        let Some(first) = solutions(model, options.clone(), 1)?.pop() else { return Ok(()) };
+        self.has_solution = true;
+        model.visible().for_each(|x| _ = self.values[x.index()].insert(first.value(x)));
+        let mut model = model.clone();
+        if let Some(objective) = model.objective.take() {
+            model.restrict(objective.value, &[first.value(objective.value)].into());
+        }
+        let model = settled(model).ok_or(Error::Unsound("propagation".into()))?;
+        let mut is_free = vec![true; model.domains.len()];
+        let binding =
+            model.constraints.iter().filter(|c| !matches!(c.structure(), Structure::Member(..)));
+        binding.flat_map(|constraint| constraint.scope()).for_each(|x| is_free[x.index()] = false);
+        let mut prober = Prober::new(&model, options);
+        let mut known = Vec::new();
+        for x in model.visible() {
+            let unseen = IntSet::from_iter(self.values[x.index()].iter().copied()).complement();
+            let mut open = model.domain(x).intersection(&unseen).ranges().to_vec();
+            while let Some((low, high)) = open.pop() {
+                let value = if is_free[x.index()] {
+                    low
+                } else {
+                    let atoms = [&known[..], &[x.at_least(low), x.at_most(high)]].concat();
+                    let Some(found) = prober.solutions(&atoms, 1)?.pop() else { continue };
+                    model.visible().for_each(|x| _ = self.values[x.index()].insert(found.value(x)));
+                    found.value(x)
+                };
+                self.values[x.index()].insert(value);
+                open.extend((low < value).then(|| (low, value - 1)));
+                open.extend((value < high).then(|| (value + 1, high)));
+                if self.values[x.index()].len() > limits::CANDIDATES {
+                    let limit = limits::CANDIDATES;
+                    return Err(Error::Invalid(format!(
+                        "a variable is past the limit of {limit} candidates"
+                    )));
+                }
+            }
+            // What is settled makes later questions easier.
+            if self.values[x.index()].len() == 1 && model.domain(x).len() > 1 {
+                known.push(x.equals(first.value(x)));
+            }
+        }
+        Ok(())
+    }
+}

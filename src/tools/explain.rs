@@ -1,0 +1,99 @@
+//! Finds a minimal set of claims that cannot all hold.
+//!
+//! It drops claims for as long as the rest have no solution: first in large chunks and with little
+//! patience, which steers toward a conflict that is easy to see, and at last one by one.
+
+use crate::compile::Program;
+use crate::error::Error;
+use crate::search::{Event, Goal, Options, Order, Run};
+
+/// A rule and the clues alone often conflict. With more rules than this, that is not tried.
+const MAX_TRIED_ALONE: usize = 500;
+
+pub(crate) struct Conflict {
+    /// Places in the program's claims, in ascending order.
+    pub claims: Vec<usize>,
+    /// False if the search was cut short.
+    pub is_minimal: bool,
+}
+
+#[derive(PartialEq)]
+enum Verdict {
+    /// With the laps that it took.
+    Conflict(u64),
+    Solution,
+    Undecided,
+}
+
+struct Shrinker<'a> {
+    program: &'a Program,
+    options: Options,
+    /// They have no solution.
+    kept: Vec<usize>,
+}
+
+/// `None` if the program has a solution. It must have been compiled with its claims kept apart.
+pub(crate) fn explain(program: &Program, options: &Options) -> Result<Option<Conflict>, Error> {
+    let options = Options { order: Order::Free, ..options.clone() };
+    let mut shrinker = Shrinker { program, options, kept: (0..program.claims.len()).collect() };
+    let Verdict::Conflict(laps) = shrinker.judge(&shrinker.kept, u64::MAX)? else {
+        return Ok(None);
+    };
+    let is_minimal = match shrinker.shrink(2 * laps + 4) {
+        Err(Error::Stopped { .. }) => false,
+        result => result.map(|()| true)?,
+    };
+    Ok(Some(Conflict { claims: shrinker.kept, is_minimal }))
+}
+
+impl Shrinker<'_> {
+    fn judge(&self, claims: &[usize], patience: u64) -> Result<Verdict, Error> {
+        self.options.stop.check()?;
+        let model = self.program.model_of(claims)?;
+        let mut run = Run::new(&model, self.options.clone(), Goal::One)?;
+        for laps in 0..patience {
+            match run.next() {
+                Event::Tick => {}
+                Event::Solution => return run.solution().map(|_| Verdict::Solution),
+                Event::Finished => return Ok(Verdict::Conflict(laps)),
+                Event::Stopped => return Err(Error::Stopped { found: run.found() }),
+            }
+        }
+        Ok(Verdict::Undecided)
+    }
+
+    /// Keeps only `claims`, if they conflict.
+    fn try_only(&mut self, claims: Vec<usize>, patience: u64) -> Result<Verdict, Error> {
+        let verdict = self.judge(&claims, patience)?;
+        if let Verdict::Conflict(_) = verdict {
+            self.kept = claims;
+        }
+        Ok(verdict)
+    }
+
+    fn shrink(&mut self, patience: u64) -> Result<(), Error> {
+        let claims = &self.program.claims;
+        let rules: Vec<usize> = (0..claims.len()).filter(|&at| claims[at].clue.is_none()).collect();
+        for &rule in rules.iter().filter(|_| rules.len() < claims.len().min(MAX_TRIED_ALONE)) {
+            let with_clues =
+                (0..claims.len()).filter(|&at| at == rule || claims[at].clue.is_some());
+            if let Verdict::Conflict(_) = self.try_only(with_clues.collect(), 1)? {
+                break;
+            }
+        }
+        // If the others can hold without a claim, so can any fewer.
+        let mut is_needed = vec![false; claims.len()];
+        let sizes = std::iter::successors(Some(self.kept.len() / 2), |&size| Some(size / 3));
+        let passes = sizes.take_while(|&size| size > 1).chain([1]).map(|size| (size, patience));
+        for (size, patience) in passes.chain([(1, u64::MAX)]) {
+            let doubtful: Vec<usize> =
+                self.kept.iter().copied().filter(|&at| !is_needed[at]).collect();
+            for chunk in doubtful.rchunks(size) {
+                let rest = self.kept.iter().copied().filter(|at| chunk.binary_search(at).is_err());
+                let verdict = self.try_only(rest.collect(), patience)?;
+                is_needed[chunk[0]] = chunk.len() == 1 && verdict == Verdict::Solution;
+            }
+        }
+        Ok(())
+    }
+}
