@@ -6,10 +6,10 @@ param clues[n, n]
 var grid[n, n] in 1..n
 
 given(grid, clues)
-for i in 1..n {
-    all_different(grid[i, ..])
-    all_different(grid[.., i])
-}
-for r in 0..box - 1, c in 0..box - 1 {
-    all_different(grid[r * box + 1..(r + 1) * box, c * box + 1..(c + 1) * box])
+for row in 1..n { all_different(grid[row, ..]) }
+for column in 1..n { all_different(grid[.., column]) }
+
+let starts = [1 + box * i for i in 0..box - 1]
+for top in starts, left in starts {
+    all_different(grid[top..top + box - 1, left..left + box - 1])
 }

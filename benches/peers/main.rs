@@ -4,6 +4,7 @@
 mod problem;
 mod process;
 mod suite;
+mod tools;
 
 use std::path::Path;
 use std::process::Command;
@@ -17,13 +18,14 @@ enum Section {
     OnSuite(fn(&Path)),
 }
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: [(&str, Section); 11] = [
     ("counting", Section::Alone(counting)),
     ("threads", Section::Alone(threads)),
     ("magic5", Section::Alone(magic5)),
     ("startup", Section::Alone(startup)),
     ("large", Section::Alone(large)),
     ("puzzles", Section::Alone(puzzles)),
+    ("tools", Section::Alone(tools::tools)),
     ("compiling", Section::Alone(compiling)),
     ("loading", Section::Alone(suite::loading)),
     ("suite", Section::OnSuite(suite::race)),

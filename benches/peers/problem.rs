@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use crate::process::{Timing, fastest, once};
+use crate::process::{Timing, cpsolve, fastest, once};
 
 /// A peer that has not finished by then is stopped.
 pub const PEER_LIMIT_SECONDS: f64 = 60.0;
@@ -46,8 +46,8 @@ impl Problem {
     }
 
     pub fn cpsolve(&self, flags: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cpsolve"));
-        command.arg(format!("examples/{}.cp", self.name)).arg("--json").args(flags);
+        let mut command = cpsolve(&[&format!("examples/{}.cp", self.name), "--json"]);
+        command.args(flags);
         command.args((self.task == Task::Count).then_some("--count"));
         match self.data {
             Data::None => &mut command,
@@ -79,6 +79,7 @@ impl Problem {
             Data::Grid(name, path) => {
                 let text = read(path);
                 let mut cells: Vec<&str> = text.split_whitespace().collect();
+                cells.retain(|cell| *cell != "|" && !cell.contains("--"));
                 if let [line] = cells[..] {
                     cells = line.split_inclusive(|_| true).collect();
                 }

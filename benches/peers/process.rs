@@ -3,9 +3,23 @@
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use tempfile::NamedTempFile;
+
 pub struct Timing {
     pub seconds: f64,
     pub output: String,
+}
+
+pub fn cpsolve(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cpsolve"));
+    command.args(arguments);
+    command
+}
+
+pub fn saved(text: &str, suffix: &str) -> NamedTempFile {
+    let file = NamedTempFile::with_suffix(suffix).expect("a temporary file");
+    std::fs::write(&file, text).expect("there is room");
+    file
 }
 
 pub fn once(command: &mut Command) -> Timing {
@@ -16,9 +30,11 @@ fn attempt(command: &mut Command) -> Result<Timing, String> {
     let start = Instant::now();
     let done = command.stdin(Stdio::null()).output().map_err(|error| error.to_string())?;
     let seconds = start.elapsed().as_secs_f64();
+    let output = String::from_utf8_lossy(&done.stdout).into_owned();
     // Status 3 is cpsolve's time limit.
     match done.status.code() {
-        Some(0 | 3) => Ok(Timing { seconds, output: String::from_utf8_lossy(&done.stdout).into() }),
+        Some(0 | 3) => Ok(Timing { seconds, output }),
+        Some(1) if output.starts_with("no solution") => Ok(Timing { seconds, output }),
         _ => Err(String::from_utf8_lossy(&done.stderr).into()),
     }
 }
@@ -34,7 +50,7 @@ pub fn fastest(mut run: impl FnMut() -> Timing) -> Timing {
 
 /// One run, and its peak resident memory in MB, by GNU time.
 pub fn measured(command: &Command) -> Result<(Timing, f64), String> {
-    let report = tempfile::NamedTempFile::new().expect("a temporary file");
+    let report = NamedTempFile::new().expect("a temporary file");
     let mut timed = Command::new("/usr/bin/time");
     timed.args(["-q", "-f", "%M", "-o"]).arg(report.path());
     let timing = attempt(timed.arg(command.get_program()).args(command.get_args()))?;

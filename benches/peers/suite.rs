@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::process::{measured, once};
+use crate::process::{measured, once, saved};
 use crate::{geometric_mean, heading};
 
 const LIMIT_SECONDS: f64 = 10.0;
@@ -200,9 +200,8 @@ fn judge(instance: &Instance, output: &str, peers: [&Solver; 2]) -> &'static str
     let solution = output.rsplit("----------").nth(1);
     let objective: Option<i64> = solution.and_then(|text| number(text, "_objective = "));
     if let Some(solution) = solution {
-        let file = NamedTempFile::with_suffix(".dzn").expect("a temporary file");
         let lines = solution.lines().filter(|line| !line.starts_with("_objective"));
-        std::fs::write(&file, lines.collect::<Vec<_>>().join("\n")).expect("there is room");
+        let file = saved(&lines.collect::<Vec<_>>().join("\n"), ".dzn");
         let path = file.path().to_str().expect("a plain path");
         match instance.minizinc(peers[0], 20.0, &[path, "--allow-multiple-assignments"]) {
             None => return "solution that MiniZinc could not take back",
@@ -253,8 +252,7 @@ pub fn loading() {
     }
     text += "constraint int_le_reif(X_INTRODUCED_0_,0,B_INTRODUCED_0_);\n";
     text += "constraint bool_clause([B_INTRODUCED_0_],[]);\n";
-    let file = NamedTempFile::with_suffix(".fzn").expect("a temporary file");
-    std::fs::write(&file, text + "solve satisfy;\n").expect("there is room");
+    let file = saved(&(text + "solve satisfy;\n"), ".fzn");
     let megabytes = file.path().metadata().expect("it was written").len() as f64 / 1e6;
     heading(&[&format!("{megabytes:.0} MB of FlatZinc"), "Seconds", "MB"]);
     for (name, program) in [("cpsolve", CPSOLVE), ("Gecode", "fzn-gecode")] {

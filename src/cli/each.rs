@@ -13,7 +13,7 @@ use super::flags::{Effort, Solving};
 use super::printer::Printer;
 use super::{Failure, Opened, solve, terminal};
 use crate::compile::{Board, ClueSource, Clues, Program, Request};
-use crate::data::{self, Batch, Datum, Entry, Size};
+use crate::data::{self, Batch, Entry};
 use crate::error::{Count, Error};
 use crate::search::{Options, Prober, threads};
 
@@ -156,9 +156,8 @@ impl Job<'_> {
         else {
             return Ok(None);
         };
-        let sizes: Vec<Size> = board.shape.iter().map(|&length| Size::Known(length)).collect();
-        let cells = data::read_grid(0, &entry.text, &sizes).map(Datum::into_cells);
-        let Some(atoms) = cells.ok().and_then(|cells| board.assumptions(&cells)) else {
+        let cells = entry.cells(&board.shape);
+        let Some(atoms) = cells.and_then(|cells| board.assumptions(&cells)) else {
             return Ok(None);
         };
         let idle = threads::lock(&self.probers).pop();

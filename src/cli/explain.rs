@@ -80,6 +80,7 @@ fn write_text(program: &Program, conflict: &Conflict, out: &mut impl Write) -> s
     for claim in conflict.claims.iter().map(|&at| &program.claims[at]) {
         statements.entry(claim.span).or_default().push(claim);
     }
+    statements.sort_by_key(|span, _| (span.file, span.start));
     for (span, claims) in statements {
         let (file, line, text) = program.quote(span);
         writeln!(out, "\n{file}:{line}: {text}")?;

@@ -185,7 +185,7 @@ impl Board<'_> {
 
     /// What the clues say, if the program serves for them.
     pub fn assumptions(&self, clues: &[Datum]) -> Option<Vec<Atom>> {
-        let mut atoms = Vec::new();
+        let mut atoms = Vec::with_capacity(clues.len());
         for (x, clue) in self.vars.as_ref()?.iter().zip(clues) {
             let value = match clue {
                 Datum::Blank => continue,

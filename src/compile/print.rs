@@ -47,7 +47,7 @@ const BOLD: Style = AnsiColor::Cyan.on_default().bold();
 
 /// The text without its colours.
 fn plain(cell: &str) -> Cow<'_, str> {
-    if cell.contains('\x1b') {
+    if cell.bytes().any(|byte| byte == 0x1b) {
         anstream::adapter::strip_str(cell).to_string().into()
     } else {
         cell.into()
@@ -55,7 +55,7 @@ fn plain(cell: &str) -> Cow<'_, str> {
 }
 
 fn width_of(cell: &str) -> usize {
-    plain(cell).width()
+    if cell.bytes().all(|byte| byte.is_ascii_graphic()) { cell.len() } else { plain(cell).width() }
 }
 
 impl Look {
@@ -100,6 +100,24 @@ fn array(dimensions: &[Dimension], cells: &mut impl Iterator<Item = String>) -> 
     }
 }
 
+/// The commonest output, a grid of numbers, written with no string for each cell.
+fn write_numbers(text: &mut String, name: &str, cells: &[i64], columns: usize) {
+    let mut digits = itoa::Buffer::new();
+    let ends = cells.iter().min().into_iter().chain(cells.iter().max());
+    let width = ends.map(|&end| digits.format(end).len()).max().unwrap_or(0);
+    text.reserve(name.len() + 3 + cells.len() * (width + 3));
+    text.extend([name, " =\n"]);
+    for row in cells.chunks(columns) {
+        text.push(' ');
+        for &cell in row {
+            let digits = digits.format(cell);
+            (digits.len()..=width).for_each(|_| text.push(' '));
+            digits.chars().for_each(|digit| text.push(digit));
+        }
+        text.push('\n');
+    }
+}
+
 impl Program {
     /// A solution as the command line prints it: by the model's `show` statements if it has any,
     /// and otherwise every `var`.
@@ -111,6 +129,14 @@ impl Program {
         if self.shows.is_empty() {
             let mut text = String::new();
             for (name, output) in &self.outputs {
+                if let [rows, columns] = output.dimensions[..]
+                    && [output.kind, rows.kind, columns.kind] == [Kind::Integer; 3]
+                    && look.bold.is_empty()
+                    && !output.cells().is_empty()
+                {
+                    write_numbers(&mut text, name, &values.plain[output.cells()], columns.length);
+                    continue;
+                }
                 let cell = |var| look.cell(var, output.kind.show(values.plain[var], &self.enums));
                 let printed = array(&output.dimensions, &mut output.cells().map(cell));
                 self.write_named(&mut text, name, &look.drawn(printed));
@@ -127,7 +153,7 @@ impl Program {
                 let printed = look.drawn(self.printed(value, values, &mut evaluator, look));
                 // A string, or a list that is built on the spot, has no name to go by.
                 match matches!(value, Value::Text(_)) || label.starts_with('[') {
-                    true => text += &(self.inline(&printed) + "\n"),
+                    true => text.extend([&*self.inline(&printed), "\n"]),
                     false => self.write_named(&mut text, label, &printed),
                 }
             }
@@ -152,7 +178,7 @@ impl Program {
         values: &Assignment,
         evaluator: &mut Evaluator<'_>,
     ) -> String {
-        self.inline(&self.printed(value, values, evaluator, &Look::default()))
+        self.inline(&self.printed(value, values, evaluator, &Look::default())).into()
     }
 
     fn printed(
@@ -196,7 +222,9 @@ impl Program {
                 Text::Characters(text) => text.clone(),
                 Text::Joined(pieces) => pieces
                     .iter()
-                    .map(|piece| self.inline(&self.printed(piece, values, evaluator, look)))
+                    .map(|piece| {
+                        self.inline(&self.printed(piece, values, evaluator, look)).into_owned()
+                    })
                     .collect(),
                 Text::OneOf(position, defined, options) => {
                     let option = usize::try_from(evaluator.sum(position))
@@ -226,13 +254,13 @@ impl Program {
     }
 
     /// A list is its items with spaces between, and a grid its rows on lines of their own.
-    fn inline(&self, printed: &Printed) -> String {
+    fn inline<'a>(&self, printed: &'a Printed) -> Cow<'a, str> {
         match printed {
-            Printed::Cell(text) => text.clone(),
+            Printed::Cell(text) => text.into(),
             Printed::List(_, items) if printed.depth() == 1 => {
-                items.iter().map(|item| self.inline(item)).collect::<Vec<_>>().join(" ")
+                items.iter().map(|item| self.inline(item)).collect::<Vec<_>>().join(" ").into()
             }
-            Printed::List(..) => self.grid(printed).join("\n"),
+            Printed::List(..) => self.grid(printed).join("\n").into(),
         }
     }
 
@@ -274,10 +302,9 @@ impl Program {
         };
         let heading = printed.items().first().and_then(labels);
         let row_labels = labels(printed).unwrap_or_default();
-        let cells =
-            |row: &Printed| row.items().iter().map(|cell| self.inline(cell)).collect::<Vec<_>>();
-        let rows: Vec<Vec<String>> =
-            heading.iter().cloned().chain(printed.items().iter().map(cells)).collect();
+        let cells = printed.items().iter().map(|row| row.items().iter().map(|it| self.inline(it)));
+        let names = heading.iter().map(|names| names.iter().map(Cow::from).collect());
+        let rows: Vec<Vec<Cow<'_, str>>> = names.chain(cells.map(Vec::from_iter)).collect();
         let width = rows.iter().flatten().map(|cell| width_of(cell)).max().unwrap_or(0);
         let is_numeric = rows
             .iter()
@@ -290,14 +317,16 @@ impl Program {
             .map(|_| "")
             .chain(row_labels.iter().map(String::as_str))
             .chain(std::iter::repeat(""));
-        let line = |(row, label): (&Vec<String>, &str)| {
+        let spaces = " ".repeat(width);
+        let line = |(row, label): (&Vec<Cow<'_, str>>, &str)| {
             let mut line =
                 label.to_string() + &" ".repeat(label_width.saturating_sub(label.width()));
             for cell in row {
-                let padding = " ".repeat(width - width_of(cell));
-                line.extend(if is_numeric { [&padding, cell, " "] } else { [cell, &padding, " "] });
+                let padding = &spaces[width_of(cell)..];
+                line.extend(if is_numeric { [padding, cell, " "] } else { [cell, padding, " "] });
             }
-            line.trim_end().to_string()
+            line.truncate(line.trim_end().len());
+            line
         };
         rows.iter().zip(row_labels).map(line).collect()
     }

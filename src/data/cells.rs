@@ -36,10 +36,12 @@ fn is_ruler(line: &str) -> bool {
 /// `1 2 NA` is a mistyped row, though it has a word.
 fn is_title(line: &Line) -> bool {
     let mut letters = line.text.split(|c: char| !c.is_alphabetic());
+    if !letters.any(|word| word.chars().count() >= 2 && cell(word).is_none()) {
+        return false;
+    }
     let are_cells: Vec<bool> = line.words().map(|word| cell(word).is_some()).collect();
-    let is_mostly_cells = are_cells.first() == Some(&true)
-        && 2 * are_cells.iter().filter(|&&is| is).count() > are_cells.len();
-    !is_mostly_cells && letters.any(|word| word.chars().count() >= 2 && cell(word).is_none())
+    are_cells.first() != Some(&true)
+        || 2 * are_cells.iter().filter(|&&is| is).count() <= are_cells.len()
 }
 
 /// What a line is, as far as that shows without its neighbours.
@@ -53,12 +55,17 @@ pub(super) enum Role {
 }
 
 pub(super) fn role(whole: &str) -> Role {
+    if whole.starts_with(|c| c != ' ')
+        && whole.bytes().all(|c| matches!(c, b'0'..=b'9' | b'.' | b' '))
+    {
+        return Role::Row;
+    }
     let text = whole.split('#').next().unwrap_or_default();
     let line = Line { text, span: Span::new(0, 0..0) };
     match () {
         _ if line.is_empty() && text.len() == whole.len() => Role::Empty,
         _ if line.is_empty() || is_ruler(text) => Role::Other,
-        _ if text.contains(char::is_alphabetic) && is_title(&line) => Role::Title,
+        _ if is_title(&line) => Role::Title,
         _ => Role::Row,
     }
 }
@@ -129,6 +136,9 @@ impl Line<'_> {
         if cut == Cut::Characters {
             let characters = self.text.char_indices().filter(|&(_, c)| !is_separator(c));
             return characters.map(|(at, c)| &self.text[at..at + c.len_utf8()]).collect();
+        }
+        if self.text.bytes().all(|byte| byte.is_ascii() && !b",;|\t\x0b".contains(&byte)) {
+            return self.text.split_ascii_whitespace().collect();
         }
         let has = |c: &char| self.text.contains(*c);
         // In `1,000 2,000` or `1,5<tab>2,5` the comma is part of a number, which `cell` refuses.

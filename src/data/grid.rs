@@ -4,7 +4,7 @@
 //! Two that fit and differ are an error, never a guess.
 
 use super::Datum;
-use super::cells::{Cut, Line, lines};
+use super::cells::{Cut, Line, is_separator, lines};
 use crate::diagnostic::{Diagnostic, Span, plural};
 
 /// One dimension of a parameter.
@@ -34,7 +34,10 @@ pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, 
     let Some(first) = lines.iter().find(|line| !line.is_empty() && !line.is_dashes()) else {
         return Err(Diagnostic::new(Span::new(file, 0..0), "this file holds no grid"));
     };
-    let mut cuts = vec![Cut::Fields, Cut::Words];
+    let mut cuts = vec![Cut::Fields];
+    if text.contains(|c: char| c != ' ' && c != '\n' && is_separator(c)) {
+        cuts.push(Cut::Words);
+    }
     if may_be_characters(&lines, shape) {
         cuts.push(Cut::Characters);
     }

@@ -42,6 +42,9 @@ impl Datum {
 
 /// Reads `8`, `+8`, `−8`, `8.0` and the like.
 fn whole_number(text: &str) -> Option<IBig> {
+    if let Ok(number) = text.parse::<i64>() {
+        return Some(number.into());
+    }
     let unsigned = text.strip_prefix(['-', '−', '–']);
     let body = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
     let (digits, decimals) = body.split_once(['.', ',']).unwrap_or((body, "0"));

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::compile::Program;
 use crate::model::Model;
+use crate::presolve::{presolve, settled};
 use crate::search::{Entry, Failure, Traced};
 
 pub(crate) struct Tree {
@@ -99,7 +100,7 @@ fn blame(program: &Program, failure: &Failure) -> String {
             constraints: vec![std::sync::Arc::clone(constraint)],
             ..Model::new()
         };
-        crate::presolve::settled(alone).map_or(program.origin(index), |_| None)
+        presolve(alone).ok().and_then(settled).map_or(program.origin(index), |_| None)
     };
     match suspects.into_iter().find_map(fails).map(|span| program.quote(span)) {
         Some((_, line, text)) => format!("line {line}\n{text}"),

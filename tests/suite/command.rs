@@ -59,7 +59,7 @@ pub fn solve(model: &str, flags: &str) -> Ran {
 /// Whether a program that a test needs is there. If not, the test says that it is skipped, or
 /// fails under `.ci/run`.
 pub fn is_installed(program: &str) -> bool {
-    let is_there = Command::new(program).arg("--version").output().is_ok();
+    let is_there = Command::new(program).arg("--version").stdin(Stdio::null()).output().is_ok();
     if !is_there {
         assert!(std::env::var_os("CPSOLVE_SKIP_NOTHING").is_none(), "`{program}` is not installed");
         let test = std::thread::current().name().unwrap_or_default().to_string();

@@ -2,6 +2,7 @@
 
 mod alphametic;
 mod api;
+mod batches;
 mod cases;
 mod command;
 mod command_line;
@@ -14,5 +15,7 @@ mod flatzinc;
 mod limits;
 mod messages;
 mod parallel;
+mod pictures;
 mod random_linear;
 mod random_models;
+mod setters;

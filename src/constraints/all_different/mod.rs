@@ -30,6 +30,11 @@ impl Constraint for AllDifferent {
     }
 
     fn holds(&self, values: &Assignment) -> bool {
+        // Values that differ in their last six bits are different.
+        let seen = self.0.iter().fold(0u64, |seen, &x| seen | 1 << (values.value(x) & 63));
+        if seen.count_ones() as usize == self.0.len() {
+            return true;
+        }
         let mut values = values.values(&self.0);
         values.sort_unstable();
         values.windows(2).all(|pair| pair[0] != pair[1])

@@ -21,7 +21,7 @@ pub struct Number {
 }
 
 pub struct Condition {
-    text: String,
+    pub text: String,
     pub holds: Meaning<bool>,
 }
 
@@ -30,6 +30,19 @@ pub struct Sample {
     pub domains: Vec<Vec<i64>>,
     pub constraints: Vec<Condition>,
     pub cost: Option<Number>,
+}
+
+impl Sample {
+    /// The optimal ones, if there is a cost.
+    pub fn solutions(&self) -> Vec<Vec<i64>> {
+        let mut solutions = crate::random_linear::assignments(&self.domains);
+        solutions.retain(|values| self.constraints.iter().all(|rule| (rule.holds)(values)));
+        if let Some(cost) = &self.cost {
+            let best = solutions.iter().filter_map(|values| cost.whole(values)).min();
+            solutions.retain(|values| best.is_some() && cost.whole(values) == best);
+        }
+        solutions
+    }
 }
 
 impl Number {

@@ -2,12 +2,12 @@
 //!
 //! `CPSOLVE_SEEDS=0..100000 cargo test --release random_models` runs more of them.
 
-mod generate;
+pub mod generate;
 mod meaning;
 
 use cpsolve::Loader;
 
-use crate::random_linear::{assignments, compare, projected};
+use crate::random_linear::{compare, projected};
 use generate::{Generator, VISIBLE};
 
 /// The range in `CPSOLVE_SEEDS`, if it is set.
@@ -34,14 +34,7 @@ fn solutions_agree_with_direct_evaluation() {
                 continue;
             }
         };
-        let mut solutions = assignments(&sample.domains);
-        solutions.retain(|values| {
-            sample.constraints.iter().all(|constraint| (constraint.holds)(values))
-        });
-        if let Some(cost) = &sample.cost {
-            let best = solutions.iter().filter_map(|values| cost.whole(values)).min();
-            solutions.retain(|values| best.is_some() && cost.whole(values) == best);
-        }
+        let solutions = sample.solutions();
         satisfiable += u64::from(!solutions.is_empty());
         let visible = ["x", "y", "z", "p", "q", "hue"].map(|name| program.vars(name).unwrap()[0]);
         compare(program.model(), &visible, &projected(solutions, VISIBLE), seed, &sample.text);

@@ -1,0 +1,79 @@
+//! `--each`.
+
+use serde_json::{Value, json};
+
+use crate::command::{Ran, solve};
+
+const MODEL: &str = "param c[2, 3]\nvar x[2, 3] in 1..3\ngiven(x, c)\n\
+    for r in 1..2 { all_different(x[r, ..]) }\nfor k in 1..3 { x[1, k] != x[2, k] }";
+
+fn each(model: &str, puzzles: impl AsRef<[u8]>, flags: &str) -> Ran {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, puzzles).unwrap();
+    solve(model, &format!("--each c=@{} {flags}", file.path().display()))
+}
+
+/// The line of each puzzle, and its number of solutions or its status.
+fn counts(ran: &Ran) -> Value {
+    let lines = ran.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    lines.map(|it| json!([it["line"], it.get("solutions").unwrap_or(&it["status"])])).collect()
+}
+
+#[test]
+fn puzzles_are_lines_or_grids() {
+    for (text, lines) in [
+        ("12.2..\n1.....\n11....\n", [1, 2, 3]),
+        ("1 2 .\n2 . .\n\n\n1 . .\n. . .\n\n1 1 .\n. . .", [1, 5, 8]),
+        ("Grid 01\n120\n200\nGrid 02\n100\n000\nGrid 03\n110\n000\n", [2, 5, 8]),
+        ("\u{feff}# three\r\n1,2,\r\n2,,\r\n\r\n1,,\r\n,,\r\n\r\n1,1,\r\n,,\r\n", [2, 5, 8]),
+    ] {
+        // The second model cannot be compiled once for all the puzzles.
+        for model in [MODEL, &MODEL.replace("c[2, 3]", "c[2, 3]\nc[1, 1] >= 0")] {
+            let ran = each(model, text, "--count --json");
+            assert_eq!(
+                counts(&ran),
+                json!([[lines[0], 1], [lines[1], 4], [lines[2], 0]]),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bad_puzzle_is_reported_and_the_rest_run() {
+    let ran = each(MODEL, "12.2..\n1x....\n12.2.\n1.....\n", "--count --json");
+    assert_eq!(counts(&ran), json!([[1, 1], [2, "error"], [3, "error"], [4, 4]]));
+    assert!(ran.status == 2 && ran.err.contains(":2:2") && ran.err.contains(":3:1"), "{ran:?}");
+}
+
+#[test]
+fn the_status_is_the_gravest() {
+    let texts = ["12.2..\n", "12.2..\n1.....\n", "1.....\n11....\n", "11....\n1\n", ""];
+    assert_eq!(texts.map(|text| each(MODEL, text, "--unique").status), [0, 4, 1, 2, 2]);
+}
+
+#[test]
+fn results_are_in_order_and_as_in_single_runs() {
+    let mut random = fastrand::Rng::with_seed(0);
+    let puzzles: Vec<String> = (0..60)
+        .map(|_| (0..6).map(|_| char::from(b"000000123"[random.usize(..9)])).collect())
+        .collect();
+    for flags in ["", "--unique", "--all"] {
+        let alone = |(at, puzzle): (usize, &String)| {
+            let digits: Vec<u32> = puzzle.chars().flat_map(|c| c.to_digit(10)).collect();
+            let clues = format!("[{:?},{:?}]", &digits[..3], &digits[3..]).replace(' ', "");
+            format!(
+                "# puzzle {0}, line {0}\n{1}",
+                at + 1,
+                solve(MODEL, &format!("{flags} -Dc={clues}")).out
+            )
+        };
+        let expected = puzzles.iter().enumerate().map(alone).collect::<Vec<_>>().join("\n");
+        for threads in [1, 3] {
+            assert_eq!(
+                each(MODEL, puzzles.join("\n"), &format!("{flags} -j{threads}")).out,
+                expected
+            );
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! `--svg`, `--tree`, completions and the man page.
+
+use std::process::Command;
+
+use crate::command::{is_installed, run, solve};
+
+fn drawn(model: &str, flag: &str, flags: &str) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ran = solve(model, &format!("{flag} {} {flags}", file.path().display()));
+    assert!(ran.status < 2, "{ran:?}");
+    std::fs::read_to_string(file).unwrap()
+}
+
+/// The text of each element that is named `tag` and has the attribute.
+fn texts(svg: &str, tag: &str, attribute: Option<&str>) -> Vec<String> {
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(svg, options).unwrap();
+    let nodes = document.descendants().filter(|node| {
+        node.has_tag_name(tag) && attribute.is_none_or(|name| node.has_attribute(name))
+    });
+    nodes.map(|node| node.text().unwrap_or_default().trim().into()).collect()
+}
+
+#[test]
+fn clues_are_bold() {
+    let svg = drawn(
+        "var x[2, 2] in 1..4\nall_different(x)\ngiven(x, [[4, 0], [0, 1]])",
+        "--svg",
+        "--ordered",
+    );
+    assert_eq!(texts(&svg, "text", None), ["x", "4", "2", "3", "1"]);
+    assert_eq!(texts(&svg, "text", Some("font-weight")), ["4", "1"]);
+}
+
+#[test]
+fn tasks_are_bars_under_their_source_as_text() {
+    for rule in [
+        "no_overlap(s, [if 1<2 then 2 else 0, 3])",
+        "cumulative(s, [2, 3], [2, if 1<2 then 2 else 0], 3)",
+    ] {
+        let svg = drawn(&format!("var s[2] in 0..5\n{rule}"), "--svg", "--ordered");
+        assert_eq!(texts(&svg, "title", None), ["s[1]: from 0 to 2", "s[2]: from 2 to 5"]);
+        assert_eq!(texts(&svg, "text", None)[0], rule);
+    }
+}
+
+#[test]
+fn a_tree_has_decisions_on_edges_and_source_on_leaves() {
+    let rule = r#"a != c or len(["\\N<b>&amp;"]) = 0"#.to_string();
+    let model = format!("var a, b, c in 1..2\na != b\nb != c\n{rule}");
+    let dot = drawn(&model, "--tree", "--ordered");
+    assert!(
+        dot.contains(r#"1 -> 2 [label=" a = 1 "]"#) && dot.matches("line ").count() == 2,
+        "{dot}"
+    );
+    let cut = drawn("var x[9] in 1..9", "--tree", "--tree-nodes 5");
+    assert!(cut.matches("->").count() == 4 && cut.contains("the first 5 nodes only"));
+    if is_installed("dot") {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, dot).unwrap();
+        let svg = Command::new("dot").arg("-Tsvg").arg(file.path()).output().unwrap().stdout;
+        assert!(texts(&String::from_utf8(svg).unwrap(), "text", None).contains(&rule));
+    }
+}
+
+#[test]
+fn completions_and_the_man_page_know_the_flags() {
+    for arguments in [&["completions", "bash"][..], &["completions", "fish"], &["man"]] {
+        let ran = run(arguments);
+        assert!(ran.status == 0 && ran.out.contains("candidates") && ran.out.contains("explain"));
+    }
+}
