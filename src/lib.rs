@@ -23,6 +23,7 @@ mod flatzinc;
 mod limits;
 mod model;
 mod partition;
+mod pasted;
 mod picture;
 mod presolve;
 mod search;

@@ -205,7 +205,10 @@ fn judge(instance: &Instance, output: &str, peers: [&Solver; 2]) -> &'static str
         let path = file.path().to_str().expect("a plain path");
         match instance.minizinc(peers[0], 20.0, &[path, "--allow-multiple-assignments"]) {
             None => return "solution that MiniZinc could not take back",
-            Some(echo) if !echo.contains("----------") => return "WRONG solution",
+            Some(echo) if !echo.contains("----------") => {
+                eprintln!("{solution}\nGecode says: {echo}");
+                return "WRONG solution";
+            }
             Some(echo)
                 if objective
                     .is_some_and(|best| !echo.contains(&format!("_objective = {best};"))) =>

@@ -1,26 +1,41 @@
 //! `--candidates`: pencil marks, as text or JSON.
 
 use std::io::Write;
+use std::sync::Mutex;
 
-use super::{Failure, terminal};
+use super::watchdog::watch;
+use super::{Failure, Out, terminal};
 use crate::compile::{Kind, Program};
 use crate::engine::IntSet;
 use crate::error::Error;
+use crate::limits::Stop;
 use crate::search::Options;
+use crate::search::threads::lock;
 use crate::tools::candidates::Candidates;
 
 pub(super) fn run(
     program: &Program,
     options: &Options,
+    watched: Option<&Stop>,
+    is_json: bool,
+    out: &mut impl Out,
+) -> Result<u8, Failure> {
+    let found = Mutex::new(Candidates::new(program.model()));
+    let cut_short = |out: &mut _| print(program, &lock(&found), false, is_json, out);
+    match watch(watched, out, cut_short, |_| Candidates::find(&found, program.model(), options)) {
+        Ok(()) => print(program, &lock(&found), true, is_json, out),
+        Err(Error::Stopped { .. }) => cut_short(out),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn print(
+    program: &Program,
+    &Candidates { ref values, has_solution }: &Candidates,
+    is_complete: bool,
     is_json: bool,
     out: &mut impl Write,
 ) -> Result<u8, Failure> {
-    let mut candidates = Candidates::new(program.model());
-    let is_complete = match candidates.find(program.model(), options) {
-        Err(Error::Stopped { .. }) => false,
-        result => result.map(|()| true)?,
-    };
-    let Candidates { values, has_solution } = candidates;
     let shown = |var: usize, kind: Kind| {
         values[var].iter().map(move |&value| kind.show(value, &program.enums))
     };

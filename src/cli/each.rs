@@ -11,7 +11,8 @@ use std::time::Instant;
 use super::ending::{Ending, Reason};
 use super::flags::{Effort, Solving};
 use super::printer::Printer;
-use super::{Failure, Opened, solve, terminal};
+use super::watchdog::watch;
+use super::{Failure, Opened, Out, solve, terminal};
 use crate::compile::{Board, ClueSource, Clues, Program, Request};
 use crate::data::{self, Batch, Entry};
 use crate::error::{Count, Error};
@@ -37,7 +38,7 @@ pub(super) fn run(
     opened: &mut Opened,
     flags: &Solving,
     (name, path): (&str, &Path),
-    out: &mut impl Write,
+    out: &mut impl Out,
 ) -> Result<u8, Failure> {
     let options = solve::options(
         flags,
@@ -45,8 +46,10 @@ pub(super) fn run(
     );
     // A model that needs its clues to compile, if only for their shape, has no template.
     opened.loader.ask = None;
-    let blank = opened.load(Request::clues(Some(name), ClueSource::Sized));
-    let (blank, mistake) = (blank.as_ref().ok(), blank.as_ref().err());
+    let interrupted = |_: &mut _| Ok(terminal::status_of_stop());
+    let blank =
+        opened.load_promptly(Request::clues(Some(name), ClueSource::Sized), out, interrupted);
+    let (blank, mistake) = (blank.as_ref().ok().copied(), blank.as_ref().err());
     let template = blank.and_then(|program| Some((program, program.board()?)));
     let shape = blank.and_then(|program| program.clues.as_ref()).map(Clues::shape);
     let mut batch = Batch::new(data::read_lines(path).map_err(Error::Invalid)?, shape.as_deref());
@@ -68,13 +71,12 @@ pub(super) fn run(
             break;
         }
         let mut results: Vec<_> = entries.iter().map(|_| (Vec::new(), Ok(0))).collect();
-        threads::for_each(
-            threads,
-            entries.iter().zip(&mut results).collect(),
-            |(entry, (text, status))| {
+        let pairs = entries.iter().zip(&mut results).collect();
+        watch(Some(&job.options.stop), out, interrupted, |_| {
+            threads::for_each(threads, pairs, |(entry, (text, status))| {
                 *status = job.solve(entry, text);
-            },
-        );
+            })
+        });
         for (entry, (text, status)) in entries.iter().zip(results) {
             if let (Err(Failure::Model(error)), Some(mistake), 0) = (&status, mistake, count)
                 && error.to_string() == mistake.to_string()

@@ -1,6 +1,6 @@
 //! How a run ended, and the ways of saying so.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::flags::Solving;
 use super::terminal;
@@ -34,6 +34,12 @@ pub(super) struct Ending {
 }
 
 impl Ending {
+    /// Of a run that was cut short before it found anything.
+    pub fn before_search(flags: &Solving, start: Instant) -> Ending {
+        let shard = flags.shard.map(|shard| (shard, String::new()));
+        Ending { elapsed: start.elapsed(), shard, ..Ending::default() }
+    }
+
     pub fn exit_status(&self, flags: &Solving) -> u8 {
         match self.reason {
             Reason::CutShort => terminal::status_of_stop(),

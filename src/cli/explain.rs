@@ -1,50 +1,70 @@
 //! `cpsolve explain`: the constraints that conflict, as text or JSON.
 
 use std::io::Write;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::flags::Explain;
-use super::{Failure, Opened, terminal};
+use super::watchdog::watch;
+use super::{Failure, Opened, Out, terminal};
 use crate::compile::{Claim, Loader, Program, Request};
 use crate::diagnostic::plural;
 use crate::error::Error;
-use crate::tools::explain::{Conflict, explain};
+use crate::search::threads::lock;
+use crate::tools::explain::explain;
 
-pub(super) fn run(loader: Loader, flags: &Explain, out: &mut impl Write) -> Result<u8, Failure> {
+struct Conflict {
+    claims: Vec<usize>,
+    /// False if the search was cut short.
+    is_minimal: bool,
+}
+
+pub(super) fn run(loader: Loader, flags: &Explain, out: &mut impl Out) -> Result<u8, Failure> {
     let mut opened = Opened::new(loader, &flags.input)?;
     let options = opened.start(&flags.effort, Instant::now());
-    let loaded = opened.load(Request { keeps_claims: true, ..Request::default() });
-    let (status, text, code) =
-        match loaded.and_then(|program| Ok((explain(&program, &options)?, program))) {
-            Ok((Some(conflict), program)) => {
-                match flags.json {
-                    true => writeln!(out, "{}", as_json(&program, &conflict))?,
-                    false => write_text(&program, &conflict, out)?,
-                }
-                return Ok(terminal::signal()
-                    .filter(|_| !conflict.is_minimal)
-                    .map_or(1, |signal| 128 + signal));
-            }
-            Ok((None, _)) => {
-                ("satisfiable", "the model has a solution, so no constraints conflict".into(), 0)
-            }
-            Err(Error::Stopped { .. }) => {
-                let text = format!(
-                    "unknown: {} before any solution or conflict was found",
-                    terminal::cause_of_stop()
-                );
-                ("unknown", text, terminal::status_of_stop())
-            }
-            Err(error) => return Err(error.into()),
-        };
-    writeln!(
-        out,
-        "{}",
-        if flags.json { json!({"status": status, "conflict": []}).to_string() } else { text }
-    )?;
-    Ok(code)
+    let unknown = |out: &mut _| no_conflict(false, flags, out);
+    let request = Request { keeps_claims: true, ..Request::default() };
+    let program = match opened.load_promptly(request, out, unknown) {
+        Err(Error::Stopped { .. }) => return unknown(out),
+        loaded => loaded?,
+    };
+    let smallest = Mutex::new(None);
+    let report = |claims: &[usize]| *lock(&smallest) = Some(claims.to_vec());
+    let conclude = |is_whole: bool, out: &mut _| match lock(&smallest).clone() {
+        Some(claims) => print(program, &Conflict { claims, is_minimal: is_whole }, flags, out),
+        None => no_conflict(is_whole, flags, out),
+    };
+    let last_words = |out: &mut _| conclude(false, out);
+    match watch(Some(&options.stop), out, last_words, |_| explain(program, &options, &report)) {
+        Err(Error::Stopped { .. }) => conclude(false, out),
+        result => conclude(result.map(|()| true)?, out),
+    }
+}
+
+fn no_conflict(has_solution: bool, flags: &Explain, out: &mut impl Write) -> Result<u8, Failure> {
+    let status = if has_solution { "satisfiable" } else { "unknown" };
+    let cause = terminal::cause_of_stop();
+    match (flags.json, has_solution) {
+        (true, _) => writeln!(out, "{}", json!({"status": status, "conflict": []}))?,
+        (_, true) => writeln!(out, "the model has a solution, so no constraints conflict")?,
+        (_, false) => writeln!(out, "unknown: {cause} before any solution or conflict was found")?,
+    }
+    Ok(if has_solution { 0 } else { terminal::status_of_stop() })
+}
+
+fn print(
+    program: &Program,
+    conflict: &Conflict,
+    flags: &Explain,
+    out: &mut impl Write,
+) -> Result<u8, Failure> {
+    match flags.json {
+        true => writeln!(out, "{}", as_json(program, conflict))?,
+        false => write_text(program, conflict, out)?,
+    }
+    Ok(terminal::signal().filter(|_| !conflict.is_minimal).map_or(1, |signal| 128 + signal))
 }
 
 fn as_json(program: &Program, conflict: &Conflict) -> Value {

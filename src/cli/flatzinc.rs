@@ -3,17 +3,21 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 
-use super::Failure;
 use super::flags::LearningFlag;
 use super::terminal::{self, say};
+use super::watchdog::watch;
+use super::{Failure, Out};
 use crate::data;
+use crate::engine::Assignment;
 use crate::error::Error;
 use crate::flatzinc::{self, Instance};
 use crate::limits::Stop;
+use crate::search::threads::lock;
 use crate::search::{Event, Goal, Learning, Options, Run};
 
 /// Solves a FlatZinc file. The flags have FlatZinc's meanings.
@@ -71,13 +75,15 @@ pub(super) fn load(path: &Path, is_free: bool, stop: &Stop) -> Result<Instance, 
     flatzinc::load(&path.display().to_string(), text, is_free, stop)
 }
 
-pub(super) fn solve(flags: &Flags, out: &mut impl Write) -> Result<u8, Failure> {
+pub(super) fn solve(flags: &Flags, out: &mut impl Out) -> Result<u8, Failure> {
     let start = Instant::now();
     let limit = (flags.time_limit > 0).then(|| Duration::from_millis(flags.time_limit));
     let deadline = limit.and_then(|limit| start.checked_add(limit));
     let stop = Stop { deadline, interrupt: Some(terminal::catch_signals()) };
-    let instance = match load(&flags.model, flags.free, &stop) {
-        Err(Error::Stopped { .. }) => return Ok(writeln!(out, "=====UNKNOWN=====").map(|()| 0)?),
+    let unknown = |out: &mut _| Printed::default().cut_short(out);
+    let instance = match watch(Some(&stop), out, unknown, |_| load(&flags.model, flags.free, &stop))
+    {
+        Err(Error::Stopped { .. }) => return unknown(out),
         loaded => loaded?,
     };
     let model = &instance.model;
@@ -98,10 +104,20 @@ pub(super) fn solve(flags: &Flags, out: &mut impl Write) -> Result<u8, Failure> 
         learning => learning,
     };
     let (threads, seed) = (usize::from(flags.parallel).clamp(1, 1024), flags.random_seed as u64);
-    let options = Options { learning, threads, seed, stop, ..Options::default() };
+    let options = Options { learning, threads, seed, stop: stop.clone(), ..Options::default() };
     let loaded = Instant::now();
-    let mut run = Run::new(model, options, if wanted == 1 { Goal::One } else { Goal::List })?;
-    let printed = search(&instance, &mut run, flags, wanted, out)?;
+    let printed = Mutex::default();
+    let last_words = |out: &mut _| Printed::cut_short(&mut lock(&printed), out);
+    let (run, is_exhausted) = watch(Some(&stop), out, last_words, |out| {
+        search(&instance, options, flags, wanted, &printed, out)
+    })?;
+    let is_complete = is_exhausted && instance.unbounded.covers_all(run.objective());
+    if is_exhausted && !is_complete {
+        say(
+            "warning: a `var int` has no bounds, so only some of its values were searched; give it a range",
+        );
+    }
+    let printed = lock(&printed).conclude(is_complete, out)?;
     if flags.statistics {
         let statistics = run.statistics();
         for (name, value) in [
@@ -129,47 +145,70 @@ pub(super) fn solve(flags: &Flags, out: &mut impl Write) -> Result<u8, Failure> 
     Ok(0)
 }
 
-/// Prints the solutions and the verdict, and returns the number of solutions.
-fn search(
-    instance: &Instance,
-    run: &mut Run<'_>,
+/// Prints the solutions, and says whether the search was exhausted.
+fn search<'a>(
+    instance: &'a Instance,
+    options: Options,
     flags: &Flags,
     wanted: u64,
-    out: &mut impl Write,
-) -> Result<u64, Failure> {
-    let (mut printed, mut best) = (0, None);
-    let is_exhausted = loop {
+    printed: &Mutex<Printed<'a>>,
+    out: &Mutex<&mut impl Write>,
+) -> Result<(Run<'a>, bool), Failure> {
+    let goal = if wanted == 1 { Goal::One } else { Goal::List };
+    let (mut run, mut best) = (Run::new(&instance.model, options, goal)?, None);
+    loop {
         let event = run.next();
-        let is_due = event != Event::Tick || flags.all || flags.intermediate;
-        if (event == Event::Solution && run.objective().is_none())
-            || (is_due && run.objective() != best)
-        {
-            let values = run.solution()?;
-            instance.outputs.iter().try_for_each(|output| output.write(values, out))?;
-            writeln!(out, "----------")?;
-            (printed, best) = (printed + 1, run.objective());
+        let (mut out, mut printed) = (lock(out), lock(printed));
+        if (event == Event::Solution && run.objective().is_none()) || run.objective() != best {
+            printed.pending = run.unchecked().map(|values| (instance, values.clone()));
+            best = run.objective();
+        }
+        if event != Event::Tick || flags.all || flags.intermediate {
+            printed.print_pending(*out)?;
         }
         match event {
-            Event::Solution if run.is_optimal() => break true,
-            Event::Solution if printed == wanted => break false,
+            Event::Solution if run.is_optimal() => return Ok((run, true)),
+            Event::Solution if printed.count == wanted => return Ok((run, false)),
             Event::Solution => {}
             Event::Tick => out.flush()?,
-            Event::Finished | Event::Stopped => break event == Event::Finished,
+            Event::Finished | Event::Stopped => return Ok((run, event == Event::Finished)),
         }
-    };
-    let is_complete = is_exhausted && instance.unbounded.covers_all(best);
-    if is_exhausted && !is_complete {
-        say(
-            "warning: a `var int` has no bounds, so only some of its values were searched; give it a range",
-        );
     }
-    match (is_complete, printed) {
-        (true, 0) => writeln!(out, "=====UNSATISFIABLE=====")?,
-        (true, _) => writeln!(out, "==========")?,
-        (false, 0) => writeln!(out, "=====UNKNOWN=====")?,
-        (false, _) => {}
+}
+
+#[derive(Default)]
+struct Printed<'a> {
+    count: u64,
+    /// A solution that is printed unless a better one comes.
+    pending: Option<(&'a Instance, Assignment)>,
+}
+
+impl Printed<'_> {
+    fn print_pending(&mut self, out: &mut impl Write) -> Result<(), Failure> {
+        if let Some((instance, values)) = self.pending.take() {
+            instance.model.verify(&values)?;
+            instance.outputs.iter().try_for_each(|output| output.write(&values, out))?;
+            writeln!(out, "----------")?;
+            self.count += 1;
+        }
+        Ok(())
     }
-    Ok(printed)
+
+    /// Prints the verdict, and returns the number of solutions.
+    fn conclude(&mut self, is_complete: bool, out: &mut impl Write) -> Result<u64, Failure> {
+        self.print_pending(out)?;
+        match (is_complete, self.count) {
+            (true, 0) => writeln!(out, "=====UNSATISFIABLE=====")?,
+            (true, _) => writeln!(out, "==========")?,
+            (false, 0) => writeln!(out, "=====UNKNOWN=====")?,
+            (false, _) => {}
+        }
+        Ok(self.count)
+    }
+
+    fn cut_short(&mut self, out: &mut impl Write) -> Result<u8, Failure> {
+        self.conclude(false, out).map(|_| 0)
+    }
 }
 
 pub(super) fn install(folder: Option<PathBuf>, out: &mut impl Write) -> Result<u8, Failure> {

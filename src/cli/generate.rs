@@ -1,32 +1,42 @@
 //! `cpsolve generate`: puzzles, printed as data files.
 
 use std::io::Write;
+use std::sync::Mutex;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::flags::Generate;
 use super::terminal::{self, say};
-use super::{Failure, Opened};
+use super::watchdog::watch;
+use super::{Failure, Opened, Out};
 use crate::compile::{ClueSource, Loader, Request};
 use crate::data::{self, Datum};
 use crate::error::Error;
 use crate::search::Options;
+use crate::search::threads::lock;
 use crate::tools::generate::Generator;
 
-pub(super) fn run(loader: Loader, flags: &Generate, out: &mut impl Write) -> Result<u8, Failure> {
-    match generate(loader, flags, out) {
-        Err(Failure::Model(Error::Stopped { .. })) => {
-            say(format_args!("{} before all the puzzles were made", terminal::cause_of_stop()));
-            Ok(terminal::status_of_stop())
-        }
+pub(super) fn run(loader: Loader, flags: &Generate, out: &mut impl Out) -> Result<u8, Failure> {
+    let mut opened = Opened::new(loader, &flags.input)?;
+    let options = opened.start(&flags.effort, Instant::now());
+    let cut_short = |_: &mut _| {
+        say(format_args!("{} before all the puzzles were made", terminal::cause_of_stop()));
+        Ok(terminal::status_of_stop())
+    };
+    let stop = options.stop.clone();
+    match watch(Some(&stop), out, cut_short, |out| generate(&opened, flags, options, out)) {
+        Err(Failure::Model(Error::Stopped { .. })) => cut_short(out),
         result => result,
     }
 }
 
-fn generate(loader: Loader, flags: &Generate, out: &mut impl Write) -> Result<u8, Failure> {
-    let mut opened = Opened::new(loader, &flags.input)?;
-    let options = opened.start(&flags.effort, Instant::now());
+fn generate(
+    opened: &Opened,
+    flags: &Generate,
+    options: Options,
+    out: &Mutex<&mut impl Write>,
+) -> Result<u8, Failure> {
     let program = opened.load(Request::clues(flags.clues.as_deref(), ClueSource::Blank))?;
     let name = program.clues.as_ref().map_or("", |clues| &clues.name);
     let board = program.board().ok_or_else(|| {
@@ -50,6 +60,7 @@ fn generate(loader: Loader, flags: &Generate, out: &mut impl Write) -> Result<u8
                 "warning: puzzle {number} has a spare clue, kept for the sake of symmetry"
             ));
         }
+        let out = &mut *lock(out);
         write!(out, "{}", if number > 1 { "\n" } else { "" })?;
         // A grid file cannot name the values of an enum.
         if puzzle.clues.iter().any(|clue| matches!(clue, Datum::Word(_))) {

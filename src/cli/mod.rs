@@ -13,6 +13,7 @@ mod printer;
 mod progress;
 mod solve;
 mod terminal;
+mod watchdog;
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
@@ -28,9 +29,14 @@ use crate::diagnostic::{Diagnostic, Report, Sources, plural};
 use crate::error::Error;
 use crate::limits::Stop;
 use crate::model::Model;
+use ending::Ending;
 use flags::{Alphametic, Cli, Command, Input, Minizinc, Solving};
 use opened::Opened;
 use terminal::{say, say_report};
+
+/// Where results go. The watchdog may write there too.
+trait Out: Write + Send {}
+impl<W: Write + Send> Out for W {}
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
@@ -66,18 +72,23 @@ pub fn run(
     };
     let result =
         result.unwrap_or_else(|usage| Ok(usage.print().map(|()| usage.exit_code() as u8)?));
+    exit_status(result, &mut out).into()
+}
+
+/// Flushes the output, and reports any failure.
+fn exit_status(result: Result<u8, Failure>, out: &mut impl Out) -> u8 {
     let flushed = out.flush();
-    ExitCode::from(match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
+    match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(status) => status,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 141,
         Err(failure) => {
             say_report(&failure.report());
             2
         }
-    })
+    }
 }
 
-fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Failure> {
+fn dispatch(cli: Cli, loader: Loader, out: &mut impl Out) -> Result<u8, Failure> {
     match cli.command {
         Some(Command::Alphametic(flags)) => word_sum(loader, &flags, out),
         Some(Command::Check(input)) => check(loader, &input, out),
@@ -105,16 +116,18 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Failur
     }
 }
 
-fn solve_model(mut opened: Opened, flags: &Solving, out: &mut impl Write) -> Result<u8, Failure> {
+fn solve_model(mut opened: Opened, flags: &Solving, out: &mut impl Out) -> Result<u8, Failure> {
     if let Some((name, path)) = &flags.each {
         return each::run(&mut opened, flags, (name, path), out);
     }
     let start = Instant::now();
     let options = solve::options(flags, opened.start(&flags.effort, start));
-    solve::run(opened.load(Request::default()), flags, options, start, out)
+    let last_words = |out: &mut _| solve::finish(&Ending::before_search(flags, start), flags, out);
+    let loaded = opened.load_promptly(Request::default(), out, last_words);
+    solve::run(loaded, flags, options, start, out)
 }
 
-fn check(loader: Loader, input: &Input, out: &mut impl Write) -> Result<u8, Failure> {
+fn check(loader: Loader, input: &Input, out: &mut impl Out) -> Result<u8, Failure> {
     if let Some(path) = input.model.as_deref().filter(|path| flatzinc::is_flatzinc(path)) {
         return sizes(path, &flatzinc::load(path, false, &Stop::default())?.model, out);
     }
@@ -124,7 +137,7 @@ fn check(loader: Loader, input: &Input, out: &mut impl Write) -> Result<u8, Fail
     sizes(&opened.path, program.model(), out)
 }
 
-fn sizes(path: &Path, model: &Model, out: &mut impl Write) -> Result<u8, Failure> {
+fn sizes(path: &Path, model: &Model, out: &mut impl Out) -> Result<u8, Failure> {
     let visible = model.visible().count();
     let sizes = [
         (visible, "variable"),
@@ -140,7 +153,7 @@ fn sizes(path: &Path, model: &Model, out: &mut impl Write) -> Result<u8, Failure
     Ok(0)
 }
 
-fn word_sum(loader: Loader, flags: &Alphametic, out: &mut impl Write) -> Result<u8, Failure> {
+fn word_sum(loader: Loader, flags: &Alphametic, out: &mut impl Out) -> Result<u8, Failure> {
     let last = i64::from(flags.base) - 1;
     let digits = flags.digits.clone().unwrap_or((0..=last).into());
     if let Some(digit) = digits.at_or_above(last + 1) {

@@ -6,6 +6,8 @@ use std::time::Instant;
 
 use super::flags::{Effort, Input};
 use super::terminal::{self, say_report};
+use super::watchdog::watch;
+use super::{Failure, Out};
 use crate::compile::{Loader, Program, Request};
 use crate::data;
 use crate::error::Error;
@@ -59,6 +61,17 @@ impl Opened {
 
     pub fn load(&self, request: Request) -> Result<Program, Error> {
         self.load_quietly(request).inspect(|program| program.warnings().iter().for_each(say_report))
+    }
+
+    /// Loads under the watchdog. The program is never freed, as that is slow and the end is near.
+    pub fn load_promptly<W: Out>(
+        &self,
+        request: Request,
+        out: &mut W,
+        last_words: impl FnOnce(&mut W) -> Result<u8, Failure> + Send,
+    ) -> Result<&'static Program, Error> {
+        let program = watch(Some(&self.loader.stop), out, last_words, |_| self.load(request))?;
+        Ok(Box::leak(Box::new(program)))
     }
 
     pub fn load_quietly(&self, request: Request) -> Result<Program, Error> {

@@ -1,18 +1,22 @@
 //! Runs the solver and prints what it finds.
 
+use std::borrow::Borrow;
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::ending::{Ending, Reason};
 use super::flags::Solving;
 use super::printer::Printer;
 use super::terminal::{self, Progress, say};
-use super::{Failure, candidates, progress};
+use super::watchdog::watch;
+use super::{Failure, Out, candidates, progress};
 use crate::compile::Program;
+use crate::engine::Assignment;
 use crate::error::{Count, Error};
 use crate::picture::{self, Tree};
+use crate::search::threads::lock;
 use crate::search::{Event, Goal, Options, Order, Run, Trace};
 
 /// Adds what the flags say about the search.
@@ -31,25 +35,37 @@ pub(super) fn options(flags: &Solving, effort: Options) -> Options {
 
 /// Does what the flags ask with a program, or with the news that compiling it was cut short.
 pub(super) fn run(
-    loaded: Result<Program, Error>,
+    loaded: Result<impl Borrow<Program>, Error>,
     flags: &Solving,
     options: Options,
     start: Instant,
-    out: &mut impl Write,
+    out: &mut impl Out,
 ) -> Result<u8, Failure> {
-    let ending = match loaded {
-        Ok(program) if flags.candidates => {
-            return candidates::run(&program, &options, flags.json, out);
+    let program = match loaded {
+        Err(Error::Stopped { .. }) => {
+            return finish(&Ending::before_search(flags, start), flags, out);
         }
-        Ok(program) => search(&program, flags, options, start, out)?,
-        Err(Error::Stopped { .. }) => Ending {
-            elapsed: start.elapsed(),
-            shard: flags.shard.map(|shard| (shard, String::new())),
-            ..Ending::default()
-        },
-        Err(error) => return Err(error.into()),
+        loaded => loaded?,
     };
-    finish(&ending, flags, out)
+    let program = program.borrow();
+    // The time limit of one puzzle among many must not end the process.
+    let stop = flags.each.is_none().then(|| options.stop.clone());
+    if flags.candidates {
+        return candidates::run(program, &options, stop.as_ref(), flags.json, out);
+    }
+    let session = Mutex::new(Session {
+        program,
+        flags,
+        start,
+        printer: Printer::new(program, flags, std::iter::empty()),
+        progress: Progress::new(start, !flags.trace && flags.each.is_none()),
+        tree: flags.tree.as_ref().map(|_| Tree::new(flags.tree_nodes as usize)),
+        best: None,
+        ending: Ending::before_search(flags, start),
+    });
+    let conclude = |out: &mut _| lock(&session).conclude(out);
+    watch(stop.as_ref(), out, conclude, |out| search(&session, options, out))?;
+    conclude(out)
 }
 
 /// Prints what follows the solutions, and returns the exit status.
@@ -72,92 +88,135 @@ fn save(path: &Path, text: &str) -> Result<(), Error> {
     std::fs::write(path, text).map_err(explain)
 }
 
-fn search(
-    program: &Program,
-    flags: &Solving,
-    options: Options,
-    start: Instant,
-    out: &mut impl Write,
-) -> Result<Ending, Failure> {
-    // What to look for, and how many solutions to print.
-    let (goal, wanted) = match flags {
+/// What to look for, and how many solutions to print.
+fn goal(flags: &Solving) -> (Goal, u64) {
+    match flags {
         Solving { count: true, show: None | Some(0), .. } => (Goal::Count, 0),
         Solving { count: true, show: Some(shown), .. } => (Goal::List, *shown),
         Solving { unique: true, .. } => (Goal::List, 2),
         Solving { most: Some(most @ 2..), .. } => (Goal::List, *most),
         Solving { most: None, all: true, .. } => (Goal::List, u64::MAX),
         _ => (Goal::One, 1),
-    };
-    let trace = options.trace.clone();
-    let mut tree = flags.tree.as_ref().map(|_| Tree::new(flags.tree_nodes as usize));
+    }
+}
+
+/// What is known and printed so far: enough to conclude the run at any moment.
+struct Session<'a> {
+    program: &'a Program,
+    flags: &'a Solving,
+    start: Instant,
+    printer: Printer<'a>,
+    progress: Progress,
+    tree: Option<Tree>,
+    /// The solution with the best objective.
+    best: Option<Assignment>,
+    ending: Ending,
+}
+
+fn search(
+    session: &Mutex<Session>,
+    options: Options,
+    out: &Mutex<&mut impl Write>,
+) -> Result<(), Failure> {
+    let Session { program, flags, .. } = *lock(session);
+    let ((goal, wanted), trace) = (goal(flags), options.trace.clone());
     let mut run = Run::new(program.model(), options, goal)?;
-    let mut progress = Progress::new(start, !flags.trace && flags.each.is_none());
-    let mut printer = Printer::new(program, flags, std::iter::empty());
-    let reason = loop {
+    loop {
         let event = run.next();
-        if let Some(trace) = &trace {
-            for entry in trace.take() {
-                tree.iter_mut().for_each(|tree| tree.add(program, &entry));
-                flags.trace.then(|| say(progress::traced(program, &entry)));
-            }
-            if !flags.trace && tree.as_ref().is_some_and(Tree::is_cut_off) {
-                trace.close();
-            }
-        }
-        match event {
-            Event::Solution if printer.count < wanted => {
-                progress.clear();
-                printer.print(run.solution()?, out)?;
-                if flags.trace {
-                    out.flush()?;
+        let (mut out, mut session) = (lock(out), lock(session));
+        trace.iter().for_each(|trace| session.follow(trace));
+        let prints = event == Event::Solution && session.printer.count < wanted;
+        let is_last = prints && session.printer.count + 1 == wanted;
+        session.record(&run, event, prints, *out)?;
+        session.ending.reason = match event {
+            Event::Finished => Reason::Exhausted,
+            Event::Stopped => Reason::CutShort,
+            _ if is_last && goal == Goal::One && run.is_optimal() => Reason::Exhausted,
+            _ if is_last && !flags.count => Reason::Enough,
+            _ => {
+                drop((out, session));
+                if is_last && trace.is_none() {
+                    run.count_instead();
                 }
-                match printer.count == wanted {
-                    true if flags.count && trace.is_none() => run.count_instead(),
-                    true if goal == Goal::One && run.is_optimal() => break Reason::Exhausted,
-                    true if !flags.count => break Reason::Enough,
-                    _ => {}
-                }
+                continue;
             }
-            Event::Solution => {}
-            Event::Tick => {
-                out.flush()?;
-                progress.update(|| progress::line(program, &run, start));
+        };
+        session.ending.statistics = run.statistics();
+        break;
+    }
+    let symmetries = (flags.stats && flags.count && !flags.no_symmetry).then(|| run.symmetries());
+    let shard = flags.shard.map(|shard| (shard, run.fingerprint()));
+    let ending = &mut lock(session).ending;
+    (ending.symmetries, ending.shard) = (symmetries.flatten(), shard);
+    if flags.each.is_none() {
+        // Freeing a large search takes a while, and the process is about to end.
+        std::mem::forget(run);
+    }
+    Ok(())
+}
+
+impl Session<'_> {
+    fn follow(&mut self, trace: &Trace) {
+        for entry in trace.take() {
+            self.tree.iter_mut().for_each(|tree| tree.add(self.program, &entry));
+            self.flags.trace.then(|| say(progress::traced(self.program, &entry)));
+        }
+        if !self.flags.trace && self.tree.as_ref().is_some_and(Tree::is_cut_off) {
+            trace.close();
+        }
+    }
+
+    fn record(
+        &mut self,
+        run: &Run,
+        event: Event,
+        prints: bool,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
+        if prints {
+            self.progress.clear();
+            self.printer.print(run.solution()?, out)?;
+        }
+        if event == Event::Tick || self.flags.trace {
+            out.flush()?;
+        }
+        if event == Event::Tick {
+            self.ending.statistics = run.statistics();
+            self.progress.update(|| progress::line(self.program, run, self.start));
+        }
+        if run.objective() != self.ending.objective {
+            (self.best, self.ending.objective) = (run.unchecked().cloned(), run.objective());
+        }
+        (self.ending.found, self.ending.is_optimal) = (run.found(), run.is_optimal());
+        Ok(())
+    }
+
+    fn conclude(&mut self, out: &mut impl Write) -> Result<u8, Failure> {
+        let Session { program, flags, printer, ending, .. } = self;
+        self.progress.clear();
+        if let Some(best) = &self.best
+            && (ending.found == 0 && !flags.count && flags.shard.is_none())
+        {
+            program.model().verify(best)?;
+            printer.print(best, out)?;
+            ending.found = Count(1u8.into());
+        }
+        if printer.is_multiline && printer.count > 1 && (flags.count || flags.unique) {
+            writeln!(out)?;
+        }
+        if flags.unique && !flags.json {
+            printer.differences(out)?;
+        }
+        match (&flags.svg, printer.first_two.first()) {
+            (Some(path), Some(values)) => save(path, &picture::svg(program, values))?,
+            (Some(path), None) => {
+                say(format_args!("warning: there is no solution to draw in {}", path.display()))
             }
-            Event::Finished => break Reason::Exhausted,
-            Event::Stopped => break Reason::CutShort,
+            (None, _) => {}
         }
-    };
-    progress.clear();
-    let mut found = run.found();
-    if found == 0 && run.objective().is_some() && !flags.count && flags.shard.is_none() {
-        printer.print(run.solution()?, out)?;
-        found = Count(1u8.into());
+        let tree = flags.tree.iter().zip(self.tree.take());
+        tree.into_iter().try_for_each(|(path, tree)| save(path, &tree.finish()))?;
+        ending.elapsed = self.start.elapsed();
+        finish(ending, flags, out)
     }
-    if printer.is_multiline && printer.count > 1 && (flags.count || flags.unique) {
-        writeln!(out)?;
-    }
-    if flags.unique && !flags.json {
-        printer.differences(out)?;
-    }
-    match (&flags.svg, printer.first_two.first()) {
-        (Some(path), Some(values)) => save(path, &picture::svg(program, values))?,
-        (Some(path), None) => {
-            say(format_args!("warning: there is no solution to draw in {}", path.display()))
-        }
-        (None, _) => {}
-    }
-    flags.tree.iter().zip(tree).try_for_each(|(path, tree)| save(path, &tree.finish()))?;
-    let (objective, is_optimal) = (run.objective(), run.is_optimal());
-    Ok(Ending {
-        reason,
-        found,
-        objective,
-        is_optimal,
-        statistics: run.statistics(),
-        elapsed: start.elapsed(),
-        symmetries: (flags.stats && flags.count && !flags.no_symmetry)
-            .then(|| run.symmetries())
-            .flatten(),
-        shard: flags.shard.map(|shard| (shard, run.fingerprint())),
-    })
 }

@@ -2,6 +2,7 @@
 
 use super::{Datum, whole_number};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::pasted::{DASHES, QUOTES};
 
 /// A line that is not a comment or a title, and is not surely a ruler.
 pub(super) struct Line<'a> {
@@ -30,14 +31,45 @@ fn is_ruler(line: &str) -> bool {
     let is_drawing = |c: char| ('\u{2500}'..='\u{257f}').contains(&c) && !BARS.contains(&c);
     line.chars()
         .all(|c| "-=+:*—".contains(c) || is_drawing(c) || c.is_whitespace() || BARS.contains(&c))
-        && (line.contains("--") || line.contains(['=', '+', '—']) || line.contains(is_drawing))
+        && (line.contains("--")
+            || line.contains("——")
+            || line.contains(['=', '+'])
+            || line.contains(is_drawing))
+}
+
+/// Names of columns, such as `A,B,C` or `c1;c2`.
+fn is_header(line: &Line) -> bool {
+    let mut names = std::collections::HashSet::new();
+    let is_new_name = |word| {
+        let name = unquoted(word);
+        name.starts_with(char::is_alphabetic) && cell(name).is_none() && names.insert(name)
+    };
+    line.words().all(is_new_name) && names.len() > 1
+}
+
+/// Whether the line has an empty corner and then a label over each column, as an export with row
+/// labels does. Labels that are numbers must count up, both across and down.
+fn has_row_labels(line: &Line, below: &str) -> bool {
+    let Some(separator) = line.text.chars().next().filter(|c| ",;\t".contains(*c)) else {
+        return false;
+    };
+    let labels: Vec<&str> = line.text.trim_end_matches(' ').split(separator).skip(1).collect();
+    let rows = || below.lines().filter(|row| !row.chars().all(is_separator));
+    let counts_up = |labels: &[&str]| {
+        let from = |first: usize| (first..).zip(labels).all(|(k, label)| label.parse() == Ok(k));
+        labels.len() > 1 && (from(0) || from(1))
+    };
+    let down = || rows().flat_map(|row| row.split(separator).next()).collect::<Vec<_>>();
+    labels.iter().all(|label| !label.trim().is_empty())
+        && rows().next().is_some_and(|row| row.split(separator).count() == labels.len() + 1)
+        && (is_title(line) || counts_up(&labels) && counts_up(&down()))
 }
 
 /// `1 2 NA` is a mistyped row, though it has a word.
 fn is_title(line: &Line) -> bool {
     let mut letters = line.text.split(|c: char| !c.is_alphabetic());
     if !letters.any(|word| word.chars().count() >= 2 && cell(word).is_none()) {
-        return false;
+        return is_header(line);
     }
     let are_cells: Vec<bool> = line.words().map(|word| cell(word).is_some()).collect();
     are_cells.first() != Some(&true)
@@ -77,9 +109,10 @@ fn is_wall(before: &str, after: &str) -> bool {
         && (before.ends_with(|c| !is_separator(c)) || after.contains(['.', '_']))
 }
 
-pub(super) fn lines(file: u32, text: &str) -> Result<Vec<Line<'_>>, Diagnostic> {
-    let (mut lines, mut start) = (Vec::<Line>::new(), 0);
-    for whole in text.split_inclusive('\n') {
+/// `is_sized` says that a shape will catch a column too many.
+pub(super) fn lines(file: u32, all: &str, is_sized: bool) -> Result<Vec<Line<'_>>, Diagnostic> {
+    let (mut lines, mut start, mut has_row) = (Vec::<Line>::new(), 0, false);
+    for whole in all.split_inclusive('\n') {
         let (text, has_comment) = whole
             .split_once('#')
             .map_or((whole.trim_end_matches('\n'), false), |(text, _)| (text, true));
@@ -90,23 +123,35 @@ pub(super) fn lines(file: u32, text: &str) -> Result<Vec<Line<'_>>, Diagnostic> 
             return Err(error.hint("write a number for it, or put spaces round a comment's `#`"));
         }
         start += whole.len();
+        if !is_sized && !has_row && has_row_labels(&line, &all[start..]) {
+            let message = "this looks like a header, with row labels under its empty first cell";
+            return Err(Diagnostic::new(line.span, message)
+                .hint("delete the header and the labels, or write `.` for a blank first cell"));
+        }
         if is_title(&line) {
-            if lines.iter().any(|line| !line.is_dashes() && !line.text.chars().all(is_separator)) {
+            if has_row {
                 line.cut(Cut::Words).map_err(|error| {
                     error.note("a title must stand above the grid, and a file holds one grid")
                 })?;
             }
             lines.clear();
         } else if line.is_dashes() || !(is_ruler(text) || has_comment && text.trim().is_empty()) {
+            has_row |= !line.is_dashes() && !line.text.chars().all(is_separator);
             lines.push(line);
         }
     }
     Ok(lines)
 }
 
+fn unquoted(piece: &str) -> &str {
+    let is_quote = |c: char| c == '"' || QUOTES.contains(&c);
+    piece.strip_prefix(is_quote).and_then(|piece| piece.strip_suffix(is_quote)).unwrap_or(piece)
+}
+
 fn cell(text: &str) -> Option<Datum> {
     match text {
-        "" | "." | "_" | "?" | "*" | "-" | "–" | "−" | "·" => Some(Datum::Blank),
+        "" | "." | "_" | "?" | "*" | "-" | "·" => Some(Datum::Blank),
+        _ if text.strip_prefix(DASHES) == Some("") => Some(Datum::Blank),
         _ if text.eq_ignore_ascii_case("true") => Some(Datum::Bool(true)),
         _ if text.eq_ignore_ascii_case("false") => Some(Datum::Bool(false)),
         _ => whole_number(text).map(Datum::Integer),
@@ -125,7 +170,7 @@ impl Line<'_> {
 
     /// Whether it could be a row of blanks, or something to skip.
     pub fn is_doubtful(&self) -> bool {
-        self.text.chars().all(|c| is_separator(c) || c == '-' || c == '"')
+        self.text.chars().all(|c| is_separator(c) || c == '-' || c == '"' || DASHES.contains(&c))
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
@@ -173,8 +218,7 @@ impl Line<'_> {
 
     pub fn cut(&self, cut: Cut) -> Result<Vec<Datum>, Diagnostic> {
         let read = |piece: &str| {
-            let unquoted = piece.strip_prefix('"').and_then(|piece| piece.strip_suffix('"'));
-            cell(unquoted.unwrap_or(piece)).ok_or_else(|| {
+            cell(unquoted(piece)).ok_or_else(|| {
                 let start = self.span.start as usize
                     + (piece.as_ptr() as usize - self.text.as_ptr() as usize);
                 let span = Span::new(self.span.file, start..start + piece.len());

@@ -3,8 +3,10 @@
 //! Every plausible reading of the file is tried. If exactly one fits the shape, that is the value.
 //! Two that fit and differ are an error, never a guess.
 
-use super::Datum;
+use dashu_int::IBig;
+
 use super::cells::{Cut, Line, is_separator, lines};
+use super::{Datum, whole_number};
 use crate::diagnostic::{Diagnostic, Span, plural};
 
 /// One dimension of a parameter.
@@ -30,7 +32,7 @@ struct Row<'a> {
 
 /// An empty `shape` takes one list for each line.
 pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, Diagnostic> {
-    let lines = lines(file, text)?;
+    let lines = lines(file, text, is_known(shape))?;
     let Some(first) = lines.iter().find(|line| !line.is_empty() && !line.is_dashes()) else {
         return Err(Diagnostic::new(Span::new(file, 0..0), "this file holds no grid"));
     };
@@ -97,6 +99,10 @@ pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, 
     }
 }
 
+fn is_known(shape: &[Size]) -> bool {
+    !shape.is_empty() && shape.iter().all(|size| matches!(size, Size::Known(_)))
+}
+
 fn ambiguous(span: Span, readings: &str) -> Diagnostic {
     Diagnostic::new(span, format!("this line is ambiguous: it could be {readings}"))
 }
@@ -104,12 +110,13 @@ fn ambiguous(span: Span, readings: &str) -> Diagnostic {
 /// Whether the file could be in the style of `53..7....`, or of `53. .7. ...`.
 fn may_be_characters(lines: &[Line], shape: &[Size]) -> bool {
     let words = || lines.iter().flat_map(Line::words);
-    let is_known = !shape.is_empty() && shape.iter().all(|size| matches!(size, Size::Known(_)));
+    let is_known = is_known(shape);
     let is_decimal = |word: &str| {
         word.split_once('.')
             .is_some_and(|(a, b)| [a, b].iter().all(|part| part.parse::<u64>().is_ok()))
     };
-    let is_negative = |word: &str| word.starts_with('-') && word.parse::<i64>().is_ok();
+    let is_negative =
+        |word: &str| matches!(whole_number(word), Some(number) if number < IBig::ZERO);
     let could_be_numbers = words().all(is_decimal) || words().any(is_negative);
     if !words().any(|word| word.chars().count() > 1) || (could_be_numbers && !is_known) {
         false

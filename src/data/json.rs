@@ -1,43 +1,66 @@
 //! JSON data files.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use serde_json::Value;
 
 use super::{Datum, whole_number};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::pasted::{DASHES, QUOTES};
 
 pub(crate) fn is_json(path: &std::path::Path, text: &str) -> bool {
     path.extension().is_some_and(|extension| extension == "json")
         || text.trim_start().starts_with(['{', '['])
 }
 
-pub(crate) fn read_json(file: u32, text: &str) -> Result<Datum, Diagnostic> {
+/// The text with plain quotes, dashes and spaces for pasted ones. Every other byte keeps its place.
+fn plain(text: &str) -> String {
+    let (mut plain, mut opener, mut is_escaped) = (String::with_capacity(text.len()), None, false);
+    for c in text.chars() {
+        let is_quote = !is_escaped && (c == '"' || QUOTES.contains(&c) && opener != Some('"'));
+        match (opener, c.is_ascii()) {
+            (None, false) if is_quote => plain.push_str("  \""),
+            (_, false) if is_quote => plain.push_str("\"  "),
+            (None, false) if DASHES.contains(&c) => plain.push_str("  -"),
+            (None, false) if c.is_whitespace() => plain.push_str(&"   "[..c.len_utf8()]),
+            _ => plain.push(c),
+        }
+        opener = if is_quote { opener.xor(Some(c)) } else { opener };
+        is_escaped = !is_escaped && c == '\\';
+    }
+    plain
+}
+
+pub(crate) fn read_json(file: u32, original: &str) -> Result<Datum, Diagnostic> {
+    let plain = (!original.is_ascii()).then(|| plain(original));
+    let text = plain.as_deref().unwrap_or(original);
+    let span = |range: Range<usize>| {
+        Span::new(
+            file,
+            original.floor_char_boundary(range.start)..original.ceil_char_boundary(range.end),
+        )
+    };
     let value = serde_json::from_str(text).map_err(|error| {
         let line: usize =
             text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let at = (0..=(line + error.column()).saturating_sub(1))
-            .rfind(|&at| text.is_char_boundary(at))
-            .unwrap_or(0);
+        let at = (line + error.column()).saturating_sub(1);
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or_default();
-        Diagnostic::new(Span::new(file, at..at), format!("this is not valid JSON: {cause}"))
+        Diagnostic::new(span(at..at), format!("this is not valid JSON: {cause}"))
     })?;
     if let Some(range) = repeated_key(text) {
         let message = format!("{} is given twice", &text[range.clone()]);
-        return Err(Diagnostic::new(Span::new(file, range), message));
+        return Err(Diagnostic::new(span(range), message));
     }
     convert(value).map_err(|number| {
-        let span = text.find(&number).map_or(0..0, |at| at..at + number.len());
-        Diagnostic::new(
-            Span::new(file, span),
-            format!("`{number}` is not a whole number written in full"),
-        )
+        let range = text.find(&number).map_or(0..0, |at| at..at + number.len());
+        Diagnostic::new(span(range), format!("`{number}` is not a whole number written in full"))
     })
 }
 
 /// Finds a key that stands twice in one object of valid JSON. The parser would keep the last.
-fn repeated_key(text: &str) -> Option<std::ops::Range<usize>> {
+fn repeated_key(text: &str) -> Option<Range<usize>> {
     let (mut objects, mut last_string) = (Vec::new(), 0..0);
     let mut bytes = text.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {

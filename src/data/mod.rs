@@ -8,6 +8,8 @@ mod text;
 
 use dashu_int::IBig;
 
+use crate::pasted::DASHES;
+
 pub(crate) use batch::{Batch, Entry};
 pub(crate) use grid::{Size, nest, read_grid};
 pub(crate) use json::{is_json, read_json};
@@ -45,7 +47,7 @@ fn whole_number(text: &str) -> Option<IBig> {
     if let Ok(number) = text.parse::<i64>() {
         return Some(number.into());
     }
-    let unsigned = text.strip_prefix(['-', '−', '–']);
+    let unsigned = text.strip_prefix('-').or(text.strip_prefix(DASHES));
     let body = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
     let (digits, decimals) = body.split_once(['.', ',']).unwrap_or((body, "0"));
     // `1.000` is a thousand in much of the world.

@@ -183,21 +183,22 @@ impl<'a> Run<'a> {
         self.stage = Stage::Over;
     }
 
-    fn best(&self) -> Option<&Assignment> {
+    /// As [`solution`](Self::solution), for a caller that checks it later.
+    pub fn unchecked(&self) -> Option<&Assignment> {
         if let Stage::Racing(race) = &self.stage { race.best() } else { self.latest.as_ref() }
     }
 
     /// The solution of the last event or, while optimising, the best so far. It has been checked
     /// against every constraint.
     pub fn solution(&self) -> Result<&Assignment, Error> {
-        let values = self.best().expect("asked for a solution before there was one");
+        let values = self.unchecked().expect("asked for a solution before there was one");
         self.original.verify(values)?;
         Ok(values)
     }
 
     /// The best value of the objective so far.
     pub fn objective(&self) -> Option<i64> {
-        Some(self.best()?.value(self.original.objective?.value))
+        Some(self.unchecked()?.value(self.original.objective?.value))
     }
 
     /// Whether the objective has been proved optimal.

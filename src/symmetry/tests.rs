@@ -50,7 +50,7 @@ fn post(model: &mut Model, xs: Vec<Var>, top: i64, seed: u64) {
             let rows = (0..12).map(|_| vec![random.i64(0..=top), random.i64(0..=top)]);
             model.post(Table::new(xs[..2].to_vec(), rows.collect()).unwrap())
         }
-        5 if seed % 3 == 0 => model.post(Maximum::new(xs[1..].to_vec(), xs[0])),
+        5 if seed.is_multiple_of(3) => model.post(Maximum::new(xs[1..].to_vec(), xs[0])),
         5 => model.post(Linear::new([(1, xs[0]), (-1, xs[1])], Relation::NotEqual, 0)),
         _ => model.post(Linear::new(terms, relation, total)),
     }

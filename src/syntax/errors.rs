@@ -6,9 +6,10 @@ use super::Rule;
 use super::layout::{is_reserved, is_word_character};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
+use crate::pasted::{DASHES, QUOTES};
 
 /// Longer symbols come before those that they start with.
-const SYMBOLS: [(&str, &str); 27] = [
+const SYMBOLS: [(&str, &str); 23] = [
     ("&&", "write `and`"),
     ("&", "write `and`"),
     ("/\\", "write `and`"),
@@ -33,11 +34,7 @@ const SYMBOLS: [(&str, &str); 27] = [
     ("~", "write `not`"),
     ("...", "a range has two dots: `1..9`"),
     (":", "blocks go in `{ }`, a slice is `a[1..3, ..]`, and a variable is `var x in 1..9`"),
-    ("'", "strings go in straight double quotes"),
-    ("“", "strings go in straight double quotes"),
-    ("”", "strings go in straight double quotes"),
-    ("–", "this is a dash; write `-`"),
-    ("—", "this is a dash; write `-`"),
+    ("'", "strings go in double quotes"),
     ("…", "a range has two dots: `1..9`"),
 ];
 
@@ -80,6 +77,11 @@ pub(super) fn too_deep(span: Span) -> Diagnostic {
     )
 }
 
+fn is_between_digits(text: &str, at: usize, token: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    text[..at].ends_with(is_digit) && text[at + token.len()..].starts_with(is_digit)
+}
+
 /// An error if the token at `at` is no part of the language.
 pub(super) fn foreign_symbol(file: u32, text: &str, at: usize, token: &str) -> Option<Diagnostic> {
     let rest = &text[at..];
@@ -101,11 +103,18 @@ pub(super) fn foreign_symbol(file: u32, text: &str, at: usize, token: &str) -> O
         let (number, word) = token.split_at(token.find(|c: char| !c.is_ascii_digit() && c != '_')?);
         let error = error(token.len(), format!("`{token}` is neither a number nor a name"));
         return Some(error.hint(format!("to multiply, write `{number} * {word}`")));
-    } else if is_word_character(first) || rest.starts_with("!=") {
+    } else if first != '−' && DASHES.contains(&first) && is_between_digits(text, at, token) {
+        let error = error(token.len(), "this dash could be a minus or a range".into());
+        return Some(error.hint("write `-` to subtract, or `..` for a range"));
+    } else if is_word_character(first)
+        || rest.starts_with("!=")
+        || DASHES.contains(&first)
+        || QUOTES.contains(&first)
+    {
         return None;
     }
     let Some((symbol, hint)) = SYMBOLS.iter().find(|(symbol, _)| rest.starts_with(symbol)) else {
-        let is_known = "()[]{};\"+-*/^<>=.,≠≤≥−×÷".contains(first);
+        let is_known = "()[]{};\"+-*/^<>=.,≠≤≥×÷".contains(first);
         return (!is_known).then(|| {
             error(token.len(), format!("unexpected character `{}`", first.escape_debug()))
         });

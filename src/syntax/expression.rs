@@ -31,8 +31,8 @@ enum Precedence {
 
 fn operator(text: &str) -> (Operator, Precedence) {
     match text {
-        "<->" => (Operator::Iff, Precedence::Iff),
-        "->" => (Operator::Implies, Precedence::Implies),
+        "<->" | "<−>" => (Operator::Iff, Precedence::Iff),
+        "->" | "−>" => (Operator::Implies, Precedence::Implies),
         "or" => (Operator::Or, Precedence::Or),
         "xor" => (Operator::Xor, Precedence::Or),
         "and" => (Operator::And, Precedence::And),
@@ -200,7 +200,7 @@ impl Builder {
                 let mut items = self.contents(pair)?;
                 if is_comprehension { items.remove(0).kind } else { ExprKind::List(items) }
             }
-            Rule::characters => ExprKind::Characters(pair.as_str().into()),
+            Rule::characters | Rule::pasted => ExprKind::Characters(pair.as_str().into()),
             Rule::escape if pair.as_str() == "\\n" => ExprKind::Characters("\n".into()),
             Rule::escape => ExprKind::Characters(pair.as_str()[1..].into()),
             Rule::text => ExprKind::Text(

@@ -1,9 +1,11 @@
 //! The pass before the grammar. It blanks out comments, turns each line break that ends a
-//! statement into `;`, and checks brackets and characters. Every byte keeps its place.
+//! statement into `;`, makes pasted dashes and quotes alike, and checks brackets and characters.
+//! Every byte keeps its place.
 
 use super::errors::foreign_symbol;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
+use crate::pasted::{DASHES, QUOTES};
 
 /// Reserved words that need something after them, and so never end a statement.
 const LEADING_WORDS: [&str; 23] = [
@@ -89,7 +91,12 @@ impl<'a> Layout<'a> {
 
     fn unclosed(&self) -> Diagnostic {
         let at = self.open.last().map_or(0, |open| open.1);
-        self.error(at, 1, format!("this `{}` is never closed", &self.text[at..=at]))
+        let opener = self.text[at..].chars().next().unwrap_or_default();
+        self.error(at, opener.len_utf8(), format!("this `{opener}` is never closed"))
+    }
+
+    fn replace(&mut self, at: usize, with: &str) {
+        self.output[at..at + with.len()].copy_from_slice(with.as_bytes());
     }
 
     /// These two return how many bytes they have dealt with.
@@ -112,6 +119,12 @@ impl<'a> Layout<'a> {
             }
             '{' => self.push(Open::Bracket('}'), at)?,
             '"' => (_, self.last) = (self.open.pop(), Last::Operand),
+            _ if QUOTES.contains(&c)
+                && self.open.last().is_some_and(|open| self.output[open.1] != b'"') =>
+            {
+                self.replace(at, "”");
+                (_, self.last) = (self.open.pop(), Last::Operand)
+            }
             _ => {}
         }
         Ok(c.len_utf8())
@@ -133,9 +146,13 @@ impl<'a> Layout<'a> {
             true => rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()),
             false => c.len_utf8(),
         };
-        let token = &rest[..length];
+        let mut token = &rest[..length];
         if let Some(error) = foreign_symbol(self.file, self.text, at, token) {
             return Err(error);
+        }
+        if DASHES.contains(&c) || QUOTES.contains(&c) {
+            token = if DASHES.contains(&c) { "−" } else { "“" };
+            self.replace(at, token);
         }
         if let Some(line_break) = self.line_break.take()
             && self.starts_statement(at, token)?
@@ -187,7 +204,7 @@ impl<'a> Layout<'a> {
         match c {
             '(' => self.push(Open::Bracket(')'), at)?,
             '[' => self.push(Open::Bracket(']'), at)?,
-            '"' => self.push(Open::Quote, at)?,
+            _ if c == '"' || token == "“" => self.push(Open::Quote, at)?,
             '{' if in_statement && matches!(self.last, Last::Operand | Last::Else) => {
                 self.push(Open::Block, at)?;
                 self.last = Last::Nothing;
@@ -197,13 +214,9 @@ impl<'a> Layout<'a> {
                 self.last = match self.open.last() {
                     Some(&(Open::Bracket(closer), _)) if closer == c => Last::Operand,
                     Some((Open::Block, _)) if c == '}' => Last::Block,
-                    Some(&(_, opened)) if !in_statement => {
-                        let message =
-                            format!("this `{}` is never closed", &self.text[opened..=opened]);
+                    Some(_) if !in_statement => {
                         let found = Span::new(self.file, at..at + 1);
-                        return Err(self
-                            .error(opened, 1, message)
-                            .label(found, format!("`{c}` comes first")));
+                        return Err(self.unclosed().label(found, format!("`{c}` comes first")));
                     }
                     _ => return Err(self.error(at, 1, format!("this `{c}` closes nothing"))),
                 };

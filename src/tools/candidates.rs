@@ -4,12 +4,14 @@
 //! for each candidate, however many solutions there are.
 
 use std::collections::BTreeSet;
+use std::sync::Mutex;
 
-use crate::engine::{IntSet, Structure};
+use crate::engine::{Assignment, IntSet, Structure};
 use crate::error::Error;
 use crate::limits;
 use crate::model::Model;
 use crate::presolve::settled;
+use crate::search::threads::lock;
 use crate::search::{Options, Prober, solutions};
 
 pub(crate) struct Candidates {
@@ -23,11 +25,15 @@ impl Candidates {
         Candidates { values: vec![BTreeSet::new(); model.domains.len()], has_solution: false }
     }
 
-    /// If it is cut short, the values so far are right, but some may be missing.
-    pub fn find(&mut self, model: &Model, options: &Options) -> Result<(), Error> {
-        let Some(first) = solutions(model, options.clone(), 1)?.pop() else { return Ok(()) };
+    fn add(&mut self, model: &Model, solution: &Assignment) {
         self.has_solution = true;
-        model.visible().for_each(|x| _ = self.values[x.index()].insert(first.value(x)));
+        model.visible().for_each(|x| _ = self.values[x.index()].insert(solution.value(x)));
+    }
+
+    /// At any moment the values so far are right, though some may be missing.
+    pub fn find(this: &Mutex<Candidates>, model: &Model, options: &Options) -> Result<(), Error> {
+        let Some(first) = solutions(model, options.clone(), 1)?.pop() else { return Ok(()) };
+        lock(this).add(model, &first);
         let mut model = model.clone();
         if let Some(objective) = model.objective.take() {
             model.restrict(objective.value, &[first.value(objective.value)].into());
@@ -40,7 +46,8 @@ impl Candidates {
         let mut prober = Prober::new(&model, options);
         let mut known = Vec::new();
         for x in model.visible() {
-            let unseen = IntSet::from_iter(self.values[x.index()].iter().copied()).complement();
+            let unseen =
+                IntSet::from_iter(lock(this).values[x.index()].iter().copied()).complement();
             let mut open = model.domain(x).intersection(&unseen).ranges().to_vec();
             while let Some((low, high)) = open.pop() {
                 let value = if is_free[x.index()] {
@@ -48,13 +55,13 @@ impl Candidates {
                 } else {
                     let atoms = [&known[..], &[x.at_least(low), x.at_most(high)]].concat();
                     let Some(found) = prober.solutions(&atoms, 1)?.pop() else { continue };
-                    model.visible().for_each(|x| _ = self.values[x.index()].insert(found.value(x)));
+                    lock(this).add(&model, &found);
                     found.value(x)
                 };
-                self.values[x.index()].insert(value);
+                lock(this).values[x.index()].insert(value);
                 open.extend((low < value).then(|| (low, value - 1)));
                 open.extend((value < high).then(|| (value + 1, high)));
-                if self.values[x.index()].len() > limits::CANDIDATES {
+                if lock(this).values[x.index()].len() > limits::CANDIDATES {
                     let limit = limits::CANDIDATES;
                     return Err(Error::Invalid(format!(
                         "a variable is past the limit of {limit} candidates"
@@ -62,7 +69,7 @@ impl Candidates {
                 }
             }
             // What is settled makes later questions easier.
-            if self.values[x.index()].len() == 1 && model.domain(x).len() > 1 {
+            if lock(this).values[x.index()].len() == 1 && model.domain(x).len() > 1 {
                 known.push(x.equals(first.value(x)));
             }
         }

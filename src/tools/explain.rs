@@ -10,13 +10,6 @@ use crate::search::{Event, Goal, Options, Order, Run};
 /// A rule and the clues alone often conflict. With more rules than this, that is not tried.
 const MAX_TRIED_ALONE: usize = 500;
 
-pub(crate) struct Conflict {
-    /// Places in the program's claims, in ascending order.
-    pub claims: Vec<usize>,
-    /// False if the search was cut short.
-    pub is_minimal: bool,
-}
-
 #[derive(PartialEq)]
 enum Verdict {
     /// With the laps that it took.
@@ -30,20 +23,23 @@ struct Shrinker<'a> {
     options: Options,
     /// They have no solution.
     kept: Vec<usize>,
+    report: &'a dyn Fn(&[usize]),
 }
 
-/// `None` if the program has a solution. It must have been compiled with its claims kept apart.
-pub(crate) fn explain(program: &Program, options: &Options) -> Result<Option<Conflict>, Error> {
+/// Reports ever smaller conflicts, as ascending places in the program's claims. Unless it is cut
+/// short, the last is minimal, and with none the program has a solution. The program must have been
+/// compiled with its claims kept apart.
+pub(crate) fn explain(
+    program: &Program,
+    options: &Options,
+    report: &dyn Fn(&[usize]),
+) -> Result<(), Error> {
     let options = Options { order: Order::Free, ..options.clone() };
-    let mut shrinker = Shrinker { program, options, kept: (0..program.claims.len()).collect() };
-    let Verdict::Conflict(laps) = shrinker.judge(&shrinker.kept, u64::MAX)? else {
-        return Ok(None);
-    };
-    let is_minimal = match shrinker.shrink(2 * laps + 4) {
-        Err(Error::Stopped { .. }) => false,
-        result => result.map(|()| true)?,
-    };
-    Ok(Some(Conflict { claims: shrinker.kept, is_minimal }))
+    let mut shrinker = Shrinker { program, options, kept: Vec::new(), report };
+    match shrinker.try_only((0..program.claims.len()).collect(), u64::MAX)? {
+        Verdict::Conflict(laps) => shrinker.shrink(2 * laps + 4),
+        _ => Ok(()),
+    }
 }
 
 impl Shrinker<'_> {
@@ -66,6 +62,7 @@ impl Shrinker<'_> {
     fn try_only(&mut self, claims: Vec<usize>, patience: u64) -> Result<Verdict, Error> {
         let verdict = self.judge(&claims, patience)?;
         if let Verdict::Conflict(_) = verdict {
+            (self.report)(&claims);
             self.kept = claims;
         }
         Ok(verdict)

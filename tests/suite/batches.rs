@@ -77,3 +77,14 @@ fn results_are_in_order_and_as_in_single_runs() {
         }
     }
 }
+
+#[test]
+fn a_batch_may_be_in_any_usual_encoding() {
+    let text = "Rätsel\r\n12.2..\r\n1.....\r\n";
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin: Vec<u8> = text.chars().map(|c| c as u8).collect();
+    for bytes in [latin, wide(text), wide(&format!("\u{feff}{text}"))] {
+        assert_eq!(counts(&each(MODEL, bytes, "--count --json")), json!([[2, 1], [3, 4]]));
+    }
+    assert!(each(MODEL, [0; 99], "").err.contains("not a text file"));
+}

@@ -92,7 +92,7 @@ fn backtrack(rules: &[Rule], count: usize, top: i64, x: &mut Vec<i64>) -> u64 {
 fn sample(seed: u64) -> (String, u64) {
     let mut random = Rng::with_seed(seed);
     let (count, top) =
-        if seed % 8 == 0 { (8, 6) } else { (random.usize(3..=6), random.i64(2..=5)) };
+        if seed.is_multiple_of(8) { (8, 6) } else { (random.usize(3..=6), random.i64(2..=5)) };
     let mut rules = Vec::new();
     for _ in 0..random.usize(1..=2) {
         let rule = Rule::random(&mut random, count, top);
@@ -101,7 +101,7 @@ fn sample(seed: u64) -> (String, u64) {
             rules.extend((0..count).map(|turn| rule.moved(|at| (at + turn) % count)));
         }
     }
-    rules.extend((seed % 3 == 0).then(|| Rule::random(&mut random, count, top)));
+    rules.extend(seed.is_multiple_of(3).then(|| Rule::random(&mut random, count, top)));
     let text: String = rules.iter().map(Rule::text).collect();
     (format!("var x[{count}] in 1..{top}\n{text}"), backtrack(&rules, count, top, &mut Vec::new()))
 }

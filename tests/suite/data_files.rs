@@ -34,6 +34,11 @@ fn every_usual_way_of_saving_a_grid_gives_the_same_grid() {
         "My puzzle 7\n\n# note\n1 0  # row one\n\n0 4\n\n",
         "Title;\n;\n1;\n;4\n;\n;\n",
         "1 0 0 4",
+        "A,B\n1,0\n0,4",
+        "\"c1\";\"c2\"\n1;0\n0;4",
+        "“1”,“0”\n“0”,“4”",
+        "1 —\n– \u{200b}4",
+        "{“p”:\u{a0}[[1, 0], [−0, 4]]}",
         "1..4",
         "1.\n.4",
         "10\n04",
@@ -62,6 +67,8 @@ fn the_shape_settles_the_reading() {
         ("p[2, 3]", "1.3\n---\n45.", "1 0 3 / 4 5 0"),
         ("p", "1 2\n---\n3 4", "1 2 / 3 4"),
         ("p[2, 4]", "12|34\n--+--\n1.|.2", "1 2 3 4 / 1 0 0 2"),
+        ("p[n]", "–12\n—34", "-12 -34"),
+        ("p[3, 3]", ",1,2\n1,5,6\n2,7,8", "0 1 2 / 1 5 6 / 2 7 8"),
         ("p[3]", "123", "1 2 3"),
         ("p[r, c]", "1 2 3", "1 2 3"),
         ("p[2, 6]", "12. ..6\n.2. 456", "1 2 0 0 0 6 / 0 2 0 4 5 6"),
@@ -92,6 +99,11 @@ fn what_stays_unclear_is_an_error() {
         ("p[r, c]", "1.#\n2.#", "looks like a cell"),
         ("p[r, c]", "#.#\n.1.", "looks like a cell"),
         ("p[r, c]", "1 2 NA\n3 4 5", "`NA` is neither"),
+        ("p[r, c]", ",A,B\n1,5,6\n2,7,8", "row labels"),
+        ("p[n, n]", ",0,1\n0,5,6\n1,7,8", "row labels"),
+        ("p[r, c]", "O O\n1 2", "`O` is neither"),
+        ("p[r, c]", "1 2\n— —\n3 4", "a row of blanks, or something to skip"),
+        ("p[2]", "{“p”: [1, 2], “p”: [3, 4]}", "given twice"),
         ("p[n]", "1.5", "`1.5` is neither"),
         ("p[n]", "1.000 2", "`1.000` is neither"),
         ("p[n]", "1,5 2,5", "`1,5` is neither"),
@@ -112,4 +124,18 @@ fn what_stays_unclear_is_an_error() {
             "{file:?} for {declaration}: {error}"
         );
     }
+}
+
+#[test]
+fn a_model_pasted_from_a_web_page_means_the_same() {
+    let clean = "var x in -3..3\nx - 1 < 0 -> x = -2\nx < 0 <-> true\nshow \"x is {x - 1}\"";
+    let expected = solve(clean, "--all").out;
+    assert_eq!(expected, "x is -3\n");
+    for dash in ["–", "—", "‑", "−"] {
+        let pasted = clean.replace('-', dash).replacen('"', "“", 1).replace('"', "”");
+        assert_eq!(solve(&pasted.replace(" in", "\u{200b}\u{a0}in"), "--all").out, expected);
+    }
+    assert_eq!(solve("show \"“a” – b\"", "").out, "“a” – b\n");
+    assert!(solve("var x in {1–9}", "").err.contains("a minus or a range"));
+    assert!(solve("show “a", "").err.contains("this `“` is never closed"));
 }

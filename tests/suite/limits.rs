@@ -1,6 +1,8 @@
 //! Models at and past the stated limits.
 
-use crate::command::solve;
+use std::process::Command;
+
+use crate::command::{run, solve};
 
 #[test]
 fn a_model_past_a_limit_is_refused_at_its_place() {
@@ -47,5 +49,50 @@ fn long_sums_and_deep_searches_are_solved() {
             .out
         };
         assert_eq!([solve(14_000), solve(14_001)], ["sum(x) = 7000\n", "no solution\n"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_time_limit_ends_even_a_step_that_never_returns() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_string();
+    let [data, flatzinc] = ["puzzle.txt", "model.fzn"].map(path);
+    assert!(Command::new("mkfifo").args([&data, &flatzinc]).status().unwrap().success());
+    for (arguments, status, words) in [
+        (&["examples/sudoku.cp", &data, "-t", "10ms"][..], 3, "unknown: stopped"),
+        (&["examples/sudoku.cp", &data, "-c", "-t", "10ms"], 3, "at least 0"),
+        (&["explain", "examples/sudoku.cp", &data, "-t", "10ms"], 3, "unknown: stopped"),
+        (&["generate", "examples/sudoku.cp", &data, "-t", "10ms"], 3, "before all the puzzles"),
+        (&[&flatzinc, "-t", "10"], 0, "=====UNKNOWN====="),
+    ] {
+        let ran = run(arguments);
+        assert!(ran.status == status && (ran.out.clone() + &ran.err).contains(words), "{ran:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let sudoku = ["examples/sudoku.cp", "examples/data/sudoku.txt"];
+    for (first, last) in [
+        (&[][..], &[][..]),
+        (&[], &["--count"]),
+        (&[], &["--candidates"]),
+        (&["explain"], &[]),
+        (&["generate"], &[]),
+        (&["check"], &[]),
+    ] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cpsolve"));
+        let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
+        let ran = command.args(first).args(sudoku).args(last).stdout(full).output().unwrap();
+        let message = String::from_utf8(ran.stderr).unwrap();
+        assert!(ran.status.code() == Some(2) && message.contains("cannot write"), "{message}");
+    }
+    for flag in ["--svg", "--tree"] {
+        for path in ["/dev/full", "no/such/folder"] {
+            let ran = run(&[sudoku[0], sudoku[1], flag, path]);
+            assert!(ran.status == 2 && ran.err.contains(&format!("cannot write {path}")));
+        }
     }
 }

@@ -46,8 +46,8 @@ fn tasks_are_bars_under_their_source_as_text() {
 
 #[test]
 fn a_tree_has_decisions_on_edges_and_source_on_leaves() {
-    let rule = r#"a != c or len(["\\N<b>&amp;"]) = 0"#.to_string();
-    let model = format!("var a, b, c in 1..2\na != b\nb != c\n{rule}");
+    let rule = r#"b != c or len(["\\N<b>&amp;"]) = 0"#.to_string();
+    let model = format!("var a, b, c in 1..2\na != b\na != c\n{rule}");
     let dot = drawn(&model, "--tree", "--ordered");
     assert!(
         dot.contains(r#"1 -> 2 [label=" a = 1 "]"#) && dot.matches("line ").count() == 2,
