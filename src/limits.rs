@@ -12,8 +12,10 @@ pub(crate) const VARIABLES: usize = 5_000_000;
 pub(crate) const CONSTRAINTS: usize = 5_000_000;
 /// Items in one list, those of its inner lists included.
 pub(crate) const LIST_LENGTH: usize = 10_000_000;
-/// Turns of all loops and comprehensions, and calls of defs, together.
-pub(crate) const STEPS: u64 = 50_000_000;
+/// Loop turns and evaluations in one model. Long lists, sums and numbers count for several.
+pub(crate) const STEPS: u64 = 100_000_000;
+/// Calls of defs in one model.
+pub(crate) const CALLS: u64 = 3_000_000;
 /// Brackets, blocks, operators and calls inside each other.
 pub(crate) const NESTING: usize = 200;
 /// Nonlinear operations and logical connectives that build on each other, through any `let`s.

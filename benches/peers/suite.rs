@@ -218,9 +218,8 @@ fn judge(instance: &Instance, output: &str, peers: [&Solver; 2]) -> &'static str
             Some(_) => {}
         }
     }
-    if !output.contains("=UNSATISFIABLE=")
-        && !(objective.is_some() && output.contains("=========="))
-    {
+    let claims_optimum = objective.is_some() && output.contains("==========");
+    if !claims_optimum && !output.contains("=UNSATISFIABLE=") {
         return if solution.is_some() {
             "solution, accepted by Gecode"
         } else {

@@ -49,7 +49,10 @@ impl Compiler<'_> {
         if let Some(Meaning::Function(def, home)) =
             self.modules.find(scope, Space::Functions, &name.text).cloned()
         {
-            let call = self.evaluate_call(&signature_of(&def, false), arguments, scope, span)?;
+            let call = match def.parameters.len() == arguments.len() {
+                true => self.evaluate_each(arguments, scope, span)?,
+                false => self.evaluate_call(&signature_of(&def, false), arguments, scope, span)?,
+            };
             return self.call_def(&def, &home, call);
         }
         let registry = self.registry;
@@ -114,6 +117,10 @@ impl Compiler<'_> {
                 Diagnostic::new(span, message).hint(format!("it is called as `{}`", signature.0))
             );
         }
+        self.evaluate_each(arguments, scope, span)
+    }
+
+    fn evaluate_each(&mut self, arguments: &[Expr], scope: &Scope, span: Span) -> Result<Call> {
         Ok(Call {
             values: self.eval_all(arguments, scope)?,
             spans: arguments.iter().map(|argument| argument.span).collect(),
@@ -122,8 +129,11 @@ impl Compiler<'_> {
     }
 
     fn call_def(&mut self, def: &Def, home: &Scope, call: Call) -> Result<Value> {
-        self.tick(1, call.span)?;
-        if self.call_depth >= limits::NESTING {
+        self.calls += 1;
+        if self.calls > limits::CALLS {
+            let message = format!("this takes the model past the limit of {} calls", limits::CALLS);
+            return Err(Diagnostic::new(call.span, message));
+        } else if self.call_depth >= limits::NESTING {
             return Err(Diagnostic::new(
                 call.span,
                 format!("these calls are past the nesting limit of {}", limits::NESTING),

@@ -262,7 +262,7 @@ impl Compiler<'_> {
                 return Err(too_long(span));
             }
         }
-        self.tick(flat.len() as u64 / 16, span)?;
+        self.tick(flat.len() as u64 / 4, span)?;
         Ok(flat)
     }
 }

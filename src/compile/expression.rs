@@ -21,6 +21,7 @@ impl Compiler<'_> {
         }
         let value = self.eval_kind(expr, scope)?;
         self.graph.span = outer;
+        self.tick(value.steps(), span)?;
         let (size, depth) = value.extent();
         if size > limits::LIST_LENGTH {
             Err(too_long(span))

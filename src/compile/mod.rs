@@ -86,6 +86,7 @@ struct Compiler<'a> {
     mentioned: Vec<bool>,
     is_constraining: bool,
     steps: u64,
+    calls: u64,
     call_depth: usize,
     is_stopped: bool,
 }
@@ -121,6 +122,7 @@ impl<'a> Compiler<'a> {
             mentioned: Vec::new(),
             is_constraining: true,
             steps: 0,
+            calls: 0,
             call_depth: 0,
             is_stopped: false,
         };
@@ -205,7 +207,7 @@ impl<'a> Compiler<'a> {
             true => Err(Diagnostic::new(
                 span,
                 format!(
-                    "this takes the model past the limit of {} loop turns and calls",
+                    "this takes the model past the limit of {} loop turns and other steps",
                     limits::STEPS
                 ),
             )),
@@ -213,11 +215,15 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Counts steps, and now and then looks at the clock.
+    /// Counts steps, and now and then looks at the limit and the clock.
+    #[inline]
     fn tick(&mut self, steps: u64, span: Span) -> Result<()> {
-        self.afford(steps.into(), span)?;
-        self.is_stopped = (self.steps + steps) / 64 != self.steps / 64 && self.stop.is_due();
         self.steps += steps;
+        if (self.steps - steps) / 1024 == self.steps / 1024 {
+            return Ok(());
+        }
+        self.afford(0, span)?;
+        self.is_stopped = self.stop.is_due();
         if self.is_stopped { Err(Diagnostic::new(span, "stopped")) } else { Ok(()) }
     }
 }

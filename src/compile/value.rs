@@ -139,6 +139,18 @@ impl Value {
         matches!(self, Value::List(_) | Value::Set(..))
     }
 
+    /// What working it out counts for toward the limit on steps.
+    pub fn steps(&self) -> u64 {
+        let (words, terms) = match self {
+            Value::Integer(number) => (number.as_sign_words().1.len(), 0),
+            Value::Number(number) => {
+                (number.top.constant.as_sign_words().1.len(), number.top.terms.len())
+            }
+            _ => (0, 0),
+        };
+        (words.max(1) + words * words / 1024 + terms) as u64
+    }
+
     /// The number of items at all depths, and the greatest depth.
     pub fn extent(&self) -> (usize, usize) {
         match self {

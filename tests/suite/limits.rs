@@ -10,7 +10,11 @@ fn a_model_past_a_limit_is_refused_at_its_place() {
         (1..60).map(|level| format!("let a{level} = [a{0}, a{0}]\n", level - 1)).collect();
     let deepening: String =
         (1..3000).map(|level| format!("let a{level} = max(a{} + x, y)\n", level - 1)).collect();
+    let defs: String =
+        (1..60).map(|level| format!("def f{level}() {{ f{0}(); f{0}() }}\n", level - 1)).collect();
     for model in [
+        format!("def f0() = true\n{defs}f59()"),
+        "let a = 2^1000000\nlet b = [a + k for k in 1..10^6]".into(),
         format!("{}1{} = 1", "(".repeat(100_000), ")".repeat(100_000)),
         format!("{}true", "not ".repeat(100_000)),
         format!("let a = {}1", "if ".repeat(100_000)),
