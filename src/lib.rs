@@ -20,6 +20,8 @@ mod diagnostic;
 mod engine;
 mod error;
 mod flatzinc;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod limits;
 mod model;
 mod partition;

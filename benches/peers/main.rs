@@ -1,13 +1,13 @@
 //! Times cpsolve beside Gecode and CP-SAT, checks that the answers agree, and prints the tables of
 //! `docs/benchmarks.md`. Name sections to run only those: `cargo bench -- counting startup`.
 
+mod growth;
 mod problem;
 mod process;
 mod suite;
 mod tools;
 
 use std::path::Path;
-use std::process::Command;
 
 use problem::{Answer, Data, PEER_LIMIT_SECONDS, Problem, Task};
 use process::{Timing, fastest, measured, once, peak_memory};
@@ -26,8 +26,8 @@ const SECTIONS: [(&str, Section); 11] = [
     ("large", Section::Alone(large)),
     ("puzzles", Section::Alone(puzzles)),
     ("tools", Section::Alone(tools::tools)),
-    ("compiling", Section::Alone(compiling)),
-    ("loading", Section::Alone(suite::loading)),
+    ("growth", Section::Alone(growth::growth)),
+    ("loading", Section::Alone(growth::loading)),
     ("suite", Section::OnSuite(suite::race)),
     ("answers", Section::OnSuite(suite::check_answers)),
 ];
@@ -209,17 +209,4 @@ fn puzzles() {
         compare("knights_tour", Data::None, Task::Count),
     ];
     println!("\nGeometric mean of the last six ratios: {:.1}", geometric_mean(&ratios));
-}
-
-fn compiling() {
-    heading(&["Terms", "Seconds", "MB"]);
-    for terms in [10_000, 100_000, 1_000_000] {
-        let mut check = Command::new(env!("CARGO_BIN_EXE_cpsolve"));
-        check.args(["check", "benches/models/many_terms.cp", &format!("-Dterms={terms}")]);
-        println!(
-            "| {terms} | {:.3} | {:.0} |",
-            fastest(|| once(&mut check)).seconds,
-            peak_memory(&check)
-        );
-    }
 }

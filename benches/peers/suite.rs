@@ -237,29 +237,3 @@ fn judge(instance: &Instance, output: &str, peers: [&Solver; 2]) -> &'static str
         None => "unsatisfiable; no peer decides it in time",
     }
 }
-
-/// A large FlatZinc file, which is solved without a failure.
-pub fn loading() {
-    let (count, mut random, mut text) = (140_000, fastrand::Rng::with_seed(0), String::new());
-    for at in 0..count {
-        text += &format!("var 0..9: X_INTRODUCED_{at}_;\n");
-        text += &format!("var bool: B_INTRODUCED_{at}_ ::var_is_introduced :: is_defined_var;\n");
-    }
-    for at in (1..count).rev() {
-        let [a, b, c, own] = [random.usize(..at), random.usize(..at), random.usize(..at), at]
-            .map(|at| format!("INTRODUCED_{at}_"));
-        text += &format!("constraint int_lin_le_reif([1,2,-1],[X_{own},X_{b},X_{c}],9,B_{own});\n");
-        text += &format!("constraint bool_clause([B_{own},B_{b}],[B_{c}]);\n");
-        text += &format!("constraint int_le(X_{own},X_{a});\n");
-    }
-    text += "constraint int_le_reif(X_INTRODUCED_0_,0,B_INTRODUCED_0_);\n";
-    text += "constraint bool_clause([B_INTRODUCED_0_],[]);\n";
-    let file = saved(&(text + "solve satisfy;\n"), ".fzn");
-    let megabytes = file.path().metadata().expect("it was written").len() as f64 / 1e6;
-    heading(&[&format!("{megabytes:.0} MB of FlatZinc"), "Seconds", "MB"]);
-    for (name, program) in [("cpsolve", CPSOLVE), ("Gecode", "fzn-gecode")] {
-        let (timing, memory) = measured(Command::new(program).arg(file.path())).expect(name);
-        assert!(timing.output.contains("----------"));
-        println!("| {name} | {:.2} | {memory:.0} |", timing.seconds);
-    }
-}

@@ -120,7 +120,7 @@ pub fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64,
         let order = [Order::Model, Order::Dictionary, Order::Random(seed)]
             [(seed as usize + learning as usize) % 3];
         let (solver, context) = (
-            Solver::new(model).learning(learning).order(order),
+            Solver::new(model).learning(learning).order(order).threads(1 + seed as usize / 3 % 3),
             format!("seed {seed}, {learning:?}, {order:?}\n{context}"),
         );
         let read = |solution: Result<cpsolve::Assignment, _>| {
@@ -131,7 +131,10 @@ pub fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64,
             found.sort();
         }
         assert_eq!(found, expected, "{context}");
-        assert_eq!(solver.count().unwrap(), expected.len() as u64, "{context}");
+        for symmetry in [true, false] {
+            let count = solver.clone().symmetry(symmetry).count().unwrap();
+            assert_eq!(count, expected.len() as u64, "symmetry {symmetry}, {context}");
+        }
         match solver.solve().unwrap() {
             Outcome::Unsatisfiable => assert!(expected.is_empty(), "{context}"),
             outcome => {
