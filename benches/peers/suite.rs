@@ -201,9 +201,17 @@ fn judge(instance: &Instance, output: &str, peers: [&Solver; 2]) -> &'static str
     let objective: Option<i64> = solution.and_then(|text| number(text, "_objective = "));
     if let Some(solution) = solution {
         let lines = solution.lines().filter(|line| !line.starts_with("_objective"));
-        let file = saved(&lines.collect::<Vec<_>>().join("\n"), ".dzn");
-        let path = file.path().to_str().expect("a plain path");
-        match instance.minizinc(peers[0], 20.0, &[path, "--allow-multiple-assignments"]) {
+        let data = lines.collect::<Vec<_>>().join("\n");
+        let echo = |text: &str, suffix: &str| {
+            let file = saved(text, suffix);
+            let path = file.path().to_str().expect("a plain path");
+            instance.minizinc(peers[0], 20.0, &[path, "--allow-multiple-assignments"])
+        };
+        // As data, values change a model that asks for its variables' bounds. Constraints do not.
+        let rules = data.split_terminator(';').filter(|rule| rule.contains('='));
+        let rules: String = rules.map(|rule| format!("constraint {rule};\n")).collect();
+        let accepted = echo(&data, ".dzn").filter(|echo| echo.contains("----------"));
+        match accepted.or_else(|| echo(&rules, ".mzn")) {
             None => return "solution that MiniZinc could not take back",
             Some(echo) if !echo.contains("----------") => {
                 eprintln!("{solution}\nGecode says: {echo}");

@@ -174,7 +174,8 @@ impl Line<'_> {
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.text.split(is_separator).filter(|word| !word.is_empty() && !self.is_dashes())
+        let text = if self.is_dashes() { "" } else { self.text };
+        text.split(is_separator).filter(|word| !word.is_empty())
     }
 
     fn pieces(&self, cut: Cut) -> Vec<&str> {
