@@ -65,19 +65,19 @@ pub(super) fn run(
     };
     let (mut count, mut seen) = (0, [false; 256]);
     while terminal::signal().is_none() {
-        let entries = batch.by_ref().take(threads * count.clamp(ROUNDS[0], ROUNDS[1]));
-        let entries = entries.collect::<Result<Vec<Entry>, String>>().map_err(Error::Invalid)?;
-        if entries.is_empty() {
+        let round = batch.by_ref().take(threads * count.clamp(ROUNDS[0], ROUNDS[1]));
+        let solved = watch(Some(&job.options.stop), out, interrupted, |_| {
+            let entries = round.map(|entry| Ok((entry?, Vec::new(), Ok(0))));
+            let mut solved = entries.collect::<Result<Vec<_>, _>>().map_err(Error::Invalid)?;
+            threads::for_each(threads, solved.iter_mut().collect(), |(entry, text, status)| {
+                *status = job.solve(entry, text);
+            });
+            Ok::<_, Error>(solved)
+        })?;
+        if solved.is_empty() {
             break;
         }
-        let mut results: Vec<_> = entries.iter().map(|_| (Vec::new(), Ok(0))).collect();
-        let pairs = entries.iter().zip(&mut results).collect();
-        watch(Some(&job.options.stop), out, interrupted, |_| {
-            threads::for_each(threads, pairs, |(entry, (text, status))| {
-                *status = job.solve(entry, text);
-            })
-        });
-        for (entry, (text, status)) in entries.iter().zip(results) {
+        for (entry, text, status) in solved {
             if let (Err(Failure::Model(error)), Some(mistake), 0) = (&status, mistake, count)
                 && error.to_string() == mistake.to_string()
             {

@@ -59,6 +59,9 @@ fn read(path: &Path) -> Result<Vec<Summary<'_>>, String> {
 
 fn parse<'a>(path: &'a Path, line: &str) -> Result<Summary<'a>, String> {
     let json: Value = serde_json::from_str(line).map_err(|error| match error.is_eof() {
+        true if line.trim() == "{" => {
+            "this JSON has been reformatted; keep each object on one line"
+        }
         true => "this line was cut short; run that shard again",
         false => "this is not JSON; run each shard with --json",
     })?;

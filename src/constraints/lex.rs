@@ -48,6 +48,7 @@ fn cite_not_less(why: &mut Why<'_>, pairs: &[(Var, Var)]) {
     }
 }
 
+#[doc(hidden)]
 impl Propagator for Lex {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let pairs = &self.pairs[..];

@@ -30,6 +30,7 @@ impl Constraint for Maximum {
     }
 }
 
+#[doc(hidden)]
 impl Propagator for Maximum {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let (xs, top) = (&self.xs, self.top);

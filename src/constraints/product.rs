@@ -73,6 +73,7 @@ fn divide(domains: &mut Domains, x: Var, y: Var, z: Var) -> Result<(), Conflict>
     confine(domains, x, &lows, &highs, [y, z])
 }
 
+#[doc(hidden)]
 impl Propagator for Product {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let Product { x, y, z } = *self;

@@ -140,8 +140,7 @@ impl<L: Iterator<Item = Result<String, String>>> Iterator for Batch<L> {
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() {
             match self.lines.next() {
-                // A lone carriage return has become a line break, but is not counted.
-                Some((at, Ok(text))) => text.split('\n').for_each(|text| self.read(at + 1, text)),
+                Some((at, Ok(text))) => self.read(at + 1, &text),
                 Some((_, Err(error))) => return Some(Err(error)),
                 None => return self.current.take().map(Ok),
             }

@@ -30,11 +30,20 @@ pub(crate) fn read_lines(
         let length = (&mut file).take(limits::FILE_BYTES + 1).read_until(b'\n', &mut bytes);
         let is_line = length.map_err(describe)? > 0;
         // Any other stray byte spoils just one puzzle.
-        let mut line = decode(bytes, None, |byte| byte == 0)?;
-        line.truncate(line.strip_suffix('\n').unwrap_or(&line).len());
-        Ok(is_line.then_some(line))
+        let text = decode(bytes, None, |byte| byte == 0)?;
+        // Lone carriage returns make several lines of it.
+        Ok(is_line.then(|| text.lines().map(String::from).collect::<Vec<_>>()))
     };
-    Ok(std::iter::from_fn(move || next().map_err(explain).transpose()))
+    let mut ready = Vec::new().into_iter();
+    Ok(std::iter::from_fn(move || {
+        if ready.len() == 0 {
+            match next().transpose()? {
+                Ok(lines) => ready = lines.into_iter(),
+                Err(cause) => return Some(Err(explain(cause))),
+            }
+        }
+        Some(Ok(ready.next().unwrap_or_default()))
+    }))
 }
 
 fn describe(error: std::io::Error) -> String {

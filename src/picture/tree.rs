@@ -7,6 +7,9 @@ use crate::model::Model;
 use crate::presolve::{presolve, settled};
 use crate::search::{Entry, Failure, Traced};
 
+/// Among more constraints than this, only one that fails by itself is looked for.
+const MAX_SUSPECTS: usize = 32;
+
 pub(crate) struct Tree {
     text: String,
     /// The latest node at each depth.
@@ -83,28 +86,41 @@ impl Tree {
     }
 }
 
-/// The source of a constraint that fails by itself on the domains of the failure.
+/// The source of a constraint, or else of the fewest, that fail on the domains of the failure.
 fn blame(program: &Program, failure: &Failure) -> String {
     let whole = program.model();
     let Some(domains) = failure.domains.get(..whole.domains.len()) else { return "fails".into() };
     let domains: Vec<_> =
         domains.iter().zip(&whole.domains).map(|(now, first)| now.intersection(first)).collect();
-    let suspects = whole.constraints.iter().enumerate().filter(|(_, constraint)| {
-        constraint.scope().iter().any(|x| failure.culprits.contains(&(x.index() as u32)))
-    });
-    let fails = |(index, constraint): (usize, _)| {
-        let (domains, is_visible) = (domains.clone(), whole.is_visible.clone());
-        let alone = Model {
-            domains,
-            is_visible,
-            constraints: vec![std::sync::Arc::clone(constraint)],
-            ..Model::new()
-        };
-        presolve(alone).ok().and_then(settled).map_or(program.origin(index), |_| None)
+    let is_suspect = |&at: &usize| {
+        let scope = whole.constraints[at].scope();
+        scope.iter().any(|x| failure.culprits.contains(&(x.index() as u32)))
     };
-    match suspects.into_iter().find_map(fails).map(|span| program.quote(span)) {
-        Some((_, line, text)) => format!("line {line}\n{text}"),
-        None if whole.objective.is_some() => "no better, or several\nconstraints together".into(),
-        None => "several constraints\ntogether".into(),
+    let mut suspects: Vec<usize> = (0..whole.constraints.len()).filter(is_suspect).collect();
+    let fail = |some: &[usize]| {
+        let constraints = some.iter().map(|&at| whole.constraints[at].clone()).collect();
+        let (domains, is_visible) = (domains.clone(), whole.is_visible.clone());
+        let alone = Model { domains, is_visible, constraints, ..Model::new() };
+        presolve(alone).ok().and_then(settled).is_none()
+    };
+    if let Some(&one) = suspects.iter().find(|&&at| fail(&[at])) {
+        suspects = vec![one];
+    } else if suspects.len() <= MAX_SUSPECTS && fail(&suspects) {
+        for at in (0..suspects.len()).rev() {
+            if fail(&[&suspects[..at], &suspects[at + 1..]].concat()) {
+                suspects.remove(at);
+            }
+        }
+    } else {
+        suspects.clear();
+    }
+    let sources = suspects.into_iter().flat_map(|at| program.origin(at));
+    let sources = sources.map(|span| program.quote(span));
+    let mut lines: Vec<_> = sources.map(|(_, line, text)| format!("line {line}\n{text}")).collect();
+    lines.dedup();
+    match lines.is_empty() {
+        false => lines.join("\n"),
+        true if whole.objective.is_some() => "no better, or several\nconstraints together".into(),
+        true => "several constraints\ntogether".into(),
     }
 }

@@ -23,6 +23,7 @@ fn counts(ran: &Ran) -> Value {
 fn puzzles_are_lines_or_grids() {
     for (text, lines) in [
         ("12.2..\n1.....\n11....\n", [1, 2, 3]),
+        ("12.2..\r\r1.....\r11....\r", [1, 3, 4]),
         ("1 2 .\n2 . .\n\n\n1 . .\n. . .\n\n1 1 .\n. . .", [1, 5, 8]),
         ("Grid 01\n120\n200\nGrid 02\n100\n000\nGrid 03\n110\n000\n", [2, 5, 8]),
         ("\u{feff}# three\r\n1,2,\r\n2,,\r\n\r\n1,,\r\n,,\r\n\r\n1,1,\r\n,,\r\n", [2, 5, 8]),

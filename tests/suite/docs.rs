@@ -70,6 +70,7 @@ fn the_docs_say_what_the_program_does() {
     let pages = std::fs::read_dir("docs")
         .unwrap()
         .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
         .chain(["README.md".into()]);
     assert!(pages.map(|page| check_page(&page)).sum::<usize>() > 15);
 }

@@ -53,6 +53,8 @@ fn a_tree_has_decisions_on_edges_and_source_on_leaves() {
         dot.contains(r#"1 -> 2 [label=" a = 1 "]"#) && dot.matches("line ").count() == 2,
         "{dot}"
     );
+    let queens = include_str!("../../examples/queens.cp").replace("n = 8", "n = 4");
+    assert!(drawn(&queens, "--tree", "--ordered").contains(r"all_different(queen)\nline 7"));
     let cut = drawn("var x[9] in 1..9", "--tree", "--tree-nodes 5");
     assert!(cut.matches("->").count() == 4 && cut.contains("the first 5 nodes only"));
     if is_installed("dot") {

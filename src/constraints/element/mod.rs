@@ -79,6 +79,7 @@ impl Constraint for Element {
     }
 }
 
+#[doc(hidden)]
 impl Propagator for Element {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let (index, result) = (self.index, self.result);
