@@ -73,6 +73,9 @@ pub(super) struct Input {
     pub model: Option<PathBuf>,
     /// A grid for the model's array parameter, or a JSON object of parameters
     pub data: Option<PathBuf>,
+    /// Only to be refused with advice.
+    #[arg(hide = true)]
+    pub surplus: Vec<PathBuf>,
     /// Set a parameter to a constant expression, or with NAME=@FILE to what a file holds
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = definition)]
     pub definitions: Vec<(String, String)>,

@@ -104,6 +104,7 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Out) -> Result<u8, Failure>
         Some(Command::Man) => Ok(clap_mangen::Man::new(Cli::command()).render(out).map(|()| 0)?),
         None => {
             let (input, flags) = (&cli.input, &cli.solving);
+            input.refuse_as_outputs(flags.svg.iter().chain(&flags.tree))?;
             let status = solve_model(Opened::new(loader, input)?, flags, out)?;
             if status == 1 && !flags.json && !flags.count && flags.each.is_none() {
                 out.flush()?;

@@ -22,6 +22,7 @@ pub(super) struct Opened {
 
 impl Opened {
     pub fn new(mut loader: Loader, input: &Input) -> Result<Opened, Error> {
+        input.check_order()?;
         for (name, value) in &input.definitions {
             loader = match value.strip_prefix('@') {
                 Some(path) => loader.param_file(name, path),
@@ -76,5 +77,41 @@ impl Opened {
 
     pub fn load_quietly(&self, request: Request) -> Result<Program, Error> {
         self.loader.load(&self.path, self.text.clone(), request)
+    }
+}
+
+impl Input {
+    fn check_order(&self) -> Result<(), Error> {
+        let is_model = |path: &Option<PathBuf>| {
+            path.as_ref().is_some_and(|path| path.extension() == Some("cp".as_ref()))
+        };
+        if let Some(path) = self.surplus.first() {
+            Err(Error::Invalid(format!(
+                "{} is one file too many; name each with `-D NAME=@FILE`, or put many puzzles in one for `--each`",
+                path.display()
+            )))
+        } else if is_model(&self.data) && !is_model(&self.model) {
+            Err(Error::Invalid("the model comes first, and then its data".into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Keeps a picture from replacing the model or its data.
+    pub fn refuse_as_outputs<'a>(
+        &self,
+        outputs: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<(), Error> {
+        let named = self.definitions.iter().filter_map(|(_, value)| value.strip_prefix('@'));
+        let inputs = self.model.iter().chain(&self.data).cloned().chain(named.map(PathBuf::from));
+        for output in outputs.flat_map(|path| path.canonicalize()) {
+            if let Some(input) =
+                inputs.clone().find(|path| path.canonicalize().is_ok_and(|path| path == output))
+            {
+                let message = format!("{} is an input, and would be overwritten", input.display());
+                return Err(Error::Invalid(message));
+            }
+        }
+        Ok(())
     }
 }

@@ -72,6 +72,7 @@ impl Compiler<'_> {
         block: &mut Block,
     ) -> Result<()> {
         let value = self.eval(domain, scope)?;
+        self.warn_of_dashed_domain(domain);
         let set = if let Value::List(list) = &value {
             self.set_of(&list.items, domain.span)?
         } else {
@@ -112,6 +113,11 @@ impl Compiler<'_> {
                 self.graph.model.add_var(set.clone(), !are_helpers);
             }
             if is_empty && count > 0 {
+                if scope.is_top_level() {
+                    let message = "this domain is empty, so there is no solution";
+                    let hint = "a range goes from low to high, as in `1..9`";
+                    self.warn(Diagnostic::new(domain.span, message).hint(hint));
+                }
                 self.impose(Value::Bool(false), span, block)?;
             }
             let array =

@@ -72,6 +72,14 @@ pub(super) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     }
     let mut given = Given { cells: Vec::new(), clues, blank, span: call.span, is_required: false };
     given.pair(compiler, [&call.values[0], &call.values[1]], [call.spans[0], call.spans[1]])?;
+    let may_be_zero = |cell: &Cell| match cell.value {
+        Value::Variable(index, _) => compiler.graph.model.domains[index as usize].contains(0),
+        _ => false,
+    };
+    if given.clues.has_blanks_and_zeros && given.cells.iter().any(may_be_zero) {
+        let warning = Diagnostic::new(call.span, "a 0 among these clues is taken for a blank");
+        compiler.warn(warning.hint("declare them with `blank -1`, and write `given(…, …, -1)`"));
+    }
     let equations = given.cells.iter().filter_map(|cell| Some(cell.clue.as_ref()?.1));
     let all = compiler.graph.all(equations.collect());
     let is_constant =

@@ -27,6 +27,7 @@ impl<'a> Compiler<'a> {
         };
         let collection = self.eval(source, scope)?;
         self.warn_of_hiding(pattern, scope);
+        self.warn_of_boxed_range(pattern, source);
         let (count, items): (u128, Box<dyn Iterator<Item = Value>>) = match &collection {
             Value::List(list) => (list.items.len() as u128, Box::new(list.items.iter().cloned())),
             Value::Set(set, kind) => {

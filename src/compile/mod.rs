@@ -25,6 +25,7 @@ mod print;
 mod program;
 mod registry;
 mod scope;
+mod slips;
 mod statement;
 mod value;
 

@@ -73,6 +73,7 @@ impl Compiler<'_> {
         let mut reader = Reader {
             blank: Value::of_kind(blank, blank_kind),
             has_blanks: false,
+            has_zeros: false,
             scope: scope.clone(),
             span: name.span,
         };
@@ -115,6 +116,7 @@ impl Compiler<'_> {
         if let (Value::List(list), true) = (&value, declared.is_some() || reader.has_blanks) {
             let list = List {
                 blank: Some(blank),
+                has_blanks_and_zeros: declared.is_none() && reader.has_zeros,
                 ..List::new(list.items.clone(), list.first, list.index_kind)
             };
             value = Value::List(Arc::new(list));
@@ -214,6 +216,7 @@ fn missing(param: &Param) -> Diagnostic {
 struct Reader {
     blank: Value,
     has_blanks: bool,
+    has_zeros: bool,
     scope: Scope,
     span: Span,
 }
@@ -227,7 +230,10 @@ impl Reader {
     ) -> Result<Value> {
         let inner = shape.get(1..).unwrap_or_default();
         Ok(match datum {
-            Datum::Integer(number) => Value::Integer(number.clone()),
+            Datum::Integer(number) => {
+                self.has_zeros |= number.is_zero();
+                Value::Integer(number.clone())
+            }
             Datum::Bool(holds) => Value::Bool(*holds),
             Datum::Blank => {
                 self.has_blanks = true;

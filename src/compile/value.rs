@@ -104,6 +104,8 @@ pub(crate) struct List {
     pub depth: usize,
     /// For a parameter, what its blank cells were declared to be read as.
     pub blank: Option<i64>,
+    /// Whether its file had both blanks and a 0, and the model leaves them alike.
+    pub has_blanks_and_zeros: bool,
 }
 
 pub(crate) enum Text {
@@ -173,7 +175,7 @@ fn extent_of(items: &[Value]) -> (usize, usize) {
 impl List {
     pub fn new(items: Vec<Value>, first: i64, index_kind: Kind) -> List {
         let (size, depth) = extent_of(&items);
-        List { items, first, index_kind, size, depth, blank: None }
+        List { items, first, index_kind, size, depth, blank: None, has_blanks_and_zeros: false }
     }
 
     /// A list with the same indices.

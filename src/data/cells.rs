@@ -1,6 +1,6 @@
 //! The lines of a grid file, and the ways to cut one into cells.
 
-use super::{Datum, whole_number};
+use super::{Datum, Size, doubts, is_known, whole_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::pasted::{DASHES, QUOTES};
 
@@ -47,24 +47,6 @@ fn is_header(line: &Line) -> bool {
     line.words().all(is_new_name) && names.len() > 1
 }
 
-/// Whether the line has an empty corner and then a label over each column, as an export with row
-/// labels does. Labels that are numbers must count up, both across and down.
-fn has_row_labels(line: &Line, below: &str) -> bool {
-    let Some(separator) = line.text.chars().next().filter(|c| ",;\t".contains(*c)) else {
-        return false;
-    };
-    let labels: Vec<&str> = line.text.trim_end_matches(' ').split(separator).skip(1).collect();
-    let rows = || below.lines().filter(|row| !row.chars().all(is_separator));
-    let counts_up = |labels: &[&str]| {
-        let from = |first: usize| (first..).zip(labels).all(|(k, label)| label.parse() == Ok(k));
-        labels.len() > 1 && (from(0) || from(1))
-    };
-    let down = || rows().flat_map(|row| row.split(separator).next()).collect::<Vec<_>>();
-    labels.iter().all(|label| !label.trim().is_empty())
-        && rows().next().is_some_and(|row| row.split(separator).count() == labels.len() + 1)
-        && (is_title(line) || counts_up(&labels) && counts_up(&down()))
-}
-
 /// `1 2 NA` is a mistyped row, though it has a word.
 fn is_title(line: &Line) -> bool {
     let mut letters = line.text.split(|c: char| !c.is_alphabetic());
@@ -102,45 +84,57 @@ pub(super) fn role(whole: &str) -> Role {
     }
 }
 
-/// Whether a `#` looks like a wall in a row such as `1.#` or `#..`, and not like a comment.
-fn is_wall(before: &str, after: &str) -> bool {
-    let after = after.trim_end();
-    after.chars().all(|c| c.is_ascii_digit() || "#._".contains(c))
-        && (before.ends_with(|c| !is_separator(c)) || after.contains(['.', '_']))
-}
-
-/// `is_sized` says that a shape will catch a column too many.
-pub(super) fn lines(file: u32, all: &str, is_sized: bool) -> Result<Vec<Line<'_>>, Diagnostic> {
-    let (mut lines, mut start, mut has_row) = (Vec::<Line>::new(), 0, false);
+/// The lines of the grid in a file.
+pub(super) fn lines<'a>(
+    file: u32,
+    all: &'a str,
+    shape: &[Size],
+) -> Result<Vec<Line<'a>>, Diagnostic> {
+    // Whether the shape would catch a column too many, and a row too few.
+    let has_columns = is_known(shape);
+    let has_rows = matches!(shape, [Size::Known(_), ..]) || matches!(shape, [a, b] if a == b);
+    let (mut lines, mut start, mut has_begun) = (Vec::<Line>::new(), 0, false);
     for whole in all.split_inclusive('\n') {
-        let (text, has_comment) = whole
+        let (text, comment) = whole
             .split_once('#')
-            .map_or((whole.trim_end_matches('\n'), false), |(text, _)| (text, true));
+            .map_or((whole.trim_end_matches('\n'), None), |(text, rest)| (text, Some(rest)));
         let line = Line { text, span: Span::new(file, start..start + text.trim_end().len()) };
-        if has_comment && is_wall(text, &whole[text.len() + 1..]) {
-            let span = Span::new(file, start + text.len()..start + text.len() + 1);
-            let error = Diagnostic::new(span, "this `#` starts a comment, but looks like a cell");
-            return Err(error.hint("write a number for it, or put spaces round a comment's `#`"));
-        }
+        let hash = Span::new(file, start + text.len()..start + text.len() + 1);
+        comment.map_or(Ok(()), |rest| doubts::comment(text, rest, hash, has_rows))?;
         start += whole.len();
-        if !is_sized && !has_row && has_row_labels(&line, &all[start..]) {
+        let is_title = is_title(&line);
+        if !has_columns && !has_begun && doubts::has_row_labels(text, is_title, &all[start..]) {
             let message = "this looks like a header, with row labels under its empty first cell";
             return Err(Diagnostic::new(line.span, message)
                 .hint("delete the header and the labels, or write `.` for a blank first cell"));
         }
-        if is_title(&line) {
-            if has_row {
+        if is_title {
+            if has_begun {
                 line.cut(Cut::Words).map_err(|error| {
                     error.note("a title must stand above the grid, and a file holds one grid")
                 })?;
+            } else if !has_rows && doubts::is_mistyped_row(text) {
+                line.cut(Cut::Words)
+                    .map_err(|error| error.hint("if this is a title, put `#` before it"))?;
             }
             lines.clear();
-        } else if line.is_dashes() || !(is_ruler(text) || has_comment && text.trim().is_empty()) {
-            has_row |= !line.is_dashes() && !line.text.chars().all(is_separator);
+        } else if line.is_dashes()
+            || !(is_ruler(text) || comment.is_some() && text.trim().is_empty())
+        {
+            let is_grouped = |field| doubts::is_grouped(field, char::is_whitespace);
+            if !has_columns && text.contains([';', '\t']) && text.split([';', '\t']).any(is_grouped)
+            {
+                return Err(doubts::grouped(line.span));
+            }
+            has_begun |= !line.is_dashes() && !text.chars().all(is_separator);
             lines.push(line);
         }
     }
     Ok(lines)
+}
+
+pub(super) fn is_cell(word: &str) -> bool {
+    cell(unquoted(word)).is_some()
 }
 
 fn unquoted(piece: &str) -> &str {
@@ -228,6 +222,9 @@ impl Line<'_> {
                     format!("`{piece}` is neither a whole number nor a blank"),
                 );
                 error.hint(match piece {
+                    _ if piece.matches('"').count() == 1 => {
+                        "a quoted cell is one number, with no separator inside"
+                    }
                     "O" | "o" => "this is the letter O; a zero is `0`",
                     _ => "a cell is plain digits, or one of `.` `_` `?` `*` `-` for a blank",
                 })

@@ -6,16 +6,8 @@
 use dashu_int::IBig;
 
 use super::cells::{Cut, Line, is_separator, lines};
-use super::{Datum, whole_number};
+use super::{Datum, Size, doubts, is_known, whole_number};
 use crate::diagnostic::{Diagnostic, Span, plural};
-
-/// One dimension of a parameter.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Size {
-    Known(usize),
-    /// Taken from the value. Dimensions with the same number are equally long.
-    Open(usize),
-}
 
 /// Why a reading gives no value.
 enum Misfit {
@@ -32,9 +24,11 @@ struct Row<'a> {
 
 /// An empty `shape` takes one list for each line.
 pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, Diagnostic> {
-    let lines = lines(file, text, is_known(shape))?;
+    let lines = lines(file, text, shape)?;
     let Some(first) = lines.iter().find(|line| !line.is_empty() && !line.is_dashes()) else {
-        return Err(Diagnostic::new(Span::new(file, 0..0), "this file holds no grid"));
+        let hint = "cells are whole numbers or blanks; a line with letters or a row label is skipped as a title";
+        let error = Diagnostic::new(Span::new(file, 0..0), "this file holds no grid");
+        return Err(error.maybe_hint(text.contains(char::is_alphabetic).then(|| hint.into())));
     };
     let mut cuts = vec![Cut::Fields];
     if text.contains(|c: char| c != ' ' && c != '\n' && is_separator(c)) {
@@ -97,10 +91,6 @@ pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, 
             .hint("write `.` for a blank, or give the parameter's sizes as numbers"))
         }
     }
-}
-
-fn is_known(shape: &[Size]) -> bool {
-    !shape.is_empty() && shape.iter().all(|size| matches!(size, Size::Known(_)))
 }
 
 fn ambiguous(span: Span, readings: &str) -> Diagnostic {
@@ -180,6 +170,10 @@ fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Misfit> {
     };
     let width = match last_size {
         _ if outer.is_empty() && sure.iter().all(|row| row.cells.len() == 1) => 1,
+        Size::Open(_) if outer.is_empty() && sure.iter().all(|row| is_one_number(row)) => {
+            let grouped = sure.iter().find(|row| row.cells.len() > 1);
+            return Err(Misfit::Doubt(doubts::grouped(grouped.map_or(first, |row| row.line.span))));
+        }
         _ if outer.is_empty() => {
             return wrapped_list(&sure, last_size, cut, first.to(last)).map_err(Misfit::Shape);
         }
@@ -229,6 +223,12 @@ fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Misfit> {
     lengths.extend((shape.len() > 1).then_some(width));
     let cells = |row: Row| if row.line.is_empty() { vec![Datum::Blank] } else { row.cells };
     Ok(nest(&mut rows.into_iter().flat_map(cells), &lengths))
+}
+
+/// Whether the row is one number, perhaps in groups that a comma or a no-break space sets apart.
+fn is_one_number(row: &Row) -> bool {
+    let is_gap = |c: char| c == ',' || c.is_whitespace() && !c.is_ascii();
+    row.cells.len() == 1 || doubts::is_grouped(row.line.text, is_gap)
 }
 
 fn doubtful(row: &Row) -> Misfit {

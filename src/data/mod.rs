@@ -2,6 +2,7 @@
 
 mod batch;
 mod cells;
+mod doubts;
 mod grid;
 mod json;
 mod text;
@@ -11,7 +12,7 @@ use dashu_int::IBig;
 use crate::pasted::DASHES;
 
 pub(crate) use batch::{Batch, Entry};
-pub(crate) use grid::{Size, nest, read_grid};
+pub(crate) use grid::{nest, read_grid};
 pub(crate) use json::{is_json, read_json};
 pub(crate) use text::{read_file, read_lines, read_text};
 
@@ -40,6 +41,18 @@ impl Datum {
         add(self, &mut cells);
         cells
     }
+}
+
+/// One dimension of a parameter.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Size {
+    Known(usize),
+    /// Taken from the value. Dimensions with the same number are equally long.
+    Open(usize),
+}
+
+fn is_known(shape: &[Size]) -> bool {
+    !shape.is_empty() && shape.iter().all(|size| matches!(size, Size::Known(_)))
 }
 
 /// Reads `8`, `+8`, `−8`, `8.0` and the like.

@@ -17,7 +17,7 @@ const SYMBOLS: [(&str, &str); 23] = [
     ("\\/", "write `or`"),
     (
         "|",
-        "write `or`; a comprehension is `[x[i] for i in 1..n]`, and a grid is `[[1, 2], [3, 4]]`",
+        "write `or`, or `abs(x)` for `|x|`; a comprehension is `[x[i] for i in 1..n]`, and a grid is `[[1, 2], [3, 4]]`",
     ),
     ("%", "write `mod` for a remainder, or `#` to start a comment"),
     ("**", "write `^` for a power"),
@@ -39,7 +39,7 @@ const SYMBOLS: [(&str, &str); 23] = [
 ];
 
 /// By the first word of a statement that does not parse.
-const STATEMENTS: [(&[&str], &str); 10] = [
+const STATEMENTS: [(&[&str], &str); 11] = [
     (&["constraint"], "leave out `constraint`: any condition is one by itself"),
     (
         &["int", "const", "par"],
@@ -60,6 +60,7 @@ const STATEMENTS: [(&[&str], &str); 10] = [
         "write `def name(a, b) = …` or `def name(a, b) { … }`",
     ),
     (&["forall", "while", "for"], "a loop is `for i in 1..n, j in 1..n where i < j { … }`"),
+    (&["minimise", "maximise"], "it is spelt `minimize` or `maximize`"),
     (&["elif", "elseif"], "write `else if`"),
     (&["enum"], "write `enum Colour = red, green, blue`"),
 ];

@@ -75,3 +75,35 @@ fn types_and_arguments() {
         "def next(i) = x[i + 1]\nfor k in 1..3 { next(k) > 1 }",
     ]));
 }
+
+#[test]
+fn what_is_valid_but_seldom_meant_gets_a_warning() {
+    let clues = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&clues, "1 0 .").unwrap();
+    let with_clues = |domain| format!("param c[3]; var g[3] in {domain}; given(g, c)");
+    let path = clues.path().to_str().unwrap();
+    for (model, flags, warning) in [
+        ("var x[2] in 1..2; for i in [1..2] { sum(x[i]) > 1 }", "", "this loop runs once"),
+        ("var x in {1-9}", "", "the one value -8"),
+        ("var x in 9..1", "", "this domain is empty"),
+        (&with_clues("0..1"), path, "is taken for a blank"),
+    ] {
+        assert!(solve(model, flags).err.contains(warning), "{model}");
+    }
+    assert_eq!(solve(&with_clues("1..2"), path).err, "");
+}
+
+#[test]
+fn files_in_the_wrong_place_are_refused() {
+    let model = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&model, "var x in 1..2").unwrap();
+    let path = model.path().to_str().unwrap();
+    for (arguments, cause) in [
+        (&[path, "--svg", path][..], "would be overwritten"),
+        (&["puzzle.txt", "sudoku.cp"], "the model comes first"),
+        (&["sudoku.cp", "a.txt", "b.txt"], "b.txt is one file too many"),
+    ] {
+        let ran = crate::command::run(arguments);
+        assert!(ran.status == 2 && ran.err.contains(cause), "{ran:?}");
+    }
+}
