@@ -1,9 +1,9 @@
 //! From a model to its solutions, their number, or an optimum.
 //!
-//! There are three *methods*: plain depth-first search, search with clause learning, and an
-//! incomplete search, which is local search for one solution and large-neighbourhood search for an
-//! optimum. A [`Run`] presolves the model, and then has them `race` for one solution or an optimum,
-//! or has a `portfolio` of the first two `list` or `count` them all.
+//! There are four *methods*: plain depth-first search, search with clause learning, a `scout` that
+//! tries simple rules, and an incomplete search, which is local search for one solution and
+//! large-neighbourhood search for an optimum. A [`Run`] presolves the model, and then has them
+//! `race` for one solution or an optimum, or has a `portfolio` of the first two `list` or `count`.
 
 mod activity;
 mod brancher;
@@ -21,6 +21,7 @@ mod portfolio;
 mod prober;
 mod race;
 mod run;
+mod scout;
 mod shard;
 mod solver;
 pub(crate) mod threads;

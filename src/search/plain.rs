@@ -49,6 +49,16 @@ impl<S: Space> Plain<S> {
         }
     }
 
+    /// Starts again from the root, with another way of choosing.
+    pub fn restart_with(&mut self, brancher: impl FnOnce(&S) -> Brancher)
+    where
+        S: Send,
+    {
+        self.restart_under(&[]);
+        self.brancher = brancher(&self.space);
+        self.space.spend(10 * self.space.degrees().len());
+    }
+
     fn within_ceiling(&self) -> Atom {
         self.cost.map_or(Atom::TRUE, |cost| cost.at_most(self.ceiling))
     }

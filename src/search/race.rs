@@ -14,6 +14,7 @@ use super::neighbourhood::Neighbourhood;
 use super::optimiser::Optimiser;
 use super::plain::Plain;
 use super::plan::{Learning, Plan};
+use super::scout::Scout;
 use super::threads;
 use crate::engine::{Assignment, Var};
 use crate::model::{Model, Objective};
@@ -27,6 +28,7 @@ enum Kind {
     Plain,
     Learner,
     Incomplete,
+    Scout,
 }
 
 /// What the methods are built from.
@@ -63,6 +65,9 @@ impl<'a> Race<'a> {
         };
         if plan.phases.is_empty() && plan.options.trace.is_none() {
             kinds.push(Kind::Incomplete);
+            // Its rules would give the same solution for every seed.
+            let is_free = model.objective.is_none() && plan.seed.is_none();
+            kinds.extend((is_free && kinds.len() > 2).then_some(Kind::Scout));
         }
         let standing = Optimiser::new(&model);
         let mut race = Race {
@@ -120,11 +125,9 @@ impl<'a> Race<'a> {
                 self.runners.iter().for_each(|runner| self.standing.learn_from(&runner.optimiser))
             }
         }
-        if self
-            .runners
-            .iter()
-            .all(|runner| runner.kind == Kind::Incomplete || runner.promise == 0.0)
-        {
+        if self.runners.iter().all(|runner| {
+            matches!(runner.kind, Kind::Incomplete | Kind::Scout) || runner.promise == 0.0
+        }) {
             self.work = self.work.max(self.head_start());
             self.enlist(Kind::Plain);
         }
@@ -157,6 +160,7 @@ impl<'a> Course<'a> {
         Some(match (kind, model.objective) {
             (Kind::Plain, _) => Box::new(plain()),
             (Kind::Learner, _) => Box::new(Learner::new(model, self.plan.clone())),
+            (Kind::Scout, _) => Box::new(Scout::new(model, &self.plan)?),
             (Kind::Incomplete, None) => Box::new(Local::new(self.original, model, seed)?),
             (Kind::Incomplete, Some(Objective { cost, .. })) => {
                 let mut vars: IndexSet<Var> =

@@ -204,3 +204,16 @@ fn simple_contradictions_need_no_search() {
         assert!(solutions.next().is_none() && solutions.statistics().nodes == 0, "{claim}");
     }
 }
+
+/// Neither failure counts nor local search find this in any reasonable number of nodes.
+#[test]
+fn a_puzzle_that_suits_a_simple_rule_is_solved_by_it() {
+    let model = "var x[40] in 1..40; all_different(x)
+        all_different(abs(x[i + 1] - x[i]) for i in 1..39)";
+    let (solutions, summary) = crate::command::solve(model, "--json -t 60").json();
+    let x: Vec<i64> = serde_json::from_value(solutions[0]["x"].clone()).unwrap();
+    let mut steps: Vec<i64> = x.windows(2).map(|pair| (pair[0] - pair[1]).abs()).collect();
+    steps.sort();
+    assert_eq!(steps, Vec::from_iter(1..40));
+    assert!(summary["stats"]["nodes"].as_u64().unwrap() < 100_000);
+}
