@@ -99,9 +99,9 @@ fn counting() {
 }
 
 fn threads() {
-    let problem = Problem { name: "langford", data: Data::N(15), task: Task::Count };
+    let problem = Problem { name: "langford", data: Data::N(16), task: Task::Count };
     let [(one, first), (two, second)] = ["-j1", "-j2"].map(|flag| problem.time_cpsolve(&[flag]));
-    assert_eq!([first, second], [Some(79_619_280); 2]);
+    assert_eq!([first, second], [Some(653_443_600); 2]);
     heading(&["Model", "`-j 1` s", "`-j 2` s", "Ratio"]);
     println!("| {} | {one:.1} | {two:.1} | {:.2} |", problem.title(), one / two);
 }

@@ -31,27 +31,29 @@ pub fn tools() {
     let data = Data::Grid("clues", "examples/data/sudoku.txt");
     let one = Problem { name: "sudoku", data, task: Task::Solve };
     let minizinc = fastest(|| once(&mut one.minizinc("gecode", "first_fail"))).seconds;
-    let slowest = |times: &mut dyn Iterator<Item = f64>| times.fold(0.0, f64::max);
     let seeds = (1..=20).map(|seed| format!("--seed={seed}"));
-    let generating = slowest(&mut seeds.map(|seed| once(&mut generate(&[&seed])).seconds));
-    let explaining = slowest(&mut text.split("\n\n").take(20).map(explain_wrong_clue));
+    let generating = seeds.map(|seed| once(&mut generate(&[&seed])).seconds).fold(0.0, f64::max);
+    let mut explaining: Vec<f64> =
+        text.split("\n\n").take(20).flat_map(explain_wrong_clue).collect();
+    explaining.sort_by(f64::total_cmp);
 
     heading(&["Task", "cpsolve ms", "Peer", "Its ms", "Ratio"]);
     let one_sudoku = "`minizinc` solves one sudoku";
     for (task, ours, peer, theirs) in [
         ("solve 1,000 and prove them unique", ours.seconds, "a CP-SAT loop in Python", theirs),
         ("generate one, slowest of 20", generating, one_sudoku, minizinc),
-        ("explain a wrong clue, slowest of 20", explaining, one_sudoku, minizinc),
+        ("explain a wrong clue, median of 160", explaining[80], one_sudoku, minizinc),
+        ("explain a wrong clue, slowest of 160", explaining[159], one_sudoku, minizinc),
     ] {
         let [ours, theirs] = [ours, theirs].map(|seconds| 1000.0 * seconds);
-        println!("| {task} | {ours:.0} | {peer} | {theirs:.0} | {:.0} |", theirs / ours);
+        println!("| {task} | {ours:.0} | {peer} | {theirs:.0} | {:.1} |", theirs / ours);
     }
     let [few, many] = [&thousand, &many].map(|file| peak_memory(&each(file)));
     println!("\n`--each` peaks at {few:.1} MB on 1,000 puzzles, and at {many:.1} MB on 100,000.");
 }
 
-/// The longest time over the eight wrong digits that the first blank could be given.
-fn explain_wrong_clue(puzzle: &str) -> f64 {
+/// The time for each of the eight wrong digits that the first blank could be given.
+fn explain_wrong_clue(puzzle: &str) -> Vec<f64> {
     let timings = (1..=9).map(|digit| {
         let file = saved(&puzzle.replacen('.', &digit.to_string(), 1), ".txt");
         once(cpsolve(&["explain", MODEL, "-j1"]).arg(file.path()))
@@ -59,5 +61,5 @@ fn explain_wrong_clue(puzzle: &str) -> f64 {
     let conflicts = timings.filter(|timing| timing.output.contains("drop any one"));
     let seconds: Vec<f64> = conflicts.map(|timing| timing.seconds).collect();
     assert_eq!(seconds.len(), 8);
-    seconds.into_iter().fold(0.0, f64::max)
+    seconds
 }

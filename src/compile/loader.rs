@@ -103,13 +103,9 @@ impl Loader {
         text: String,
         request: Request,
     ) -> Result<Program, Error> {
-        std::thread::scope(|threads| {
-            let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let thread =
-                builder.spawn_scoped(threads, || Compiler::compile(self, path, text, &request));
-            let thread = thread
-                .map_err(|error| Error::Invalid(format!("cannot start the compiler: {error}")))?;
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        // Without this trial, a lack of address space would be a panic.
+        let room = std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(STACK_BYTES);
+        room.map_err(|error| Error::Invalid(format!("cannot start the compiler: {error}")))?;
+        stacker::grow(STACK_BYTES, || Compiler::compile(self, path, text, &request))
     }
 }

@@ -5,10 +5,13 @@
 
 use crate::compile::Program;
 use crate::error::Error;
-use crate::search::{Event, Goal, Options, Order, Run};
+use crate::model::Model;
+use crate::search::{Event, Goal, Learning, Options, Order, Run};
 
 /// A rule and the clues alone often conflict. With more rules than this, that is not tried.
 const MAX_TRIED_ALONE: usize = 500;
+/// How long learning has a question to itself.
+const LEARNING_LAPS: u64 = 100;
 
 #[derive(PartialEq)]
 enum Verdict {
@@ -37,7 +40,7 @@ pub(crate) fn explain(
     let options = Options { order: Order::Free, ..options.clone() };
     let mut shrinker = Shrinker { program, options, kept: Vec::new(), report };
     match shrinker.try_only((0..program.claims.len()).collect(), u64::MAX)? {
-        Verdict::Conflict(laps) => shrinker.shrink(2 * laps + 4),
+        Verdict::Conflict(laps) => shrinker.shrink(2 * laps + 2),
         _ => Ok(()),
     }
 }
@@ -46,7 +49,23 @@ impl Shrinker<'_> {
     fn judge(&self, claims: &[usize], patience: u64) -> Result<Verdict, Error> {
         self.options.stop.check()?;
         let model = self.program.model_of(claims)?;
-        let mut run = Run::new(&model, self.options.clone(), Goal::One)?;
+        // With most of its constraints gone a model is loose, and there learning does best.
+        let verdict = match self.options.learning {
+            Learning::Auto => self.search(&model, Learning::On, patience.min(LEARNING_LAPS))?,
+            _ => Verdict::Undecided,
+        };
+        match verdict {
+            Verdict::Undecided
+                if patience > LEARNING_LAPS || self.options.learning != Learning::Auto =>
+            {
+                self.search(&model, self.options.learning, patience)
+            }
+            verdict => Ok(verdict),
+        }
+    }
+
+    fn search(&self, model: &Model, learning: Learning, patience: u64) -> Result<Verdict, Error> {
+        let mut run = Run::new(model, Options { learning, ..self.options.clone() }, Goal::One)?;
         for laps in 0..patience {
             match run.next() {
                 Event::Tick => {}
