@@ -10,9 +10,9 @@ use super::{Failure, Out, terminal};
 use crate::limits::Stop;
 use crate::search::threads::lock;
 
-const POLL: Duration = Duration::from_millis(20);
+const POLL: Duration = Duration::from_millis(10);
 /// How long the work gets to stop by itself.
-const GRACE: Duration = Duration::from_millis(50);
+const GRACE: Duration = Duration::from_millis(30);
 
 /// Returns what `work` does, unless that overstays the stop: `last_words` then give the exit status.
 /// They are never spoken while `work` holds the lock on the output.
