@@ -76,7 +76,7 @@ pub fn run(
 }
 
 /// Flushes the output, and reports any failure.
-fn exit_status(result: Result<u8, Failure>, out: &mut impl Out) -> u8 {
+fn exit_status(result: Result<u8, Failure>, out: &mut impl Write) -> u8 {
     let flushed = out.flush();
     match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(status) => status,
@@ -128,7 +128,7 @@ fn solve_model(mut opened: Opened, flags: &Solving, out: &mut impl Out) -> Resul
     solve::run(loaded, flags, options, start, out)
 }
 
-fn check(loader: Loader, input: &Input, out: &mut impl Out) -> Result<u8, Failure> {
+fn check(loader: Loader, input: &Input, out: &mut impl Write) -> Result<u8, Failure> {
     if let Some(path) = input.model.as_deref().filter(|path| flatzinc::is_flatzinc(path)) {
         return sizes(path, &flatzinc::load(path, false, &Stop::default())?.model, out);
     }
@@ -138,7 +138,7 @@ fn check(loader: Loader, input: &Input, out: &mut impl Out) -> Result<u8, Failur
     sizes(&opened.path, program.model(), out)
 }
 
-fn sizes(path: &Path, model: &Model, out: &mut impl Out) -> Result<u8, Failure> {
+fn sizes(path: &Path, model: &Model, out: &mut impl Write) -> Result<u8, Failure> {
     let visible = model.visible().count();
     let sizes = [
         (visible, "variable"),

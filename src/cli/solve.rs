@@ -214,8 +214,9 @@ impl Session<'_> {
             }
             (None, _) => {}
         }
-        let tree = flags.tree.iter().zip(self.tree.take());
-        tree.into_iter().try_for_each(|(path, tree)| save(path, &tree.finish()))?;
+        if let (Some(path), Some(tree)) = (&flags.tree, self.tree.take()) {
+            save(path, &tree.finish())?;
+        }
         ending.elapsed = self.start.elapsed();
         finish(ending, flags, out)
     }

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::cells::{Role, is_separator, role};
+use super::cells::{Role, role, words};
 use super::{Datum, Size, read_grid};
 
 /// With no shape to go by, a line of one word that is at least this long is a whole puzzle.
@@ -84,7 +84,7 @@ impl<L: Iterator<Item = Result<String, String>>> Batch<L> {
         {
             return false;
         }
-        let words: Vec<&str> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = words(line).collect();
         let characters = || words.iter().flat_map(|word| word.chars());
         let (length, letters) =
             (characters().count(), characters().filter(|c| c.is_alphabetic()).count());

@@ -1,6 +1,6 @@
 //! The lines of a grid file, and the ways to cut one into cells.
 
-use super::{Datum, Size, doubts, is_known, whole_number};
+use super::{Datum, whole_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::pasted::{DASHES, QUOTES};
 
@@ -27,7 +27,11 @@ pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace() || c == ',' || c == ';' || BARS.contains(&c)
 }
 
-fn is_ruler(line: &str) -> bool {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+pub(super) fn is_ruler(line: &str) -> bool {
     let is_drawing = |c: char| ('\u{2500}'..='\u{257f}').contains(&c) && !BARS.contains(&c);
     line.chars()
         .all(|c| "-=+:*—".contains(c) || is_drawing(c) || c.is_whitespace() || BARS.contains(&c))
@@ -48,7 +52,7 @@ fn is_header(line: &Line) -> bool {
 }
 
 /// `1 2 NA` is a mistyped row, though it has a word.
-fn is_title(line: &Line) -> bool {
+pub(super) fn is_title(line: &Line) -> bool {
     let mut letters = line.text.split(|c: char| !c.is_alphabetic());
     if !letters.any(|word| word.chars().count() >= 2 && cell(word).is_none()) {
         return is_header(line);
@@ -82,55 +86,6 @@ pub(super) fn role(whole: &str) -> Role {
         _ if is_title(&line) => Role::Title,
         _ => Role::Row,
     }
-}
-
-/// The lines of the grid in a file.
-pub(super) fn lines<'a>(
-    file: u32,
-    all: &'a str,
-    shape: &[Size],
-) -> Result<Vec<Line<'a>>, Diagnostic> {
-    // Whether the shape would catch a column too many, and a row too few.
-    let has_columns = is_known(shape);
-    let has_rows = matches!(shape, [Size::Known(_), ..]) || matches!(shape, [a, b] if a == b);
-    let (mut lines, mut start, mut has_begun) = (Vec::<Line>::new(), 0, false);
-    for whole in all.split_inclusive('\n') {
-        let (text, comment) = whole
-            .split_once('#')
-            .map_or((whole.trim_end_matches('\n'), None), |(text, rest)| (text, Some(rest)));
-        let line = Line { text, span: Span::new(file, start..start + text.trim_end().len()) };
-        let hash = Span::new(file, start + text.len()..start + text.len() + 1);
-        comment.map_or(Ok(()), |rest| doubts::comment(text, rest, hash, has_rows))?;
-        start += whole.len();
-        let is_title = is_title(&line);
-        if !has_columns && !has_begun && doubts::has_row_labels(text, is_title, &all[start..]) {
-            let message = "this looks like a header, with row labels under its empty first cell";
-            return Err(Diagnostic::new(line.span, message)
-                .hint("delete the header and the labels, or write `.` for a blank first cell"));
-        }
-        if is_title {
-            if has_begun {
-                line.cut(Cut::Words).map_err(|error| {
-                    error.note("a title must stand above the grid, and a file holds one grid")
-                })?;
-            } else if !has_rows && doubts::is_mistyped_row(text) {
-                line.cut(Cut::Words)
-                    .map_err(|error| error.hint("if this is a title, put `#` before it"))?;
-            }
-            lines.clear();
-        } else if line.is_dashes()
-            || !(is_ruler(text) || comment.is_some() && text.trim().is_empty())
-        {
-            let is_grouped = |field| doubts::is_grouped(field, char::is_whitespace);
-            if !has_columns && text.contains([';', '\t']) && text.split([';', '\t']).any(is_grouped)
-            {
-                return Err(doubts::grouped(line.span));
-            }
-            has_begun |= !line.is_dashes() && !text.chars().all(is_separator);
-            lines.push(line);
-        }
-    }
-    Ok(lines)
 }
 
 pub(super) fn is_cell(word: &str) -> bool {
@@ -168,8 +123,7 @@ impl Line<'_> {
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        let text = if self.is_dashes() { "" } else { self.text };
-        text.split(is_separator).filter(|word| !word.is_empty())
+        words(if self.is_dashes() { "" } else { self.text })
     }
 
     fn pieces(&self, cut: Cut) -> Vec<&str> {

@@ -2,16 +2,12 @@
 //!
 //! Most are let through where the parameter's shape would catch a wrong reading.
 
-use super::cells::{is_cell, is_separator};
+use super::cells::{is_cell, is_separator, words};
 use crate::diagnostic::{Diagnostic, Span};
 
 /// What spreadsheets and scripts write for a value that they lack.
 const FAILURES: [&str; 7] = ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!"];
 const MISSING: [&str; 6] = ["na", "n/a", "nan", "null", "none", "inf"];
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_separator).filter(|word| !word.is_empty())
-}
 
 /// Refuses a `#` at `span` that looks like a wall, as in `1.#`, or like a spreadsheet's error.
 pub(super) fn comment(

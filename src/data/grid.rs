@@ -5,7 +5,8 @@
 
 use dashu_int::IBig;
 
-use super::cells::{Cut, Line, is_separator, lines};
+use super::cells::{Cut, Line, is_separator};
+use super::rows::lines;
 use super::{Datum, Size, doubts, is_known, whole_number};
 use crate::diagnostic::{Diagnostic, Span, plural};
 
@@ -105,8 +106,10 @@ fn may_be_characters(lines: &[Line], shape: &[Size]) -> bool {
         word.split_once('.')
             .is_some_and(|(a, b)| [a, b].iter().all(|part| part.parse::<u64>().is_ok()))
     };
-    let is_negative =
-        |word: &str| matches!(whole_number(word), Some(number) if number < IBig::ZERO);
+    let is_negative = |word: &str| {
+        !word.starts_with(|c: char| c.is_ascii_digit())
+            && whole_number(word).is_some_and(|number| number < IBig::ZERO)
+    };
     let could_be_numbers = words().all(is_decimal) || words().any(is_negative);
     if !words().any(|word| word.chars().count() > 1) || (could_be_numbers && !is_known) {
         false

@@ -5,6 +5,7 @@ mod cells;
 mod doubts;
 mod grid;
 mod json;
+mod rows;
 mod text;
 
 use dashu_int::IBig;

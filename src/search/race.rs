@@ -65,9 +65,11 @@ impl<'a> Race<'a> {
         };
         if plan.phases.is_empty() && plan.options.trace.is_none() {
             kinds.push(Kind::Incomplete);
-            // Its rules would give the same solution for every seed.
+            // The scout's rules would give the same solution for every seed.
             let is_free = model.objective.is_none() && plan.seed.is_none();
-            kinds.extend((is_free && kinds.len() > 2).then_some(Kind::Scout));
+            if is_free && plan.options.learning == Learning::Auto {
+                kinds.push(Kind::Scout);
+            }
         }
         let standing = Optimiser::new(&model);
         let mut race = Race {

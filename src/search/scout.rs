@@ -43,13 +43,9 @@ impl Scout {
                 rules.extend(pools.map(|vars| Phase { vars, var_rule, value_rule }));
             }
         }
-        let search = Plain::new(model.engine(false), model, plan.clone());
-        (!rules.is_empty()).then(|| Scout {
-            search,
-            plan: plan.clone(),
-            rules,
-            attempts: 0,
-            deadline: 0,
+        (!rules.is_empty()).then(|| {
+            let search = Plain::new(model.engine(false), model, plan.clone());
+            Scout { search, plan: plan.clone(), rules, attempts: 0, deadline: 0 }
         })
     }
 

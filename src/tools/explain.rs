@@ -49,19 +49,14 @@ impl Shrinker<'_> {
     fn judge(&self, claims: &[usize], patience: u64) -> Result<Verdict, Error> {
         self.options.stop.check()?;
         let model = self.program.model_of(claims)?;
-        // With most of its constraints gone a model is loose, and there learning does best.
-        let verdict = match self.options.learning {
-            Learning::Auto => self.search(&model, Learning::On, patience.min(LEARNING_LAPS))?,
-            _ => Verdict::Undecided,
-        };
-        match verdict {
-            Verdict::Undecided
-                if patience > LEARNING_LAPS || self.options.learning != Learning::Auto =>
-            {
-                self.search(&model, self.options.learning, patience)
+        if self.options.learning == Learning::Auto {
+            // With most of its constraints gone a model is loose, and there learning does best.
+            let verdict = self.search(&model, Learning::On, patience.min(LEARNING_LAPS))?;
+            if verdict != Verdict::Undecided || patience <= LEARNING_LAPS {
+                return Ok(verdict);
             }
-            verdict => Ok(verdict),
         }
+        self.search(&model, self.options.learning, patience)
     }
 
     fn search(&self, model: &Model, learning: Learning, patience: u64) -> Result<Verdict, Error> {
