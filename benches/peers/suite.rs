@@ -210,8 +210,12 @@ fn judge(instance: &Instance, output: &str, peers: [&Solver; 2]) -> &'static str
         // As data, values change a model that asks for its variables' bounds. Constraints do not.
         let rules = data.split_terminator(';').filter(|rule| rule.contains('='));
         let rules: String = rules.map(|rule| format!("constraint {rule};\n")).collect();
-        let accepted = echo(&data, ".dzn").filter(|echo| echo.contains("----------"));
-        match accepted.or_else(|| echo(&rules, ".mzn")) {
+        let verdict = match echo(&data, ".dzn") {
+            Some(accepted) if accepted.contains("----------") => Some(accepted),
+            // A rejection stands unless the second try has an answer.
+            first => echo(&rules, ".mzn").or(first),
+        };
+        match verdict {
             None => return "solution that MiniZinc could not take back",
             Some(echo) if !echo.contains("----------") => {
                 eprintln!("{solution}\nGecode says: {echo}");
