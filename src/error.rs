@@ -46,7 +46,15 @@ pub enum Error {
         /// How many solutions had been found.
         found: Count,
     },
-    /// A propagator let through an assignment that its constraint's `holds` rejects.
-    #[error("internal error: the search found an assignment that breaks {0}")]
+    /// A constraint disagrees with itself: its propagator or structure accepts an assignment that
+    /// its `holds` rejects, or it uses a variable outside its scope.
+    #[error("{0}")]
     Unsound(String),
+}
+
+impl Error {
+    /// A fault in cpsolve itself.
+    pub(crate) fn broken(what: impl fmt::Display) -> Error {
+        Error::Unsound(format!("internal error: the search found an assignment that breaks {what}"))
+    }
 }

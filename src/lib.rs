@@ -35,6 +35,7 @@ mod symmetry;
 mod syntax;
 pub mod testkit;
 mod tools;
+mod tuning;
 
 pub use compile::{Arguments, Loader, Part, Program, Registry};
 pub use diagnostic::Report;
@@ -45,6 +46,11 @@ pub use engine::{
 pub use error::{Count, Error};
 pub use model::{Model, ValueRule, VarRule};
 pub use search::{Learning, Order, Outcome, Solutions, Solver, Statistics};
+
+// These shrink the tuning, which other crates cannot reach.
+#[cfg(test)]
+#[path = "../tests/random/mod.rs"]
+mod random;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/extending.md")]

@@ -1,9 +1,11 @@
 //! A problem as the solver sees it: variables, constraints, an objective and a search order.
 
+use std::fmt;
 use std::sync::Arc;
 
-use crate::engine::{Assignment, Constraint, IntSet, Var};
+use crate::engine::{Assignment, Constraint, IntSet, Maker, Outside, Var};
 use crate::error::Error;
+use crate::tuning::{Tuning, USUAL};
 
 /// Which variable of a list to branch on next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,7 +97,7 @@ pub(crate) struct Objective {
 ///
 /// A *solution* gives each variable made by [`var`](Self::var) a value, such that the
 /// [`helper`](Self::helper)s can be given values too and every constraint holds.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Model {
     pub(crate) domains: Vec<IntSet>,
     pub(crate) is_visible: Vec<bool>,
@@ -106,6 +108,27 @@ pub struct Model {
     pub(crate) advice: Vec<Phase>,
     /// Restarts that undo the decisions of the phases too.
     pub(crate) restarts: Option<Restarts>,
+    /// The constraints from other crates, those inside logic included.
+    pub(crate) outsiders: Vec<Arc<Outside>>,
+    pub(crate) maker: Maker,
+    pub(crate) tuning: &'static Tuning,
+}
+
+/// The problem alone. A shard's fingerprint is a digest of this.
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Model { domains, is_visible, constraints, objective, phases, advice, restarts, .. } =
+            self;
+        f.debug_struct("Model")
+            .field("domains", domains)
+            .field("is_visible", is_visible)
+            .field("constraints", constraints)
+            .field("objective", objective)
+            .field("phases", phases)
+            .field("advice", advice)
+            .field("restarts", restarts)
+            .finish()
+    }
 }
 
 impl Default for Model {
@@ -126,6 +149,9 @@ impl Model {
             phases: Vec::new(),
             advice: Vec::new(),
             restarts: None,
+            outsiders: Vec::new(),
+            maker: Maker::new(),
+            tuning: &USUAL,
         }
     }
 
@@ -148,12 +174,19 @@ impl Model {
     pub(crate) fn add_var(&mut self, domain: IntSet, is_visible: bool) -> Var {
         self.domains.push(domain);
         self.is_visible.push(is_visible);
-        Var::new(self.domains.len() - 1)
+        self.own(self.domains.len() - 1)
+    }
+
+    /// A variable that no other model accepts.
+    pub(crate) fn own(&self, index: usize) -> Var {
+        Var { maker: self.maker, ..Var::new(index) }
     }
 
     /// Requires a constraint to hold.
     pub fn post(&mut self, constraint: impl Constraint) {
-        self.constraints.push(Arc::new(constraint));
+        let constraint = Outside::wrapped(constraint, None);
+        self.outsiders.extend(Outside::of(&constraint));
+        self.constraints.push(constraint);
     }
 
     /// Keeps only the solutions in which `x` is least. It replaces any earlier objective.
@@ -189,25 +222,38 @@ impl Model {
         *domain = domain.intersection(&set.mapped(sign, -i128::from(sign) * shift));
     }
 
-    /// Checks that every view is of one of this model's variables, and stays within 64 bits.
+    /// Checks that a view is of one of this model's variables, and stays within 64 bits.
+    pub(crate) fn accept(&self, x: Var) -> Result<(), Error> {
+        let (plain, sign, shift) = x.parts();
+        let fits = |end: i64| i64::try_from(i128::from(sign) * i128::from(end) + shift).is_ok();
+        let cause = match self.domains.get(plain.index()).map(IntSet::bounds) {
+            _ if x == Var::OVERFLOWED => "was shifted past 64 bits",
+            Some(_) if !x.maker.may_be(self.maker) => "belongs to another model",
+            None => "belongs to another model",
+            Some(Some((low, high))) if !fits(low) || !fits(high) => "was shifted past 64 bits",
+            Some(_) => return Ok(()),
+        };
+        Err(Error::Invalid(format!("a variable {cause}")))
+    }
+
+    /// Checks every view, and what can be checked of outside constraints before a search.
     pub(crate) fn validate(&self, more: impl Iterator<Item = Var>) -> Result<(), Error> {
-        let scopes = self.constraints.iter().flat_map(|constraint| constraint.scope());
+        for constraint in &self.constraints {
+            let accepted = constraint.scope().into_iter().try_for_each(|x| self.accept(x));
+            accepted.map_err(|error| Error::Invalid(format!("{error}, in {constraint:?}")))?;
+        }
         let searched = self.phases.iter().flat_map(|phase| phase.vars.iter().copied());
         let objective =
             self.objective.iter().flat_map(|objective| [objective.value, objective.cost]);
-        for x in scopes.chain(searched).chain(objective).chain(more) {
-            let (plain, sign, shift) = x.parts();
-            let fits = |end: i64| i64::try_from(i128::from(sign) * i128::from(end) + shift).is_ok();
-            let domain = self.domains.get(plain.index());
-            if !domain.is_some_and(|domain| {
-                domain.bounds().is_none_or(|(low, high)| fits(low) && fits(high))
-            }) {
-                return Err(Error::Invalid(
-                    "a variable belongs to another model, or was shifted past 64 bits".into(),
-                ));
-            }
-        }
-        Ok(())
+        searched.chain(objective).chain(more).try_for_each(|x| self.accept(x))?;
+        self.outsiders.iter().for_each(|outside| outside.sample(&self.domains));
+        self.check_outsiders()
+    }
+
+    /// Fails if a constraint from another crate has been seen to disagree with itself.
+    pub(crate) fn check_outsiders(&self) -> Result<(), Error> {
+        let complaint = self.outsiders.iter().find_map(|outside| outside.complaint());
+        complaint.map_or(Ok(()), |complaint| Err(Error::Unsound(complaint)))
     }
 
     /// Checks an assignment by plain evaluation, with no help from the propagators.
@@ -215,11 +261,11 @@ impl Model {
         if let Some(index) =
             (0..self.domains.len()).find(|&i| !self.domains[i].contains(values.plain[i]))
         {
-            return Err(Error::Unsound(format!("the domain of {:?}", Var::new(index))));
+            return Err(Error::broken(format_args!("the domain of {:?}", Var::new(index))));
         }
-        match self.constraints.iter().find(|constraint| !constraint.holds(values)) {
-            Some(constraint) => Err(Error::Unsound(format!("{:?}", constraint))),
-            None => Ok(()),
-        }
+        let broken = self.constraints.iter().find(|constraint| !constraint.holds(values));
+        broken.and_then(Outside::of).inspect(|outside| outside.confirm(values));
+        self.check_outsiders()?;
+        broken.map_or(Ok(()), |constraint| Err(Error::broken(format_args!("{constraint:?}"))))
     }
 }

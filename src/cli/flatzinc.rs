@@ -157,7 +157,7 @@ fn search<'a>(
     let goal = if wanted == 1 { Goal::One } else { Goal::List };
     let (mut run, mut best) = (Run::new(&instance.model, options, goal)?, None);
     loop {
-        let event = run.next();
+        let event = run.next()?;
         let (mut out, mut printed) = (lock(out), lock(printed));
         if (event == Event::Solution && run.objective().is_none()) || run.objective() != best {
             printed.pending = run.unchecked().map(|values| (instance, values.clone()));

@@ -122,7 +122,7 @@ fn search(
     let ((goal, wanted), trace) = (goal(flags), options.trace.clone());
     let mut run = Run::new(program.model(), options, goal)?;
     loop {
-        let event = run.next();
+        let event = run.next()?;
         let (mut out, mut session) = (lock(out), lock(session));
         trace.iter().for_each(|trace| session.follow(trace));
         let prints = event == Event::Solution && session.printer.count < wanted;

@@ -6,7 +6,7 @@ use super::registry::Entry;
 use super::value::{Kind, Value};
 use super::{Compiler, Result};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::Var;
+use crate::engine::{Outside, Var};
 use crate::error::Error;
 use crate::symbolic::Condition;
 
@@ -54,7 +54,15 @@ impl<'a, 'b> Arguments<'a, 'b> {
             is_constant: true,
             kinds: Vec::new(),
         };
-        let constraint = (entry.construct)(&mut arguments).map_err(|error| match error {
+        let constraint = (entry.construct)(&mut arguments).and_then(|constraint| {
+            let model = &mut arguments.compiler.graph.model;
+            if let Some(outside) = Outside::of(&constraint) {
+                constraint.scope().into_iter().try_for_each(|x| model.accept(x))?;
+                model.outsiders.push(outside);
+            }
+            Ok(constraint)
+        });
+        let constraint = constraint.map_err(|error| match error {
             Error::Source(report) => report.into_diagnostic(),
             other => Diagnostic::new(span, other.to_string())
                 .hint(format!("it is called as `{}`", entry.signature.0)),

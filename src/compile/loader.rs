@@ -10,6 +10,7 @@ use crate::data::{self, Datum};
 use crate::diagnostic::{Diagnostic, Sources};
 use crate::error::Error;
 use crate::limits::Stop;
+use crate::tuning::Tuning;
 
 /// Enough for the deepest nesting that the limits allow. Untouched pages cost nothing.
 const STACK_BYTES: usize = 256 << 20;
@@ -22,6 +23,7 @@ pub struct Loader {
     pub(super) data: Option<PathBuf>,
     pub(crate) stop: Stop,
     pub(crate) ask: Option<Ask>,
+    pub(crate) tuning: Option<&'static Tuning>,
 }
 
 /// What one load wants, besides what the loader says.

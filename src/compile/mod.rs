@@ -50,6 +50,7 @@ use crate::error::{Count, Error};
 use crate::limits::{self, Stop};
 use crate::symbolic::Graph;
 use crate::syntax::{self, tree::StatementKind};
+use crate::tuning::USUAL;
 use scope::{Modules, Scope};
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -127,6 +128,7 @@ impl<'a> Compiler<'a> {
             call_depth: 0,
             is_stopped: false,
         };
+        compiler.graph.model.tuning = loader.tuning.unwrap_or(&USUAL);
         match compiler.run_model(loader, path, text, request) {
             Ok(()) => Ok(compiler.into_program()),
             Err(_) if compiler.is_stopped => Err(Error::Stopped { found: Count::default() }),

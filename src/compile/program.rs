@@ -103,7 +103,7 @@ impl Program {
 
     /// The variables that `var` declared under a name: one, or an array's row by row.
     pub fn vars(&self, name: &str) -> Option<Vec<Var>> {
-        Some(self.outputs.get(name)?.cells().map(Var::new).collect())
+        Some(self.outputs.get(name)?.cells().map(|var| self.model().own(var)).collect())
     }
 
     /// What is allowed but probably not meant.

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::arguments::Arguments;
 use super::arguments::Part::{self, Column, Indices, Items};
 use crate::constraints::*;
-use crate::engine::Constraint;
+use crate::engine::{Constraint, Outside};
 use crate::error::Error;
 
 /// How a function is called, in the form that [`Registry::with`] describes.
@@ -119,8 +119,9 @@ impl Registry {
         construct: impl Fn(&mut Arguments<'_, '_>) -> Result<C, Error> + Send + Sync + 'static,
     ) -> Registry {
         let signature = Signature(signature.to_string().into());
+        let name = signature.name().to_string();
         let construct: Box<Constructor> =
-            Box::new(move |arguments| Ok(Arc::new(construct(arguments)?)));
+            Box::new(move |arguments| Ok(Outside::wrapped(construct(arguments)?, Some(&name))));
         self.0.insert(signature.name().into(), Entry { signature, construct });
         self
     }

@@ -5,9 +5,6 @@ use super::var::{Atom, Test, Var};
 use super::why::{Deferred, Why};
 use super::{Engine, Space};
 
-/// How far minimisation follows reasons back.
-const MAX_DEPTH: usize = 20;
-
 /// Atoms that cannot all hold. The first became true at `level`, and the others earlier.
 #[derive(Default)]
 pub(crate) struct Nogood {
@@ -87,7 +84,7 @@ impl Engine {
                 atoms.extend([x.at_least(value), x.at_most(value)]);
             }
             Cause::Skip => {
-                let x = Var { side: goal.side, offset: 0 };
+                let x = Var { side: goal.side, ..Var::constant(0) };
                 let from = log.entries[position as usize].old[goal.side as usize & 1];
                 atoms.push(x.at_least(from));
                 atoms.extend((from..goal.value).map(|hole| x.differs(hole)));
@@ -256,7 +253,10 @@ impl Engine {
     ) -> bool {
         let entry = &self.domains.log.entries[position as usize];
         let is_costly = matches!(entry.cause, Cause::Scope { .. });
-        if entry.cause == Cause::Decision || is_costly || depth > MAX_DEPTH {
+        if entry.cause == Cause::Decision
+            || is_costly
+            || depth > self.domains.store.tuning.minimisation_depth
+        {
             return false;
         }
         let start = scratch.atoms.len();

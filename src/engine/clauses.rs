@@ -3,6 +3,7 @@
 use super::domains::{Conflict, Domains};
 use super::literals::{Literal, Literals};
 use super::log::Cause;
+use crate::tuning::Route;
 
 /// A clause in the arena is these words and then its literals. The first two are watched, and a
 /// clause that is a cause has the implied literal first.
@@ -17,9 +18,6 @@ const HEADER: usize = 4;
 
 /// In place of a clause: the watch stands for a binary clause, and `blocker` is its other literal.
 const BINARY: u32 = u32::MAX;
-/// How many learned clauses may pile up before the worse half goes, at first and at most.
-const FIRST_CAPACITY: usize = 4_000;
-const MAX_CAPACITY: usize = 60_000;
 
 #[derive(Clone, Copy)]
 struct Watch {
@@ -149,10 +147,13 @@ impl Clauses {
 
     /// Drops the less useful half of the learned clauses, if there are too many.
     pub fn reduce(&mut self, domains: &mut Domains) {
-        let capacity = (FIRST_CAPACITY + 300 * self.reductions).min(MAX_CAPACITY);
+        let tuning = domains.store.tuning;
+        let capacity =
+            (tuning.first_clauses + tuning.more_clauses * self.reductions).min(tuning.max_clauses);
         if self.learned_now < capacity {
             return;
         }
+        tuning.take(Route::ClauseDeletion);
         self.reductions += 1;
         domains.work += self.arena.len() as u64;
         let mut old = std::mem::take(&mut self.arena);

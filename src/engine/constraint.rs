@@ -1,19 +1,23 @@
 //! The two traits that a constraint type implements.
 
+use std::any::Any;
 use std::fmt::Debug;
 
+use dashu_int::IBig;
+
+use super::assignment::Assignment;
 use super::domains::{Conflict, Domains};
 use super::int_set::IntSet;
 use super::setup::Setup;
-use super::var::{Assignment, Atom, Var};
+use super::var::{Atom, Var};
 use super::why::{Why, whole_scope};
 
 /// A relation among variables.
 ///
 /// [`scope`](Self::scope) and [`holds`](Self::holds) are enough for a working constraint. Add
 /// [`post`](Self::post) to prune sooner. Check either with [`testkit`](crate::testkit).
-pub trait Constraint: Debug + Send + Sync + 'static {
-    /// Every variable that the constraint reads. Repeats are fine.
+pub trait Constraint: Any + Debug + Send + Sync {
+    /// Every variable that the constraint reads. Repeats are fine. Using any other is an error.
     fn scope(&self) -> Vec<Var>;
 
     /// Whether these values satisfy the constraint. This is its definition: each solution is
@@ -76,6 +80,27 @@ pub enum Structure<'a> {
     /// Tasks, each a start, a length and a use, never use more than a capacity. No length, use or
     /// capacity is negative. `--svg` draws these.
     Schedule(Vec<[Var; 3]>, Var),
+}
+
+impl Structure<'_> {
+    /// What the shape says of these values, if it is one that the solver acts on.
+    pub(crate) fn holds(&self, values: &Assignment) -> Option<bool> {
+        Some(match self {
+            Structure::Opaque | Structure::Schedule(..) => return None,
+            Structure::Member(x, set) => set.contains(values.value(*x)),
+            Structure::AllDifferent(xs) => {
+                IntSet::from_iter(values.values(xs)).len() == xs.len() as u128
+            }
+            Structure::Clause(atoms) => atoms.iter().any(|&atom| values.satisfies(atom)),
+            Structure::Table(xs, rows) => rows.contains(&values.values(xs)),
+            Structure::LinearIf(atom, ..) if !values.satisfies(*atom) => true,
+            Structure::Linear(terms, relation, total)
+            | Structure::LinearIf(_, terms, relation, total) => {
+                let sum = terms.iter().map(|&(a, x)| IBig::from(a) * values.value(x)).sum();
+                relation.holds(sum, IBig::from(*total))
+            }
+        })
+    }
 }
 
 /// Code that removes values which a constraint rules out.

@@ -9,9 +9,6 @@ use super::log::Cause;
 use super::store::{State, Store};
 use super::var::Var;
 
-/// How many pairs of variables get a pattern.
-const MAX_EDGES: usize = 2_000_000;
-
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
     from: u32,
@@ -43,7 +40,8 @@ impl Differences {
     pub fn add(&mut self, store: &Store, xs: &[Var]) -> bool {
         let suits =
             |x: &Var| store.states[x.index()].bits != 0 && x.is_flipped() == xs[0].is_flipped();
-        let fits = xs.len() <= 256 && self.edges.len() + xs.len() * xs.len() <= MAX_EDGES;
+        let fits =
+            xs.len() <= 256 && self.edges.len() + xs.len() * xs.len() <= store.tuning.max_masks;
         if !fits || !xs.iter().all(suits) {
             return false;
         }

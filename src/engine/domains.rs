@@ -1,10 +1,14 @@
 //! What a propagator sees: the current domains, and ways to shrink them for a reason.
 
+use std::sync::Arc;
+
 use super::bits::Ones;
+use super::fence::{Fence, trespass};
 use super::log::{Cause, Log};
 use super::store::Store;
 use super::var::{Atom, Var};
 use super::why::{Deferred, Why};
+use crate::tuning::Tuning;
 
 /// No solution is left in the current domains. Pass it up with `?`.
 #[derive(Debug)]
@@ -33,12 +37,16 @@ pub struct Domains {
     pub(super) failure: (Atom, Cause),
     /// A machine-independent measure of time spent, about a few nanoseconds a unit.
     pub(super) work: u64,
+    /// Set while code from another crate runs.
+    pub(super) fence: Option<Arc<Fence>>,
+    /// The later variables are those that constraints made for themselves.
+    pub(super) model_vars: usize,
 }
 
 impl Domains {
-    pub(super) fn new(learning: bool) -> Domains {
+    pub(super) fn new(learning: bool, tuning: &'static Tuning) -> Domains {
         Domains {
-            store: Store::new(),
+            store: Store::new(tuning),
             learning,
             log: Log::new(),
             reasons: Vec::new(),
@@ -47,18 +55,39 @@ impl Domains {
             guard: Atom::TRUE,
             failure: (Atom::FALSE, Cause::Decision),
             work: 0,
+            fence: None,
+            model_vars: 0,
+        }
+    }
+
+    /// Every way in to a variable calls this.
+    #[inline(always)]
+    pub(super) fn touch(&self, var: usize) {
+        if let Some(fence) = &self.fence {
+            self.touch_fenced(fence, var);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn touch_fenced(&self, fence: &Fence, var: usize) {
+        let is_own = (self.model_vars..self.store.states.len()).contains(&var);
+        if fence.vars.binary_search(&var).is_err() && !is_own && var != self.guard.index() {
+            trespass(var);
         }
     }
 
     /// The least value of `x`.
     #[inline]
     pub fn min(&self, x: Var) -> i64 {
+        self.touch(x.index());
         self.store.bound(x.side).wrapping_add(x.offset)
     }
 
     /// The greatest value of `x`.
     #[inline]
     pub fn max(&self, x: Var) -> i64 {
+        self.touch(x.index());
         (!self.store.bound(x.side ^ 1)).wrapping_add(x.offset)
     }
 
@@ -71,18 +100,21 @@ impl Domains {
     /// Whether `x` has only one value left.
     #[inline]
     pub fn is_fixed(&self, x: Var) -> bool {
+        self.touch(x.index());
         self.store.states[x.index()].is_fixed()
     }
 
     /// Whether `x` can still be `value`.
     #[inline]
     pub fn contains(&self, x: Var, value: i64) -> bool {
+        self.touch(x.index());
         value.checked_sub(x.offset).is_some() && self.store.contains(x.index(), x.invert(value))
     }
 
     /// How many values `x` has. For a domain that spans thousands this may count holes too.
     #[inline]
     pub fn size(&self, x: Var) -> u64 {
+        self.touch(x.index());
         self.store.size(x.index())
     }
 
@@ -96,18 +128,21 @@ impl Domains {
     /// 64 values at once: bit `i` says whether `x` can be `from + i`.
     #[inline]
     pub fn window(&self, x: Var, from: i64) -> u64 {
+        self.touch(x.index());
         self.store.window(x, from)
     }
 
     /// Whether `atom` holds for every value left.
     #[inline]
     pub fn is_true(&self, atom: Atom) -> bool {
+        self.touch(atom.index());
         self.store.is_true(atom)
     }
 
     /// Whether `atom` holds for no value left.
     #[inline]
     pub fn is_false(&self, atom: Atom) -> bool {
+        self.touch(atom.index());
         self.store.is_true(!atom)
     }
 
@@ -205,6 +240,7 @@ impl Domains {
     /// Makes `atom` true.
     #[inline]
     pub fn enforce(&mut self, atom: Atom, why: impl FnOnce(&mut Why<'_>)) -> Result<(), Conflict> {
+        self.touch(atom.index());
         if self.store.is_true(atom) {
             return Ok(());
         } else if self.learning {

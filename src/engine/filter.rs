@@ -3,17 +3,15 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use super::assignment::Assignment;
 use super::constraint::{Constraint, Priority, Propagator, Status};
 use super::domains::{Conflict, Domains};
-use super::var::{Assignment, Var};
+use super::var::Var;
 use super::why::Why;
-
-/// The largest domain whose values are tried one by one. The search splits larger ones.
-const MAX_TRIED: u64 = 1024;
 
 thread_local! {
     /// An assignment is as long as the model, so all filters on a thread share one.
-    static SCRATCH: RefCell<Assignment> = const { RefCell::new(Assignment { plain: Vec::new() }) };
+    static SCRATCH: RefCell<Assignment> = const { RefCell::new(Assignment::new(Vec::new())) };
 }
 
 pub(super) struct Filter {
@@ -37,12 +35,12 @@ impl Propagator for Filter {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let mut open = self.vars.iter().filter(|&&x| !domains.is_fixed(x));
         let last = *open.next().unwrap_or(&self.vars[0]);
-        if open.next().is_some() || domains.size(last) > MAX_TRIED {
+        if open.next().is_some() || domains.size(last) > domains.store.tuning.max_filtered {
             return Ok(Status::Fixpoint);
         }
         self.rejected.clear();
         // Taken out rather than borrowed, in case `holds` runs a solver of its own.
-        let mut values = SCRATCH.replace(Assignment { plain: Vec::new() });
+        let mut values = SCRATCH.replace(Assignment::new(Vec::new()));
         let length = self.vars[self.vars.len() - 1].index() + 1;
         values.plain.resize(length.max(values.plain.len()), 0);
         for &x in &self.vars {

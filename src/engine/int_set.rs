@@ -14,6 +14,17 @@ pub struct IntSet {
 }
 
 impl IntSet {
+    /// The value with `rank` others below it. There must be more than `rank` values.
+    pub(super) fn nth(&self, mut rank: u128) -> i64 {
+        for &(low, high) in self.ranges() {
+            match rank.checked_sub(u128::from(high.abs_diff(low)) + 1) {
+                Some(rest) => rank = rest,
+                None => return low.wrapping_add_unsigned(rank as u64),
+            }
+        }
+        unreachable!("the rank is below the length")
+    }
+
     pub(crate) fn from_ranges(ranges: impl IntoIterator<Item = (i64, i64)>) -> IntSet {
         let mut ranges: Vec<_> = ranges.into_iter().filter(|(low, high)| low <= high).collect();
         ranges.sort_unstable();

@@ -7,17 +7,21 @@
 
 mod agenda;
 mod analysis;
+mod assignment;
 pub(crate) mod bits;
 mod clauses;
 mod constraint;
 mod differences;
 mod domains;
+mod fence;
 mod filter;
 mod inspect;
 mod int_set;
 mod kernel;
 mod literals;
 mod log;
+mod maker;
+mod outside;
 mod pacing;
 mod setup;
 mod space;
@@ -29,15 +33,19 @@ mod within;
 use std::sync::Arc;
 
 pub(crate) use analysis::Nogood;
+pub use assignment::Assignment;
 pub use constraint::{Constraint, Priority, Propagator, Relation, Status, Structure, Wake};
 pub use domains::{Cell, Conflict, Domains};
 pub use int_set::IntSet;
 pub(crate) use kernel::Kernel;
+pub(crate) use maker::Maker;
+pub(crate) use outside::Outside;
 pub use setup::{Added, Setup};
 pub(crate) use space::{Propagation, Space};
-pub use var::{Assignment, Atom, Var};
+pub use var::{Atom, Var};
 pub use why::{Why, whole_scope};
 
+use crate::tuning::Tuning;
 use agenda::{Agenda, change};
 use log::Cause;
 
@@ -91,9 +99,10 @@ impl Engine {
         bounds: impl IntoIterator<Item = (i64, i64)>,
         constraints: impl IntoIterator<Item = &'a Arc<dyn Constraint>>,
         learning: bool,
+        tuning: &'static Tuning,
     ) -> Engine {
         let mut engine = Engine {
-            domains: Domains::new(learning),
+            domains: Domains::new(learning, tuning),
             slots: Vec::new(),
             agenda: Agenda::default(),
             differences: Default::default(),
@@ -107,6 +116,7 @@ impl Engine {
         for (min, max) in bounds {
             engine.add_var(min, max);
         }
+        engine.domains.model_vars = engine.var_count();
         for constraint in constraints {
             constraint.post(&mut Setup::new(&mut engine, constraint));
         }

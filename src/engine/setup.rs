@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::constraint::{Constraint, Priority, Propagator, Wake};
 use super::domains::{Cell, Domains};
+use super::fence::{Fence, Fenced};
 use super::filter::Filter;
 use super::int_set::IntSet;
 use super::log::Cause;
@@ -28,9 +29,10 @@ pub struct Added<'a> {
 impl Added<'_> {
     /// Also runs the propagator on this change to any of `xs`.
     pub fn and_on(self, wake: Wake, xs: &[Var]) -> Self {
-        let Engine { slots, agenda, .. } = self.engine;
+        let Engine { slots, agenda, domains, .. } = self.engine;
         let slot = slots[self.id].as_mut().expect("the propagator was just added");
         for &x in xs.iter().filter(|x| x.index() != 0) {
+            domains.touch(x.index());
             agenda.watch(self.id, x, wake);
             slot.watched.push(x.index() as u32);
         }
@@ -43,6 +45,13 @@ impl<'a> Setup<'a> {
         Setup { engine, constraint, guard: Atom::TRUE }
     }
 
+    /// Keeps `post`, and the propagators that it adds, within the fence.
+    pub(super) fn behind(&mut self, fence: &Arc<Fence>, post: impl FnOnce(&mut Self)) {
+        (self.engine.domains.fence, self.engine.domains.guard) = (Some(fence.clone()), self.guard);
+        fence.guard("post", || post(self));
+        self.engine.domains.fence = None;
+    }
+
     /// The domains before the search. They only shrink from here.
     pub fn domains(&self) -> &Domains {
         &self.engine.domains
@@ -53,6 +62,12 @@ impl<'a> Setup<'a> {
         self.engine.domains.learning
     }
 
+    /// A size past which the constraint changes its way of working. This is `usual`, except that
+    /// the test kit often makes it smaller, so that its small cases reach both ways.
+    pub fn threshold(&self, usual: usize) -> usize {
+        usual.min(self.engine.domains.store.tuning.max_threshold)
+    }
+
     /// Adds a propagator. It runs once at the start, and then on this change to any of `xs`.
     pub fn add(&mut self, propagator: impl Propagator, wake: Wake, xs: &[Var]) -> Added<'_> {
         let engine = &mut *self.engine;
@@ -61,8 +76,12 @@ impl<'a> Setup<'a> {
         if engine.slots.len() <= id {
             engine.slots.resize_with(id + 1, || None);
         }
+        let propagator: Box<dyn Propagator> = match engine.domains.fence.clone() {
+            Some(keeper) => Box::new(Fenced { propagator, fence: Some(keeper.clone()), keeper }),
+            None => Box::new(propagator),
+        };
         engine.slots[id] = Some(Slot {
-            propagator: Box::new(propagator),
+            propagator,
             constraint: self.constraint.clone(),
             guard: self.guard,
             watched: Vec::with_capacity(xs.len()),
@@ -127,6 +146,7 @@ impl<'a> Setup<'a> {
     #[must_use]
     pub fn try_differ(&mut self, xs: &[Var]) -> bool {
         let Engine { differences, domains, degrees, .. } = self.engine;
+        xs.iter().for_each(|x| domains.touch(x.index()));
         let taken = self.guard == Atom::TRUE && differences.add(&domains.store, xs);
         if taken {
             xs.iter().for_each(|x| degrees[x.index()] += 1.0);

@@ -1,7 +1,8 @@
 //! What a depth-first search needs from whatever holds the domains.
 
+use super::assignment::Assignment;
 use super::domains::Conflict;
-use super::var::{Assignment, Atom, Var};
+use super::var::{Atom, Var};
 
 /// How a round of propagation ended.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

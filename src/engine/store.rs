@@ -2,7 +2,7 @@
 //!
 //! A domain is its bounds plus, by its first width, one of:
 //! - *word*, up to 64 values: the exact set, in the same cache line as the bounds;
-//! - *dense*, up to [`DENSE_WIDTH`] values: a bit for each hole;
+//! - *dense*, up to `Tuning::dense_width` values: a bit for each hole;
 //! - *sparse*: its holes, in a hash set.
 //!
 //! Nothing here checks or explains anything: each update must shrink a domain without emptying it.
@@ -11,9 +11,8 @@ use rustc_hash::FxHashSet;
 
 use super::bits::{shifted, span};
 use super::var::{Atom, Test, Var};
+use crate::tuning::Tuning;
 
-/// The widest domain that gets a bit for each value.
-const DENSE_WIDTH: u64 = 4096;
 /// How many values all dense domains may span together. Later domains are sparse.
 const DENSE_BUDGET: u64 = 1 << 25;
 
@@ -58,6 +57,7 @@ struct Mark {
 }
 
 pub(super) struct Store {
+    pub tuning: &'static Tuning,
     pub states: Vec<State>,
     /// The entries from `reported` on are also the changes that nobody has been told of yet.
     pub trail: Vec<Saved>,
@@ -76,8 +76,9 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub fn new() -> Store {
+    pub fn new(tuning: &'static Tuning) -> Store {
         Store {
+            tuning,
             states: Vec::new(),
             trail: Vec::new(),
             reported: 0,
@@ -97,7 +98,8 @@ impl Store {
         let reach = high.abs_diff(low);
         let bits = if reach < 64 { span(0, reach as i64) } else { 0 };
         let used = self.hole_words.len();
-        let is_dense = bits == 0 && reach < DENSE_WIDTH && (used as u64) * 64 < DENSE_BUDGET;
+        let is_dense =
+            bits == 0 && reach < self.tuning.dense_width && (used as u64) * 64 < DENSE_BUDGET;
         if is_dense {
             self.hole_words.resize(used + reach as usize / 64 + 1, 0);
         }

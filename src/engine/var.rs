@@ -8,6 +8,7 @@ use std::fmt;
 use std::ops::{Add, Neg, Not, Sub};
 
 use super::int_set::IntSet;
+use super::maker::Maker;
 
 /// An integer variable, possibly negated and shifted.
 ///
@@ -16,20 +17,21 @@ use super::int_set::IntSet;
 pub struct Var {
     pub(crate) side: u32,
     pub(crate) offset: i64,
+    pub(crate) maker: Maker,
 }
 
 impl Var {
     /// Stands for a view whose offset overflowed. No model accepts it.
-    const OVERFLOWED: Var = Var { side: u32::MAX, offset: 0 };
+    pub(crate) const OVERFLOWED: Var = Var { side: u32::MAX, ..Var::constant(0) };
 
     /// A variable that has only this value.
     pub const fn constant(value: i64) -> Var {
         // Variable 0 of every model is fixed at 0.
-        Var { side: 0, offset: value }
+        Var { side: 0, offset: value, maker: Maker::UNKNOWN }
     }
 
     pub(crate) const fn new(index: usize) -> Var {
-        Var { side: 2 * index as u32, offset: 0 }
+        Var { side: 2 * index as u32, ..Var::constant(0) }
     }
 
     pub(crate) const fn index(self) -> usize {
@@ -103,7 +105,7 @@ impl Var {
 
     fn with_offset(self, side: u32, offset: Option<i64>) -> Var {
         match offset {
-            Some(offset) if self != Var::OVERFLOWED => Var { side, offset },
+            Some(offset) if self != Var::OVERFLOWED => Var { side, offset, ..self },
             _ => Var::OVERFLOWED,
         }
     }
@@ -279,34 +281,6 @@ impl fmt::Debug for Atom {
             0 => write!(f, "{}", self.admits(0)),
             _ => f.write_str(&self.describe(&format!("{:?}", self.var()), |v| v.to_string())),
         }
-    }
-}
-
-/// One value for every variable.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Assignment {
-    pub(crate) plain: Vec<i64>,
-}
-
-impl Assignment {
-    /// The value of `x`.
-    ///
-    /// # Panics
-    /// If `x` belongs to another, larger model.
-    #[inline]
-    pub fn value(&self, x: Var) -> i64 {
-        x.apply(self.plain[x.index()])
-    }
-
-    /// The values of `xs`, in order.
-    pub fn values(&self, xs: &[Var]) -> Vec<i64> {
-        xs.iter().map(|&x| self.value(x)).collect()
-    }
-
-    /// Whether `atom` holds.
-    #[inline]
-    pub fn satisfies(&self, atom: Atom) -> bool {
-        atom.admits(self.plain[atom.index()])
     }
 }
 

@@ -7,11 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::constraints::{AllDifferent, OneAtATime};
 use crate::engine::{Atom, Relation, Structure, Var};
 use crate::model::Model;
-
-/// Smaller groups gain too little.
-const LEAST: usize = 4;
-/// How many pairs to look up.
-const BUDGET: usize = 5_000_000;
+use crate::tuning::Tuning;
 
 /// For each ordered pair of neighbours, a number, and whether a group has covered the pair.
 #[derive(Default)]
@@ -30,11 +26,11 @@ impl Graph {
     }
 
     /// Grows a group greedily from each pair that is not yet covered.
-    fn cliques(&mut self) -> Vec<Vec<Var>> {
+    fn cliques(&mut self, tuning: &Tuning) -> Vec<Vec<Var>> {
         let (mut cliques, mut spent) = (Vec::new(), 0);
         for (&x, around) in &self.neighbours {
             for &y in around {
-                if spent > BUDGET || self.arcs[&(x, y)].1 {
+                if spent > tuning.clique_steps || self.arcs[&(x, y)].1 {
                     continue;
                 }
                 let mut clique = vec![x, y];
@@ -54,7 +50,7 @@ impl Graph {
                 };
                 // A group that is mostly covered already adds little.
                 if 4 * pairs.filter(newly_covered).count() >= clique.len().pow(2)
-                    && clique.len() >= LEAST
+                    && clique.len() >= tuning.least_clique
                 {
                     cliques.push(clique);
                 }
@@ -95,8 +91,8 @@ pub(super) fn add_cliques(model: &mut Model) {
             apart.join([x, y], [first, second]);
         }
     }
-    different.cliques().into_iter().for_each(|xs| model.post(AllDifferent::new(xs)));
-    for starts in apart.cliques() {
+    different.cliques(model.tuning).into_iter().for_each(|xs| model.post(AllDifferent::new(xs)));
+    for starts in apart.cliques(model.tuning) {
         let task = |&x: &Var| {
             let gaps = starts.iter().filter_map(|&y| apart.arcs.get(&(x, y)));
             (x, gaps.map(|arc| arc.0).min().unwrap_or(1))

@@ -11,9 +11,6 @@ use super::row::Row;
 use crate::engine::Var;
 use crate::model::Model;
 
-/// The most edges to relax before leaving the matter to propagation.
-const MAX_STEPS: usize = 5_000_000;
-
 pub(super) fn check(model: &Model, rows: &[Row]) -> Result<(), Infeasible> {
     let mut tightest = FxHashMap::<Vec<(i64, Var)>, i64>::default();
     let mut graph = Graph::default();
@@ -25,7 +22,7 @@ pub(super) fn check(model: &Model, rows: &[Row]) -> Result<(), Infeasible> {
         graph.add(model, terms.clone(), total);
         tightest.entry(terms).and_modify(|other| *other = total.min(*other)).or_insert(total);
     }
-    if graph.has_negative_cycle() { Err(Infeasible) } else { Ok(()) }
+    if graph.has_negative_cycle(model.tuning.cycle_steps) { Err(Infeasible) } else { Ok(()) }
 }
 
 /// Nodes are terms `a * x`. An edge from `u` to `v` of length `d` says `v <= u + d`.
@@ -65,7 +62,7 @@ impl Graph {
 
     /// Bellman-Ford from all nodes at once. It follows each improvement depth first, so a cycle
     /// shows as a node that improves while it is still on the stack.
-    fn has_negative_cycle(&self) -> bool {
+    fn has_negative_cycle(&self, max_steps: usize) -> bool {
         let mut distance = vec![0; self.edges.len()];
         let mut on_stack = vec![false; self.edges.len()];
         let mut steps = 0;
@@ -82,7 +79,7 @@ impl Graph {
             while let Some((from, edges)) = stack.last_mut() {
                 steps += 1;
                 match edges.next() {
-                    _ if steps > MAX_STEPS => return false,
+                    _ if steps > max_steps => return false,
                     Some(&(to, length)) if distance[*from] + length < distance[to] => {
                         distance[to] = distance[*from] + length;
                         if std::mem::replace(&mut on_stack[to], true) {

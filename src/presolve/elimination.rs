@@ -11,8 +11,6 @@ use super::Infeasible;
 use super::row::{Row, gcd};
 use crate::engine::Var;
 
-/// The most matrix entries to compute.
-const MAX_STEPS: usize = 400_000;
 /// Entries stay below this, so that a product of two fits.
 const MAX_ENTRY: i128 = 1 << 62;
 
@@ -23,14 +21,18 @@ struct Matrix {
 }
 
 /// Equations to post beside those in `rows`. `implied` are more that hold but are not posted.
-pub(super) fn short_rows(rows: &[Row], implied: &[Row]) -> Result<Vec<Row>, Infeasible> {
+pub(super) fn short_rows(
+    rows: &[Row],
+    implied: &[Row],
+    max_steps: usize,
+) -> Result<Vec<Row>, Infeasible> {
     let stated: Vec<&Row> = rows.iter().filter(|row| row.is_equation).collect();
     let all = || stated.iter().copied().chain(implied);
     let mut columns: IndexSet<Var, _> =
         all().flat_map(|row| row.terms.iter().map(|term| term.1)).collect();
     columns.sort_unstable();
     let size = all().count() * (columns.len() + 1);
-    if stated.is_empty() || size * all().count() > 20 * MAX_STEPS {
+    if stated.is_empty() || size * all().count() > 20 * max_steps {
         return Ok(Vec::new());
     }
     let dense = |row: &Row| {
@@ -44,7 +46,7 @@ pub(super) fn short_rows(rows: &[Row], implied: &[Row]) -> Result<Vec<Row>, Infe
     let mut found = IndexSet::<Row, FxBuildHasher>::default();
     let mut random = fastrand::Rng::with_seed(0);
     let height = matrix.rows.len();
-    let walk = (MAX_STEPS / size).min(40 * (height - 1));
+    let walk = (max_steps / size).min(40 * (height - 1));
     let longest = stated.iter().map(|row| row.terms.len()).max().unwrap_or(0).min(MAX_LENGTH);
     for step in 0..height + walk {
         let row = if step < height { step } else { random.usize(..height) };

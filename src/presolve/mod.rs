@@ -10,16 +10,9 @@ mod row;
 use crate::constraints::Linear;
 use crate::engine::{Constraint, IntSet, Propagation, Relation, Space, Structure, Var};
 use crate::model::Model;
+use crate::tuning::Route;
 use row::Row;
 pub(crate) use row::gcd;
-
-/// The most work to spend on narrowing wide domains.
-const NARROWING_WORK: u64 = 2_000_000;
-/// A longer sum is split into partial sums, so that one change does not cost a pass over it all.
-const LONG_SUM: usize = 2_000;
-const PARTIAL_SUM: usize = 100;
-/// In a model with more, sums over narrow domains are left to propagation.
-const MANY_CONSTRAINTS: usize = 50_000;
 
 /// The model has no solution.
 pub(crate) struct Infeasible;
@@ -33,13 +26,13 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
     let (mut rows, mut implied, rest_count) = (Vec::new(), Vec::new(), rest.len());
     for constraint in rest {
         match constraint.structure() {
-            Structure::Linear(terms, relation, total) if terms.len() > LONG_SUM => {
+            Structure::Linear(terms, relation, total) if terms.len() > model.tuning.long_sum => {
                 post_in_parts(&mut model, terms, relation, total);
                 continue;
             }
             Structure::Linear(terms, relation, total) => {
                 let is_wide = |term: &(i64, Var)| model.domains[term.1.index()].len() > 1_000;
-                if rest_count < MANY_CONSTRAINTS || terms.iter().any(is_wide) {
+                if rest_count < model.tuning.many_constraints || terms.iter().any(is_wide) {
                     rows.extend(Row::new(&model, &terms, relation, total)?)
                 }
             }
@@ -49,7 +42,7 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
         model.constraints.push(constraint);
     }
     cycles::check(&model, &rows)?;
-    for row in elimination::short_rows(&rows, &implied)? {
+    for row in elimination::short_rows(&rows, &implied, model.tuning.elimination_steps)? {
         model.post(Linear::new(row.terms, Relation::Equal, row.total));
     }
     narrow_wide_domains(&mut model)?;
@@ -110,6 +103,8 @@ fn permutation_sum(model: &Model, xs: &[Var]) -> Result<Option<Row>, Infeasible>
 }
 
 fn post_in_parts(model: &mut Model, mut terms: Vec<(i64, Var)>, relation: Relation, total: i64) {
+    model.tuning.take(Route::PartialSums);
+    let length = model.tuning.partial_sum;
     let mut partial_sum = |part: &[(i64, Var)]| {
         let (low, high) = part.iter().try_fold((0i64, 0i64), |(low, high), &(a, x)| {
             let (min, max) = model.domain(x).bounds()?;
@@ -124,8 +119,8 @@ fn post_in_parts(model: &mut Model, mut terms: Vec<(i64, Var)>, relation: Relati
     let factor = terms.iter().fold(0, |factor, term| row::gcd(factor, term.0.into()));
     let factor = i64::try_from(factor).unwrap_or(1).max(1);
     terms.iter_mut().for_each(|term| term.0 /= factor);
-    while terms.len() > PARTIAL_SUM {
-        match terms.chunks(PARTIAL_SUM).map(&mut partial_sum).collect() {
+    while terms.len() > length {
+        match terms.chunks(length).map(&mut partial_sum).collect() {
             Some(sums) => terms = sums,
             None => break,
         }
@@ -141,7 +136,7 @@ fn narrow_wide_domains(model: &mut Model) -> Result<(), Infeasible> {
         return Ok(());
     }
     let mut engine = model.engine(false);
-    if engine.propagate(NARROWING_WORK) == Propagation::Conflict {
+    if engine.propagate(model.tuning.narrowing_work) == Propagation::Conflict {
         return Err(Infeasible);
     }
     for x in (0..model.domains.len()).map(Var::new) {

@@ -2,19 +2,20 @@
 
 use std::sync::Arc;
 
-use super::NARROWING_WORK;
 use crate::constraints::Member;
 use crate::engine::{Atom, Constraint, Engine, IntSet, Kernel, Propagation, Space, Var};
 use crate::model::Model;
-
-/// Propagation is asked about each value of a domain up to this wide.
-const MAX_WIDTH: u64 = 256;
 
 impl Model {
     /// An engine for a model whose gaps are stated.
     pub(crate) fn engine(&self, learning: bool) -> Engine {
         let bounds = (0..self.domains.len()).map(|index| self.bounds(index));
-        Engine::new(bounds, self.constraints.iter(), learning)
+        Engine::new(bounds, self.constraints.iter(), learning, self.tuning)
+    }
+
+    /// The same, if the model is of the kind that a kernel takes.
+    pub(crate) fn kernel(&self) -> Option<Kernel> {
+        Kernel::new(&self.domains, &self.constraints, self.tuning)
     }
 
     pub(super) fn bounds(&self, index: usize) -> (i64, i64) {
@@ -45,16 +46,18 @@ impl Model {
 
     /// The domains after a limited amount of propagation, or `None` if it fails.
     pub(crate) fn settled_domains(&self) -> Option<Vec<IntSet>> {
-        let mut space: Box<dyn Space> = match Kernel::new(&self.domains, &self.constraints) {
+        let mut space: Box<dyn Space> = match self.kernel() {
             Some(kernel) => Box::new(kernel),
             None => Box::new(self.engine(false)),
         };
-        (space.propagate(NARROWING_WORK) != Propagation::Conflict).then_some(())?;
+        (space.propagate(self.tuning.narrowing_work) != Propagation::Conflict).then_some(())?;
         let settled = |(index, domain): (usize, &IntSet)| {
             let x = Var::new(index);
             let (min, max) = space.bounds(x);
             let mut domain = domain.intersection(&(min..=max).into());
-            if max.abs_diff(min) < MAX_WIDTH && u128::from(space.size(x)) != domain.len() {
+            if max.abs_diff(min) < self.tuning.max_narrowed_width
+                && u128::from(space.size(x)) != domain.len()
+            {
                 domain = domain.iter().filter(|&value| space.contains(x, value)).collect();
             }
             (!domain.is_empty()).then_some(domain)

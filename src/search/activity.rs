@@ -10,10 +10,10 @@ const DECAY: f64 = 0.95;
 /// What a conflict counts for a wide variable. One decision on it settles little, so it waits
 /// until the narrow ones are fixed.
 const WIDE_SHARE: f64 = 1e-60;
-/// With more atoms, all are forgotten at the next restart.
-const MAX_ATOMS: usize = 300_000;
 
 pub(super) struct Activity {
+    /// With more atoms, all are forgotten at the next restart.
+    max_atoms: usize,
     vars: Heap,
     shares: Vec<f64>,
     atoms: Heap,
@@ -27,7 +27,7 @@ pub(super) struct Activity {
 
 impl Activity {
     /// Starts with all the variables, ranked as in `order`.
-    pub fn new(order: Vec<u32>, is_wide: impl Fn(usize) -> bool) -> Activity {
+    pub fn new(order: Vec<u32>, is_wide: impl Fn(usize) -> bool, max_atoms: usize) -> Activity {
         let shares: Vec<f64> =
             (0..order.len()).map(|var| if is_wide(var) { WIDE_SHARE } else { 1.0 }).collect();
         let mut scores = vec![0.0; order.len()];
@@ -37,7 +37,7 @@ impl Activity {
         let mut vars = Heap::default();
         scores.into_iter().for_each(|score| _ = vars.add(score));
         let (atoms, members, numbers, waiting) = Default::default();
-        Activity { vars, shares, atoms, members, numbers, waiting, increment: 1.0 }
+        Activity { max_atoms, vars, shares, atoms, members, numbers, waiting, increment: 1.0 }
     }
 
     /// Credits the atoms of one conflict, and each of their variables once.
@@ -69,7 +69,7 @@ impl Activity {
     }
 
     pub fn backtrack(&mut self, level: usize) {
-        if self.members.len() > MAX_ATOMS && level == 0 {
+        if self.members.len() > self.max_atoms && level == 0 {
             (self.atoms, self.members, self.numbers, self.waiting) = Default::default();
         }
         while let Some((number, _)) = self.waiting.pop_if(|entry| entry.1 as usize > level) {

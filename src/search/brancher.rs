@@ -4,14 +4,6 @@ use super::plan::Plan;
 use crate::engine::{Atom, Space, Var};
 use crate::model::{Phase, ValueRule, VarRule};
 
-/// A domain with more values is halved rather than stepped through.
-pub(super) const MAX_STEPPED: u64 = 128;
-/// How many open variables the solver's own rule compares, so that a node stays cheap.
-const MAX_COMPARED: usize = 2_000;
-/// The same for a model with more than `HUGE` variables, where one descent alone has many nodes.
-const FEW_COMPARED: usize = 64;
-const HUGE: usize = 50_000;
-
 struct Group {
     end: usize,
     var_rule: VarRule,
@@ -26,16 +18,26 @@ pub(super) struct Brancher {
     pub cursor: u32,
     weights: Vec<f32>,
     random: fastrand::Rng,
+    /// How many open variables the solver's own rule compares.
+    compared: usize,
+    max_stepped: u64,
 }
 
 impl Brancher {
     pub fn new(phases: &[Phase], space: &impl Space, plan: &Plan) -> Brancher {
+        let tuning = plan.tuning;
         let mut brancher = Brancher {
             order: Vec::new(),
             groups: Vec::new(),
             cursor: 0,
             weights: space.degrees().iter().map(|degree| degree + 0.01).collect(),
             random: fastrand::Rng::with_seed(plan.any_seed()),
+            compared: if space.degrees().len() > tuning.huge {
+                tuning.few_compared
+            } else {
+                tuning.max_compared
+            },
+            max_stepped: tuning.max_stepped,
         };
         for phase in phases {
             brancher.add(phase.vars.clone(), phase.var_rule, phase.value_rule);
@@ -70,7 +72,6 @@ impl Brancher {
     /// The next decision, or `None` if all the variables are fixed.
     #[inline]
     pub fn choose(&mut self, space: &mut impl Space) -> Option<Atom> {
-        let compared = if self.weights.len() > HUGE { FEW_COMPARED } else { MAX_COMPARED };
         for index in 0..self.groups.len() {
             let Group { end, var_rule: rule, value_rule } = self.groups[index];
             let mut cursor = self.cursor as usize;
@@ -97,7 +98,7 @@ impl Brancher {
                     best = (key, x);
                 }
                 if rule == VarRule::InOrder
-                    || (rule == VarRule::Weighted && next - cursor == compared)
+                    || (rule == VarRule::Weighted && next - cursor == self.compared)
                 {
                     break;
                 }
@@ -105,7 +106,13 @@ impl Brancher {
             self.cursor = cursor as u32;
             space.spend(next - start);
             if best.0 != u64::MAX {
-                return Some(first_value(space, best.1, value_rule, &mut self.random));
+                return Some(first_value(
+                    space,
+                    best.1,
+                    value_rule,
+                    self.max_stepped,
+                    &mut self.random,
+                ));
             }
         }
         None
@@ -137,21 +144,33 @@ fn rare_score(space: &impl Space, x: Var, rule: VarRule) -> u32 {
 }
 
 #[inline]
-fn first_value(space: &impl Space, x: Var, rule: ValueRule, random: &mut fastrand::Rng) -> Atom {
+fn first_value(
+    space: &impl Space,
+    x: Var,
+    rule: ValueRule,
+    max_stepped: u64,
+    random: &mut fastrand::Rng,
+) -> Atom {
     let (min, max) = space.bounds(x);
-    let is_wide = max.abs_diff(min) >= MAX_STEPPED && space.size(x) > MAX_STEPPED;
+    let is_wide = max.abs_diff(min) >= max_stepped && space.size(x) > max_stepped;
     match (rule, is_wide) {
         (ValueRule::Min, false) => x.equals(min),
         (ValueRule::Max, false) => x.equals(max),
         (ValueRule::Min | ValueRule::Split, _) => x.at_most(middle(space, x)),
         (ValueRule::Max | ValueRule::UpperHalf, _) => !x.at_most(middle(space, x)),
-        _ => inner_value(space, x, rule, random),
+        _ => inner_value(space, x, rule, max_stepped, random),
     }
 }
 
-fn inner_value(space: &impl Space, x: Var, rule: ValueRule, random: &mut fastrand::Rng) -> Atom {
+fn inner_value(
+    space: &impl Space,
+    x: Var,
+    rule: ValueRule,
+    max_stepped: u64,
+    random: &mut fastrand::Rng,
+) -> Atom {
     let ((min, max), middle) = (space.bounds(x), middle(space, x));
-    if max.abs_diff(min) >= MAX_STEPPED {
+    if max.abs_diff(min) >= max_stepped {
         return match rule {
             ValueRule::Random if random.bool() => !x.at_most(middle),
             ValueRule::Middle | ValueRule::Median if space.contains(x, middle) => x.equals(middle),

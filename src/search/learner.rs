@@ -5,15 +5,13 @@
 //! down to the floor describe all that has been reported, and memory stays flat.
 
 use super::activity::Activity;
-use super::brancher::{Brancher, MAX_STEPPED, middle};
+use super::brancher::{Brancher, middle};
 use super::method::{Choice, Method, Statistics, Step, is_left_of};
 use super::plan::Plan;
 use super::trace::Traced;
 use crate::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
 use crate::model::{Model, Restarts};
-
-const RESTARTS: Restarts = Restarts::Luby(100);
-const RESTARTS_PER_TURN: u64 = 7;
+use crate::tuning::Route;
 
 pub(super) struct Learner {
     engine: Engine,
@@ -62,11 +60,11 @@ impl Learner {
                 *target = random.i64(*target..=domains.max(Var::new(var)));
             }
         }
-        let is_wide = |var: usize| domains.size(Var::new(var)) > MAX_STEPPED;
+        let is_wide = |var: usize| domains.size(Var::new(var)) > plan.tuning.max_stepped;
         Learner {
             stated: Brancher::new(&[&plan.phases[..], plan.advice(model)].concat(), &engine, &plan),
             restarts: model.restarts,
-            activity: Activity::new(order, is_wide),
+            activity: Activity::new(order, is_wide, plan.tuning.max_active_atoms),
             targets,
             guide: Vec::new(),
             path: Vec::new(),
@@ -75,13 +73,16 @@ impl Learner {
             facts: Vec::new(),
             cost: model.objective.map(|objective| objective.cost),
             assumption: Atom::TRUE,
-            solution: Assignment { plain: vec![0; model.domains.len()] },
+            solution: Assignment::new(vec![0; model.domains.len()]),
             replay: None,
             has_failed: false,
             is_exhausted: false,
             nogood: Nogood::default(),
             typical: [1.0; 2],
-            next_restart: model.restarts.unwrap_or(RESTARTS).length(1),
+            next_restart: model
+                .restarts
+                .unwrap_or(Restarts::Luby(plan.tuning.restart_unit))
+                .length(1),
             statistics: Statistics::default(),
             last_event: Traced::Start,
             engine,
@@ -159,7 +160,7 @@ impl Learner {
     fn toward(&self, x: Var, target: i64) -> Atom {
         let domains = &self.engine.domains;
         let (min, max) = (domains.min(x), domains.max(x));
-        if domains.size(x) > MAX_STEPPED {
+        if domains.size(x) > self.plan.tuning.max_stepped {
             let lower_half = x.at_most(middle(&self.engine, x));
             if target <= middle(&self.engine, x) { lower_half } else { !lower_half }
         } else if target <= min {
@@ -178,7 +179,7 @@ impl Learner {
             None => *self.guide.get(var).unwrap_or(&self.targets[var]),
         };
         // Neither atoms nor whole variables suit every model, so they take turns.
-        if (self.statistics.restarts / RESTARTS_PER_TURN).is_multiple_of(2)
+        if (self.statistics.restarts / self.plan.tuning.restarts_per_turn).is_multiple_of(2)
             && let Some(atom) = self.activity.best_atom(domains, self.path.len())
         {
             return Some(if atom.admits(target(atom.index())) { atom } else { !atom });
@@ -204,8 +205,12 @@ impl Learner {
             return None;
         }
         if self.statistics.learned >= self.next_restart {
+            self.plan.tuning.take(Route::Restart);
             self.statistics.restarts += 1;
-            let length = self.restarts.unwrap_or(RESTARTS).length(self.statistics.restarts + 1);
+            let length = self
+                .restarts
+                .unwrap_or(Restarts::Luby(self.plan.tuning.restart_unit))
+                .length(self.statistics.restarts + 1);
             self.next_restart = self.statistics.learned.saturating_add(length);
             self.backtrack(self.floor.max(self.settled));
         }

@@ -12,12 +12,9 @@ use super::portfolio::Portfolio;
 use super::threads;
 use crate::engine::{Assignment, Atom};
 use crate::model::Model;
+use crate::tuning::Route;
 
-/// The work between two gifts, besides that in proportion to the size of the model.
-const BETWEEN_GIFTS: u64 = 8_000_000;
 const ROUND: Duration = Duration::from_millis(10);
-/// How many values may be kept before the later jobs wait.
-const MAX_KEPT: usize = 2 << 20;
 
 #[derive(Default)]
 struct Job {
@@ -70,7 +67,7 @@ impl Lister {
         } else if threads == 1 || self.jobs.len() == 1 {
             self.jobs[0].advance(model, plan);
         } else {
-            let room = MAX_KEPT / model.domains.len() + 1;
+            let room = plan.tuning.max_kept / model.domains.len() + 1;
             let mut kept = 0;
             let line = self.jobs.iter_mut().take_while(|job| {
                 kept += job.solutions.len();
@@ -130,15 +127,18 @@ impl Job {
                 (self.statistics, self.search, self.is_done) = (search.statistics(), None, true)
             }
             Step::Paused => {
-                let period =
-                    BETWEEN_GIFTS + 2_000 * (model.domains.len() + model.constraints.len()) as u64;
+                let period = plan.tuning.donation_work
+                    + 10 * plan.tuning.building_work
+                        * (model.domains.len() + model.constraints.len()) as u64;
                 // Each new job would have to learn all over again, so a hard search stays whole.
                 if search.work() / period > self.gifts
                     && search.is_plain()
                     && plan.options.trace.is_none()
                 {
                     self.gifts += 1;
-                    self.made.extend(search.donate().map(|(atoms, share)| Job {
+                    let donated =
+                        search.donate().inspect(|_| plan.tuning.take(Route::ListingDonation));
+                    self.made.extend(donated.map(|(atoms, share)| Job {
                         atoms: [&self.atoms[..], &atoms].concat(),
                         share: self.share * share,
                         ..Job::default()

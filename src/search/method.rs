@@ -4,13 +4,6 @@ use std::ops::AddAssign;
 
 use crate::engine::{Assignment, Atom};
 
-/// The work in one turn: well under a millisecond.
-pub(super) const TURN: u64 = 100_000;
-/// The work that the first method does alone, so that an easy model never pays for the others.
-pub(super) const HEAD_START: u64 = 2_000_000;
-/// The memory that one branch may take before its method makes way for the others.
-pub(super) const ROOM: usize = 120 << 20;
-
 /// Why a method handed control back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
@@ -131,7 +124,7 @@ pub(super) trait Method: Send {
     /// Copies out the solution that `run` has just reported.
     fn read(&self, values: &mut Assignment);
 
-    /// Whether this method has already reported a solution that another has found.
+    /// Whether a solution that another method has found is one that this has reported or donated.
     fn has_reported(&self, _values: &Assignment) -> bool {
         false
     }

@@ -4,9 +4,7 @@
 use super::method::{Method, Statistics, Step};
 use super::plain::Plain;
 use crate::engine::{Assignment, Engine, Var};
-
-/// The failures that one neighbourhood may take.
-const MAX_FAILURES: u64 = 200;
+use crate::tuning::{Route, Tuning};
 
 pub(super) struct Neighbourhood {
     search: Plain<Engine>,
@@ -20,10 +18,17 @@ pub(super) struct Neighbourhood {
     /// The work at the last improvement.
     improved_at: u64,
     random: fastrand::Rng,
+    tuning: &'static Tuning,
 }
 
 impl Neighbourhood {
-    pub fn new(search: Plain<Engine>, vars: Vec<Var>, cost: Var, seed: u64) -> Self {
+    pub fn new(
+        search: Plain<Engine>,
+        vars: Vec<Var>,
+        cost: Var,
+        seed: u64,
+        tuning: &'static Tuning,
+    ) -> Self {
         let random = fastrand::Rng::with_seed(seed);
         Neighbourhood {
             search,
@@ -34,6 +39,7 @@ impl Neighbourhood {
             deadline: 0,
             improved_at: 0,
             random,
+            tuning,
         }
     }
 
@@ -49,7 +55,7 @@ impl Neighbourhood {
         let better = !self.cost.at_least(best.value(self.cost));
         let atoms: Vec<_> = kept.iter().map(|&x| x.equals(best.value(x))).chain([better]).collect();
         self.search.restart_under(&atoms);
-        self.deadline = self.search.statistics().failures + MAX_FAILURES;
+        self.deadline = self.search.statistics().failures + self.tuning.neighbourhood_failures;
     }
 }
 
@@ -58,6 +64,7 @@ impl Method for Neighbourhood {
         while self.work() < limit {
             let factor = match self.search.run(limit) {
                 Step::Solution => {
+                    self.tuning.take(Route::NeighbourhoodImproves);
                     self.improved_at = self.search.work();
                     return Step::Solution;
                 }

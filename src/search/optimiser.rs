@@ -7,11 +7,7 @@
 use super::method::{Method, Step};
 use crate::engine::{Assignment, Var};
 use crate::model::Model;
-
-/// An improvement that takes less work than this, or a small part of all so far, is cheap.
-const CHEAP: u64 = 200_000;
-/// How many cheap improvements in a row start the strides.
-const STREAK: u32 = 6;
+use crate::tuning::{Route, Tuning};
 
 #[derive(Clone)]
 pub(super) struct Optimiser {
@@ -27,6 +23,7 @@ pub(super) struct Optimiser {
     streak: u32,
     /// The method's work at the time.
     since: u64,
+    tuning: &'static Tuning,
 }
 
 impl Optimiser {
@@ -42,6 +39,7 @@ impl Optimiser {
             stride: 0,
             streak: 0,
             since: 0,
+            tuning: model.tuning,
         }
     }
 
@@ -65,7 +63,7 @@ impl Optimiser {
 
     /// Runs the method once. It must not be settled.
     pub fn step(&mut self, method: &mut dyn Method, limit: u64) -> Step {
-        let patience = CHEAP + self.since / 4;
+        let patience = self.tuning.cheap_improvement + self.since / 4;
         if let Some(best) = &self.best {
             let cost = best.value(self.cost);
             if self.stride > 1 && method.work() - self.since > 8 * patience {
@@ -73,6 +71,9 @@ impl Optimiser {
             }
             if self.told.is_none_or(|(known, _)| known != cost) {
                 self.stride = self.stride.min(cost.abs_diff(self.lower) / 2).max(1);
+                if self.stride > 1 {
+                    self.tuning.take(Route::Strides);
+                }
                 let ceiling = cost.wrapping_sub_unsigned(self.stride);
                 (self.told, self.since) = (Some((cost, ceiling)), method.work());
                 method.aim(best, ceiling);
@@ -81,13 +82,16 @@ impl Optimiser {
         let step = method.run(limit);
         match (step, self.told) {
             (Step::Solution, told) => {
-                let best =
-                    self.best.get_or_insert_with(|| Assignment { plain: vec![0; self.length] });
+                let best = self.best.get_or_insert_with(|| Assignment::new(vec![0; self.length]));
                 method.read(best);
                 let is_cheap = method.work() - self.since <= patience;
                 let gain = told.map_or(0, |(known, _)| known.abs_diff(best.value(self.cost)));
                 self.streak = if is_cheap || self.stride > 1 { self.streak + 1 } else { 0 };
-                self.stride = if self.streak >= STREAK { gain.saturating_mul(2) } else { 1 };
+                self.stride = if self.streak >= self.tuning.cheap_streak {
+                    gain.saturating_mul(2)
+                } else {
+                    1
+                };
             }
             (Step::Exhausted, Some((_, ceiling))) => {
                 (self.lower, self.told) = (self.lower.max(ceiling + 1), None);

@@ -206,7 +206,8 @@ impl<S: Space + Send> Method for Plain<S> {
 
     fn donate(&mut self) -> Option<(Vec<Atom>, f64)> {
         let depth = self.path.iter().position(|choice| !choice.is_last())?;
-        let (above, [choice, ..]) = self.path.split_at_mut(depth) else { return None };
+        // The last decision may be yet to fail, and then the other branch would be the whole job.
+        let (above, [choice, _, ..]) = self.path.split_at_mut(depth) else { return None };
         choice.is_donated = choice.separates;
         let atoms = above.iter().map(Choice::current).chain([!choice.atom]).collect();
         choice.is_donated.then(|| (atoms, shares(above).1 * f64::from(1.0 - choice.share)))

@@ -7,6 +7,7 @@ use super::trace::Trace;
 use crate::engine::Atom;
 use crate::limits::Stop;
 use crate::model::{Model, Phase, ValueRule, VarRule};
+use crate::tuning::Tuning;
 
 /// Whether the search learns clauses from its failures. This never changes the solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,6 +82,7 @@ impl Default for Options {
 #[derive(Clone)]
 pub(super) struct Plan {
     pub options: Options,
+    pub tuning: &'static Tuning,
     pub phases: Arc<[Phase]>,
     /// What shuffles the solver's own choices, if anything.
     pub seed: Option<u64>,
@@ -109,6 +111,7 @@ impl Plan {
         }
         Plan {
             options: options.clone(),
+            tuning: model.tuning,
             phases: phases.into(),
             seed,
             enumerates,

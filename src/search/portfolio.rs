@@ -1,17 +1,17 @@
 //! Goes through all the solutions of a model, with plain and learning search taking turns.
 //!
 //! Each method goes through the whole problem by itself, so the first to finish ends the search,
-//! and a solution is new unless the other's decisions show that it has passed it already.
+//! and a solution is new unless the other's decisions show that it has passed it already, or
+//! given its branch to another job.
 
 use super::learner::Learner;
-use super::method::{Choice, HEAD_START, Method, ROOM, Statistics, Step, TURN};
+use super::method::{Choice, Method, Statistics, Step};
 use super::plain::Plain;
 use super::plan::{Learning, Plan};
-use crate::engine::{Assignment, Atom, Kernel};
+use crate::engine::{Assignment, Atom};
 use crate::model::Model;
+use crate::tuning::Route;
 
-/// The first turn is short, since a count may then find a better way.
-const FIRST_TURN: u64 = 20_000;
 const PLAIN: usize = 0;
 const LEARNER: usize = 1;
 
@@ -44,15 +44,15 @@ impl Portfolio {
         match plan.options.learning {
             // A trace of two methods at once would tell a reader nothing.
             Learning::Auto if plan.options.trace.is_none() => {
-                members[LEARNER].charge = HEAD_START as f64
+                members[LEARNER].charge = plan.tuning.head_start as f64
             }
             Learning::On => members[PLAIN].is_resting = true,
             _ => members[LEARNER].is_resting = true,
         }
-        let scratch = Assignment { plain: vec![0; model.domains.len()] };
+        let scratch = Assignment::new(vec![0; model.domains.len()]);
         let mut portfolio =
             Portfolio { model, plan, members, current: 0, turn: (0, 0), scratch, found: 0 };
-        portfolio.start_turn(FIRST_TURN);
+        portfolio.start_turn(portfolio.plan.tuning.first_turn);
         portfolio
     }
 
@@ -82,8 +82,11 @@ impl Portfolio {
             }
             // After a failure, the kernel's domains would not show what failed.
             let is_for_tree = plan.options.trace.as_ref().is_some_and(|trace| trace.is_for_tree);
-            match Kernel::new(&model.domains, &model.constraints).filter(|_| !is_for_tree) {
-                Some(kernel) => Box::new(Plain::new(kernel, model, plan.clone())),
+            match model.kernel().filter(|_| !is_for_tree) {
+                Some(kernel) => {
+                    plan.tuning.take(Route::Kernel);
+                    Box::new(Plain::new(kernel, model, plan.clone()))
+                }
                 None => Box::new(Plain::new(model.engine(false), model, plan.clone())),
             }
         });
@@ -92,10 +95,11 @@ impl Portfolio {
 
     fn end_turn(&mut self) {
         let (spent, is_overgrown) =
-            (self.method().work() - self.turn.0, self.method().bytes() > ROOM);
+            (self.method().work() - self.turn.0, self.method().bytes() > self.plan.tuning.room);
         let weight = if is_overgrown { 50.0 } else { self.method().handicap() };
         self.members[self.current].charge += spent as f64 * weight;
         if is_overgrown && self.current == LEARNER {
+            self.plan.tuning.take(Route::LearningRetires);
             (self.members[PLAIN].is_resting, self.members[LEARNER].is_resting) = (false, true);
         }
     }
@@ -107,11 +111,14 @@ impl Portfolio {
             let limit = self.turn.1;
             let step = self.method().run(limit);
             match step {
-                Step::Solution if self.is_repeat() => continue,
+                Step::Solution if self.is_repeat() => {
+                    self.plan.tuning.take(Route::Overlap);
+                    continue;
+                }
                 Step::Solution => self.found += 1,
                 Step::Paused => {
                     self.end_turn();
-                    self.start_turn(TURN);
+                    self.start_turn(self.plan.tuning.turn);
                 }
                 Step::Exhausted => {}
             }
@@ -123,9 +130,8 @@ impl Portfolio {
     fn is_repeat(&mut self) -> bool {
         self.members[self.current].found += 1;
         let (own, other) = (&self.members[self.current], &self.members[1 - self.current]);
-        let (Some(own), Some(other), 1..) = (&own.method, &other.method, other.found) else {
-            return false;
-        };
+        // Even a method that has found nothing may have given the branch away to another job.
+        let (Some(own), Some(other)) = (&own.method, &other.method) else { return false };
         own.read(&mut self.scratch);
         other.has_reported(&self.scratch)
     }
@@ -152,7 +158,7 @@ impl Portfolio {
         if leads && learner.found > 0 {
             *learner = Member { charge: learner.charge, ..Member::default() };
             self.found = plain.found;
-            self.start_turn(TURN);
+            self.start_turn(self.plan.tuning.turn);
         }
         leads || self.is_plain()
     }

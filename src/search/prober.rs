@@ -7,13 +7,10 @@ use super::method::{Method, Statistics, Step};
 use super::plain::Plain;
 use super::plan::{Goal, Learning, Options, Order, Plan};
 use super::run::{Event, Run};
-use crate::engine::{Assignment, Atom, Kernel};
+use crate::engine::{Assignment, Atom};
 use crate::error::Error;
 use crate::model::Model;
 use crate::presolve::presolve;
-
-/// The work that the quick search gets for one question, besides that in proportion to the model.
-const PATIENCE: u64 = 1_000_000;
 
 pub(crate) struct Prober<'a> {
     model: &'a Model,
@@ -28,12 +25,11 @@ impl<'a> Prober<'a> {
         let options = Options { order: Order::Free, ..options.clone() };
         let is_quick = model.objective.is_none() && options.learning != Learning::On;
         let presolved = is_quick.then(|| presolve(model.clone()).ok()).flatten();
-        let scratch = Assignment {
-            plain: vec![0; presolved.as_ref().map_or(0, |model| model.domains.len())],
-        };
+        let scratch =
+            Assignment::new(vec![0; presolved.as_ref().map_or(0, |model| model.domains.len())]);
         let search = presolved.map(|model| -> Box<dyn Method> {
             let plan = Plan::new(&model, &options, Goal::List);
-            match Kernel::new(&model.domains, &model.constraints) {
+            match model.kernel() {
                 Some(kernel) => Box::new(Plain::new(kernel, &model, plan)),
                 None => Box::new(Plain::new(model.engine(false), &model, plan)),
             }
@@ -50,7 +46,8 @@ impl<'a> Prober<'a> {
     ) -> Result<Option<Vec<Assignment>>, Error> {
         let Some(search) = &mut self.search else { return Ok(None) };
         search.restart_under(atoms);
-        let limit = search.work() + PATIENCE + 100 * self.model.domains.len() as u64;
+        let limit =
+            search.work() + self.model.tuning.question_work + 100 * self.model.domains.len() as u64;
         let mut found = Vec::new();
         while found.len() < most {
             match search.run(limit) {
@@ -61,7 +58,7 @@ impl<'a> Prober<'a> {
             self.model.verify(&self.scratch)?;
             found.push(self.scratch.clone());
         }
-        Ok(Some(found))
+        self.model.check_outsiders().map(|()| Some(found))
     }
 
     /// Of the quick search, over all the questions so far.
@@ -92,7 +89,7 @@ pub(crate) fn solutions(
     let mut run = Run::new(model, options, if most == 1 { Goal::One } else { Goal::List })?;
     let mut found = Vec::new();
     while found.len() < most {
-        match run.next() {
+        match run.next()? {
             Event::Solution => found.push(run.solution()?.clone()),
             Event::Tick => {}
             Event::Finished => break,

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use super::learner::Learner;
 use super::local::Local;
-use super::method::{Choice, HEAD_START, Method, ROOM, Statistics, Step, TURN};
+use super::method::{Choice, Method, Statistics, Step};
 use super::neighbourhood::Neighbourhood;
 use super::optimiser::Optimiser;
 use super::plain::Plain;
@@ -18,10 +18,7 @@ use super::scout::Scout;
 use super::threads;
 use crate::engine::{Assignment, Var};
 use crate::model::{Model, Objective};
-
-/// The most work in one lap, and the least that is worth another thread.
-const LONGEST_LAP: u64 = 10_000_000;
-const SHARED_LAP: u64 = 400_000;
+use crate::tuning::Route;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -84,7 +81,8 @@ impl<'a> Race<'a> {
 
     /// Building another method takes work in proportion to the model, so the first gets as much.
     fn head_start(&self) -> u64 {
-        HEAD_START.max(200 * self.course.model.constraints.len() as u64)
+        let Model { tuning, constraints, .. } = &self.course.model;
+        tuning.head_start.max(tuning.building_work * constraints.len() as u64)
     }
 
     fn enlist(&mut self, kind: Kind) {
@@ -98,15 +96,17 @@ impl<'a> Race<'a> {
 
     /// Runs one lap, and says whether the race is over: [`best`](Self::best) is then the answer.
     pub fn lap(&mut self) -> bool {
-        let length = (self.work / 16).clamp(TURN, LONGEST_LAP);
+        let tuning = self.course.plan.tuning;
+        let length = (self.work / 16).clamp(tuning.turn, tuning.longest_lap);
         let active = if self.work < self.head_start() { 1 } else { self.runners.len() };
         self.work += length;
-        let threads = if length >= SHARED_LAP { self.course.plan.options.threads } else { 1 };
+        let threads =
+            if length >= tuning.shared_lap { self.course.plan.options.threads } else { 1 };
         // Of those that finish in one lap, the first in the list wins, and the later ones can stop.
         let winner = AtomicUsize::new(usize::MAX);
         let mut entries: Vec<_> = self.runners[..active].iter_mut().enumerate().collect();
-        let has_nothing_to_improve =
-            self.course.model.objective.is_some() && self.standing.best.is_none();
+        let has_objective = self.course.model.objective.is_some();
+        let has_nothing_to_improve = has_objective && self.standing.best.is_none();
         entries.retain(|(_, runner)| {
             runner.promise > 0.0 && !(runner.kind == Kind::Incomplete && has_nothing_to_improve)
         });
@@ -122,7 +122,16 @@ impl<'a> Race<'a> {
             }
         });
         match self.runners.get(winner.into_inner()) {
-            Some(winner) => self.standing.learn_from(&winner.optimiser),
+            Some(winner) => {
+                tuning.take(match winner.kind {
+                    Kind::Plain => Route::DepthFirstWins,
+                    Kind::Learner => Route::LearningWins,
+                    Kind::Scout => Route::ScoutWins,
+                    Kind::Incomplete if has_objective => Route::NeighbourhoodImproves,
+                    Kind::Incomplete => Route::LocalSearchWins,
+                });
+                self.standing.learn_from(&winner.optimiser)
+            }
             None => {
                 self.runners.iter().for_each(|runner| self.standing.learn_from(&runner.optimiser))
             }
@@ -172,7 +181,7 @@ impl<'a> Course<'a> {
                 }
                 let is_open = |x: &Var| x.index() != cost.index() && model.domain(*x).len() > 1;
                 let vars = vars.into_iter().filter(is_open).collect();
-                Box::new(Neighbourhood::new(plain(), vars, cost, seed))
+                Box::new(Neighbourhood::new(plain(), vars, cost, seed, model.tuning))
             }
         })
     }
@@ -185,14 +194,14 @@ impl<'a> Runner<'a> {
             self.promise = f64::from(self.method.is_some());
         }
         let Some(method) = self.method.as_deref_mut() else { return };
-        let end = method.work() + work;
+        let (end, tuning) = (method.work() + work, course.plan.tuning);
         while method.work() < end && !self.optimiser.is_settled() && !is_late() {
-            let limit = end.min(method.work() + TURN);
-            if self.optimiser.step(method, limit) == Step::Paused && method.bytes() > ROOM {
+            let limit = end.min(method.work() + tuning.turn);
+            if self.optimiser.step(method, limit) == Step::Paused && method.bytes() > tuning.room {
                 break;
             }
         }
-        self.promise = match method.bytes() > ROOM {
+        self.promise = match method.bytes() > tuning.room {
             true if self.kind == Kind::Learner => 0.0,
             true => 0.02,
             false => 1.0 / method.handicap(),

@@ -113,7 +113,12 @@ impl<'a> Run<'a> {
     }
 
     /// Searches until the next event.
-    pub fn next(&mut self) -> Event {
+    pub fn next(&mut self) -> Result<Event, Error> {
+        let event = self.advance();
+        self.original.check_outsiders().map(|()| event)
+    }
+
+    fn advance(&mut self) -> Event {
         let mut is_over = false;
         match &mut self.stage {
             Stage::Over => return Event::Finished,
@@ -173,9 +178,9 @@ impl<'a> Run<'a> {
                 Options { order: Order::Free, trace: None, shard: None, ..self.options.clone() };
             self.counter = Run::new(self.original, options, Goal::Count).ok().map(Box::new);
         }
-        self.counter
-            .as_mut()
-            .is_some_and(|counter| counter.next() == Event::Finished && counter.found == self.found)
+        self.counter.as_mut().is_some_and(|counter| {
+            counter.advance() == Event::Finished && counter.found == self.found
+        })
     }
 
     fn end_stage(&mut self) {

@@ -10,8 +10,6 @@ use super::plan::Plan;
 use crate::engine::{Assignment, Engine, Structure, Var};
 use crate::model::{Model, Phase, ValueRule, VarRule};
 
-/// The failures that each rule gets in the first round.
-const FIRST_PATIENCE: u64 = 20;
 /// With more variables and constraints, another engine costs too much.
 const MAX_SIZE: usize = 50_000;
 
@@ -56,7 +54,8 @@ impl Scout {
         self.plan.options.seed = self.plan.options.seed.wrapping_add(1);
         self.search
             .restart_with(|space| Brancher::new(rule, space, &self.plan).and_the_rest(&self.plan));
-        self.deadline = self.search.statistics().failures + (FIRST_PATIENCE << round.min(30));
+        self.deadline =
+            self.search.statistics().failures + (self.plan.tuning.scout_failures << round.min(30));
     }
 }
 
@@ -74,7 +73,7 @@ impl Method for Scout {
 
     fn handicap(&mut self) -> f64 {
         // It tends to succeed early or never.
-        2.0 + self.work() as f64 / 3e6
+        1.0 / self.plan.tuning.scout_share + self.work() as f64 / 3e6
     }
 
     fn bytes(&self) -> usize {
@@ -105,7 +104,7 @@ fn restarts_neither_lose_nor_invent_a_solution() {
         let mut steps = std::iter::repeat_with(|| scout.run(scout.work() + 100));
         let is_solved = steps.find(|&step| step != Step::Paused) == Some(Step::Solution);
         assert_eq!(is_solved, [0, 3].contains(&(n % 4)), "{n}");
-        let mut values = Assignment { plain: vec![0; model.domains.len()] };
+        let mut values = Assignment::new(vec![0; model.domains.len()]);
         scout.read(&mut values);
         assert!(!is_solved || model.verify(&values).is_ok());
         assert!(n != 6 || scout.attempts > 1);

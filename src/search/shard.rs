@@ -5,17 +5,13 @@ use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
-use super::brancher::MAX_STEPPED;
 use super::plan::Plan;
 use crate::engine::{Atom, IntSet, Var};
 use crate::model::{Model, ValueRule, VarRule};
 use crate::symmetry::{Branch, Symmetries};
+use crate::tuning::Route;
 
-/// With many branches each, the shards take about as long as each other.
-const BRANCHES_EACH: usize = 64;
 const MAX_BRANCHES: usize = 1 << 18;
-/// Depth past which a branch is left whole, since splitting it seems to give only one live child.
-const MAX_ATOMS: usize = 1_000;
 
 /// One share of a count or a listing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,13 +42,16 @@ impl Dealer {
         plan: &Plan,
         symmetries: Option<&Symmetries>,
     ) -> Option<(Vec<Branch>, String)> {
-        let wanted = (BRANCHES_EACH * self.shard.total as usize).min(MAX_BRANCHES);
+        let wanted = (plan.tuning.shard_branches * self.shard.total as usize).min(MAX_BRANCHES);
         if self.waiting.is_empty() && std::mem::take(&mut self.has_grown) {
             self.waiting.extend(self.made.drain(..));
         }
         let is_enough = self.waiting.len() + self.made.len() >= wanted;
         let Some(branch) = self.waiting.pop_front_if(|_| !is_enough) else {
             self.made.extend(self.waiting.drain(..));
+            if self.made.len() > 1 {
+                plan.tuning.take(Route::Shard);
+            }
             let all = std::mem::take(&mut self.made);
             let mut fingerprint = Fingerprint::default();
             _ = write!(fingerprint, "{all:?}");
@@ -66,8 +65,8 @@ impl Dealer {
         let by_symmetry =
             symmetries.filter(|_| branch.is_symmetric).and_then(|all| all.split(&branch, &domains));
         let children = by_symmetry.or_else(|| {
-            let atoms =
-                values_to_try(model, plan, &domains).filter(|_| branch.atoms.len() < MAX_ATOMS)?;
+            let atoms = values_to_try(model, plan, &domains)
+                .filter(|_| branch.atoms.len() < plan.tuning.shard_depth)?;
             Some(atoms.into_iter().map(|atom| branch.narrowed([atom])).collect())
         });
         self.has_grown |= children.is_some();
@@ -89,7 +88,7 @@ fn values_to_try(model: &Model, plan: &Plan, domains: &[IntSet]) -> Option<Vec<A
     let (x, rule) = stated
         .or_else(|| Some((model.visible().filter(is_open).min_by_key(size)?, ValueRule::Min)))?;
     let (plain, domain) = (Var::new(x.index()), &domains[x.index()]);
-    let mut atoms: Vec<Atom> = if size(&x) <= MAX_STEPPED.into() {
+    let mut atoms: Vec<Atom> = if size(&x) <= plan.tuning.max_stepped.into() {
         domain.iter().map(|value| plain.equals(value)).collect()
     } else {
         let (min, max) = domain.bounds()?;

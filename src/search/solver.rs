@@ -102,7 +102,7 @@ impl<'a> Solver<'a> {
     pub fn solve(&self) -> Result<Outcome, Error> {
         let mut run = self.run(Goal::One)?;
         loop {
-            return Ok(match run.next() {
+            return Ok(match run.next()? {
                 Event::Tick => continue,
                 Event::Finished => Outcome::Unsatisfiable,
                 Event::Stopped if run.objective().is_none() => Outcome::Unknown,
@@ -122,7 +122,7 @@ impl<'a> Solver<'a> {
     pub fn count(&self) -> Result<Count, Error> {
         let mut run = self.run(Goal::Count)?;
         loop {
-            match run.next() {
+            match run.next()? {
                 Event::Solution | Event::Tick => {}
                 Event::Finished => return Ok(run.found()),
                 Event::Stopped => return Err(Error::Stopped { found: run.found() }),
@@ -149,15 +149,15 @@ impl Iterator for Solutions<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while !self.is_over {
-            match self.run.next() {
-                Event::Tick => {}
-                Event::Solution => return Some(self.run.solution().cloned()),
-                Event::Finished => self.is_over = true,
-                Event::Stopped => {
-                    self.is_over = true;
-                    return Some(Err(Error::Stopped { found: self.run.found() }));
-                }
-            }
+            let item = match self.run.next() {
+                Ok(Event::Tick) => continue,
+                Ok(Event::Solution) => Some(self.run.solution().cloned()),
+                Ok(Event::Finished) => None,
+                Ok(Event::Stopped) => Some(Err(Error::Stopped { found: self.run.found() })),
+                Err(error) => Some(Err(error)),
+            };
+            self.is_over = !matches!(item, Some(Ok(_)));
+            return item;
         }
         None
     }

@@ -14,7 +14,7 @@ fn random_model(random: &mut fastrand::Rng) -> Model {
         .collect();
     // Totals come from one assignment, so that most models have solutions.
     let pick = |domain: &IntSet| random.choice(domain.iter().collect::<Vec<_>>()).unwrap();
-    let planted = Assignment { plain: model.domains.iter().map(pick).collect() };
+    let planted = Assignment::new(model.domains.iter().map(pick).collect());
     for _ in 0..random.usize(0..=4) {
         let scope: Vec<Var> = xs.iter().copied().filter(|_| random.u8(..3) > 0).collect();
         if random.u8(..3) == 0 {
@@ -50,7 +50,7 @@ fn every_order_and_instruction_set_counts_what_brute_force_does() {
     let mut swept = 0;
     for seed in 0..3_000 {
         let model = random_model(&mut fastrand::Rng::with_seed(seed));
-        let expected = brute_force(&model, &mut Assignment { plain: Vec::new() });
+        let expected = brute_force(&model, &mut Assignment::new(Vec::new()));
         for vectors in Vectors::available() {
             let Some(mut plan) = Plan::with(&model, &[], vectors) else { continue };
             (0..seed % 4).for_each(|_| plan.improve());

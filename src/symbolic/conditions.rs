@@ -9,8 +9,6 @@ use super::{Condition, Graph, Operation, Sum, Term, Test};
 use crate::diagnostic::Span;
 use crate::engine::{Assignment, Constraint, IntSet};
 
-const MAX_OPENED_DEPTH: u32 = 6;
-
 impl Graph {
     /// `sum <= 0`.
     pub fn at_most_zero(&mut self, mut sum: Sum) -> Condition {
@@ -39,8 +37,7 @@ impl Graph {
     /// The operation in a sum that is one operation and a constant.
     fn sole_operation(&self, sum: &Sum) -> Option<&Operation> {
         let [(Term::Operation(index), _)] = sum.terms[..] else { return None };
-        // A deep one may share its parts, and opening it up would then visit them again and again.
-        (self.operations[index as usize].1.depth <= MAX_OPENED_DEPTH)
+        (self.operations[index as usize].1.depth <= self.model.tuning.max_opened_depth)
             .then(|| self.operation_of(index))
     }
 
@@ -102,12 +99,12 @@ impl Graph {
     }
 
     pub fn all(&mut self, parts: Vec<Condition>) -> Condition {
-        /// Copying longer lists into each conjunction that they are part of could take for ever.
-        const MAX_MERGED: usize = 8;
         let mut flat = Vec::with_capacity(parts.len());
         for part in parts {
             match self.test_of(part) {
-                Test::All(inner) if !part.is_negated() && inner.len() <= MAX_MERGED => {
+                Test::All(inner)
+                    if !part.is_negated() && inner.len() <= self.model.tuning.max_merged =>
+                {
                     flat.extend(inner)
                 }
                 _ => flat.push(part),
@@ -157,7 +154,7 @@ impl Graph {
     /// A constraint over variables that the model has.
     pub fn global(&mut self, constraint: Arc<dyn Constraint>) -> Condition {
         if constraint.scope().iter().all(|x| x.index() == 0) {
-            return Condition::constant(constraint.holds(&Assignment { plain: vec![0] }));
+            return Condition::constant(constraint.holds(&Assignment::new(vec![0])));
         }
         self.globals.push(constraint);
         self.test(Test::Global(self.globals.len() - 1))

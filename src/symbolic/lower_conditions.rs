@@ -8,9 +8,6 @@ use super::{Condition, Graph, Sum, Term, Test, TooWide};
 use crate::constraints::{Clause, Conditional, Negation};
 use crate::engine::{Atom, IntSet, Relation, Var};
 
-/// A set or a gap with at most this many values is spelt out value by value.
-const MAX_SPELT: u128 = 16;
-
 impl Graph {
     /// Makes a condition hold in every solution.
     pub fn require(&mut self, condition: Condition) -> Result<(), TooWide> {
@@ -186,13 +183,13 @@ impl Graph {
         let Some((min, max)) = set.bounds() else { return self.clause(vec![!guard]) };
         if guard == Atom::TRUE {
             return self.restrict(x, set);
-        } else if set.len() <= MAX_SPELT {
+        } else if set.len() <= self.model.tuning.max_spelt {
             self.clause(set.iter().map(|value| x.equals(value)).chain([!guard]).collect());
         }
         self.clause(vec![!guard, x.at_least(min)]);
         self.clause(vec![!guard, x.at_most(max)]);
         for (low, high) in set.gaps() {
-            match u128::from(high.abs_diff(low)) < MAX_SPELT {
+            match u128::from(high.abs_diff(low)) < self.model.tuning.max_spelt {
                 true => (low..=high).for_each(|value| self.clause(vec![!guard, x.differs(value)])),
                 false => self.clause(vec![!guard, x.at_most(low - 1), x.at_least(high + 1)]),
             }

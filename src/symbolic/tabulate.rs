@@ -5,12 +5,6 @@ use super::{Condition, Evaluator, Graph, Operation, Support};
 use crate::constraints::{Clause, Table};
 use crate::engine::{Assignment, IntSet, Var};
 
-/// The most assignments for one table, and the most evaluation steps for all of a model's.
-const MAX_ROWS: u128 = 10_000;
-const MAX_STEPS: u64 = 5_000_000;
-/// Forbidding this many assignments by clauses is cheaper than a table of all the others.
-const MAX_FORBIDDEN: usize = 2;
-
 type Rows<T> = Vec<(Vec<i64>, T)>;
 
 impl Graph {
@@ -26,12 +20,15 @@ impl Graph {
             .iter()
             .fold(1, |count: u128, x| count.saturating_mul(self.model.domains[x.index()].len()));
         // Small tables always pay, however many there are.
-        if count == 0 || count > MAX_ROWS || (count > 16 && self.lowered.tabulated > MAX_STEPS) {
+        if count == 0
+            || count > self.model.tuning.max_table_rows
+            || (count > 16 && self.lowered.tabulated > self.model.tuning.max_table_steps)
+        {
             return None;
         }
         let domains: Vec<Vec<i64>> =
             vars.iter().map(|x| self.model.domains[x.index()].iter().collect()).collect();
-        let mut values = Assignment { plain: std::mem::take(&mut self.lowered.scratch) };
+        let mut values = Assignment::new(std::mem::take(&mut self.lowered.scratch));
         values.plain.resize(self.model.domains.len(), 0);
         let mut rows = Vec::new();
         for mut number in 0..count as usize {
@@ -54,7 +51,7 @@ impl Graph {
         let (allowed, forbidden): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.1);
         if let [x] = vars[..] {
             self.restrict(x, allowed.iter().map(|row| row.0[0]).collect());
-        } else if forbidden.len() <= MAX_FORBIDDEN {
+        } else if forbidden.len() <= self.model.tuning.max_forbidden {
             for (row, _) in forbidden {
                 self.model
                     .post(Clause::new(vars.iter().zip(row).map(|(x, value)| x.differs(value))));
@@ -71,8 +68,8 @@ impl Graph {
         let ((low, high), operation) =
             (&self.operations[index as usize].0, self.operation_of(index));
         // Values that lie far apart are better served by bounds, if the operation has good ones.
-        let is_scattered =
-            high - low > MAX_ROWS.into() && !matches!(operation, Operation::Element(..));
+        let is_scattered = high - low > self.model.tuning.max_table_rows.into()
+            && !matches!(operation, Operation::Element(..));
         support.0.as_ref().filter(|vars| vars.len() <= 2 && !is_scattered)?;
         let (mut vars, rows) =
             self.rows(&support, |evaluator| i64::try_from(evaluator.operation(index)).ok())?;

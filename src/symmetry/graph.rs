@@ -10,13 +10,10 @@ use rustc_hash::FxBuildHasher;
 
 use crate::engine::{Assignment, Atom, Constraint, Relation, Structure, Var};
 use crate::model::Model;
+use crate::tuning::Tuning;
 
-/// A variable with more values has no literals, and so never moves.
-const MAX_VALUES: u128 = 256;
 const MAX_LITERALS: usize = 20_000;
 const MAX_CELLS: usize = 500_000;
-/// The most combinations of values to try for one constraint.
-const MAX_TABULATED: u128 = 2_048;
 /// In place of a weight: the row applies only if one such literal is true.
 const CONDITION: i64 = i64::MIN;
 
@@ -56,6 +53,7 @@ pub(super) struct Graph {
     pub occurrences: Vec<Vec<u32>>,
     /// The cells made, and the combinations tried.
     pub size: usize,
+    pub tuning: &'static Tuning,
 }
 
 impl Graph {
@@ -67,9 +65,10 @@ impl Graph {
             rows: IndexSet::default(),
             occurrences: Vec::new(),
             size: 0,
+            tuning: model.tuning,
         };
         for (var, domain) in model.domains.iter().enumerate() {
-            if (2..=MAX_VALUES).contains(&domain.len()) {
+            if (2..=model.tuning.max_moved_values).contains(&domain.len()) {
                 let role = if model.is_visible[var] { Role::Visible } else { Role::Helper };
                 graph.literals.extend(domain.iter().map(|value| (var, value)));
                 graph.roles.resize(graph.literals.len(), role);
@@ -78,10 +77,12 @@ impl Graph {
             }
         }
         let lowest = |domain: &crate::IntSet| domain.bounds().map_or(0, |bounds| bounds.0);
-        let mut values = Assignment { plain: model.domains.iter().map(lowest).collect() };
+        let mut values = Assignment::new(model.domains.iter().map(lowest).collect());
         for constraint in &model.constraints {
             let scope = constraint.scope();
-            let is_narrow = scope.iter().all(|x| model.domains[x.index()].len() <= MAX_VALUES);
+            let is_narrow = scope
+                .iter()
+                .all(|x| model.domains[x.index()].len() <= model.tuning.max_moved_values);
             if !is_narrow || graph.describe(model, &**constraint, &mut values).is_none() {
                 let literals: Vec<_> = scope.iter().flat_map(|&x| graph.of(x)).collect();
                 literals.iter().for_each(|literal| graph.roles[literal.0 as usize] = Role::Pinned);
@@ -203,7 +204,7 @@ impl Graph {
         let choices = vars.iter().map(|&var| self.of(Var::new(var)).collect::<Vec<_>>());
         let choices: Vec<_> = choices.filter(|literals| !literals.is_empty()).collect();
         let count = choices.iter().try_fold(1, |count: u128, literals| {
-            Some(count * literals.len() as u128).filter(|&count| count <= MAX_TABULATED)
+            Some(count * literals.len() as u128).filter(|&count| count <= self.tuning.max_tabulated)
         })?;
         for mut code in 0..count as usize {
             let mut cells = Vec::new();

@@ -11,9 +11,6 @@ use rustc_hash::FxHashMap;
 use super::graph::Graph;
 use crate::partition::Partition;
 
-/// The most cells and literals to look at: about a tenth of a second.
-const BUDGET: usize = 50_000_000;
-
 pub(super) struct Group {
     /// The image of each literal.
     pub generators: Vec<Vec<u32>>,
@@ -57,9 +54,10 @@ impl Group {
     pub fn new(graph: &Graph, colours: &[u64]) -> Group {
         let mut search = Search { graph, given: colours, levels: Vec::new(), spent: 0 };
         let mut colouring = search.refined(colours.to_vec());
-        while let (Some(&first), true) =
-            (colouring.members(colouring.target).first(), search.spent < BUDGET / 2)
-        {
+        while let (Some(&first), true) = (
+            colouring.members(colouring.target).first(),
+            search.spent < graph.tuning.symmetry_steps / 2,
+        ) {
             let next = search.singled_out(&colouring, first);
             search.levels.push(std::mem::replace(&mut colouring, next));
         }
@@ -76,7 +74,7 @@ impl Group {
             let members = level.members(level.target);
             let mut outsiders = vec![members[0]];
             for &other in &members[1..] {
-                if search.spent > BUDGET {
+                if search.spent > graph.tuning.symmetry_steps {
                     group.is_whole = false;
                 } else if outsiders.iter().all(|&known| !group.orbits.are_joined(known, other)) {
                     match search.symmetry(depth, &level, other) {
@@ -88,7 +86,7 @@ impl Group {
             group.order *=
                 members.iter().filter(|&&other| group.orbits.are_joined(members[0], other)).count();
         }
-        group.is_whole &= search.spent <= BUDGET;
+        group.is_whole &= search.spent <= graph.tuning.symmetry_steps;
         group
     }
 
@@ -123,7 +121,10 @@ impl Search<'_> {
             classes.clear();
             next.iter().for_each(|&colour| *classes.entry(colour).or_default() += 1);
             colours = next;
-            if classes.len() <= before || classes.len() == colours.len() || self.spent > BUDGET {
+            if classes.len() <= before
+                || classes.len() == colours.len()
+                || self.spent > self.graph.tuning.symmetry_steps
+            {
                 let commonest = classes.iter().map(|(&colour, &count)| (count, colour)).max();
                 return Colouring {
                     colours,
@@ -153,7 +154,8 @@ impl Search<'_> {
         self.guess(depth + 1, &below).or_else(|| {
             let members = below.members(self.levels[depth + 1].target);
             members.into_iter().find_map(|next| {
-                (self.spent <= BUDGET).then(|| self.symmetry(depth + 1, &below, next))?
+                (self.spent <= self.graph.tuning.symmetry_steps)
+                    .then(|| self.symmetry(depth + 1, &below, next))?
             })
         })
     }

@@ -18,9 +18,6 @@ use crate::model::Model;
 use graph::{Graph, Role};
 use group::{Group, mix};
 
-/// The most ways to choose the true literals of one orbit.
-const MAX_SUBSETS: usize = 5_000;
-
 /// The solutions in which some atoms hold.
 #[derive(Clone, Debug)]
 pub(crate) struct Branch {
@@ -167,7 +164,7 @@ impl Splitter<'_> {
                 .map(|subset| subset | 1 << at)
                 .collect();
             subsets.extend(larger);
-            (subsets.len() <= MAX_SUBSETS).then_some(())?;
+            (subsets.len() <= self.graph.tuning.max_subsets).then_some(())?;
         }
         let (mut seen, mut kinds) = (FxHashSet::default(), Vec::new());
         for &subset in &subsets[1..] {

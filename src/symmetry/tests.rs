@@ -68,7 +68,7 @@ fn brute_force(model: &Model) -> Vec<Assignment> {
         .iter()
         .fold(vec![Vec::new()], extend)
         .into_iter()
-        .map(|plain| Assignment { plain });
+        .map(|plain| Assignment::new(plain));
     all.filter(|values| model.verify(values).is_ok()).collect()
 }
 

@@ -31,10 +31,14 @@ impl Case {
         }
     }
 
+    pub(super) fn assignments(&self) -> usize {
+        self.domains.iter().map(Vec::len).product()
+    }
+
     /// A variable with some of the values in `range`. It may be a constant, a shifted or negated
     /// view, or a variable that has been given out before.
     pub fn var(&mut self, range: RangeInclusive<i64>) -> Var {
-        let room = MAX_ASSIGNMENTS / self.domains.iter().map(Vec::len).product::<usize>();
+        let room = MAX_ASSIGNMENTS / self.assignments();
         let fits = self
             .views
             .iter()

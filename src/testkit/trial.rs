@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use super::case::Case;
-use crate::constraints::Member;
+use crate::constraints::{Cumulative, Member};
 use crate::engine::{
     Assignment, Atom, Constraint, Engine, IntSet, Propagation, Space, Structure, Var,
 };
+use crate::tuning::{Tuning, USUAL};
 
 /// More work than any propagator needs on domains this small.
 const PATIENCE: u64 = 50_000_000;
+
+static LOW_THRESHOLDS: Tuning = Tuning::usual().with_max_threshold(1);
 
 pub(super) struct Trial<'a> {
     case: &'a mut Case,
@@ -24,15 +27,14 @@ pub(super) fn brute_force(
     case: &Case,
     constraint: &dyn Constraint,
 ) -> Result<Vec<Assignment>, String> {
-    let count: usize = case.domains.iter().map(Vec::len).product();
     let mut solutions = Vec::new();
-    for mut number in 0..count {
+    for mut number in 0..case.assignments() {
         let digit = |domain: &Vec<i64>| {
             let value = domain[number % domain.len()];
             number /= domain.len();
             value
         };
-        let values = Assignment { plain: case.domains.iter().map(digit).collect() };
+        let values = Assignment::new(case.domains.iter().map(digit).collect());
         let holds = constraint.holds(&values);
         if meaning(constraint.structure(), &values).is_some_and(|meant| meant != holds) {
             return Err(format!("`structure` and `holds` disagree on {}", list(&values)));
@@ -43,30 +45,9 @@ pub(super) fn brute_force(
 }
 
 fn meaning(structure: Structure<'_>, values: &Assignment) -> Option<bool> {
-    match structure {
-        Structure::Opaque => None,
-        Structure::Schedule(tasks, capacity) => {
-            let [starts, lengths, uses] =
-                [0, 1, 2].map(|at| tasks.iter().map(|task| task[at]).collect());
-            Some(
-                crate::constraints::Cumulative::new(starts, lengths, uses, capacity)
-                    .ok()?
-                    .holds(values),
-            )
-        }
-        Structure::Member(x, set) => Some(set.contains(values.value(x))),
-        Structure::AllDifferent(xs) => {
-            Some(values.values(xs).into_iter().collect::<IntSet>().len() == xs.len() as u128)
-        }
-        Structure::Clause(atoms) => Some(atoms.iter().any(|&atom| values.satisfies(atom))),
-        Structure::Table(xs, rows) => Some(rows.contains(&values.values(xs))),
-        Structure::LinearIf(atom, ..) if !values.satisfies(atom) => Some(true),
-        Structure::Linear(terms, relation, total)
-        | Structure::LinearIf(_, terms, relation, total) => {
-            let sum = terms.iter().map(|&(a, x)| dashu_int::IBig::from(a) * values.value(x)).sum();
-            Some(relation.holds(sum, dashu_int::IBig::from(total)))
-        }
-    }
+    let Structure::Schedule(tasks, capacity) = structure else { return structure.holds(values) };
+    let [starts, lengths, uses] = [0, 1, 2].map(|at| tasks.iter().map(|task| task[at]).collect());
+    Some(Cumulative::new(starts, lengths, uses, capacity).ok()?.holds(values))
 }
 
 fn list(values: &Assignment) -> String {
@@ -86,8 +67,9 @@ impl<'a> Trial<'a> {
                 as Arc<dyn Constraint>
         };
         let domains: Vec<_> = case.domains.iter().enumerate().map(domain).collect();
-        let engine =
-            Engine::new(case.storage.iter().copied(), domains.iter().chain([constraint]), learning);
+        let tuning = if case.random.u32(..3) == 0 { &LOW_THRESHOLDS } else { &USUAL };
+        let constraints = domains.iter().chain([constraint]);
+        let engine = Engine::new(case.storage.iter().copied(), constraints, learning, tuning);
         Trial { case, engine, learning, decisions: Vec::new(), solutions }
     }
 
@@ -114,7 +96,7 @@ impl<'a> Trial<'a> {
         }
         let open: Vec<Var> = given().filter(|&x| !domains.is_fixed(x)).collect();
         let Some(&x) = self.case.random.choice(&open) else {
-            let values = Assignment { plain: given().map(|x| domains.min(x)).collect() };
+            let values = Assignment::new(given().map(|x| domains.min(x)).collect());
             return match (self.can_complete()?, expected.is_empty()) {
                 (true, true) => {
                     Err(format!("it accepts too much: {} breaks `holds`", list(&values)))

@@ -38,7 +38,9 @@ impl Candidates {
         if let Some(objective) = model.objective.take() {
             model.restrict(objective.value, &[first.value(objective.value)].into());
         }
-        let model = settled(model).ok_or(Error::Unsound("propagation".into()))?;
+        let narrowed = settled(model.clone());
+        model.check_outsiders()?;
+        let model = narrowed.ok_or(Error::broken("propagation"))?;
         let mut is_free = vec![true; model.domains.len()];
         let binding =
             model.constraints.iter().filter(|c| !matches!(c.structure(), Structure::Member(..)));
@@ -73,6 +75,6 @@ impl Candidates {
                 known.push(x.equals(first.value(x)));
             }
         }
-        Ok(())
+        model.check_outsiders()
     }
 }

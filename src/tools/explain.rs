@@ -62,7 +62,7 @@ impl Shrinker<'_> {
     fn search(&self, model: &Model, learning: Learning, patience: u64) -> Result<Verdict, Error> {
         let mut run = Run::new(model, Options { learning, ..self.options.clone() }, Goal::One)?;
         for laps in 0..patience {
-            match run.next() {
+            match run.next()? {
                 Event::Tick => {}
                 Event::Solution => return run.solution().map(|_| Verdict::Solution),
                 Event::Finished => return Ok(Verdict::Conflict(laps)),

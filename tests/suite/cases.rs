@@ -78,7 +78,7 @@ fn check(folder: &str, model: &str, case: &str, learning: &str) {
 
 fn check_all(learning: &str) {
     let mut checked = 0;
-    for folder in ["tests/cases/core", "tests/cases/language"] {
+    for folder in ["tests/cases/core", "tests/cases/language", "tests/cases/faults"] {
         for path in std::fs::read_dir(folder)
             .unwrap()
             .map(|entry| entry.unwrap().path())

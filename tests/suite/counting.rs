@@ -2,109 +2,8 @@
 
 use std::process::Command;
 
-use fastrand::Rng;
-
 use crate::command::{Ran, run, solve};
-
-/// A constraint on the variables at some places of a ring.
-#[derive(Clone)]
-enum Rule {
-    Different(Vec<usize>),
-    Sum(Vec<(i64, usize)>, &'static str, i64),
-    Apart(usize, usize, i64),
-}
-
-impl Rule {
-    fn random(random: &mut Rng, count: usize, top: i64) -> Rule {
-        let mut places: Vec<usize> = (0..count).collect();
-        random.shuffle(&mut places);
-        places.truncate(random.usize(2..=3));
-        match random.u8(..5) {
-            0 | 1 => Rule::Different(places),
-            2 => Rule::Apart(places[0], places[1], random.i64(1..=2)),
-            _ => {
-                let terms: Vec<_> = places.iter().map(|&at| (random.i64(1..=2), at)).collect();
-                let middle = terms.iter().map(|term| term.0).sum::<i64>() * (top + 1) / 2;
-                Rule::Sum(terms, ["!=", "<=", "!="][random.usize(..3)], middle + random.i64(0..=2))
-            }
-        }
-    }
-
-    fn moved(&self, to: impl Fn(usize) -> usize) -> Rule {
-        match self {
-            Rule::Different(places) => Rule::Different(places.iter().map(|&at| to(at)).collect()),
-            Rule::Sum(terms, test, total) => {
-                Rule::Sum(terms.iter().map(|&(a, at)| (a, to(at))).collect(), test, *total)
-            }
-            &Rule::Apart(a, b, gap) => Rule::Apart(to(a), to(b), gap),
-        }
-    }
-
-    fn text(&self) -> String {
-        let x = |at: &usize| format!("x[{}]", at + 1);
-        match self {
-            Rule::Different(places) => {
-                format!("all_different({})\n", places.iter().map(x).collect::<Vec<_>>().join(", "))
-            }
-            Rule::Sum(terms, test, total) => {
-                let terms: Vec<_> =
-                    terms.iter().map(|(a, at)| format!("{a} * {}", x(at))).collect();
-                format!("{} {test} {total}\n", terms.join(" + "))
-            }
-            Rule::Apart(a, b, gap) => format!("abs({} - {}) != {gap}\n", x(a), x(b)),
-        }
-    }
-
-    /// `None` while a variable has no value.
-    fn holds(&self, x: &[i64]) -> Option<bool> {
-        Some(match self {
-            Rule::Different(places) => {
-                let seen = places.iter().try_fold(0u32, |seen, &at| Some(seen | 1 << x.get(at)?));
-                seen?.count_ones() as usize == places.len()
-            }
-            Rule::Sum(terms, test, total) => {
-                let sum: i64 =
-                    terms.iter().map(|&(a, at)| Some(a * x.get(at)?)).sum::<Option<_>>()?;
-                if *test == "!=" { sum != *total } else { sum <= *total }
-            }
-            &Rule::Apart(a, b, gap) => (x.get(a)? - x.get(b)?).abs() != gap,
-        })
-    }
-}
-
-fn backtrack(rules: &[Rule], count: usize, top: i64, x: &mut Vec<i64>) -> u64 {
-    if rules.iter().any(|rule| rule.holds(x) == Some(false)) {
-        return 0;
-    } else if x.len() == count {
-        return 1;
-    }
-    let try_value = |value| {
-        x.push(value);
-        let found = backtrack(rules, count, top, x);
-        x.pop();
-        found
-    };
-    (1..=top).map(try_value).sum()
-}
-
-/// A model that turning the ring, and perhaps mirroring it, leaves unchanged, and its count. Every
-/// third has one more constraint, which spoils that.
-fn sample(seed: u64) -> (String, u64) {
-    let mut random = Rng::with_seed(seed);
-    let (count, top) =
-        if seed.is_multiple_of(8) { (8, 6) } else { (random.usize(3..=6), random.i64(2..=5)) };
-    let mut rules = Vec::new();
-    for _ in 0..random.usize(1..=2) {
-        let rule = Rule::random(&mut random, count, top);
-        let mirrored = random.bool().then(|| rule.moved(|at| count - 1 - at));
-        for rule in [rule].into_iter().chain(mirrored) {
-            rules.extend((0..count).map(|turn| rule.moved(|at| (at + turn) % count)));
-        }
-    }
-    rules.extend(seed.is_multiple_of(3).then(|| Rule::random(&mut random, count, top)));
-    let text: String = rules.iter().map(Rule::text).collect();
-    (format!("var x[{count}] in 1..{top}\n{text}"), backtrack(&rules, count, top, &mut Vec::new()))
-}
+use crate::samples::rings::Ring;
 
 fn merge(outputs: &[&str]) -> Ran {
     let folder = tempfile::tempdir().unwrap();
@@ -125,7 +24,11 @@ fn shards(model: &str, flags: &str, total: u64) -> Vec<String> {
 fn every_way_of_counting_agrees_with_backtracking() {
     let mut symmetric = 0;
     for seed in 0..64 {
-        let (model, count) = sample(seed);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (size, top) =
+            if seed % 8 == 0 { (8, 6) } else { (random.usize(3..=6), random.i64(2..=5)) };
+        let Ring { text: model, solutions, .. } = Ring::symmetric(&mut random, size, top);
+        let count = solutions.len();
         let expected = format!("{count}\n");
         for flags in ["-j 1 --no-symmetry", "-j 3 --no-symmetry", "-j 1", "-j 4 --stats"] {
             let ran = solve(&model, &format!("--count {flags}"));

@@ -16,6 +16,7 @@ mod limits;
 mod messages;
 mod parallel;
 mod pictures;
-mod random_linear;
-mod random_models;
+#[allow(dead_code)]
+#[path = "../random/samples/mod.rs"]
+mod samples;
 mod setters;

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::command::{Ran, finish, run, solve, start};
-use crate::random_linear::assignments;
-use crate::random_models::generate::Generator;
+use crate::samples::assignments;
+use crate::samples::language::Generator;
 
 fn tool(name: &str, model: &str, flags: &str) -> Ran {
     let arguments: Vec<&str> = [name, "-"].into_iter().chain(flags.split_whitespace()).collect();

@@ -5,7 +5,7 @@ use crate::engine::bits::Ones;
 use crate::{Conflict, Domains, Priority, Propagator, Setup, Status, Var, Wake, Why};
 
 /// The widest range of values to look at.
-const MAX_SPAN: u64 = 1024;
+const MAX_SPAN: usize = 1024;
 
 struct Singles {
     xs: Vec<Var>,
@@ -15,7 +15,7 @@ struct Singles {
 
 pub(super) fn post(xs: &[Var], (min, max): (i64, i64), setup: &mut Setup<'_>) {
     let domains = setup.domains();
-    if max.abs_diff(min) >= MAX_SPAN {
+    if max.abs_diff(min) >= setup.threshold(MAX_SPAN) as u64 {
         return;
     }
     let union = |from: i64| (from, xs.iter().fold(0, |all, &x| all | domains.window(x, from)));

@@ -5,7 +5,7 @@ use crate::engine::bits::Ones;
 use crate::{Atom, Cell, Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
 
 /// With values further apart, only the bounds of the result are pruned.
-const MAX_SPAN: u64 = 256;
+const MAX_SPAN: usize = 256;
 
 struct Group {
     value: i64,
@@ -40,7 +40,7 @@ pub(super) fn post(index: Var, items: &[i64], result: Var, setup: &mut Setup<'_>
         return setup.clause([]);
     };
     let mut left = Vec::new();
-    if last.value.abs_diff(first.value) < MAX_SPAN {
+    if last.value.abs_diff(first.value) < setup.threshold(MAX_SPAN) as u64 {
         setup.restrict(result, &groups.iter().map(|group| group.value).collect());
         left.extend(groups.chunks(64).map(|chunk| setup.new_cell(!0 >> (64 - chunk.len()))));
     }

@@ -35,7 +35,7 @@ impl Constraint for NoOverlap {
     }
 
     fn post(&self, setup: &mut Setup<'_>) {
-        if self.0.len() > MAX_PAIRED {
+        if self.0.len() > setup.threshold(MAX_PAIRED) {
             let tasks = self.0.iter().map(|&time| (time, Var::constant(1))).collect();
             return Cumulative { tasks, capacity: Var::constant(1) }.post(setup);
         } else if !prepare(setup, &self.scope(), self.0.iter().map(|task| task.length)) {

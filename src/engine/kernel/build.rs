@@ -10,6 +10,7 @@ use crate::engine::differences::{Differences, Edge, origin};
 use crate::engine::int_set::IntSet;
 use crate::engine::store::Store;
 use crate::engine::var::Var;
+use crate::tuning::Tuning;
 
 /// No sum of 64 terms with smaller numbers can overflow, or come near `UNBOUNDED`.
 const MAX_NUMBER: i128 = 1 << 44;
@@ -27,11 +28,15 @@ struct Builder {
 
 impl Kernel {
     /// `None` if the model is not of the kind that a kernel takes.
-    pub fn new(domains: &[IntSet], constraints: &[Arc<dyn Constraint>]) -> Option<Kernel> {
+    pub fn new(
+        domains: &[IntSet],
+        constraints: &[Arc<dyn Constraint>],
+        tuning: &'static Tuning,
+    ) -> Option<Kernel> {
         if domains.len() > MAX_VARS {
             return None;
         }
-        let (mut store, mut bits) = (Store::new(), [0; MAX_VARS]);
+        let (mut store, mut bits) = (Store::new(tuning), [0; MAX_VARS]);
         for (domain, bits) in domains.iter().zip(&mut bits) {
             let (min, max) = domain.bounds().filter(|&(min, max)| max.abs_diff(min) < 64)?;
             *bits = domain.iter().fold(0, |bits, value| bits | 1 << (value - min));

@@ -3,23 +3,20 @@
 //! Ordinary search goes first, since most branches are small. While it has not finished, the job
 //! spends a bounded share of its time on two other ways: splitting by symmetry, and a sweep.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use dashu_int::UBig;
 
-use crate::engine::{Atom, IntSet};
+use crate::engine::{Atom, IntSet, Outside};
 use crate::model::Model;
-use crate::search::method::{Statistics, Step, TURN};
+use crate::search::method::{Statistics, Step};
 use crate::search::plan::{Learning, Plan};
 use crate::search::portfolio::Portfolio;
 use crate::search::threads::lock;
 use crate::sweep::{self, Sweep};
 use crate::symmetry::{Branch, Symmetries};
+use crate::tuning::{Route, Tuning};
 
-/// About the work of starting a job.
-const SETUP: f64 = 400_000.0;
-/// Search gets one part in this many of a sweep's expected work, and so does planning.
-const TRIAL: f64 = 24.0;
 const MAX_PLANNING: f64 = 400_000_000.0;
 /// A sweep that is expected to take more work would never end.
 const HOPELESS: f64 = 1e16;
@@ -30,6 +27,8 @@ pub(super) struct Task {
     pub stated: Model,
     pub presolved: Model,
     pub plan: Plan,
+    /// Each solution that search visits is put to these.
+    pub outsiders: Vec<Arc<Outside>>,
     pub symmetries: OnceLock<Option<Symmetries>>,
     /// The order of the latest sweep.
     pub hint: Mutex<Vec<usize>>,
@@ -86,6 +85,7 @@ impl Job {
 
     /// Works for about a millisecond.
     pub fn advance(&mut self, task: &Task) -> Progress {
+        let tuning = task.plan.tuning;
         match &mut self.state {
             State::Fresh => {
                 let Some(model) = task.presolved.narrowed(&self.branch.atoms) else {
@@ -100,25 +100,26 @@ impl Job {
                 }));
             }
             State::Sweeping(sweep, _) => {
-                if sweep.run(2 * TURN) {
+                if sweep.run(2 * tuning.turn) {
                     return Progress::Done;
                 }
             }
             State::Searching(search) => {
-                let step = std::iter::repeat_with(|| search.portfolio.step())
-                    .find(|&step| step != Step::Solution);
-                if step == Some(Step::Exhausted)
+                if search.take_turn(task) == Step::Exhausted
                     || search.look_around(task, &mut self.branch).is_none()
                 {
                     return Progress::Done;
                 }
                 let work = search.portfolio.work() as f64;
-                if let Some(children) =
-                    search.children.take_if(|children| 8.0 * work > SETUP * children.len() as f64)
+                if let Some(children) = search
+                    .children
+                    .take_if(|children| 8.0 * work > tuning.job_work * children.len() as f64)
                 {
+                    tuning.take(Route::Symmetry);
                     return Progress::Split(Job::all(children, self.share));
                 }
-                if let Some(plan) = search.better_sweep() {
+                if let Some(plan) = search.better_sweep(tuning) {
+                    tuning.take(Route::Sweep);
                     *lock(&task.hint) = plan.order();
                     self.earlier = search.portfolio.statistics();
                     let work = plan.work().max(1.0);
@@ -130,22 +131,25 @@ impl Job {
     }
 
     /// Hands over a good part of what is left, for a thread that has nothing to do.
-    pub fn split(&mut self) -> Option<Job> {
+    pub fn split(&mut self, tuning: &Tuning) -> Option<Job> {
         match &mut self.state {
-            State::Sweeping(sweep, work) if sweep.remaining().max(sweep.work) > 4.0 * SETUP => {
+            State::Sweeping(sweep, work)
+                if sweep.remaining().max(sweep.work) > 4.0 * tuning.job_work =>
+            {
                 let state = State::Sweeping(Box::new(sweep.split()?), *work);
+                tuning.take(Route::SweepDonation);
                 Some(Job::new(self.branch.clone(), self.share, state))
             }
             State::Searching(search) => {
                 let is_committed = !self.branch.is_symmetric
                     && search.children.is_none()
-                    && search.portfolio.work() as f64 > 4.0 * SETUP
-                    && search
-                        .sweep
-                        .as_ref()
-                        .is_none_or(|plan| is_ready(plan) && search.beats(plan) == Some(true));
+                    && search.portfolio.work() as f64 > 4.0 * tuning.job_work
+                    && search.sweep.as_ref().is_none_or(|plan| {
+                        is_ready(plan, tuning) && search.beats(plan) == Some(true)
+                    });
                 (is_committed && search.portfolio.rely_on_plain()).then_some(())?;
                 let (atoms, share) = search.portfolio.donate()?;
+                tuning.take(Route::CountingDonation);
                 search.sweep = None;
                 Some(Job::new(self.branch.narrowed(atoms), self.share * share, State::Fresh))
             }
@@ -189,14 +193,27 @@ impl Job {
     }
 }
 
-fn is_ready(plan: &sweep::Plan) -> bool {
-    plan.spent() >= (plan.work() / TRIAL).min(MAX_PLANNING)
+fn is_ready(plan: &sweep::Plan, tuning: &Tuning) -> bool {
+    plan.spent() >= (plan.work() / tuning.sweep_trial).min(MAX_PLANNING)
 }
 
 impl Search {
+    fn take_turn(&mut self, task: &Task) -> Step {
+        loop {
+            match self.portfolio.step() {
+                Step::Solution if task.outsiders.is_empty() => {}
+                Step::Solution => {
+                    let values = self.portfolio.solution();
+                    task.outsiders.iter().for_each(|outside| outside.confirm(&values));
+                }
+                step => return step,
+            }
+        }
+    }
+
     /// Prepares the other ways of counting. `None` if the branch turns out to have no solution.
     fn look_around(&mut self, task: &Task, branch: &mut Branch) -> Option<()> {
-        let work = self.portfolio.work() as f64;
+        let (work, tuning) = (self.portfolio.work() as f64, task.plan.tuning);
         if self.domains.is_empty() {
             self.domains = task.presolved.narrowed(&branch.atoms)?.settled_domains()?;
             self.domains.truncate(task.stated.domains.len());
@@ -209,17 +226,19 @@ impl Search {
             }
         }
         let expected = self.sweep.as_ref().map_or(f64::INFINITY, sweep::Plan::work);
-        if branch.is_symmetric && (self.sweep.is_some() || work > SETUP / 2.0) {
+        if branch.is_symmetric && (self.sweep.is_some() || work > tuning.job_work / 2.0) {
             branch.is_symmetric = false;
-            let symmetries = (expected > 8.0 * SETUP).then(|| task.symmetries()).flatten();
+            let symmetries =
+                (expected > 8.0 * tuning.job_work).then(|| task.symmetries()).flatten();
             self.children =
                 symmetries.and_then(|symmetries| symmetries.split(branch, &self.domains));
-            self.children.take_if(|children| expected < 2.0 * SETUP * children.len() as f64);
+            self.children
+                .take_if(|children| expected < 2.0 * tuning.job_work * children.len() as f64);
         }
         if let (Some(plan), None) = (&mut self.sweep, &self.children) {
             // Planning may outrun search only when the sweep is likely to be used.
             let pace = if plan.solutions() > 0.0 { 8.0 } else { 0.5 };
-            while !is_ready(plan) && plan.spent() < pace * work {
+            while !is_ready(plan, tuning) && plan.spent() < pace * work {
                 plan.improve();
             }
             self.sweep.take_if(|plan| plan.work() > HOPELESS && plan.spent() > MAX_PLANNING / 40.0);
@@ -238,12 +257,13 @@ impl Search {
         }
     }
 
-    fn better_sweep(&mut self) -> Option<sweep::Plan> {
-        let plan = self.sweep.as_ref().filter(|plan| self.children.is_none() && is_ready(plan))?;
+    fn better_sweep(&mut self, tuning: &Tuning) -> Option<sweep::Plan> {
+        let plan =
+            self.sweep.as_ref().filter(|plan| self.children.is_none() && is_ready(plan, tuning))?;
         let work = self.portfolio.work() as f64;
         let is_near_the_end = work < self.portfolio.fraction_done().powi(2) * plan.work();
         let keeps_searching =
-            self.beats(plan).unwrap_or(work < plan.work() / TRIAL || is_near_the_end);
+            self.beats(plan).unwrap_or(work < plan.work() / tuning.sweep_trial || is_near_the_end);
         self.sweep.take_if(|_| !keeps_searching)
     }
 }

@@ -15,7 +15,7 @@ use dashu_int::UBig;
 use super::method::Statistics;
 use super::plan::Plan;
 use super::shard::Dealer;
-use crate::engine::Atom;
+use crate::engine::{Atom, Outside};
 use crate::model::Model;
 use crate::presolve::{presolve, settled};
 use crate::symmetry::Branch;
@@ -103,9 +103,10 @@ impl Counter {
         };
         let root = Branch::root(self.plan.options.symmetry);
         let shard = self.plan.options.shard.filter(|_| std::mem::take(&mut self.is_first));
+        let outsiders = stated.constraints.iter().filter_map(Outside::of).collect();
         let (symmetries, hint) = Default::default();
         self.started.push_front(Started {
-            task: Task { stated, presolved, plan: self.plan.clone(), symmetries, hint },
+            task: Task { stated, presolved, plan: self.plan.clone(), outsiders, symmetries, hint },
             dealer: shard.map(|shard| Dealer::new(shard, root.clone())),
             pool: Pool::new(vec![root]),
             round: FIRST_ROUND,

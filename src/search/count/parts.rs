@@ -10,9 +10,6 @@ use crate::engine::{Assignment, Constraint, IntSet};
 use crate::model::Model;
 use crate::partition::Partition;
 
-/// A part with so few combinations of values, times its constraints, is counted by trying them.
-const TINY: u128 = 2_000;
-
 #[derive(Default)]
 pub(super) struct Part {
     pub vars: Vec<usize>,
@@ -22,7 +19,7 @@ pub(super) struct Part {
 /// The product of the counts that need no search, and the parts that do need one.
 pub(super) fn split(model: &Model) -> (UBig, Vec<Part>) {
     let is_open = |var: &usize| model.domains[*var].len() > 1;
-    let mut values = Assignment { plain: model.domains.iter().map(lowest).collect() };
+    let mut values = Assignment::new(model.domains.iter().map(lowest).collect());
     let (mut partition, mut anchors) = (Partition::new(model.domains.len()), Vec::new());
     for constraint in &model.constraints {
         let mut open = constraint.scope().into_iter().map(|x| x.index()).filter(is_open);
@@ -64,7 +61,7 @@ impl Part {
             return Some(if model.is_visible[*var] { size(var) } else { 1 });
         }
         let count = self.vars.iter().map(size).fold(1, u128::saturating_mul);
-        (count <= TINY / self.constraints.len() as u128).then_some(())?;
+        (count <= model.tuning.tiny_part / self.constraints.len() as u128).then_some(())?;
         let choices: Vec<Vec<i64>> =
             self.vars.iter().map(|&var| model.domains[var].iter().collect()).collect();
         let mut solutions = FxHashSet::default();
@@ -96,6 +93,7 @@ impl Part {
             domains: whole.domains.iter().enumerate().map(domain).collect(),
             is_visible: whole.is_visible.clone(),
             constraints: self.constraints.clone(),
+            tuning: whole.tuning,
             ..Model::new()
         }
     }

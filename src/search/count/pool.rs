@@ -56,8 +56,10 @@ impl Pool {
             while let Some(mut job) = take() {
                 let mut progress = job.advance(task);
                 while matches!(progress, Progress::Going) && !is_late() {
-                    if idle.load(Ordering::Relaxed) > lock(&pool).jobs.len() {
-                        let gift = job.split();
+                    if idle.load(Ordering::Relaxed) + task.plan.tuning.spare_jobs
+                        > lock(&pool).jobs.len()
+                    {
+                        let gift = job.split(task.plan.tuning);
                         lock(&pool).jobs.extend(gift);
                     }
                     progress = job.advance(task);

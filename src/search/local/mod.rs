@@ -16,8 +16,6 @@ use landscape::{Gauge, Landscape};
 /// No one temperature suits every model, so these take turns.
 const TEMPERATURES: [f64; 4] = [0.2, 0.3, 0.13, 0.45];
 const MOVES_PER_TEMPERATURE: u64 = 200_000;
-/// The most work to spend on narrowing the domains first.
-const ROOT_WORK: u64 = 20_000_000;
 /// With more constraints that only say yes or no, it is not worth its memory.
 const MAX_BLIND: usize = 20_000;
 
@@ -42,7 +40,7 @@ impl Local {
         let blind = original.constraints.iter().filter(is_blind).count();
         (blind <= MAX_BLIND).then_some(())?;
         let mut root = presolved.engine(false);
-        if root.propagate(ROOT_WORK) == Propagation::Conflict {
+        if root.propagate(presolved.tuning.local_narrowing_work) == Propagation::Conflict {
             return None;
         }
         let domains = &root.domains;
@@ -55,7 +53,7 @@ impl Local {
         }
         let mut random = fastrand::Rng::with_seed(seed);
         let mut values =
-            Assignment { plain: vars().map(|x| random_value(domains, x, &mut random)).collect() };
+            Assignment::new(vars().map(|x| random_value(domains, x, &mut random)).collect());
         let mut homes = vec![None; original.domains.len()];
         for (index, constraint) in original.constraints.iter().enumerate() {
             if let Structure::AllDifferent(xs) = constraint.structure()

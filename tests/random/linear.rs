@@ -2,9 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use cpsolve::constraints::{AllDifferent, Linear};
-use cpsolve::{IntSet, Learning, Model, Order, Outcome, Relation, Solver, ValueRule, Var, VarRule};
 use fastrand::Rng;
+
+use super::samples::{assignments, seeds};
+use super::{Tally, compare, projected, tuning};
+use crate::constraints::{AllDifferent, Linear};
+use crate::tuning::Route;
+use crate::{IntSet, Model, Relation, ValueRule, Var, VarRule};
 
 /// `sign * values[index] + shift`.
 type View = (usize, i64, i64);
@@ -26,7 +30,7 @@ impl Sample {
     /// The first `visible` variables tell solutions apart.
     fn new(seed: u64, count: usize, visible: usize) -> Sample {
         let mut sample = Sample {
-            model: Model::new(),
+            model: Model { tuning: tuning(seed), ..Model::new() },
             vars: vec![],
             domains: vec![],
             checks: vec![],
@@ -103,64 +107,10 @@ impl Sample {
     }
 }
 
-/// In dictionary order.
-pub fn assignments(domains: &[Vec<i64>]) -> Vec<Vec<i64>> {
-    let extend = |partial: Vec<Vec<i64>>, domain: &Vec<i64>| {
-        partial
-            .iter()
-            .flat_map(|start| domain.iter().map(move |&value| [&start[..], &[value]].concat()))
-            .collect()
-    };
-    domains.iter().fold(vec![vec![]], extend)
-}
-
-/// Checks every way of asking for the solutions against `expected`, which is in dictionary order.
-pub fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, context: &str) {
-    for learning in [Learning::Off, Learning::On, Learning::Auto] {
-        let order = [Order::Model, Order::Dictionary, Order::Random(seed)]
-            [(seed as usize + learning as usize) % 3];
-        let (solver, context) = (
-            Solver::new(model).learning(learning).order(order).threads(1 + seed as usize / 3 % 3),
-            format!("seed {seed}, {learning:?}, {order:?}\n{context}"),
-        );
-        let read = |solution: Result<cpsolve::Assignment, _>| {
-            solution.unwrap_or_else(|error| panic!("{error}: {context}")).values(visible)
-        };
-        let mut found: Vec<Vec<i64>> = solver.solutions().unwrap().map(read).collect();
-        if order != Order::Dictionary {
-            found.sort();
-        }
-        assert_eq!(found, expected, "{context}");
-        for symmetry in [true, false] {
-            let count = solver.clone().symmetry(symmetry).count().unwrap();
-            assert_eq!(count, expected.len() as u64, "symmetry {symmetry}, {context}");
-        }
-        match solver.solve().unwrap() {
-            Outcome::Unsatisfiable => assert!(expected.is_empty(), "{context}"),
-            outcome => {
-                let allowed = if order == Order::Dictionary { &expected[..1] } else { expected };
-                assert!(
-                    allowed.contains(&outcome.solution().unwrap().values(visible)),
-                    "{context}"
-                );
-            }
-        }
-    }
-}
-
-pub fn projected(solutions: Vec<Vec<i64>>, visible: usize) -> Vec<Vec<i64>> {
-    solutions
-        .into_iter()
-        .map(|values| values[..visible].to_vec())
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect()
-}
-
 #[test]
 fn solution_sets_and_optima_agree_with_brute_force() {
-    let mut satisfiable = 0;
-    for seed in 0..1500 {
+    let mut tally = Tally::default();
+    for seed in seeds(0..1500) {
         let count = 2 + seed as usize % 5;
         let visible = if seed % 4 == 0 { count / 2 } else { count };
         let mut sample = Sample::new(seed, count, visible);
@@ -182,7 +132,7 @@ fn solution_sets_and_optima_agree_with_brute_force() {
                 value_rule,
             );
         }
-        satisfiable += usize::from(!solutions.is_empty());
+        let is_satisfiable = !solutions.is_empty();
         compare(
             &sample.model,
             &sample.vars[..visible],
@@ -190,15 +140,17 @@ fn solution_sets_and_optima_agree_with_brute_force() {
             seed,
             &format!("{:?}", sample.model),
         );
+        tally.add(&sample.model, is_satisfiable);
     }
-    assert!(satisfiable > 500, "only {satisfiable} samples have a solution");
+    tally.expect(&[Route::Kernel, Route::PartialSums, Route::Sweep, Route::Shard]);
 }
 
 /// Variables that start out fixed set off chains of propagation before any decision.
 #[test]
 fn partly_coloured_graphs_agree_with_brute_force() {
     for seed in 0..600 {
-        let (mut random, mut model) = (Rng::with_seed(seed), Model::new());
+        let (mut random, mut model) =
+            (Rng::with_seed(seed), Model { tuning: tuning(seed), ..Model::new() });
         let domain = |_| (0..random.usize(1..=3)).map(|_| random.i64(1..=4)).collect::<IntSet>();
         let domains: Vec<IntSet> = (0..6).map(domain).collect();
         let xs: Vec<Var> = domains.iter().map(|domain| model.var(domain.clone())).collect();

@@ -35,7 +35,7 @@ pub struct Sample {
 impl Sample {
     /// The optimal ones, if there is a cost.
     pub fn solutions(&self) -> Vec<Vec<i64>> {
-        let mut solutions = crate::random_linear::assignments(&self.domains);
+        let mut solutions = super::assignments(&self.domains);
         solutions.retain(|values| self.constraints.iter().all(|rule| (rule.holds)(values)));
         if let Some(cost) = &self.cost {
             let best = solutions.iter().filter_map(|values| cost.whole(values)).min();

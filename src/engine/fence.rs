@@ -1,0 +1,73 @@
+//! Keeps the code of a constraint from another crate within its scope.
+//!
+//! Reading a variable has no way to fail, so a read outside the fence unwinds to [`Fence::guard`].
+//! That notes the fault, and the run ends with it before any answer is given.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Arc, OnceLock};
+
+use super::constraint::{Priority, Propagator, Status};
+use super::domains::{Conflict, Domains};
+use super::var::{Atom, Var};
+use super::why::Why;
+
+/// What unwinds: the index of a variable that is not in the scope.
+struct Trespass(usize);
+
+#[cold]
+pub(super) fn trespass(var: usize) -> ! {
+    resume_unwind(Box::new(Trespass(var)))
+}
+
+pub(super) struct Fence {
+    /// The indices of the scope, and of the constant variable, in ascending order.
+    pub vars: Vec<usize>,
+    /// The first thing that the constraint did wrong.
+    pub fault: OnceLock<String>,
+}
+
+impl Fence {
+    pub fn new(scope: &[Var]) -> Fence {
+        let mut vars: Vec<usize> = scope.iter().map(|x| x.index()).chain([0]).collect();
+        vars.sort_unstable();
+        vars.dedup();
+        Fence { vars, fault: OnceLock::new() }
+    }
+
+    /// What `code` returns, unless `method`, which it calls, leaves the scope.
+    pub fn guard<T>(&self, method: &str, code: impl FnOnce() -> T) -> Option<T> {
+        let var = match catch_unwind(AssertUnwindSafe(code)).map_err(|cause| cause.downcast()) {
+            Ok(result) => return Some(result),
+            Err(Ok::<Box<Trespass>, _>(trespass)) => Var::new(trespass.0),
+            Err(Err(panic)) => resume_unwind(panic),
+        };
+        _ = self.fault.set(format!("its `{method}` uses {var:?}, which its `scope` leaves out"));
+        None
+    }
+}
+
+/// A propagator that runs behind its constraint's fence.
+pub(super) struct Fenced<P> {
+    pub propagator: P,
+    /// It is lent to the domains during a run.
+    pub fence: Option<Arc<Fence>>,
+    /// The same fence, which is not.
+    pub keeper: Arc<Fence>,
+}
+
+impl<P: Propagator> Propagator for Fenced<P> {
+    fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
+        std::mem::swap(&mut self.fence, &mut domains.fence);
+        let result = self.keeper.guard("propagate", || self.propagator.propagate(domains));
+        std::mem::swap(&mut self.fence, &mut domains.fence);
+        result.unwrap_or(Ok(Status::Done))
+    }
+
+    fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
+        self.propagator.explain(hint, goal, why);
+    }
+
+    fn priority(&self) -> Priority {
+        self.propagator.priority()
+    }
+}

@@ -1,0 +1,214 @@
+//! The thresholds at which the solver changes its way of working. None may change an answer.
+//!
+//! Every model has the usual values. The random tests shrink them, so that a tiny model takes the
+//! routes that only a long run would, and assert that each [`Route`] was taken. So a new threshold
+//! belongs in this table, and a new method or fast path in `Route`.
+//!
+//! *Work* is the engine's machine-independent measure of time, a few nanoseconds to the unit.
+
+/// Each line is `name: type = usual value, the range from which the tests draw it`.
+macro_rules! thresholds {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $usual:expr, $shrunk:expr;)*) => {
+        #[derive(Debug)]
+        pub(crate) struct Tuning {
+            $($(#[$doc])* pub $name: $type,)*
+            /// A bit for each route that has been taken.
+            #[cfg(test)]
+            taken: std::sync::atomic::AtomicU64,
+        }
+
+        pub(crate) static USUAL: Tuning = Tuning::usual();
+
+        impl Tuning {
+            pub const fn usual() -> Tuning {
+                Tuning { $($name: $usual,)* #[cfg(test)] taken: std::sync::atomic::AtomicU64::new(0) }
+            }
+
+            #[cfg(test)]
+            pub fn shrunk(seed: u64) -> &'static Tuning {
+                let mut random = fastrand::Rng::with_seed(seed);
+                let tuning = Tuning { $($name: draw(&mut random, $shrunk) as $type,)* ..Tuning::usual() };
+                Box::leak(Box::new(tuning))
+            }
+        }
+    };
+}
+
+thresholds! {
+    // Compiling.
+
+    /// A deeper operation may share its parts, and opening it up would visit them again and again.
+    max_opened_depth: u32 = 6, 0..=12;
+    /// Copying longer lists into each conjunction that they are part of could take for ever.
+    max_merged: usize = 8, 0..=16;
+    /// A set or a gap with at most this many values is spelt out value by value.
+    max_spelt: u128 = 16, 0..=32;
+    /// The most rows for one table, and the most evaluation steps for all of a model's tables.
+    max_table_rows: u128 = 10_000, 4..=20_000;
+    max_table_steps: u64 = 5_000_000, 10..=5_000_000;
+    /// Forbidding this many assignments by clauses is cheaper than a table of all the others.
+    max_forbidden: usize = 2, 0..=8;
+
+    // Presolve.
+
+    /// The most work to spend on narrowing the domains.
+    narrowing_work: u64 = 2_000_000, 1..=20_000;
+    /// After that, propagation is asked about each value of a domain up to this wide.
+    max_narrowed_width: u64 = 256, 1..=256;
+    /// A longer sum is split into partial sums, so that one change does not cost a pass over it all.
+    long_sum: usize = 2_000, 2..=30;
+    partial_sum: usize = 100, 2..=3;
+    /// In a model with more, sums over narrow domains are left to propagation.
+    many_constraints: usize = 50_000, 1..=50_000;
+    /// A smaller clique of differing variables gains too little.
+    least_clique: usize = 4, 2..=4;
+    /// The most pairs to look up for cliques, edges to relax for negative cycles, and matrix entries
+    /// to compute in elimination.
+    clique_steps: usize = 5_000_000, 1..=5_000;
+    cycle_steps: usize = 5_000_000, 1..=5_000;
+    elimination_steps: usize = 400_000, 1..=400_000;
+
+    // The engine.
+
+    /// The widest domain that gets a bit for each value.
+    dense_width: u64 = 4_096, 64..=4_096;
+    /// How many pairs of differing variables get a mask.
+    max_masks: usize = 2_000_000, 1..=100_000;
+    /// The largest domain whose values are put to `holds` one by one. The search splits larger ones.
+    max_filtered: u64 = 1_024, 1..=16;
+    /// The most that `Setup::threshold` returns.
+    max_threshold: usize = usize::MAX, 0..=300;
+    /// How many learned clauses may pile up before the worse half goes: at first, how many more
+    /// after each time, and at most.
+    first_clauses: usize = 4_000, 1..=4;
+    more_clauses: usize = 300, 0..=1;
+    max_clauses: usize = 60_000, 2..=30;
+    /// How far the minimisation of a clause follows reasons back.
+    minimisation_depth: usize = 20, 0..=20;
+
+    // Branching.
+
+    /// A domain with more values is halved rather than stepped through.
+    max_stepped: u64 = 128, 1..=128;
+    /// How many open variables the solver's own rule compares, so that a node stays cheap.
+    max_compared: usize = 2_000, 1..=30;
+    /// The same for a model with more than `huge` variables, where one descent has many nodes.
+    few_compared: usize = 64, 1..=3;
+    huge: usize = 50_000, 1..=1_000;
+    /// With more atoms that have an activity, all are forgotten at the next restart.
+    max_active_atoms: usize = 300_000, 1..=100;
+    /// The unit of the learning search's Luby restarts, in clauses learned.
+    restart_unit: u64 = 100, 1..=4;
+    /// It branches on atoms and on whole variables in turn, for this many restarts each.
+    restarts_per_turn: u64 = 7, 1..=3;
+
+    // Taking turns.
+
+    /// The work in one turn: well under a millisecond. The first of a count is shorter, since the
+    /// count may then find a better way.
+    turn: u64 = 100_000, 20..=600;
+    first_turn: u64 = 20_000, 10..=600;
+    /// The work that the first method does alone, so that an easy model never pays for the others.
+    head_start: u64 = 2_000_000, 50..=3_000;
+    /// About the work of building a method, for each constraint.
+    building_work: u64 = 200, 0..=1;
+    /// The bytes that one branch may take before its method makes way for the others.
+    room: usize = 120 << 20, 300..=10_000_000;
+    /// The most work in one lap, and the least that is worth another thread.
+    longest_lap: u64 = 10_000_000, 600..=5_000;
+    shared_lap: u64 = 400_000, 100..=100_000;
+    /// The failures that each of the scout's rules gets in its first round.
+    scout_failures: u64 = 20, 1..=3;
+    /// The scout's first share of a lap, where another method's is about 1.
+    scout_share: f64 = 0.5, 1..=100;
+    /// The failures that one neighbourhood may take.
+    neighbourhood_failures: u64 = 200, 1..=5;
+    /// The most work that local search spends on narrowing the domains first.
+    local_narrowing_work: u64 = 20_000_000, 1..=20_000;
+    /// An improvement of the objective that takes less work is cheap, and so many cheap ones in a
+    /// row make the bound move in strides.
+    cheap_improvement: u64 = 200_000, 1..=20_000;
+    cheap_streak: u32 = 6, 1..=2;
+    /// The work that a quick search gets for one question, besides that in proportion to the model.
+    question_work: u64 = 1_000_000, 0..=5_000;
+
+    // Sharing a listing or a count out.
+
+    /// The work between two donations of a listing job, besides that of building ten methods.
+    donation_work: u64 = 8_000_000, 20..=500;
+    /// How many values the later jobs of a listing may keep before they wait.
+    max_kept: usize = 2 << 20, 1..=1_000;
+    /// With many branches each, the shards take about as long as each other.
+    shard_branches: usize = 64, 1..=8;
+    /// Past this depth a shard's branch is left whole, since it seems to have one live child.
+    shard_depth: usize = 1_000, 1..=30;
+    /// A part with so few combinations of values, times its constraints, is counted by trying them.
+    tiny_part: u128 = 2_000, 0..=100;
+    /// About the work of starting a counting job.
+    job_work: f64 = 400_000.0, 1..=200;
+    /// How many counting jobs are kept waiting besides those that idle threads want.
+    spare_jobs: usize = 0, 0..=3;
+    /// Search gets one part in this many of a sweep's expected work, and so does planning.
+    sweep_trial: f64 = 24.0, 1..=24;
+
+    // Symmetry.
+
+    /// A variable with more values never moves.
+    max_moved_values: u128 = 256, 3..=256;
+    /// The most combinations of values to try for one constraint.
+    max_tabulated: u128 = 2_048, 4..=20_000;
+    /// The most cells and literals to look at for a group: about a tenth of a second.
+    symmetry_steps: usize = 50_000_000, 300..=50_000_000;
+    /// The most ways to choose the true literals of one orbit.
+    max_subsets: usize = 5_000, 2..=5_000;
+}
+
+/// A way of working that only some runs need.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Route {
+    PartialSums,
+    Kernel,
+    /// The method that found a solution first, or proved that there was no other.
+    DepthFirstWins,
+    LearningWins,
+    LocalSearchWins,
+    ScoutWins,
+    NeighbourhoodImproves,
+    Strides,
+    Restart,
+    ClauseDeletion,
+    LearningRetires,
+    /// One method found a solution that another had reported or given away.
+    Overlap,
+    ListingDonation,
+    CountingDonation,
+    Sweep,
+    SweepDonation,
+    Symmetry,
+    Shard,
+}
+
+impl Tuning {
+    pub const fn with_max_threshold(self, max_threshold: usize) -> Tuning {
+        Tuning { max_threshold, ..self }
+    }
+
+    /// Notes a route for the tests. It costs other builds nothing.
+    #[inline(always)]
+    pub fn take(&self, _route: Route) {
+        #[cfg(test)]
+        self.taken.fetch_or(1 << _route as u32, std::sync::atomic::Ordering::Relaxed);
+    }
+
+    #[cfg(test)]
+    pub fn has_taken(&self, route: Route) -> bool {
+        self.taken.load(std::sync::atomic::Ordering::Relaxed) >> route as u32 & 1 == 1
+    }
+}
+
+/// Each order of magnitude in the range is as likely as another.
+#[cfg(test)]
+fn draw(random: &mut fastrand::Rng, range: std::ops::RangeInclusive<u64>) -> u64 {
+    let [low, high] = [*range.start() + 1, *range.end() + 2].map(|end| (end as f64).ln());
+    ((low + random.f64() * (high - low)).exp() as u64 - 1).clamp(*range.start(), *range.end())
+}

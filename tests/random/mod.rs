@@ -1,0 +1,120 @@
+//! Random models against brute force, under a shrunk tuning that sends them down every route.
+//!
+//! `CPSOLVE_SEEDS=0..100000 cargo test --release random` runs more of them.
+
+mod linear;
+mod models;
+mod samples;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use dashu_int::UBig;
+
+use crate::search::{Event, Goal, Options, Run, Shard};
+use crate::tools::candidates::Candidates;
+use crate::tuning::{Route, Tuning};
+use crate::{Learning, Model, Order, Var};
+
+/// One seed in seven has the usual tuning.
+fn tuning(seed: u64) -> &'static Tuning {
+    let is_usual = fastrand::Rng::with_seed(!seed).u8(..7) == 0;
+    if is_usual { Box::leak(Box::new(Tuning::usual())) } else { Tuning::shrunk(seed) }
+}
+
+/// What the models of one test came to.
+#[derive(Default)]
+struct Tally {
+    models: usize,
+    satisfiable: usize,
+    tunings: Vec<&'static Tuning>,
+}
+
+impl Tally {
+    fn add(&mut self, model: &Model, is_satisfiable: bool) {
+        self.models += 1;
+        self.satisfiable += usize::from(is_satisfiable);
+        self.tunings.push(model.tuning);
+    }
+
+    /// Fails unless a good share of the models have a solution, and several took each route.
+    #[track_caller]
+    fn expect(&self, routes: &[Route]) {
+        let takers = |route| self.tunings.iter().filter(|tuning| tuning.has_taken(route)).count();
+        let taken: Vec<_> = routes.iter().map(|&route| (route, takers(route))).collect();
+        println!("{} models, {} satisfiable; {taken:?}", self.models, self.satisfiable);
+        assert!(self.satisfiable > self.models / 3);
+        assert!(taken.iter().all(|route| route.1 >= 3), "a route is hardly taken: {taken:?}");
+    }
+}
+
+/// The different values of the first `visible` variables, in dictionary order.
+fn projected(solutions: Vec<Vec<i64>>, visible: usize) -> Vec<Vec<i64>> {
+    let starts = solutions.into_iter().map(|values| values[..visible].to_vec());
+    starts.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// Checks every way of asking for the solutions against `expected`, which is in dictionary order.
+fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, text: &str) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    for learning in [Learning::Off, Learning::On, Learning::Auto, Learning::Auto] {
+        let order = [Order::Model, Order::Dictionary, Order::Random(seed)][random.usize(..3)];
+        let threads = [1, 1, 2, 3][random.usize(..4)];
+        let options = Options { learning, order, threads, ..Options::default() };
+        let context = format!("seed {seed}, {learning:?}, {order:?}, {threads} threads\n{text}");
+        let run = |options: &Options, goal| {
+            let (mut run, mut listed) =
+                (Run::new(model, options.clone(), goal).unwrap(), Vec::new());
+            loop {
+                match run.next().expect(&context) {
+                    Event::Solution => listed.push(run.solution().expect(&context).values(visible)),
+                    Event::Tick => {}
+                    _ => return (listed, run.found().0),
+                }
+            }
+        };
+        let sorted = |mut listed: Vec<Vec<i64>>| {
+            listed.sort();
+            listed
+        };
+        let count = UBig::from(expected.len());
+
+        let listed = run(&options, Goal::List).0;
+        assert_eq!(sorted(listed.clone()), expected, "listing, {context}");
+        assert!(order != Order::Dictionary || listed == expected, "order, {context}");
+        let first = run(&options, Goal::One).0;
+        assert_eq!(first.len(), expected.len().min(1), "one solution, {context}");
+        let allowed = if order == Order::Dictionary { &expected[..first.len()] } else { expected };
+        assert!(first.iter().all(|first| allowed.contains(first)), "one solution, {context}");
+        if threads > 1 {
+            let alone = Options { threads: 1, ..options.clone() };
+            assert_eq!(run(&alone, Goal::List).0, listed, "order on one thread, {context}");
+            assert_eq!(run(&alone, Goal::One).0, first, "choice on one thread, {context}");
+        }
+        for symmetry in [true, false] {
+            let counted = run(&Options { symmetry, ..options.clone() }, Goal::Count).1;
+            assert_eq!(counted, count, "count with symmetry {symmetry}, {context}");
+        }
+        if random.u8(..3) == 0 && order != Order::Random(seed) {
+            let total = random.u32(1..=3);
+            let share =
+                |number| Options { shard: Some(Shard { number, total }), ..options.clone() };
+            let counted = (1..=total).map(|number| run(&share(number), Goal::Count).1);
+            assert_eq!(counted.sum::<UBig>(), count, "counting shards, {context}");
+            let listed = (1..=total).flat_map(|number| run(&share(number), Goal::List).0);
+            assert_eq!(sorted(listed.collect()), expected, "listing shards, {context}");
+        }
+        if random.u8(..4) == 0 {
+            let found = Mutex::new(Candidates::new(model));
+            Candidates::find(&found, model, &options).expect(&context);
+            for (at, x) in visible.iter().enumerate() {
+                let values = BTreeSet::from_iter(expected.iter().map(|values| values[at]));
+                assert_eq!(
+                    found.lock().unwrap().values[x.index()],
+                    values,
+                    "candidates, {context}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Random models as text: the whole language, and puzzles that need real search.
+
+use fastrand::Rng;
+
+use super::samples::language::{Generator, VISIBLE};
+use super::samples::rings::Ring;
+use super::samples::seeds;
+use super::{Tally, compare, projected, tuning};
+use crate::tuning::Route;
+use crate::{Error, Loader, Program, Var};
+
+fn load(text: &str, seed: u64) -> Result<Program, Error> {
+    let mut loader = Loader::new();
+    loader.tuning = Some(tuning(seed));
+    loader.load_text(text)
+}
+
+#[test]
+fn the_language_agrees_with_direct_evaluation() {
+    let (mut tally, mut refused) = (Tally::default(), 0);
+    for seed in seeds(0..600) {
+        let sample = Generator::sample(seed);
+        let program = match load(&sample.text, seed) {
+            Ok(program) => program,
+            Err(error) => {
+                let is_too_wide = error.to_string().contains("does not fit in 64 bits");
+                assert!(is_too_wide, "seed {seed}: {error}");
+                refused += 1;
+                continue;
+            }
+        };
+        let solutions = projected(sample.solutions(), VISIBLE);
+        let visible = ["x", "y", "z", "p", "q", "hue"].map(|name| program.vars(name).unwrap()[0]);
+        compare(program.model(), &visible, &solutions, seed, &sample.text);
+        tally.add(program.model(), !solutions.is_empty());
+    }
+    assert!(refused <= tally.models / 50, "{refused} models were refused as too wide");
+    tally.expect(&[
+        Route::Overlap,
+        Route::ListingDonation,
+        Route::CountingDonation,
+        Route::Restart,
+    ]);
+}
+
+fn check(ring: Ring, seed: u64, tally: &mut Tally) {
+    let program = load(&ring.text, seed).unwrap();
+    let visible: Vec<Var> =
+        ring.visible.iter().map(|name| program.vars(name).unwrap()[0]).collect();
+    let solutions = projected(ring.solutions, visible.len());
+    compare(program.model(), &visible, &solutions, seed, &ring.text);
+    tally.add(program.model(), !solutions.is_empty());
+}
+
+#[test]
+fn tight_puzzles_agree_with_backtracking() {
+    let mut tally = Tally::default();
+    seeds(0..700).for_each(|seed| check(Ring::tight(&mut Rng::with_seed(seed)), seed, &mut tally));
+    tally.expect(&[
+        Route::DepthFirstWins,
+        Route::LearningWins,
+        Route::LocalSearchWins,
+        Route::ScoutWins,
+        Route::NeighbourhoodImproves,
+        Route::Strides,
+        Route::Restart,
+        Route::ClauseDeletion,
+        Route::LearningRetires,
+        Route::Overlap,
+        Route::ListingDonation,
+        Route::CountingDonation,
+        Route::Shard,
+    ]);
+}
+
+#[test]
+fn symmetric_puzzles_agree_with_backtracking() {
+    let mut tally = Tally::default();
+    for seed in seeds(0..300) {
+        let mut random = Rng::with_seed(seed);
+        let (count, top) = (random.usize(3..=6), random.i64(2..=4));
+        check(Ring::symmetric(&mut random, count, top), seed, &mut tally);
+    }
+    tally.expect(&[
+        Route::Kernel,
+        Route::Symmetry,
+        Route::Sweep,
+        Route::SweepDonation,
+        Route::Shard,
+    ]);
+}
