@@ -58,8 +58,13 @@ pub(super) struct Flags {
     learning: LearningFlag,
 }
 
+fn has_suffix(path: &Path, suffix: &str) -> bool {
+    path.as_os_str().to_string_lossy().to_ascii_lowercase().ends_with(suffix)
+}
+
+/// The JSON form counts, so that it is refused as what it is.
 pub(super) fn is_flatzinc(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fzn"))
+    has_suffix(path, ".fzn") || has_suffix(path, ".fzn.json")
 }
 
 /// Whether the command line is one that solves a FlatZinc file.
@@ -67,7 +72,11 @@ pub(super) fn is_meant(arguments: &[OsString]) -> bool {
     let is_subcommand = |word: &OsString| {
         <super::Cli as clap::CommandFactory>::command().find_subcommand(word).is_some()
     };
-    arguments.iter().skip(1).any(|word| is_flatzinc(word.as_ref())) && !is_subcommand(&arguments[1])
+    let words = || arguments.iter().skip(1).map(Path::new);
+    // After a model of our own, any JSON file is data.
+    let has_own_model = words().any(|word| has_suffix(word, ".cp") || word == "-");
+    words().any(|word| if has_own_model { has_suffix(word, ".fzn") } else { is_flatzinc(word) })
+        && !is_subcommand(&arguments[1])
 }
 
 pub(super) fn load(path: &Path, is_free: bool, stop: &Stop) -> Result<Instance, Error> {

@@ -7,6 +7,33 @@ use serde_json::json;
 /// Each file of the solver library follows a line `%= NAME`.
 const LIBRARY: &str = include_str!("library.mzn");
 const LIBRARY_FOLDER: &str = "cpsolve-library";
+/// The first line of each file, by which a later `install` knows that it may remove it.
+const HEADER: &str = "% Written by `cpsolve minizinc install`.\n";
+/// The one file that is no longer in the library and was written without that line.
+const RETIRED: &str = "fzn_alldifferent_except_0.mzn";
+
+/// The name and text of each file. A checkout may have given `library` CRLF line ends.
+fn files(library: &str) -> Vec<(&str, String)> {
+    let mut files = Vec::new();
+    for line in library.lines() {
+        match (line.strip_prefix("%= "), files.last_mut()) {
+            (Some(name), _) => files.push((name, String::from(HEADER))),
+            (None, Some((_, text))) => text.extend([line, "\n"]),
+            (None, None) => {}
+        }
+    }
+    files
+}
+
+/// Whether some version of `install` wrote this file. One built from a CRLF checkout could end
+/// the names with a carriage return.
+fn is_ours(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name == RETIRED
+        || name.ends_with(".mzn\r")
+        || name.ends_with(".mzn")
+            && std::fs::read(path).is_ok_and(|text| text.starts_with(HEADER.as_bytes()))
+}
 
 /// Where MiniZinc looks for the user's own solvers.
 pub(crate) fn usual_folder() -> Option<PathBuf> {
@@ -24,8 +51,17 @@ pub(crate) fn install(folder: &Path) -> Result<PathBuf, String> {
         std::env::current_exe().map_err(|error| format!("cannot find cpsolve: {error}"))?;
     let library = folder.join(LIBRARY_FOLDER);
     std::fs::create_dir_all(&library).map_err(|error| explain(&library, error))?;
-    for (name, text) in LIBRARY.split("\n%= ").skip(1).filter_map(|file| file.split_once('\n')) {
+    let files = files(LIBRARY);
+    for (name, text) in &files {
         write(&library.join(name), text)?;
+    }
+    // A file that is left over would go on hiding the standard's.
+    for entry in std::fs::read_dir(&library).map_err(|error| explain(&library, error))? {
+        let path = entry.map_err(|error| explain(&library, error))?.path();
+        if !files.iter().any(|(name, _)| path.ends_with(name)) && is_ours(&path) {
+            std::fs::remove_file(&path)
+                .map_err(|error| format!("cannot remove {}: {error}", path.display()))?;
+        }
     }
     let configuration = json!({
         "id": "org.cpsolve.cpsolve",
@@ -42,4 +78,11 @@ pub(crate) fn install(folder: &Path) -> Result<PathBuf, String> {
     let path = folder.join("cpsolve.msc");
     write(&path, &format!("{configuration:#}\n"))?;
     Ok(path)
+}
+
+#[test]
+fn line_ends_do_not_change_the_files() {
+    let unix = LIBRARY.replace('\r', "");
+    assert_eq!(files(&unix.replace('\n', "\r\n")), files(&unix));
+    assert_eq!(files(&unix)[0].0, "redefinitions.mzn");
 }

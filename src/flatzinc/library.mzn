@@ -1,5 +1,9 @@
 % The solver library for MiniZinc. `cpsolve minizinc install` writes each part to the file that its
 % `%=` line names. The `cpsolve_` constraints get their meanings in `builtins.rs`.
+%
+% A file here hides the standard's file of that name. So it includes and defines all that the hidden
+% file does in any MiniZinc from 2.6 on. Parameters have their names of 2.10, which finds the reified
+% form of a predicate by them.
 
 %= redefinitions.mzn
 include "nosets.mzn";
@@ -33,114 +37,174 @@ predicate cpsolve_lex(array[int] of var int: a, array[int] of var int: b, bool: 
   if length(a) < length(b) \/ (may_tie /\ length(a) = length(b))
   then cpsolve_lex_less_or_equal(p, q) else cpsolve_lex_less(p, q) endif;
 
+% The automaton gains a state 0 that it cannot leave, and reads `holds` as a last symbol.
+predicate cpsolve_regular_iff(array[int] of var int: xs, int: states, set of int: symbols,
+    array[int, int] of int: next, int: start, set of int: accepting, var bool: holds) =
+  let { int: below = min(symbols) - 1; int: above = max(symbols) + 1;
+        int: no = above + 1; int: yes = above + 2; int: done = states + 1 } in
+  % `cpsolve_regular` numbers its states from 1.
+  cpsolve_regular(
+    [if lb(x) >= below /\ ub(x) <= above then x else max(below, min(above, x)) endif | x in xs]
+      ++ [no + holds],
+    below..yes,
+    [if state = done then 0
+     elseif symbol >= no then (done + 1) * ((symbol = yes) = (state in accepting))
+     elseif state > 0 /\ symbol in symbols then next[state, symbol] + 1
+     else 1 endif | state in 0..done, symbol in below..yes],
+    start + 1, [done + 1]);
+
+% The global constraint forbids negative sizes, which the standard allows, and lets an empty rectangle
+% lie inside another, which `is_strict` forbids. Rectangles that may be such are kept apart in pairs.
+predicate cpsolve_diffn(array[int] of var int: x, array[int] of var int: y,
+    array[int] of var int: dx, array[int] of var int: dy, bool: is_strict) =
+  let { set of int: all = index_set(x);
+        set of int: whole = {i | i in all where min(lb(dx[i]), lb(dy[i])) >= bool2int(is_strict)} } in
+  cpsolve_no_overlap_2d([x[i] | i in whole], [y[i] | i in whole],
+    [dx[i] | i in whole], [dy[i] | i in whole]) /\
+  forall(i in all diff whole, j in all where j in whole \/ i < j)(
+    if is_strict then false else exists(size in [dx[i], dy[i], dx[j], dy[j]])(size = 0) endif \/
+    x[i] + dx[i] <= x[j] \/ x[j] + dx[j] <= x[i] \/ y[i] + dy[i] <= y[j] \/ y[j] + dy[j] <= y[i]);
+
 %= redefinitions-2.0.mzn
-predicate bool_clause_reif(array[int] of var bool: a, array[int] of var bool: b, var bool: holds);
-predicate array_int_maximum(var int: top, array[int] of var int: xs);
-predicate array_int_minimum(var int: bottom, array[int] of var int: xs);
-predicate array_float_maximum(var float: top, array[int] of var float: xs);
-predicate array_float_minimum(var float: bottom, array[int] of var float: xs);
+predicate bool_clause_reif(array[int] of var bool: xs, array[int] of var bool: ys, var bool: b);
+predicate array_int_maximum(var int: m, array[int] of var int: xs);
+predicate array_int_minimum(var int: m, array[int] of var int: xs);
+predicate array_float_maximum(var float: m, array[int] of var float: xs);
+predicate array_float_minimum(var float: m, array[int] of var float: xs);
 
 %= fzn_all_different_int.mzn
 predicate fzn_all_different_int(array[int] of var int: xs) = cpsolve_all_different(xs);
 
-%= fzn_alldifferent_except_0.mzn
-predicate fzn_alldifferent_except_0(array[int] of var int: xs) = cpsolve_all_different_except(xs, 0);
+%= fzn_alldifferent_except.mzn
+% Where several values may repeat, one stands for them all.
+include "global_cardinality_low_up.mzn";
+predicate fzn_alldifferent_except(array[int] of var int: xs, set of int: except) =
+  let { set of int: free = array_union([dom(x) intersect except | x in xs]) } in
+  if free = {} then cpsolve_all_different(xs)
+  elseif min(free) = max(free) then cpsolve_all_different_except(xs, min(free))
+  else let { int: one = if min(free) > -infinity then min(free) else max(free) endif } in
+    cpsolve_all_different_except([if x in free then one else x endif | x in xs], one)
+  endif;
 
 %= fzn_table_int.mzn
-predicate fzn_table_int(array[int] of var int: xs, array[int, int] of int: rows) =
-  if length(xs) > 0 then cpsolve_table(xs, array1d(rows)) endif;
+predicate fzn_table_int(array[int] of var int: xs, array[int, int] of int: tuples) =
+  if length(xs) > 0 then cpsolve_table(xs, array1d(tuples)) endif;
 
 %= fzn_table_bool.mzn
-predicate fzn_table_bool(array[int] of var bool: xs, array[int, int] of bool: rows) =
-  if length(xs) > 0 then cpsolve_table([bool2int(x) | x in xs], [bool2int(cell) | cell in rows]) endif;
+predicate fzn_table_bool(array[int] of var bool: xs, array[int, int] of bool: tuples) =
+  if length(xs) > 0 then cpsolve_table([bool2int(x) | x in xs], [bool2int(cell) | cell in tuples]) endif;
 
 %= fzn_regular.mzn
-predicate fzn_regular(array[int] of var int: xs, int: states, int: symbols,
-    array[int, int] of int: next, int: start, set of int: accepting) =
-  cpsolve_regular(xs, 1..symbols, array1d(next), start, [state | state in accepting]);
+predicate fzn_regular(array[int] of var int: xs, int: Q, int: S,
+    array[int, int] of int: d, int: q0, set of int: F) =
+  cpsolve_regular(xs, 1..S, array1d(d), q0, [state | state in F]);
 
 %= fzn_regular_set.mzn
-predicate fzn_regular_set(array[int] of var int: xs, int: states, set of int: symbols,
-    array[int, int] of int: next, int: start, set of int: accepting) =
-  cpsolve_regular(xs, symbols, array1d(next), start, [state | state in accepting]);
+predicate fzn_regular_set(array[int] of var int: xs, int: Q, set of int: S,
+    array[int, int] of int: d, int: q0, set of int: F) =
+  cpsolve_regular(xs, S, array1d(d), q0, [state | state in F]);
+predicate fzn_regular(array[int] of var int: xs, int: Q, set of int: S,
+    array[int, int] of int: d, int: q0, set of int: F) =
+  fzn_regular_set(xs, Q, S, d, q0, F);
+
+%= fzn_regular_reif.mzn
+% Given a solver's own `regular`, the standard's reified one loses the words outside the alphabet.
+include "fzn_regular.mzn";
+predicate fzn_regular_reif(array[int] of var int: xs, int: Q, int: S,
+    array[int, int] of int: d, int: q0, set of int: F, var bool: b) =
+  cpsolve_regular_iff(xs, Q, 1..S, d, q0, F, b);
+
+%= fzn_regular_set_reif.mzn
+include "fzn_regular_set.mzn";
+predicate fzn_regular_set_reif(array[int] of var int: xs, int: Q, set of int: S,
+    array[int, int] of int: d, int: q0, set of int: F, var bool: b) =
+  cpsolve_regular_iff(xs, Q, S, d, q0, F, b);
+predicate fzn_regular_reif(array[int] of var int: xs, int: Q, set of int: S,
+    array[int, int] of int: d, int: q0, set of int: F, var bool: b) =
+  fzn_regular_set_reif(xs, Q, S, d, q0, F, b);
 
 %= fzn_global_cardinality.mzn
-predicate fzn_global_cardinality(array[int] of var int: xs, array[int] of int: values,
-    array[int] of var int: counts) =
-  cpsolve_cardinality(xs, values, counts);
+% The standard limits the sum of the counts even if a value is covered, and so counted, twice.
+include "count.mzn";
+predicate fzn_global_cardinality(array[int] of var int: xs, array[int] of int: cover,
+    array[int] of var int: count) =
+  cpsolve_cardinality(xs, cover, count) /\
+  if card(array2set(cover)) < length(cover) then sum(count) <= length(xs) endif;
 
 %= fzn_global_cardinality_low_up.mzn
-predicate fzn_global_cardinality_low_up(array[int] of var int: xs, array[int] of int: values,
-    array[int] of int: least, array[int] of int: most) =
-  cpsolve_cardinality(xs, values,
-    [let { var least[i]..most[i]: count } in count | i in index_set(values)]);
+include "count_fn.mzn";
+predicate fzn_global_cardinality_low_up(array[int] of var int: xs, array[int] of int: cover,
+    array[int] of int: lower_bound, array[int] of int: upper_bound) =
+  cpsolve_cardinality(xs, cover,
+    [let { var lower_bound[i]..upper_bound[i]: times } in times | i in index_set(cover)]);
 
 %= fzn_circuit.mzn
-predicate fzn_circuit(array[int] of var int: next) =
-  length(next) != 1 /\ cpsolve_circuit(next, cpsolve_first(index_set(next)));
+include "all_different.mzn";
+predicate fzn_circuit(array[int] of var int: xs) =
+  length(xs) != 1 /\ cpsolve_circuit(xs, cpsolve_first(index_set(xs)));
 
 %= fzn_subcircuit.mzn
-predicate fzn_subcircuit(array[int] of var int: next) =
-  cpsolve_subcircuit(next, cpsolve_first(index_set(next)));
+include "alldifferent.mzn";
+predicate fzn_subcircuit(array[int] of var int: xs) = cpsolve_subcircuit(xs, cpsolve_first(index_set(xs)));
 
 %= fzn_inverse.mzn
-predicate fzn_inverse(array[int] of var int: f, array[int] of var int: g) =
-  cpsolve_inverse(f, cpsolve_first(index_set(f)), g, cpsolve_first(index_set(g)));
+predicate fzn_inverse(array[int] of var int: f, array[int] of var int: invf) =
+  cpsolve_inverse(f, cpsolve_first(index_set(f)), invf, cpsolve_first(index_set(invf)));
 
 %= fzn_connected.mzn
 % Each edge becomes a node between its two ends.
+include "reachable.mzn";
 predicate fzn_connected(array[int] of int: from, array[int] of int: to,
-    array[int] of var bool: nodes, array[int] of var bool: edges) =
-  let { int: first = cpsolve_first(index_set(nodes));
-        int: shift = length(nodes) - cpsolve_first(index_set(edges)) } in
-  exists(nodes) /\
-  forall(e in index_set(edges))(edges[e] -> nodes[from[e]] /\ nodes[to[e]]) /\
-  cpsolve_connected(array1d(nodes) ++ array1d(edges),
-    [[from[e] - first, e + shift, to[e] - first, e + shift][k] | e in index_set(edges), k in 1..4]);
+    array[int] of var bool: ns, array[int] of var bool: es) =
+  let { int: first = cpsolve_first(index_set(ns));
+        int: shift = length(ns) - cpsolve_first(index_set(es)) } in
+  exists(ns) /\
+  forall(e in index_set(es))(es[e] -> ns[from[e]] /\ ns[to[e]]) /\
+  cpsolve_connected(array1d(ns) ++ array1d(es),
+    [[from[e] - first, e + shift, to[e] - first, e + shift][k] | e in index_set(es), k in 1..4]);
 
 %= fzn_lex_less_int.mzn
-predicate fzn_lex_less_int(array[int] of var int: a, array[int] of var int: b) = cpsolve_lex(a, b, false);
+predicate fzn_lex_less_int(array[int] of var int: xs, array[int] of var int: ys) =
+  cpsolve_lex(xs, ys, false);
 
 %= fzn_lex_lesseq_int.mzn
-predicate fzn_lex_lesseq_int(array[int] of var int: a, array[int] of var int: b) = cpsolve_lex(a, b, true);
+predicate fzn_lex_lesseq_int(array[int] of var int: xs, array[int] of var int: ys) =
+  cpsolve_lex(xs, ys, true);
 
 %= fzn_lex_less_bool.mzn
-predicate fzn_lex_less_bool(array[int] of var bool: a, array[int] of var bool: b) =
-  cpsolve_lex([bool2int(x) | x in a], [bool2int(x) | x in b], false);
+predicate fzn_lex_less_bool(array[int] of var bool: xs, array[int] of var bool: ys) =
+  cpsolve_lex([bool2int(x) | x in xs], [bool2int(y) | y in ys], false);
 
 %= fzn_lex_lesseq_bool.mzn
-predicate fzn_lex_lesseq_bool(array[int] of var bool: a, array[int] of var bool: b) =
-  cpsolve_lex([bool2int(x) | x in a], [bool2int(x) | x in b], true);
+predicate fzn_lex_lesseq_bool(array[int] of var bool: xs, array[int] of var bool: ys) =
+  cpsolve_lex([bool2int(x) | x in xs], [bool2int(y) | y in ys], true);
 
 %= fzn_cumulative.mzn
-predicate fzn_cumulative(array[int] of var int: starts, array[int] of var int: lengths,
-    array[int] of var int: uses, var int: capacity) =
-  cpsolve_cumulative(starts, lengths, uses, capacity);
+predicate fzn_cumulative(array[int] of var int: start, array[int] of var int: duration,
+    array[int] of var int: resource, var int: capacity) =
+  cpsolve_cumulative(start, duration, resource, capacity);
+predicate fzn_cumulative_time(array[int] of var int: s, array[int] of var int: d,
+    array[int] of var int: r, var int: b) = fzn_cumulative(s, d, r, b);
+predicate fzn_cumulative_task(array[int] of var int: s, array[int] of var int: d,
+    array[int] of var int: r, var int: b) = fzn_cumulative(s, d, r, b);
 
 %= fzn_disjunctive.mzn
-predicate fzn_disjunctive(array[int] of var int: starts, array[int] of var int: lengths) =
-  cpsolve_no_overlap(starts, lengths);
+predicate fzn_disjunctive(array[int] of var int: start, array[int] of var int: duration) =
+  cpsolve_no_overlap(start, duration);
 
 %= fzn_disjunctive_strict.mzn
 % Here a task of length 0 may not lie inside another.
-predicate fzn_disjunctive_strict(array[int] of var int: starts, array[int] of var int: lengths) =
-  cpsolve_no_overlap(starts, lengths) /\
-  forall(i, j in index_set(starts) where i < j /\ min(lb(lengths[i]), lb(lengths[j])) <= 0)(
-    starts[i] + lengths[i] <= starts[j] \/ starts[j] + lengths[j] <= starts[i]);
+predicate fzn_disjunctive_strict(array[int] of var int: start, array[int] of var int: duration) =
+  cpsolve_no_overlap(start, duration) /\
+  forall(i, j in index_set(start) where i < j /\ min(lb(duration[i]), lb(duration[j])) <= 0)(
+    start[i] + duration[i] <= start[j] \/ start[j] + duration[j] <= start[i]);
 
 %= fzn_diffn_nonstrict.mzn
-predicate fzn_diffn_nonstrict(array[int] of var int: xs, array[int] of var int: ys,
-    array[int] of var int: widths, array[int] of var int: heights) =
-  cpsolve_no_overlap_2d(xs, ys, widths, heights);
+predicate fzn_diffn_nonstrict(array[int] of var int: x, array[int] of var int: y,
+    array[int] of var int: dx, array[int] of var int: dy) =
+  cpsolve_diffn(x, y, dx, dy, false);
 
 %= fzn_diffn.mzn
-% Here an empty rectangle may not lie inside another, and sizes may be negative.
-predicate fzn_diffn(array[int] of var int: xs, array[int] of var int: ys,
-    array[int] of var int: widths, array[int] of var int: heights) =
-  let { set of int: all = index_set(xs);
-        set of int: solid = {i | i in all where lb(widths[i]) > 0 /\ lb(heights[i]) > 0} } in
-  cpsolve_no_overlap_2d([xs[i] | i in solid], [ys[i] | i in solid],
-    [widths[i] | i in solid], [heights[i] | i in solid]) /\
-  forall(i, j in all where i < j /\ not (i in solid /\ j in solid))(
-    xs[i] + widths[i] <= xs[j] \/ xs[j] + widths[j] <= xs[i] \/
-    ys[i] + heights[i] <= ys[j] \/ ys[j] + heights[j] <= ys[i]);
+predicate fzn_diffn(array[int] of var int: x, array[int] of var int: y,
+    array[int] of var int: dx, array[int] of var int: dy) =
+  cpsolve_diffn(x, y, dx, dy, true);

@@ -36,6 +36,7 @@ struct Parser<'a> {
 
 /// If it is stopped, the draft is unfinished.
 pub(super) fn parse(text: &str, stop: &Stop) -> Parsed<Draft> {
+    refuse_json(text)?;
     let mut parser = Parser {
         tokens: Tokens::new(text)?,
         names: FxHashMap::default(),
@@ -57,6 +58,19 @@ pub(super) fn parse(text: &str, stop: &Stop) -> Parsed<Draft> {
         parser.tokens.expect(";")?;
     }
     Ok(parser.draft)
+}
+
+/// An item may start with a set of numbers, but not with one of strings.
+fn refuse_json(text: &str) -> Parsed<()> {
+    let start = text.len() - text.trim_start().len();
+    match text[start..].strip_prefix('{') {
+        Some(rest) if rest.trim_start().starts_with('"') => {
+            let message = "this is FlatZinc in JSON (`.fzn.json`), which cpsolve does not read";
+            Err(Diagnostic::new(Span::new(0, start..start + 1), message)
+                .hint("compile the model to a `.fzn` file, without `--fzn-format json`"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn refuse_floats(span: Span) -> Diagnostic {

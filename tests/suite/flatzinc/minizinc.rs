@@ -1,11 +1,11 @@
-//! End to end, through the `minizinc` program.
+//! Whole models, compiled by MiniZinc.
 
-use std::collections::BTreeSet;
 use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::command::{is_installed, run};
+use super::compilers::{Compiler, Library};
+use crate::command::is_installed;
 
 /// A home folder in which cpsolve is installed.
 fn home() -> Option<TempDir> {
@@ -23,55 +23,6 @@ fn minizinc(home: &TempDir, model: &str, flags: &[&str]) -> String {
     command.args(["--solver", "cpsolve", "model.mzn"]).args(flags);
     let output = command.current_dir(home).env("HOME", home.path()).output().unwrap();
     String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
-}
-
-#[test]
-fn each_global_arrives_whole_and_agrees_with_the_standard_decomposition() {
-    let Some(home) = home() else { return };
-    let declarations =
-        "array[0..3] of var 0..3: x; array[2..5] of var 0..2: y; array[1..4] of var bool: b;";
-    for (constraint, unused) in [
-        ("all_different(x)", "yb"),
-        ("alldifferent_except_0(x)", "yb"),
-        ("table([x[0], x[1]], [|0, 1|3, 2|7, 0|])", "yb"),
-        ("table(b, [|true, false, true, true|false, false, true, false|])", "xy"),
-        ("regular(x, 2, 3, [|1, 2, 0|2, 0, 1|], 1, {2})", "yb"),
-        ("regular(y, 2, 0..1, array2d(1..2, 0..1, [1, 2, 1, 0]), 1, 1..2)", "xb"),
-        ("global_cardinality(x, [1, 3], [y[2], y[3]])", "b"),
-        ("global_cardinality_low_up(x, [0, 2], [1, 0], [2, 1])", "yb"),
-        ("circuit(x)", "yb"),
-        ("subcircuit(x)", "yb"),
-        ("inverse(x, array1d(0..3, [y[2], y[3], y[4], y[5] + 1]))", "b"),
-        ("connected([1, 2, 3, 1], [2, 3, 4, 3], b, [v > 0 | v in y])", "x"),
-        ("lex_less([x[0], x[1], x[2]], [y[2], y[3], y[4], y[5]]) /\\ x[3] = 0", "b"),
-        ("lex_lesseq([x[0], x[1], x[2]], [y[2], y[3]]) /\\ x[3] + y[4] + y[5] = 0", "b"),
-        ("lex_less([b[1], b[2]], [b[3], b[4]])", "xy"),
-        ("cumulative(array1d(x), [2, 1, y[2], 2], [1, 2, 2, y[3]], 3) /\\ y[4] + y[5] = 0", "b"),
-        ("disjunctive(array1d(x), [2, 1, y[2], y[3]]) /\\ y[4] + y[5] = 0", "b"),
-        ("disjunctive_strict(array1d(x), [2, 1, y[2], y[3]]) /\\ y[4] + y[5] = 0", "b"),
-        (
-            "diffn([x[0], x[1], 1], [x[2], x[3], 1], [2, 2, y[2]], [2, 1, 1]) /\\ y[3] + y[4] + y[5] = 0",
-            "b",
-        ),
-        (
-            "diffn_nonstrict([x[0], x[1]], [x[2], x[3]], [2, y[2]], [3, 1]) /\\ y[3] + y[4] + y[5] = 0",
-            "b",
-        ),
-    ] {
-        let fixed = unused.chars().map(|name| format!("constraint sum({name}) = 0;"));
-        let model =
-            format!("{declarations} constraint {constraint}; {}", fixed.collect::<String>());
-        let [ours, standard] = [&["-a"][..], &["-a", "-G", "std"]].map(|flags| {
-            minizinc(&home, &model, flags)
-                .split("----------\n")
-                .map(String::from)
-                .collect::<BTreeSet<_>>()
-        });
-        assert!(ours.len() > 2 && ours.contains("==========\n"), "{constraint}: {ours:?}");
-        assert_eq!(ours, standard, "{constraint}");
-        let flat = minizinc(&home, &model, &["-c", "--output-fzn-to-stdout"]);
-        assert!(flat.contains("constraint cpsolve_"), "{constraint}: {flat}");
-    }
 }
 
 #[test]
@@ -93,12 +44,39 @@ fn models_with_data_sets_and_objectives_are_solved() {
     );
 }
 
+/// Each model leaves MiniZinc without bounds for some variable, but has few solutions.
+fn models_that_imply_their_bounds_are_finished(mut compiler: Compiler) {
+    let small = "var -5..5: x; var -3..4: y; constraint";
+    let local = "let { var int: z; constraint z = x * y } in";
+    for (model, count) in [
+        ("var int: x; constraint x * x < 9;", 5),
+        ("var int: x; constraint x * x < 0;", 0),
+        ("var int: x; var int: y; constraint x * x + y * y < 3;", 9),
+        ("var int: x; constraint pow(x, 4) < 27;", 5),
+        ("var int: x; constraint x >= 0 /\\ pow(2, x) < 27;", 5),
+        ("var int: x; constraint abs(x) < 3 \\/ x * x = 25;", 7),
+        ("var int: x; var 1..2: i; constraint [x, x + 1][i] = 3;", 2),
+        ("var int: x; var int: y; constraint x * y = 6 \\/ x * y = -4;", 14),
+        ("var 1..3: x; var 1..3: y; var int: z; constraint z = x * y \\/ z = 77;", 18),
+        ("var bool: b; var int: x; constraint (b -> x = 1) /\\ (b \\/ x = 5000000000);", 2),
+        (&format!("{small} ({local} z = 77) \\/ x * x = 7;"), 0),
+        (&format!("{small} ({local} z > 15) \\/ x = 0;"), 10),
+        (&format!("{small} ({local} z * z * z + z > 7000) \\/ x = 0;"), 9),
+    ] {
+        let flat = compiler.flatten(model, Library::Ours).out;
+        let ran = super::solve(&flat, "-a");
+        let end = if count == 0 { "=====UNSATISFIABLE=====\n" } else { "==========\n" };
+        assert!(ran.out.ends_with(end) && ran.err.is_empty(), "{model}\n{flat}{ran:?}");
+        assert_eq!(ran.out.matches("----------").count(), count, "{model}");
+    }
+}
+
 #[test]
-fn a_chosen_folder_gets_the_configuration() {
-    let folder = TempDir::new().unwrap();
-    assert_eq!(run(&["minizinc", "install", "--dir", folder.path().to_str().unwrap()]).status, 0);
-    let text = std::fs::read_to_string(folder.path().join("cpsolve.msc")).unwrap();
-    let configuration: serde_json::Value = serde_json::from_str(&text).unwrap();
-    let library = folder.path().join(configuration["mznlib"].as_str().unwrap());
-    assert!(library.join("fzn_circuit.mzn").is_file());
+fn models_that_imply_their_bounds_are_finished_with_the_installed_minizinc() {
+    Compiler::installed().into_iter().for_each(models_that_imply_their_bounds_are_finished);
+}
+
+#[test]
+fn models_that_imply_their_bounds_are_finished_with_the_npm_minizinc() {
+    Compiler::npm().into_iter().for_each(models_that_imply_their_bounds_are_finished);
 }

@@ -1,6 +1,9 @@
 //! FlatZinc files, on the binary itself.
 
+mod compilers;
+mod install;
 mod minizinc;
+mod overrides;
 mod random;
 
 use crate::command::{Ran, run};
@@ -92,7 +95,8 @@ fn search_annotations_set_the_order() {
 
 #[test]
 fn an_invented_bound_proves_nothing() {
-    let far = "var int: y; var bool: b; constraint int_le_reif(x, 9000000000000, b);";
+    let far = "var bool: b; constraint int_le_reif(x, 9000000000000, b);";
+    let multiple = "constraint int_mod(x, 9000000000000, 0); constraint int_ne(x, 0);";
     for (rest, flags, out) in [
         ("constraint int_le(5, x); solve minimize x;", "", "x=5|END"),
         ("constraint int_le(x, 5); solve maximize x;", "", "x=5|END"),
@@ -104,7 +108,12 @@ fn an_invented_bound_proves_nothing() {
         ),
         ("constraint int_times(3000000, 3000000, x); solve satisfy;", "-a", "x=9000000000000|END"),
         ("constraint int_le(0, x); solve maximize x;", "", "x=2147483648|"),
-        (&format!("{far} constraint bool_clause([], [b]); solve satisfy;"), "", "UNKNOWN"),
+        (
+            &format!("{far} constraint bool_clause([], [b]); solve minimize x;"),
+            "",
+            "x=9000000000001|END",
+        ),
+        (&format!("{multiple} solve satisfy;"), "", "UNKNOWN"),
     ] {
         assert_eq!(brief(&format!("var int: x :: output_var; {rest}"), flags), out, "{rest}");
     }
@@ -137,6 +146,29 @@ fn a_mistake_is_reported_at_its_place() {
         let (place, cause) = words.split_once(' ').unwrap();
         assert!(ran.status == 2 && ran.err.contains(place) && ran.err.contains(cause), "{ran:?}");
     }
+}
+
+#[test]
+fn the_json_form_is_refused_by_name() {
+    let text = r#" { "variables": {}, "constraints": [], "solve": { "method": "satisfy" } }"#;
+    for suffix in [".fzn.json", ".FZN.JSON", ".fzn"] {
+        let file = tempfile::NamedTempFile::with_suffix(suffix).unwrap();
+        std::fs::write(&file, text).unwrap();
+        let path = file.path().to_str().unwrap();
+        for arguments in [&[path][..], &["-a", "-t", "60000", path], &["check", path]] {
+            let ran = run(arguments);
+            let is_named = ran.err.contains(":1:2") && ran.err.contains("FlatZinc in JSON");
+            assert!(ran.status == 2 && is_named, "{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn data_may_have_the_name_of_the_json_form() {
+    let file = tempfile::NamedTempFile::with_suffix(".fzn.json").unwrap();
+    std::fs::write(&file, r#"{"n": 4}"#).unwrap();
+    let ran = run(&["examples/queens.cp", file.path().to_str().unwrap(), "--count"]);
+    assert!(ran.status == 0 && ran.out.starts_with('2'), "{ran:?}");
 }
 
 #[test]

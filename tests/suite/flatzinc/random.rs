@@ -193,3 +193,38 @@ fn solution_sets_and_optima_agree_with_the_specification() {
     }
     assert!(satisfiable > (seeds.end - seeds.start) / 2);
 }
+
+/// `x` and `y` are hidden and have no bounds. The brute force tries only small values for them, so
+/// a search that claims to be complete must find at least what it finds.
+#[test]
+fn derived_bounds_lose_no_solution() {
+    let (seeds, mut complete) = (crate::random_models::seeds(0..400), 0);
+    let mut domains = vec![Vec::from_iter(-7..=7); 2];
+    domains.extend([vec![-1, 0, 1, 2]].into_iter().chain(vec![vec![0, 1]; 4]));
+    let everything = assignments(&domains);
+    for seed in seeds.clone() {
+        let mut random = Rng::with_seed(seed);
+        let mut text = String::from(
+            "var int: x; var int: y; var -1..2: z :: output_var; var bool: p :: output_var;
+             var bool: q; var bool: r; var bool: s;\n",
+        );
+        let mut solutions: Vec<&Vec<i64>> = everything.iter().collect();
+        for _ in 0..random.usize(2..=7) {
+            let (line, holds) = constraint(&mut random);
+            if solutions.iter().any(|values| holds(values)) {
+                solutions.retain(|values| holds(values));
+                text += &line;
+            }
+        }
+        // Within invented bounds a search can be endless, and then it claims nothing.
+        let out = super::brief(&(text.clone() + "solve satisfy;"), "-a -t 100");
+        if out.ends_with("END") || out == "UNSATISFIABLE" {
+            complete += 1;
+            for values in solutions {
+                let line = format!("z={}p={}|", values[2], values[3] == 1);
+                assert!(out.contains(&line), "seed {seed}: {values:?} is not in {out}\n{text}");
+            }
+        }
+    }
+    assert!(complete >= (seeds.end - seeds.start) / 10);
+}
