@@ -6,7 +6,7 @@ let horizon = sum(length)
 var start[jobs, steps] in 0..horizon
 
 for j in 1..jobs, s in 1..steps - 1 { start[j, s] + length[j, s] <= start[j, s + 1] }
-for m in 1..max(machine) {
+for m in {m for m in flatten(machine)} {
     let here = [[j, s] for j in 1..jobs, s in 1..steps where machine[j, s] = m]
     no_overlap([start[j, s] for [j, s] in here], [length[j, s] for [j, s] in here])
 }

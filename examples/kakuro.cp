@@ -5,13 +5,20 @@ param down[rows, cols]
 
 var digit[rows, cols] in 0..9
 
-for r in 1..rows, c in 1..cols { digit[r, c] > 0 <-> white[r, c] = 1 }
+for r in 1..rows, c in 1..cols {
+    assert(white[r, c] in 0..1, "`white` holds only 0 and 1")
+    digit[r, c] > 0 <-> white[r, c] = 1
+}
 
 def sums(cells, is_white, clues) {
-    for start in 1..len(cells) where clues[start] > 0 {
-        let run = [cells[k] for k in start + 1..len(cells) where min(is_white[start + 1..k]) = 1]
-        all_different(run)
-        sum(run) = clues[start]
+    def run(start) = [cells[k] for k in start + 1..len(cells) where min(is_white[start + 1..k]) = 1]
+    all_different(run(0))
+    for at in 1..len(cells) {
+        if is_white[at] = 0 { all_different(run(at)) }
+        if clues[at] != 0 {
+            assert(is_white[at] = 0 and len(run(at)) > 0, "the clue {clues[at]} is not before a run")
+            sum(run(at)) = clues[at]
+        }
     }
 }
 

@@ -17,6 +17,10 @@ def result(how, cells) =
     else if how = minus then max(cells) - min(cells)
     else max(cells) / min(cells)
 
+for k in flatten(cage) { assert(k in 1..cages, "cage {k} has no target; cages count from 1") }
 for k in 1..cages {
-    result(operation[k], [grid[r, c] for r in 1..n, c in 1..n where cage[r, c] = k]) = target[k]
+    let cells = [grid[r, c] for r in 1..n, c in 1..n where cage[r, c] = k]
+    assert(len(cells) > 0, "no cell is in cage {k}")
+    assert(operation[k] in [minus, over] -> len(cells) = 2, "{operation[k]} takes two cells")
+    result(operation[k], cells) = target[k]
 }

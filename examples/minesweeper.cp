@@ -2,7 +2,7 @@
 param clues[rows, cols] blank -1
 var mine[rows, cols] in bool
 
-for r in 1..rows, c in 1..cols where clues[r, c] >= 0 {
+for r in 1..rows, c in 1..cols where clues[r, c] != -1 {
     not mine[r, c]
     count(around(mine, r, c)) = clues[r, c]
 }

@@ -9,7 +9,7 @@ any(inside)
 connected(inside)
 connected([[not cell for cell in row] for row in inside])
 
-for r in 1..rows, c in 1..cols where clues[r, c] >= 0 {
+for r in 1..rows, c in 1..cols where clues[r, c] != -1 {
     count(inside[r, c] xor other for other in neighbours(inside, r, c)) = clues[r, c]
 }
 

@@ -56,7 +56,7 @@ pub fn model(bytes: &[u8]) {
         .for_each(|text| solve_text(text));
 }
 
-/// A grid for each kind of shape, a JSON file, and a file of many puzzles.
+/// A grid for each kind of shape, JSON, `.dzn`, and a file of many puzzles.
 pub fn data(bytes: &[u8]) {
     use Size::{Known, Open};
     let Ok(text) = data::read_text(bytes) else { return };
@@ -71,8 +71,13 @@ pub fn data(bytes: &[u8]) {
         &[Open(0), Open(1)],
         &[Known(2), Open(0), Known(0)],
     ];
-    let grids = shapes.map(|shape| data::read_grid(file, &text, shape));
-    for result in grids.into_iter().chain([data::read_json(file, &text)]) {
+    let grids = shapes.map(|shape| {
+        let labels = vec![Vec::from(["a", "b", "c"].map(String::from)); shape.len() % 2];
+        let mut wanted = data::Wanted { name: "p", shape, labels, ..Default::default() };
+        data::read_sheet(file, &text, &mut wanted)
+    });
+    let dzn = data::read_dzn(file, &text).map(|_| data::Datum::Blank);
+    for result in grids.into_iter().chain([data::read_json(file, &text), dzn]) {
         accepted(result.map_err(|error| Error::Source(error.report(&sources))));
     }
     for shape in [None, Some(&[2, 3][..])] {

@@ -88,7 +88,7 @@ pub(super) fn solve(flags: &Flags, out: &mut impl Out) -> Result<u8, Failure> {
     let start = Instant::now();
     let limit = (flags.time_limit > 0).then(|| Duration::from_millis(flags.time_limit));
     let deadline = limit.and_then(|limit| start.checked_add(limit));
-    let stop = Stop { deadline, interrupt: Some(terminal::catch_signals()) };
+    let stop = terminal::stop_at(deadline);
     let unknown = |out: &mut _| Printed::default().cut_short(out);
     let instance = match watch(Some(&stop), out, unknown, |_| load(&flags.model, flags.free, &stop))
     {

@@ -12,6 +12,7 @@ mod opened;
 mod printer;
 mod progress;
 mod solve;
+mod stall;
 mod terminal;
 mod watchdog;
 
@@ -64,7 +65,7 @@ pub fn run(
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let mut out = BufWriter::new(io::stdout());
+    let mut out = BufWriter::new(stall::Watched(io::stdout()));
     let result = match flatzinc::is_meant(&arguments) {
         true => Parser::try_parse_from(arguments).map(|flags| flatzinc::solve(&flags, &mut out)),
         false => Parser::try_parse_from(arguments)

@@ -11,7 +11,6 @@ use super::{Failure, Out};
 use crate::compile::{Loader, Program, Request};
 use crate::data;
 use crate::error::Error;
-use crate::limits::Stop;
 use crate::search::Options;
 
 pub(super) struct Opened {
@@ -47,7 +46,7 @@ impl Opened {
     /// Starts the clock and catches signals, for compiling and for the search.
     pub fn start(&mut self, effort: &Effort, now: Instant) -> Options {
         let deadline = effort.time_limit.and_then(|limit| now.checked_add(limit));
-        self.loader.stop = Stop { deadline, interrupt: Some(terminal::catch_signals()) };
+        self.loader.stop = terminal::stop_at(deadline);
         let threads = match effort.threads {
             Some(threads) => threads.into(),
             None => std::thread::available_parallelism().map_or(1, usize::from),

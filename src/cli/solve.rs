@@ -6,6 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use atomic_write_file::AtomicWriteFile;
+
 use super::ending::{Ending, Reason};
 use super::flags::Solving;
 use super::printer::Printer;
@@ -83,9 +85,17 @@ pub(super) fn finish(
     Ok(ending.exit_status(flags))
 }
 
+/// Writes a new file and renames it, so that a failure leaves the old one whole.
 fn save(path: &Path, text: &str) -> Result<(), Error> {
-    let explain = |error| Error::Invalid(format!("cannot write {}: {error}", path.display()));
-    std::fs::write(path, text).map_err(explain)
+    let write = || {
+        if path.starts_with("/dev") || path.exists() && !path.is_file() {
+            return std::fs::write(path, text);
+        }
+        let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().map_err(|error| Error::Invalid(format!("cannot write {}: {error}", path.display())))
 }
 
 /// What to look for, and how many solutions to print.
@@ -124,7 +134,7 @@ fn search(
     loop {
         let event = run.next()?;
         let (mut out, mut session) = (lock(out), lock(session));
-        trace.iter().for_each(|trace| session.follow(trace));
+        trace.iter().try_for_each(|trace| session.follow(trace))?;
         let prints = event == Event::Solution && session.printer.count < wanted;
         let is_last = prints && session.printer.count + 1 == wanted;
         session.record(&run, event, prints, *out)?;
@@ -156,14 +166,17 @@ fn search(
 }
 
 impl Session<'_> {
-    fn follow(&mut self, trace: &Trace) {
+    fn follow(&mut self, trace: &Trace) -> std::io::Result<()> {
         for entry in trace.take() {
             self.tree.iter_mut().for_each(|tree| tree.add(self.program, &entry));
-            self.flags.trace.then(|| say(progress::traced(self.program, &entry)));
+            if self.flags.trace {
+                terminal::try_say(progress::traced(self.program, &entry))?;
+            }
         }
         if !self.flags.trace && self.tree.as_ref().is_some_and(Tree::is_cut_off) {
             trace.close();
         }
+        Ok(())
     }
 
     fn record(

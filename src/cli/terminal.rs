@@ -10,11 +10,17 @@ use annotate_snippets::Renderer;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
+use super::stall::{self, Watched};
 use crate::diagnostic::Report;
+use crate::limits::Stop;
 
 /// Writes a line to standard error. If even that fails, there is nobody left to tell.
 pub(super) fn say(line: impl std::fmt::Display) {
-    _ = writeln!(anstream::stderr(), "{line}");
+    _ = try_say(line);
+}
+
+pub(super) fn try_say(line: impl std::fmt::Display) -> std::io::Result<()> {
+    writeln!(Watched(anstream::stderr()), "{line}")
 }
 
 pub(super) fn say_report(report: &Report) {
@@ -25,15 +31,16 @@ pub(super) fn say_report(report: &Report) {
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// From now on, Ctrl-C and SIGTERM set the flag that this returns.
-pub(super) fn catch_signals() -> Arc<AtomicBool> {
+/// A stop that comes at the deadline or, from now on, with Ctrl-C or SIGTERM.
+pub(super) fn stop_at(deadline: Option<Instant>) -> Stop {
     // If a handler cannot be installed, the signal just ends the process.
     _ = flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, INTERRUPTED.clone());
     for signal in [SIGINT, SIGTERM] {
         _ = flag::register_usize(signal, SIGNAL.clone(), signal as usize);
         _ = flag::register(signal, INTERRUPTED.clone());
     }
-    INTERRUPTED.clone()
+    stall::guard(deadline);
+    Stop { deadline, interrupt: Some(INTERRUPTED.clone()) }
 }
 
 /// The signal that has come, if any.

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 
 use super::arithmetic::{reduce_evenly, too_large};
 use super::calls::Call;
-use super::value::{Number, Value};
+use super::value::{Number, Text, Value};
 use super::{Compiler, Result};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -13,7 +13,7 @@ use crate::syntax::tree::Operator;
 
 type Function = fn(&mut Compiler<'_>, Call) -> Result<Value>;
 
-pub(super) const FUNCTIONS: [(&str, Function); 19] = [
+pub(super) const FUNCTIONS: [(&str, Function); 20] = [
     ("sum(items...)", sum),
     ("product(items...)", product),
     ("min(items...)", |compiler, call| extreme(compiler, call, IBig::NEG_ONE)),
@@ -32,6 +32,7 @@ pub(super) const FUNCTIONS: [(&str, Function); 19] = [
     ("antidiagonal(grid)", |compiler, call| diagonal(compiler, call, true)),
     ("neighbours(grid, row, column)", |compiler, call| adjacent(compiler, call, false)),
     ("around(grid, row, column)", |compiler, call| adjacent(compiler, call, true)),
+    ("assert(condition, message)", assert),
     ("given(grid, clues, blank?)", super::given::given),
 ];
 
@@ -49,6 +50,23 @@ impl Call {
 fn sum(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let numbers = call.numbers(compiler)?;
     Ok(compiler.add(numbers, call.span)?.into())
+}
+
+fn assert(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    fn spell(compiler: &Compiler<'_>, value: &Value) -> String {
+        let Value::Text(text) = value else { return compiler.brief(value).unwrap_or("…".into()) };
+        match &**text {
+            Text::Characters(text) => text.clone(),
+            Text::Joined(parts) => parts.iter().map(|part| spell(compiler, part)).collect(),
+            Text::OneOf(..) => "…".into(),
+        }
+    }
+    match call.values[0] {
+        Value::Bool(true) => Ok(Value::Bool(true)),
+        Value::Bool(false) => Err(Diagnostic::new(call.spans[0], spell(compiler, &call.values[1]))),
+        _ => Err(Diagnostic::new(call.spans[0], "`assert` takes a condition on constants")
+            .hint("a condition on variables is a constraint, and stands by itself")),
+    }
 }
 
 fn product(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
+use super::scope::{Meaning, Scope, Space};
+use super::value::{Kind, Value};
 use super::{Compiler, Result};
-use crate::data::{self, Datum};
+use crate::data::{self, Assignments, Datum};
 use crate::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::syntax;
 use crate::syntax::tree::{Expr, ExprKind, Param, Statement, StatementKind};
@@ -22,9 +24,15 @@ pub(super) enum Setting {
 /// The same, parsed as far as it can be before the parameter's shape is known.
 pub(super) enum Input {
     Expression(Expr),
-    /// The number of a source.
-    Grid(u32),
-    Json(Datum, Span),
+    /// A grid or a table: the number of its source, and whether it sets other parameters too.
+    Sheet(u32, bool),
+    Value(Datum, Span),
+}
+
+/// A data file, which may give values to several names.
+enum Contents {
+    One(Input),
+    Named(Assignments),
 }
 
 impl Compiler<'_> {
@@ -42,7 +50,7 @@ impl Compiler<'_> {
             )?;
             let input = match setting {
                 Setting::File(path) => self.read_input(path, name)?,
-                Setting::Later => Input::Json(Datum::Blank, Span::new(0, 0..0)),
+                Setting::Later => Input::Value(Datum::Blank, Span::new(0, 0..0)),
                 Setting::Expression(text) => {
                     let (file, source) = self.sources.add(format!("-D {name}"), text);
                     let parsed = syntax::parse_value(file, &source.text);
@@ -57,19 +65,86 @@ impl Compiler<'_> {
         }
         let Some(path) = data else { return Ok(()) };
         let file = self.add_file(path)?;
-        match self.classify(file, path)? {
-            Input::Json(Datum::Object(fields), span) => {
-                for (name, datum) in fields {
-                    let span = self.key_span(span.file, &name);
-                    check_known(
-                        params,
-                        &name,
-                        Diagnostic::new(span, format!("the model has no parameter `{name}`")),
-                    )?;
-                    self.inputs.entry(name).or_insert(Input::Json(datum, span));
-                }
+        let fields = match self.classify(file, path)? {
+            Contents::One(Input::Sheet(..)) => return self.share_sheet(params, file, path),
+            Contents::One(input) => {
+                self.inputs.insert(only_array(params, &self.inputs, path)?, input);
+                return Ok(());
             }
-            input => _ = self.inputs.insert(only_array(params, &self.inputs, path)?, input),
+            Contents::Named(fields) => fields,
+        };
+        for (name, (datum, span)) in fields {
+            let unknown = Diagnostic::new(span, format!("the model has no parameter `{name}`"));
+            match check_known(params, &name, unknown) {
+                Ok(()) if self.inputs.contains_key(&name) => {}
+                Ok(()) => _ = self.inputs.insert(name, Input::Value(datum?, span)),
+                // A MiniZinc model needs its sizes and enums as data, and may need more than ours.
+                Err(error) if is_dzn(path) || sized_by(params, &name).is_some() => {
+                    self.stated.push((name, datum.ok(), error));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a table to the parameters that its header names, or a grid to the only array.
+    fn share_sheet(&mut self, params: &[&Param], file: u32, path: &Path) -> Result<()> {
+        let mut unset = params.to_vec();
+        unset.retain(|param| !self.inputs.contains_key(&*param.name.text));
+        let lists = unset.iter().filter(|param| param.shape.len() < 2);
+        let names = Vec::from_iter(lists.map(|param| &*param.name.text));
+        let named = data::header_names(&self.sources.get(file).text, &names);
+        let is_named = |param: &Param| named.contains(&&*param.name.text);
+        let only = match only_array(params, &self.inputs, path) {
+            Err(error) if named.is_empty() => return Err(error),
+            only => only.ok(),
+        };
+        // A grid's columns `A,B,C` do not set a parameter `a` that has a value.
+        let is_grid = only.as_ref().is_some_and(|only| !named.contains(&&**only));
+        for param in unset {
+            let (name, has_default) = (param.name.text.to_string(), param.default.is_some());
+            if only.as_ref() == Some(&name) {
+                self.inputs.insert(name, Input::Sheet(file, false));
+            } else if is_named(param) && !(is_grid && has_default)
+                || !param.shape.is_empty() && !has_default
+            {
+                self.inputs.insert(name, Input::Sheet(file, true));
+            } else if param.shape.len() == 1 {
+                let message = format!("{} has no column `{name}`", path.display());
+                self.warn(Diagnostic::new(param.name.span, message).note("it keeps its default"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Compares what the data says of names that are not parameters with what they have become.
+    pub fn check_stated(&mut self, scope: &Scope) -> Result<()> {
+        for (name, datum, unknown) in std::mem::take(&mut self.stated) {
+            let span = unknown.0.span;
+            let own = match (self.modules.find(scope, Space::Values, &name.as_str().into()), &datum)
+            {
+                (Some(Meaning::Value(Value::Integer(own))), Some(Datum::Integer(number))) => {
+                    (own != number).then(|| own.to_string())
+                }
+                (
+                    Some(Meaning::Value(Value::Set(_, Kind::Enum(at)))),
+                    Some(Datum::Set(members)),
+                ) => {
+                    let own = &self.enums[*at as usize].values;
+                    let words = own.iter().map(|word| Datum::Word(word.clone()));
+                    (!words.eq(members.iter().map(|ends| ends[0].clone()))).then(|| own.join(", "))
+                }
+                _ => {
+                    self.warn(unknown.note("its value is not used"));
+                    None
+                }
+            };
+            if let (Some(own), Some(span)) = (own, span) {
+                let message =
+                    format!("this does not agree with the model, where `{name}` is {own}");
+                return Err(Diagnostic::new(span, message));
+            }
         }
         Ok(())
     }
@@ -79,12 +154,24 @@ impl Compiler<'_> {
         Ok(self.sources.add(path.display().to_string(), text).0)
     }
 
-    fn classify(&self, file: u32, path: &Path) -> Result<Input> {
+    fn classify(&self, file: u32, path: &Path) -> Result<Contents> {
         let text = &self.sources.get(file).text;
-        match data::is_json(path, text) {
-            true => Ok(Input::Json(data::read_json(file, text)?, Span::new(file, 0..0))),
-            false => Ok(Input::Grid(file)),
+        if is_dzn(path) {
+            return Ok(Contents::Named(data::read_dzn(file, text)?));
+        } else if !data::is_json(path, text) {
+            return Ok(Contents::One(Input::Sheet(file, false)));
         }
+        Ok(match data::read_json(file, text)? {
+            Datum::Object(fields) => {
+                let placed = |(key, datum): (String, Datum)| {
+                    let quoted = format!("\"{key}\"");
+                    let range = text.find(&quoted).map_or(0..0, |at| at..at + quoted.len());
+                    (key, (Ok(datum), Span::new(file, range)))
+                };
+                Contents::Named(fields.into_iter().map(placed).collect())
+            }
+            datum => Contents::One(Input::Value(datum, Span::new(file, 0..0))),
+        })
     }
 
     pub fn read_input(&mut self, path: &Path, name: &str) -> Result<Input> {
@@ -92,23 +179,30 @@ impl Compiler<'_> {
         self.parse_data(file, path, name)
     }
 
-    /// Reads one parameter from a source, which may be a JSON object that has it among others.
+    /// Reads one parameter from a source, which may have it among others.
     pub fn parse_data(&self, file: u32, path: &Path, name: &str) -> Result<Input> {
-        let input = self.classify(file, path)?;
-        let Input::Json(Datum::Object(fields), span) = &input else { return Ok(input) };
-        let field = fields.iter().find(|field| field.0 == name);
-        Ok(field
-            .map(|field| Input::Json(field.1.clone(), self.key_span(span.file, name)))
-            .unwrap_or(input))
+        let (mut fields, start) = match self.classify(file, path)? {
+            Contents::One(input) => return Ok(input),
+            Contents::Named(fields) => (fields, Span::new(file, 0..0)),
+        };
+        if let Some((datum, span)) = fields.swap_remove(name) {
+            return Ok(Input::Value(datum?, span));
+        } else if is_dzn(path) {
+            return Err(Diagnostic::new(start, format!("this file does not set `{name}`")));
+        }
+        let fields = fields.into_iter().map(|(key, (datum, _))| Ok((key, datum?)));
+        Ok(Input::Value(Datum::Object(fields.collect::<Result<_>>()?), start))
     }
+}
 
-    fn key_span(&self, file: u32, key: &str) -> Span {
-        let quoted = format!("\"{key}\"");
-        Span::new(
-            file,
-            self.sources.get(file).text.find(&quoted).map_or(0..0, |at| at..at + quoted.len()),
-        )
-    }
+fn is_dzn(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dzn"))
+}
+
+/// A parameter that has this name as one of its sizes.
+fn sized_by<'a>(params: &[&'a Param], name: &str) -> Option<&'a Param> {
+    let is_size = |size: &Expr| matches!(&size.kind, ExprKind::Name(size) if **size == *name);
+    params.iter().copied().find(|param| param.shape.iter().any(is_size))
 }
 
 fn file_hint(name: &str, text: &str) -> Option<String> {
@@ -120,9 +214,7 @@ fn check_known(params: &[&Param], name: &str, error: Diagnostic) -> Result<()> {
     if names().any(|other| other == name) {
         return Ok(());
     }
-    let is_size = |size: &Expr| matches!(&size.kind, ExprKind::Name(size) if **size == *name);
-    let sized = params.iter().find(|param| param.shape.iter().any(is_size));
-    let hint = sized.map(|param| {
+    let hint = sized_by(params, name).map(|param| {
         format!("`{name}` is a size of `{}`, and cannot be set by itself", param.name.text)
     });
     let error = error.maybe_hint(hint.or_else(|| did_you_mean(name, names())));

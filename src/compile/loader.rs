@@ -74,13 +74,14 @@ impl Loader {
         self
     }
 
-    /// Reads a parameter from a grid or JSON file, as `-D name=@path` does.
+    /// Reads a parameter from a data file, as `-D name=@path` does.
     pub fn param_file(mut self, name: &str, path: impl Into<PathBuf>) -> Loader {
         self.settings.push((name.into(), Setting::File(path.into())));
         self
     }
 
-    /// Sets the data file: a grid for the only array parameter, or a JSON object of parameters.
+    /// Sets the data file: a grid for the only array parameter, or a table, a JSON object or a
+    /// `.dzn` file that names parameters.
     pub fn data(self, path: impl Into<PathBuf>) -> Loader {
         Loader { data: Some(path.into()), ..self }
     }

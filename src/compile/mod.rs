@@ -9,6 +9,7 @@ mod arithmetic;
 mod calls;
 mod claims;
 mod coerce;
+mod convert;
 mod declarations;
 mod expression;
 mod functions;
@@ -70,6 +71,8 @@ struct Compiler<'a> {
     prelude: Option<(u32, Scope)>,
     /// The values that were supplied for parameters not yet reached.
     inputs: IndexMap<String, inputs::Input>,
+    /// What the data says of names that are not parameters, and the message if they mean nothing.
+    stated: Vec<(String, Option<crate::data::Datum>, Diagnostic)>,
     graph: Graph,
     enums: Vec<value::Enum>,
     outputs: IndexMap<String, program::Output>,
@@ -110,6 +113,7 @@ impl<'a> Compiler<'a> {
             libraries: HashMap::new(),
             prelude: None,
             inputs: IndexMap::new(),
+            stated: Vec::new(),
             graph: Graph::new(Span::new(0, 0..0)),
             enums: Vec::new(),
             outputs: IndexMap::new(),
@@ -162,7 +166,8 @@ impl<'a> Compiler<'a> {
         }
         self.gather_inputs(&params, &settings, loader.data.as_deref())?;
         let mut scope = self.modules.open();
-        self.run(&statements, &mut scope, &mut statement::Block::required())
+        self.run(&statements, &mut scope, &mut statement::Block::required())?;
+        self.check_stated(&scope)
     }
 
     fn into_program(self) -> Program {

@@ -3,20 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::convert::{Extent, Reader};
 use super::inputs::Input;
 use super::program::Dimension;
 use super::scope::{Meaning, Scope, Space};
 use super::value::{Kind, List, Value};
 use super::{ClueSource, Clues, Compiler, Result};
-use crate::data::{self, Datum, Size};
-use crate::diagnostic::{Diagnostic, Span, did_you_mean, plural};
+use crate::data::{self, Datum, Size, Wanted};
+use crate::diagnostic::{Diagnostic, Span, plural};
 use crate::syntax::tree::{ExprKind, Name, Param};
-
-/// One dimension of a parameter: known, or named by a name that the value is to give a meaning.
-enum Extent {
-    Known(Dimension),
-    Open(Name),
-}
 
 impl Compiler<'_> {
     pub fn param(&mut self, param: &Param, scope: &mut Scope) -> Result<()> {
@@ -46,7 +41,7 @@ impl Compiler<'_> {
                     lengths.iter().fold(1, |count, &length| length.max(1).saturating_mul(count)),
                     name.span,
                 )?;
-                input = Some(Input::Json(
+                input = Some(Input::Value(
                     data::nest(&mut std::iter::repeat(Datum::Blank), &lengths),
                     name.span,
                 ));
@@ -57,7 +52,7 @@ impl Compiler<'_> {
                     .note("only its shape is needed: any grid of the right size will do"));
             }
             (Some(ClueSource::Value(datum)), _) => {
-                input = Some(Input::Json(datum.clone(), name.span))
+                input = Some(Input::Value(datum.clone(), name.span))
             }
             (Some(ClueSource::Text { path, line, text }), _) => {
                 let (file, _) =
@@ -82,18 +77,27 @@ impl Compiler<'_> {
                 reader.span = expr.span;
                 self.eval(expr, scope)?
             }
-            (Some(Input::Json(datum, span)), _) => {
+            (Some(Input::Value(datum, span)), _) => {
                 reader.span = *span;
+                if *datum == Datum::Blank && declared.is_none() && shape.is_empty() {
+                    let message = format!("`{}` has no value here, and is read as 0", name.text);
+                    self.warn(Diagnostic::new(*span, message).hint("write a number, or delete it"));
+                }
                 reader.convert(self, datum, &shape)?
             }
-            (Some(Input::Grid(file)), _) => {
+            (Some(Input::Sheet(file, is_shared)), _) => {
                 reader.span = Span::new(*file, 0..0);
-                let datum = data::read_grid(*file, &self.sources.get(*file).text, &sizes(&shape));
-                reader.convert(
-                    self,
-                    &datum.map_err(|error| error.label(name.span, "read for this parameter"))?,
-                    &shape,
-                )?
+                let wanted = Wanted {
+                    name: &name.text,
+                    has_blank: declared.is_some(),
+                    is_shared: *is_shared,
+                    ..Wanted::default()
+                };
+                let read = self.read_sheet(*file, &shape, wanted);
+                let (datum, warnings) =
+                    read.map_err(|error| error.label(name.span, "read for this parameter"))?;
+                warnings.into_iter().for_each(|warning| self.warn(warning));
+                reader.convert(self, &datum, &shape)?
             }
             (None, None) => return Err(missing(param)),
         };
@@ -126,6 +130,29 @@ impl Compiler<'_> {
             self.clues = Some(Clues { name, list, reads: 0, blank: (blank, blank_kind) });
         }
         self.declare(scope, name, Meaning::Value(value))
+    }
+
+    /// The contents of a grid or a table, and any warnings about it.
+    fn read_sheet(
+        &self,
+        file: u32,
+        shape: &[Extent],
+        wanted: Wanted,
+    ) -> Result<(Datum, Vec<Diagnostic>)> {
+        let labels = |extent: &Extent| match extent {
+            Extent::Known(dimension @ Dimension { kind: Kind::Enum(_), .. }) => {
+                dimension.labels(&self.enums).collect()
+            }
+            _ => Vec::new(),
+        };
+        let mut wanted = Wanted {
+            shape: &sizes(shape),
+            labels: shape.iter().map(labels).collect(),
+            words: self.enums.iter().flat_map(|known| &known.values).map(String::as_str).collect(),
+            ..wanted
+        };
+        let datum = data::read_sheet(file, &self.sources.get(file).text, &mut wanted)?;
+        Ok((datum, wanted.warnings))
     }
 
     /// The dimension at `depth`. If it was open, it now has `length`, and its name is declared.
@@ -210,90 +237,4 @@ fn missing(param: &Param) -> Diagnostic {
             _ => format!("name a data file after the model, or pass `-D {name}=@FILE`"),
         },
     )
-}
-
-/// Turns the contents of a file into a value.
-struct Reader {
-    blank: Value,
-    has_blanks: bool,
-    has_zeros: bool,
-    scope: Scope,
-    span: Span,
-}
-
-impl Reader {
-    fn convert(
-        &mut self,
-        compiler: &Compiler<'_>,
-        datum: &Datum,
-        shape: &[Extent],
-    ) -> Result<Value> {
-        let inner = shape.get(1..).unwrap_or_default();
-        Ok(match datum {
-            Datum::Integer(number) => {
-                self.has_zeros |= number.is_zero();
-                Value::Integer(number.clone())
-            }
-            Datum::Bool(holds) => Value::Bool(*holds),
-            Datum::Blank => {
-                self.has_blanks = true;
-                self.blank.clone()
-            }
-            Datum::Word(word) => {
-                match compiler.modules.find(&self.scope, Space::Values, &word.as_str().into()) {
-                    Some(Meaning::Value(value @ Value::Number(number)))
-                        if number.is_constant && number.kind != Kind::Integer =>
-                    {
-                        value.clone()
-                    }
-                    _ => {
-                        let nearest = did_you_mean(
-                            word,
-                            compiler
-                                .enums
-                                .iter()
-                                .flat_map(|known| &known.values)
-                                .map(String::as_str),
-                        );
-                        let message = format!(
-                            "\"{word}\" is not a value of any enum declared above the parameter"
-                        );
-                        return Err(Diagnostic::new(self.span, message)
-                            .maybe_hint(nearest)
-                            .note("numbers are written without quotes"));
-                    }
-                }
-            }
-            Datum::List(items) => Value::list(
-                items
-                    .iter()
-                    .map(|item| self.convert(compiler, item, inner))
-                    .collect::<Result<_>>()?,
-            ),
-            Datum::Object(fields) => {
-                let Some(Extent::Known(dimension @ Dimension { kind: Kind::Enum(_), .. })) =
-                    shape.first()
-                else {
-                    return Err(Diagnostic::new(
-                        self.span,
-                        "a JSON object here can only be an array that is indexed by an enum",
-                    ));
-                };
-                let keys: Vec<String> = dimension.labels(&compiler.enums).collect();
-                let wrong_keys = Diagnostic::new(
-                    self.span,
-                    format!("this object must have exactly the keys {}", keys.join(", ")),
-                );
-                let items: Option<Vec<_>> =
-                    keys.iter().map(|key| fields.iter().find(|field| field.0 == *key)).collect();
-                let items = items.filter(|items| items.len() == fields.len()).ok_or(wrong_keys)?;
-                Value::list(
-                    items
-                        .iter()
-                        .map(|field| self.convert(compiler, &field.1, inner))
-                        .collect::<Result<_>>()?,
-                )
-            }
-        })
-    }
 }

@@ -5,9 +5,12 @@
 
 use dashu_int::IBig;
 
-use super::cells::{Cut, Line, is_separator};
-use super::rows::lines;
-use super::{Datum, Size, doubts, is_known, whole_number};
+use super::cells::{
+    ambiguous, is_grouped, is_name, is_number, is_separator, thousands, whole_number,
+};
+use super::line::{Cut, Line, Separator};
+use super::skipping::{Parts, split};
+use super::{Datum, Size, letters, nest};
 use crate::diagnostic::{Diagnostic, Span, plural};
 
 /// Why a reading gives no value.
@@ -23,28 +26,79 @@ struct Row<'a> {
     cells: Vec<Datum>,
 }
 
+fn is_known(shape: &[Size]) -> bool {
+    !shape.is_empty() && shape.iter().all(|size| matches!(size, Size::Known(_)))
+}
+
 /// An empty `shape` takes one list for each line.
-pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, Diagnostic> {
-    let lines = lines(file, text, shape)?;
+pub(super) fn read_grid(
+    file: u32,
+    text: &str,
+    name: &str,
+    shape: &[Size],
+) -> Result<Datum, Diagnostic> {
+    if let Some(read) = letters::read(file, text, shape) {
+        return read;
+    }
+    let is_square = matches!(shape, [a, b] if a == b);
+    let has_height = matches!(shape, [Size::Known(_), ..]);
+    let parts = split(file, text, name, has_height || is_square)?;
+    if !is_known(shape) {
+        parts.check_corner()?;
+        parts.rows.iter().try_for_each(refuse_thousands)?;
+    }
+    let reading = only_reading(file, &parts, shape);
+    // If the rows fill the shape, no title can be another. One line fills some square or other.
+    let has_rows = parts.rows.iter().filter(|row| !row.is_doubtful()).count() > 1;
+    if reading.is_err() || !(has_height || is_square && has_rows) {
+        let is_packed = match &reading {
+            Ok((cut, _)) => *cut == Cut::Characters,
+            Err(_) => may_be_characters(&parts.rows, shape),
+        };
+        parts.check_titles(name, is_packed)?;
+    }
+    Ok(reading?.1)
+}
+
+/// Refuses `1 200` as one field, or with a no-break space.
+fn refuse_thousands(line: &Line) -> Result<(), Diagnostic> {
+    let is_field = |field: &&str| is_grouped(field, char::is_whitespace);
+    let is_word = |word: &str| is_grouped(word, char::is_whitespace);
+    let has_fields = line.has_separators() && line.separator != Separator::Bars;
+    match has_fields && line.fields.iter().any(is_field)
+        || !line.text.is_ascii()
+            && line.text.split(|c: char| c.is_ascii() && is_separator(c)).any(is_word)
+    {
+        true => Err(thousands(line.span)),
+        false => Ok(()),
+    }
+}
+
+fn only_reading(file: u32, parts: &Parts, shape: &[Size]) -> Result<(Cut, Datum), Diagnostic> {
+    let lines = &parts.rows;
     let Some(first) = lines.iter().find(|line| !line.is_empty() && !line.is_dashes()) else {
+        let has_number = |line: &&Line| line.has_separators() && line.words().any(is_number);
+        parts.titles.iter().find(has_number).map(|line| line.cut(Cut::Words)).transpose()?;
         let hint = "cells are whole numbers or blanks; a line with letters or a row label is skipped as a title";
         let error = Diagnostic::new(Span::new(file, 0..0), "this file holds no grid");
-        return Err(error.maybe_hint(text.contains(char::is_alphabetic).then(|| hint.into())));
+        return Err(error.maybe_hint(parts.titles.first().map(|_| hint.into())));
     };
     let mut cuts = vec![Cut::Fields];
-    if text.contains(|c: char| c != ' ' && c != '\n' && is_separator(c)) {
+    if lines.iter().any(Line::has_separators) {
         cuts.push(Cut::Words);
     }
-    if may_be_characters(&lines, shape) {
+    if may_be_characters(lines, shape) {
         cuts.push(Cut::Characters);
     }
+    let is_header = |line: &Line| line.has_separators() && line.fields.iter().all(|it| is_name(it));
+    let has_header = parts.titles.last().is_some_and(is_header);
     let (mut fits, mut faults) = (Vec::new(), Vec::new());
     for cut in cuts {
         let rows = lines.iter().filter(|line| cut == Cut::Characters || !line.is_dashes());
         let rows = rows.map(|line| Ok(Row { line, cells: line.cut(cut)? }));
         match rows.collect::<Result<Vec<Row>, Diagnostic>>() {
             Err(error) => faults.push((0, error)),
-            Ok(rows) => match fit(rows, shape, cut) {
+            Ok(rows) => match fit(rows, shape, cut, has_header) {
                 Ok(datum) => fits.push((cut, datum)),
                 Err(Misfit::Doubt(error)) => return Err(error),
                 Err(Misfit::Shape(error)) => {
@@ -61,9 +115,14 @@ pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, 
     if fits.last().is_some_and(|fit| fit.0 == Cut::Characters) && lines.iter().any(is_digits) {
         fits.drain(..fits.len() - 1);
     }
-    // In CSV an empty cell is a blank. A spare separator is only a way to make the shape fit.
-    if fits.first().is_some_and(|fit| fit.0 == Cut::Fields)
-        && lines.iter().any(|line| line.text.contains([',', ';']))
+    // In CSV an empty field is a blank, if the shape says that there is such a column.
+    let has_width = shape
+        .split_last()
+        .is_some_and(|(last, outer)| matches!(last, Size::Known(_)) || outer.contains(last));
+    if has_width
+        && fits.first().is_some_and(|fit| fit.0 == Cut::Fields)
+        && matches!(first.separator, Separator::Csv(b',' | b';'))
+        && lines.iter().any(Line::has_separators)
     {
         fits.truncate(1);
     }
@@ -78,7 +137,7 @@ pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, 
             };
             Err(best.expect("some cut was tried").1)
         }
-        [_] => Ok(fits.remove(0).1),
+        [_] => Ok(fits.remove(0)),
         [.., (Cut::Characters, _)] => {
             Err(ambiguous(first.span, "one number, or one cell for each digit")
                 .hint("put spaces between the cells, or give the parameter's sizes as numbers"))
@@ -89,13 +148,9 @@ pub(crate) fn read_grid(file: u32, text: &str, shape: &[Size]) -> Result<Datum, 
                 lines.iter().find(differs).unwrap_or(first).span,
                 "a row with an empty cell, or one with a spare separator",
             )
-            .hint("write `.` for a blank, or give the parameter's sizes as numbers"))
+            .hint("write `.` for a blank, or delete the spare separator"))
         }
     }
-}
-
-fn ambiguous(span: Span, readings: &str) -> Diagnostic {
-    Diagnostic::new(span, format!("this line is ambiguous: it could be {readings}"))
 }
 
 /// Whether the file could be in the style of `53..7....`, or of `53. .7. ...`.
@@ -139,15 +194,7 @@ fn solve(shape: &[Size], total: usize) -> Option<Vec<usize>> {
         .then(|| lengths(root).collect())
 }
 
-/// Lists of these lengths, inside each other.
-pub(crate) fn nest(cells: &mut impl Iterator<Item = Datum>, lengths: &[usize]) -> Datum {
-    match lengths {
-        [] => cells.next().expect("the lengths were solved for these cells"),
-        [length, inner @ ..] => Datum::List((0..*length).map(|_| nest(cells, inner)).collect()),
-    }
-}
-
-fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Misfit> {
+fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut, has_header: bool) -> Result<Datum, Misfit> {
     let is_sure = |row: &&Row| !row.line.is_doubtful();
     let filled: Vec<&Row> = rows.iter().filter(|row| !row.line.is_empty()).collect();
     let sure: Vec<&Row> = filled.iter().copied().filter(is_sure).collect();
@@ -175,7 +222,15 @@ fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Misfit> {
         _ if outer.is_empty() && sure.iter().all(|row| row.cells.len() == 1) => 1,
         Size::Open(_) if outer.is_empty() && sure.iter().all(|row| is_one_number(row)) => {
             let grouped = sure.iter().find(|row| row.cells.len() > 1);
-            return Err(Misfit::Doubt(doubts::grouped(grouped.map_or(first, |row| row.line.span))));
+            return Err(Misfit::Doubt(thousands(grouped.map_or(first, |row| row.line.span))));
+        }
+        Size::Open(_)
+            if outer.is_empty() && cut != Cut::Characters && (has_header || is_table(&sure)) =>
+        {
+            let error = ambiguous(first, "a row of a table, or part of one long list");
+            return Err(Misfit::Doubt(error.hint(
+                "name the parameter's column in a header, or put the whole list on one line",
+            )));
         }
         _ if outer.is_empty() => {
             return wrapped_list(&sure, last_size, cut, first.to(last)).map_err(Misfit::Shape);
@@ -228,10 +283,13 @@ fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut) -> Result<Datum, Misfit> {
     Ok(nest(&mut rows.into_iter().flat_map(cells), &lengths))
 }
 
-/// Whether the row is one number, perhaps in groups that a comma or a no-break space sets apart.
+/// Whether the row is one number, perhaps in groups that commas set apart.
 fn is_one_number(row: &Row) -> bool {
-    let is_gap = |c: char| c == ',' || c.is_whitespace() && !c.is_ascii();
-    row.cells.len() == 1 || doubts::is_grouped(row.line.text, is_gap)
+    row.cells.len() == 1 || is_grouped(row.line.text, |c| c == ',')
+}
+
+fn is_table(rows: &[&Row]) -> bool {
+    rows.iter().all(|row| row.cells.len() == rows[0].cells.len())
 }
 
 fn doubtful(row: &Row) -> Misfit {

@@ -5,13 +5,19 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::{Datum, whole_number};
+use super::Datum;
+use super::cells::{is_name, whole_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::pasted::{DASHES, QUOTES};
 
 pub(crate) fn is_json(path: &std::path::Path, text: &str) -> bool {
-    path.extension().is_some_and(|extension| extension == "json")
-        || text.trim_start().starts_with(['{', '['])
+    let start = text.trim_start();
+    // `[Puzzle]` is a title.
+    let first = || start[1..].split([',', ']']).next().unwrap_or_default();
+    let is_title = || first().starts_with(char::is_alphabetic) && is_name(first().trim_end());
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        || start.starts_with('{')
+        || start.starts_with('[') && !is_title()
 }
 
 /// The text with plain quotes, dashes and spaces for pasted ones. Every other byte keeps its place.

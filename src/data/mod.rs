@@ -1,20 +1,27 @@
-//! Reads users' files: text in any common encoding, grids, and JSON.
+//! Reads users' files: text in any common encoding, grids, tables, JSON and `.dzn`.
+//!
+//! "Data" in `docs/language.md` has the rules.
 
 mod batch;
 mod cells;
-mod doubts;
+mod dzn;
 mod grid;
 mod json;
-mod rows;
+mod letters;
+mod line;
+mod sheet;
+mod skipping;
+mod table;
 mod text;
 
 use dashu_int::IBig;
 
-use crate::pasted::DASHES;
+use crate::diagnostic::Diagnostic;
 
 pub(crate) use batch::{Batch, Entry};
-pub(crate) use grid::{nest, read_grid};
+pub(crate) use dzn::{Assignments, read_dzn};
 pub(crate) use json::{is_json, read_json};
+pub(crate) use sheet::{header_names, read_sheet};
 pub(crate) use text::{read_file, read_lines, read_text};
 
 /// The contents of a data file, before the model gives them a meaning.
@@ -26,6 +33,10 @@ pub(crate) enum Datum {
     /// The name of an enum value.
     Word(String),
     List(Vec<Datum>),
+    /// An array, and the first index that the file gives to each dimension.
+    Indexed(Vec<Option<i64>>, Box<Datum>),
+    /// The ends of each range.
+    Set(Vec<[Datum; 2]>),
     Object(Vec<(String, Datum)>),
 }
 
@@ -44,6 +55,14 @@ impl Datum {
     }
 }
 
+/// Lists of these lengths, inside each other.
+pub(crate) fn nest(cells: &mut impl Iterator<Item = Datum>, lengths: &[usize]) -> Datum {
+    match lengths {
+        [] => cells.next().expect("the lengths were solved for these cells"),
+        [length, inner @ ..] => Datum::List((0..*length).map(|_| nest(cells, inner)).collect()),
+    }
+}
+
 /// One dimension of a parameter.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Size {
@@ -52,23 +71,34 @@ pub(crate) enum Size {
     Open(usize),
 }
 
-fn is_known(shape: &[Size]) -> bool {
-    !shape.is_empty() && shape.iter().all(|size| matches!(size, Size::Known(_)))
+/// The parameter that a grid or a table is read for.
+#[derive(Default)]
+pub(crate) struct Wanted<'a> {
+    pub name: &'a str,
+    pub shape: &'a [Size],
+    /// The names of the indices of each dimension, if it is an enum.
+    pub labels: Vec<Vec<String>>,
+    /// The enum values that a table's cell may name.
+    pub words: Vec<&'a str>,
+    /// Whether it declares what a blank is.
+    pub has_blank: bool,
+    /// Whether the file is for other parameters too, so that only a header can say what is its own.
+    pub is_shared: bool,
+    pub warnings: Vec<Diagnostic>,
 }
 
-/// Reads `8`, `+8`, `−8`, `8.0` and the like.
-fn whole_number(text: &str) -> Option<IBig> {
-    if let Ok(number) = text.parse::<i64>() {
-        return Some(number.into());
+impl Wanted<'_> {
+    /// The names that the columns would have, if they were the last index.
+    fn across(&self) -> &[String] {
+        self.labels.last().filter(|_| self.shape.len() <= 2).map_or(&[], Vec::as_slice)
     }
-    let unsigned = text.strip_prefix('-').or(text.strip_prefix(DASHES));
-    let body = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
-    let (digits, decimals) = body.split_once(['.', ',']).unwrap_or((body, "0"));
-    // `1.000` is a thousand in much of the world.
-    let is_whole =
-        !decimals.is_empty() && decimals.len() != 3 && decimals.bytes().all(|byte| byte == b'0');
-    let is_number = digits.bytes().all(|byte| byte.is_ascii_digit())
-        && digits.len() <= crate::limits::NUMBER_BITS / 4;
-    let number: IBig = digits.parse().ok().filter(|_| is_whole && is_number)?;
-    Some(if unsigned.is_some() { -number } else { number })
+}
+
+/// Whether a heading such as `Unit price (€)` stands for a name such as `unit_price`.
+fn is_named(heading: &str, name: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        let bare = text.split(['(', '[', ',']).next().unwrap_or_default();
+        bare.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    letters(name).next().is_some() && letters(heading).eq(letters(name))
 }

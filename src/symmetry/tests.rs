@@ -63,12 +63,7 @@ fn brute_force(model: &Model) -> Vec<Assignment> {
             .flat_map(|start| domain.iter().map(|value| [&start[..], &[value]].concat()))
             .collect()
     };
-    let all = model
-        .domains
-        .iter()
-        .fold(vec![Vec::new()], extend)
-        .into_iter()
-        .map(|plain| Assignment::new(plain));
+    let all = model.domains.iter().fold(vec![Vec::new()], extend).into_iter().map(Assignment::new);
     all.filter(|values| model.verify(values).is_ok()).collect()
 }
 

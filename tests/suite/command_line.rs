@@ -125,6 +125,39 @@ fn a_closed_pipe_ends_the_run_quietly() {
 }
 
 #[test]
+fn a_trace_ends_when_its_pipe_closes() {
+    let mut child = start(".", &["examples/queens.cp", "-Dn=30", "--count", "--trace"], "");
+    drop(child.stderr.take());
+    assert_eq!(finish(child).status, 141);
+}
+
+#[test]
+fn a_time_limit_does_not_wait_for_a_reader() {
+    for flags in ["--all", "--trace"] {
+        let mut child = start(".", &["-", "-t", "1s", flags], "var x[999] in 0..9; sum(x) = 4000");
+        assert_eq!(child.wait().unwrap().code(), Some(3), "{flags}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_picture_replaces_the_old_file_in_one_step() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let [path, twin, link] = ["a", "b", "c"].map(|name| folder.path().join(name));
+    for flag in ["--svg", "--tree"] {
+        std::fs::write(&path, "old").unwrap();
+        // A second name shows whether the old contents are ever written over.
+        std::fs::hard_link(&path, &twin).unwrap();
+        std::os::unix::fs::symlink(&path, &link).unwrap();
+        assert_eq!(run(&["examples/queens.cp", flag, link.to_str().unwrap()]).status, 0);
+        assert_eq!(std::fs::read_to_string(&twin).unwrap(), "old");
+        assert!(std::fs::read_to_string(&path).unwrap().len() > 100 && link.is_symlink());
+        [&twin, &link].iter().for_each(|name| std::fs::remove_file(name).unwrap());
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
 fn a_drawn_seed_is_reported_and_repeats_the_run() {
     let drawn = run(&["examples/queens.cp", "-Dn=20", "--random"]);
     assert_eq!(

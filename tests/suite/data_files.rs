@@ -40,6 +40,9 @@ fn every_usual_way_of_saving_a_grid_gives_the_same_grid() {
         "1 —\n– \u{200b}4",
         "{“p”:\u{a0}[[1, 0], [−0, 4]]}",
         "1..4",
+        "[Puzzle]\n1.\n.4\n[State]\n12\n34\n",
+        "#A someone\n######\n1.\n.4",
+        "sep=;\n1;0\n0;4",
         "1.\n.4",
         "10\n04",
         "[[1, null], [0, 4.0]]",
@@ -49,9 +52,13 @@ fn every_usual_way_of_saving_a_grid_gives_the_same_grid() {
             assert_eq!(read(shape, file), "1 0 / 0 4", "{file:?} for {shape}");
         }
     }
-    let utf16: Vec<u8> = "1 0\n0 4".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}1 0\n0 4".encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(read("p[n, n]", utf16), "1 0 / 0 4");
-    assert_eq!(read("p[n, n]", b"R\xe4tsel\n1 0\n0 4"), "1 0 / 0 4");
+    for file in
+        [&b"R\xe4tsel\n1 0\n0 4"[..], b"1\xa00\n0 4", b"1 \x96\n\xb7 4", b"Preis \x80\n1 0\n0 4"]
+    {
+        assert_eq!(read("p[n, n]", file), "1 0 / 0 4", "{file:?}");
+    }
 }
 
 #[test]
@@ -71,6 +78,13 @@ fn the_shape_settles_the_reading() {
         ("p[3, 3]", ",1,2\n1,5,6\n2,7,8", "0 1 2 / 1 5 6 / 2 7 8"),
         ("p[n]", "Day 3, 2024\n# 1 2\n1,200,3\n4,500", "1 200 3 4 500"),
         ("p[3]", "123", "1 2 3"),
+        ("p[4]", "1 2\n3 4", "1 2 3 4"),
+        ("p[1, 2]", "1\u{a0}200", "1 200"),
+        ("p[r, c]", "My puzzle 7\n1 2 3\n4 5 6", "1 2 3 / 4 5 6"),
+        ("p[r, c]", "Grid 01\n1.3..6\n...4..", "1 0 3 0 0 6 / 0 0 0 4 0 0"),
+        ("p[r, c]", "Stock,,\n,,\na,b,c\n1,2,3", "1 2 3"),
+        ("p[n]", "Weights\np\n10\n20", "10 20"),
+        ("p[n]", "The p list\n10 20 30", "10 20 30"),
         ("p[r, c]", "1 2 3", "1 2 3"),
         ("p[2, 6]", "12. ..6\n.2. 456", "1 2 0 0 0 6 / 0 2 0 4 5 6"),
         ("p[2, 1, 2]", "1 2\n\n3 4", "1 2 / 3 4"),
@@ -115,6 +129,23 @@ fn what_stays_unclear_is_an_error() {
         ("p[n]", "10kg\n20", "`10kg` is neither"),
         ("p[n]", "sizes: 3 4 5\n6 7", "`sizes:` is neither"),
         ("p[n, 2]", "NA,3\n4,5", "`NA` is neither"),
+        ("p[r, c]", "1,2,\n3,4,", "spare separator"),
+        ("p[n]", "1,2,3,", "spare separator"),
+        ("p[n]", "1 40\n2 20", "a row of a table"),
+        ("p[n]", "day,need\n1,40\n2", "a row of a table"),
+        ("p[r, c]", "5 1\u{a0}200\n6 1\u{a0}300", "thousands separators"),
+        ("p[r, c]", "1 200,5\n3 400,6", "`200,5` is neither"),
+        ("p[r, c]", "xx..\n.2..", "`x` is neither"),
+        ("p[r, c]", "xxxx\n.2..", "`x` is neither"),
+        ("p[n, n]", ".xx.\nxx..\n.xx.\n.1.2", "`x` is neither"),
+        ("p[r, c]", "about 12 40\n10 20", "`about` is neither"),
+        ("p[r, c]", "late 40\n10 20", "`late` is neither"),
+        ("p[r, c]", "x,y\nsoon,later\n10,20", "`soon` is neither"),
+        ("p[n]", "weight\nnot known\n10\n20", "`not` is neither"),
+        ("p[n]", "TBD\n10\n20", "`TBD` is neither"),
+        ("p[r, c]", "1,2\n4,###", "looks like a cell"),
+        ("p[n]", "10\n###\n20", "looks like a cell"),
+        ("p[n]", "1\0 \0.\0", "not a text file"),
         ("p[n]", "1.5", "`1.5` is neither"),
         ("p[n]", "1.000 2", "`1.000` is neither"),
         ("p[n]", "1,5 2,5", "`1,5` is neither"),

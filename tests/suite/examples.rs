@@ -96,6 +96,44 @@ fn puzzles_have_only_the_answer_that_they_were_made_from() {
 }
 
 #[test]
+fn no_example_passes_over_its_data() {
+    let kakuro =
+        |white, across| format!("kakuro -Dwhite=[{white}] -Dacross=[{across}] -Ddown=[[0,0,0]]");
+    let kenken = |cages| format!("kenken -Dcage={cages} -Doperation=[minus] -Dtarget=[1]");
+    let killer = |first| {
+        format!(
+            "killer_sudoku -Dcage=[[{first},0,0,0,0,0,0,0,0]{}] -Dtotal=[5]",
+            ",[0,0,0,0,0,0,0,0,0]".repeat(8)
+        )
+    };
+    for (command, expected) in [
+        (
+            "job_shop -Dmachine=[[0,1],[0,1]] -Dlength=[[4,1],[5,2]] --json".into(),
+            "\"objective\": 10",
+        ),
+        ("hitori -Dboard=[[0,0],[1,2]] --count".into(), "2\n"),
+        ("minesweeper -Dclues=[[-2,0]]".into(), "no solution"),
+        ("slitherlink -Dclues=[[-2]]".into(), "no solution"),
+        (kakuro("[0,1,1]", "[0,0,0]") + " --count", "72\n"),
+        (kakuro("[1,1,0]", "[0,0,0]") + " --count", "72\n"),
+        (kakuro("[0,1,1]", "[-3,0,0]"), "no solution"),
+        (kakuro("[0,2,1]", "[3,0,0]"), "only 0 and 1"),
+        (kakuro("[0,1,1]", "[0,3,0]"), "the clue 3 is not before a run"),
+        (kenken("[[0,0],[1,1]]"), "cage 0 has no target"),
+        (kenken("[[1,1],[1,1]]"), "minus takes two cells"),
+        (killer(2), "cage 2 has no total"),
+        (killer(0), "no cell is in cage 1"),
+    ] {
+        let ran = example(&command);
+        assert!(
+            ran.out.starts_with(expected)
+                || expected.len() > 3 && (ran.out + &ran.err).contains(expected),
+            "{command}"
+        );
+    }
+}
+
+#[test]
 fn answers_in_words() {
     assert_eq!(example("send_more_money").out, "9567 + 1085 = 10652\n");
     assert_eq!(

@@ -233,6 +233,8 @@ fn each_slip_of_an_outside_constraint_is_a_clear_error() {
         }
         let report = try_check(|case| Careless([(); 3].map(|()| case.var(0..=5)), slip));
         let report = report.unwrap_err().to_string();
+        // Where the third variable repeats the first, the structure is in scope but wrong.
+        let fault = if slip == Slip::StructureReads { "its `structure`" } else { fault };
         assert!(report.contains(fault), "{slip:?}: {report}");
     }
 }

@@ -16,7 +16,9 @@ mod limits;
 mod messages;
 mod parallel;
 mod pictures;
+mod released;
 #[allow(dead_code)]
 #[path = "../random/samples/mod.rs"]
 mod samples;
 mod setters;
+mod tables;

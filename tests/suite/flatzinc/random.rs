@@ -198,7 +198,7 @@ fn solution_sets_and_optima_agree_with_the_specification() {
 /// a search that claims to be complete must find at least what it finds.
 #[test]
 fn derived_bounds_lose_no_solution() {
-    let (seeds, mut complete) = (crate::random_models::seeds(0..400), 0);
+    let (seeds, mut complete) = (crate::samples::seeds(0..400), 0);
     let mut domains = vec![Vec::from_iter(-7..=7); 2];
     domains.extend([vec![-1, 0, 1, 2]].into_iter().chain(vec![vec![0, 1]; 4]));
     let everything = assignments(&domains);

@@ -1,0 +1,4 @@
+var x, y in 1..3
+x < y
+x != 2
+y < x

@@ -1,0 +1,22 @@
+# KenKen: a Latin square in which each cage's digits make its target by the cage's operation.
+enum Operation = plus, minus, times, over
+param cage[n, n]  # the number of each cell's cage
+param operation[cages]
+param target[cages]
+
+var grid[n, n] in 1..n
+
+for i in 1..n {
+    all_different(grid[i, ..])
+    all_different(grid[.., i])
+}
+
+def result(how, cells) =
+    if how = plus then sum(cells)
+    else if how = times then product(cells)
+    else if how = minus then max(cells) - min(cells)
+    else max(cells) / min(cells)
+
+for k in 1..cages {
+    result(operation[k], [grid[r, c] for r in 1..n, c in 1..n where cage[r, c] = k]) = target[k]
+}
