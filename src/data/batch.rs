@@ -13,6 +13,7 @@ use super::{Datum, Size, letters};
 
 /// With no shape to go by, a word that is at least this long is a whole puzzle.
 const LONG_WORD: usize = 16;
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 pub(crate) struct Entry {
     /// The line of the file on which it starts, from 1.
@@ -131,7 +132,12 @@ impl<L: Iterator<Item = Result<String, String>>> Batch<L> {
     }
 
     fn end_puzzle(&mut self) {
-        self.ready.extend(self.current.take());
+        // A spreadsheet's empty rows are a puzzle only if they make a whole grid of blanks.
+        let gaps = self.size.map_or(usize::MAX, |(rows, width)| rows * width.saturating_sub(1));
+        let is_puzzle = |entry: &Entry| {
+            words(&entry.text).next().is_some() || entry.text.matches(SEPARATORS).count() >= gaps
+        };
+        self.ready.extend(self.current.take().filter(is_puzzle));
         (self.rows, self.bands) = (0, [0; 2]);
     }
 
@@ -188,7 +194,7 @@ fn spread_puzzle(line: &str, least: usize, cells: usize, width: usize) -> Option
     let part = if is_bare(&line[end..]) { &line[start..] } else { &line[start..end] };
     let (count, length) =
         (words(part).count(), words(part).map(|it| it.chars().count()).sum::<usize>());
-    let fields = count.max(part.matches([',', ';', '\t']).count() + 1);
+    let fields = count.max(part.matches(SEPARATORS).count() + 1);
     let is_letters = letters::symbols(line).is_some_and(|(side, symbols)| symbols.len() > side);
     // In `Puzzle 12 of 1000` the digits are not cells.
     let is_packed = length == cells && count != width && (part == line || cells >= LONG_WORD);
@@ -234,7 +240,8 @@ impl<L: Iterator<Item = Result<String, String>>> Iterator for Batch<L> {
             match self.lines.next() {
                 Some((at, Ok(text))) => self.read(at + 1, &text),
                 Some((_, Err(error))) => return Some(Err(error)),
-                None => return self.current.take().map(Ok),
+                None if self.current.is_none() => return None,
+                None => self.end_puzzle(),
             }
         }
         self.ready.pop_front().map(Ok)

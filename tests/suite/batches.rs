@@ -45,6 +45,7 @@ fn a_puzzle_is_found_among_the_other_fields_of_its_line() {
     for (text, lines) in [
         ("puzzle,solution\n120200,123231\n100000,123231\n", [2, 3]),
         ("id;solution;puzzle\n7;123231;\"12.2..\"\n8;123231;\"1.....\"\n", [2, 3]),
+        ("Weekly,\n,\npuzzle,solution\n120200,123231\n,\n100000,123231\n,\n,\n", [4, 6]),
         ("a1b2 12.2.. 1.2\nc3d4 1..... 11.9\n", [1, 2]),
         (":0100:12.2..::easy\n:0101:1.....::hard\n", [1, 2]),
         ("12.2.. a very easy one\n1..... from the Sunday paper\n", [1, 2]),
