@@ -11,41 +11,28 @@
 //! To add a constraint type, implement [`Constraint`], name it in a [`Registry`], and check it with
 //! the [`testkit`].
 
-mod alphametic;
 pub mod cli;
-mod compile;
-pub mod constraints;
-mod data;
-mod diagnostic;
-mod engine;
-mod error;
-mod flatzinc;
+mod formats;
 #[cfg(any(test, fuzzing))]
+#[path = "../tests/fuzz/targets.rs"]
 pub mod fuzzing;
-mod limits;
-mod model;
-mod partition;
-mod pasted;
-mod picture;
-mod presolve;
-mod search;
-mod sweep;
-mod symbolic;
-mod symmetry;
-mod syntax;
-pub mod testkit;
+mod language;
+mod output;
+mod report;
+mod solver;
 mod tools;
-mod tuning;
 
-pub use compile::{Arguments, Loader, Part, Program, Registry};
-pub use diagnostic::Report;
-pub use engine::{
+pub use language::compile::{Arguments, Loader, Part, Program, Registry};
+pub use report::diagnostic::Report;
+pub use report::error::{Count, Error};
+pub use solver::engine::{
     Added, Assignment, Atom, Cell, Conflict, Constraint, Domains, IntSet, Priority, Propagator,
     Relation, Setup, Status, Structure, Var, Wake, Why, whole_scope,
 };
-pub use error::{Count, Error};
-pub use model::{Model, ValueRule, VarRule};
-pub use search::{Learning, Order, Outcome, Solutions, Solver, Statistics};
+pub use solver::model::{Model, ValueRule, VarRule};
+pub use solver::run::{Outcome, Solutions, Solver};
+pub use solver::search::{Learning, Order, Statistics};
+pub use solver::{constraints, testkit};
 
 // These shrink the tuning, which other crates cannot reach.
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! The `cpsolve` command.
 
+#[path = "cli/allocator.rs"]
 mod allocator;
 
 fn main() -> std::process::ExitCode {

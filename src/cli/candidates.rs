@@ -5,12 +5,12 @@ use std::sync::Mutex;
 
 use super::watchdog::watch;
 use super::{Failure, Out, terminal};
-use crate::compile::{Kind, Program};
-use crate::engine::IntSet;
-use crate::error::Error;
-use crate::limits::Stop;
-use crate::search::Options;
-use crate::search::threads::lock;
+use crate::language::compile::{Kind, Program};
+use crate::report::error::Error;
+use crate::report::limits::Stop;
+use crate::solver::engine::IntSet;
+use crate::solver::run::threads::lock;
+use crate::solver::search::Options;
 use crate::tools::candidates::Candidates;
 
 pub(super) fn run(

@@ -13,10 +13,11 @@ use super::flags::{Effort, Solving};
 use super::printer::Printer;
 use super::watchdog::watch;
 use super::{Failure, Opened, Out, solve, terminal};
-use crate::compile::{Board, ClueSource, Clues, Program, Request};
-use crate::data::{self, Batch, Entry};
-use crate::error::{Count, Error};
-use crate::search::{Options, Prober, threads};
+use crate::language::compile::{Board, ClueSource, Clues, Program, Request};
+use crate::language::data::{self, Batch, Entry};
+use crate::report::error::{Count, Error};
+use crate::solver::run::{Prober, threads};
+use crate::solver::search::Options;
 
 /// How many puzzles each thread gets between two writes, at first and at most.
 const ROUNDS: [usize; 2] = [2, 512];

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::flags::Solving;
 use super::terminal;
-use crate::error::Count;
-use crate::search::{Shard, Statistics};
+use crate::report::error::Count;
+use crate::solver::run::Shard;
+use crate::solver::search::Statistics;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Reason {

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::flags::Explain;
 use super::watchdog::watch;
 use super::{Failure, Opened, Out, terminal};
-use crate::compile::{Claim, Loader, Program, Request};
-use crate::diagnostic::plural;
-use crate::error::Error;
-use crate::search::threads::lock;
+use crate::language::compile::{Claim, Loader, Program, Request};
+use crate::report::diagnostic::plural;
+use crate::report::error::Error;
+use crate::solver::run::threads::lock;
 use crate::tools::explain::explain;
 
 struct Conflict {

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
-use crate::engine::IntSet;
-use crate::search::{Learning, Shard};
+use crate::solver::engine::IntSet;
+use crate::solver::run::Shard;
+use crate::solver::search::Learning;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -12,13 +12,14 @@ use super::flags::LearningFlag;
 use super::terminal::{self, say};
 use super::watchdog::watch;
 use super::{Failure, Out};
-use crate::data;
-use crate::engine::Assignment;
-use crate::error::Error;
-use crate::flatzinc::{self, Instance};
-use crate::limits::Stop;
-use crate::search::threads::lock;
-use crate::search::{Event, Goal, Learning, Options, Run};
+use crate::formats::flatzinc::{self, Instance};
+use crate::language::data;
+use crate::report::error::Error;
+use crate::report::limits::Stop;
+use crate::solver::engine::Assignment;
+use crate::solver::run::threads::lock;
+use crate::solver::run::{Event, Run};
+use crate::solver::search::{Goal, Learning, Options};
 
 /// Solves a FlatZinc file. The flags have FlatZinc's meanings.
 #[derive(Parser)]

@@ -10,11 +10,11 @@ use super::flags::Generate;
 use super::terminal::{self, say};
 use super::watchdog::watch;
 use super::{Failure, Opened, Out};
-use crate::compile::{ClueSource, Loader, Request};
-use crate::data::{self, Datum};
-use crate::error::Error;
-use crate::search::Options;
-use crate::search::threads::lock;
+use crate::language::compile::{ClueSource, Loader, Request};
+use crate::language::data::{self, Datum};
+use crate::report::error::Error;
+use crate::solver::run::threads::lock;
+use crate::solver::search::Options;
 use crate::tools::generate::Generator;
 
 pub(super) fn run(loader: Loader, flags: &Generate, out: &mut impl Out) -> Result<u8, Failure> {

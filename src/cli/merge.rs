@@ -8,8 +8,8 @@ use dashu_int::UBig;
 use serde_json::Value;
 
 use super::Failure;
-use crate::data;
-use crate::error::Error;
+use crate::language::data;
+use crate::report::error::Error;
 
 /// How many missing shards an error names.
 const MAX_NAMED: usize = 20;

@@ -24,12 +24,12 @@ use std::time::Instant;
 
 use clap::{CommandFactory, Parser};
 
-use crate::alphametic;
-use crate::compile::{Loader, Registry, Request};
-use crate::diagnostic::{Diagnostic, Report, Sources, plural};
-use crate::error::Error;
-use crate::limits::Stop;
-use crate::model::Model;
+use crate::formats::alphametic;
+use crate::language::compile::{Loader, Registry, Request};
+use crate::report::diagnostic::{Diagnostic, Report, Sources, plural};
+use crate::report::error::Error;
+use crate::report::limits::Stop;
+use crate::solver::model::Model;
 use ending::Ending;
 use flags::{Alphametic, Cli, Command, Input, Minizinc, Solving};
 use opened::Opened;

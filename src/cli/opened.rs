@@ -8,10 +8,10 @@ use super::flags::{Effort, Input};
 use super::terminal::{self, say_report};
 use super::watchdog::watch;
 use super::{Failure, Out};
-use crate::compile::{Loader, Program, Request};
-use crate::data;
-use crate::error::Error;
-use crate::search::Options;
+use crate::language::compile::{Loader, Program, Request};
+use crate::language::data;
+use crate::report::error::Error;
+use crate::solver::search::Options;
 
 pub(super) struct Opened {
     pub loader: Loader,

@@ -5,9 +5,10 @@ use std::io::{IsTerminal, Write};
 use anstream::{AutoStream, ColorChoice};
 
 use super::flags::Solving;
-use crate::compile::{Look, Program};
-use crate::diagnostic::plural;
-use crate::engine::{Assignment, Var};
+use crate::language::compile::Program;
+use crate::output::Look;
+use crate::report::diagnostic::plural;
+use crate::solver::engine::{Assignment, Var};
 
 /// How many differences between two solutions `--unique` lists.
 const MAX_DIFFERENCES: usize = 20;

@@ -2,8 +2,9 @@
 
 use std::time::Instant;
 
-use crate::compile::{Kind, Program};
-use crate::search::{Entry, Run, Traced};
+use crate::language::compile::{Kind, Program};
+use crate::solver::run::Run;
+use crate::solver::search::{Entry, Traced};
 
 /// The progress line.
 pub(super) fn line(program: &Program, run: &Run<'_>, start: Instant) -> String {

@@ -14,12 +14,13 @@ use super::printer::Printer;
 use super::terminal::{self, Progress, say};
 use super::watchdog::watch;
 use super::{Failure, Out, candidates, progress};
-use crate::compile::Program;
-use crate::engine::Assignment;
-use crate::error::{Count, Error};
-use crate::picture::{self, Tree};
-use crate::search::threads::lock;
-use crate::search::{Event, Goal, Options, Order, Run, Trace};
+use crate::language::compile::Program;
+use crate::output::{self, Tree};
+use crate::report::error::{Count, Error};
+use crate::solver::engine::Assignment;
+use crate::solver::run::threads::lock;
+use crate::solver::run::{Event, Run};
+use crate::solver::search::{Goal, Options, Order, Trace};
 
 /// Adds what the flags say about the search.
 pub(super) fn options(flags: &Solving, effort: Options) -> Options {
@@ -221,7 +222,7 @@ impl Session<'_> {
             printer.differences(out)?;
         }
         match (&flags.svg, printer.first_two.first()) {
-            (Some(path), Some(values)) => save(path, &picture::svg(program, values))?,
+            (Some(path), Some(values)) => save(path, &output::svg(program, values))?,
             (Some(path), None) => {
                 say(format_args!("warning: there is no solution to draw in {}", path.display()))
             }

@@ -11,8 +11,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::stall::{self, Watched};
-use crate::diagnostic::Report;
-use crate::limits::Stop;
+use crate::report::diagnostic::Report;
+use crate::report::limits::Stop;
 
 /// Writes a line to standard error. If even that fails, there is nobody left to tell.
 pub(super) fn say(line: impl std::fmt::Display) {

@@ -7,8 +7,8 @@ use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use super::{Failure, Out, terminal};
-use crate::limits::Stop;
-use crate::search::threads::lock;
+use crate::report::limits::Stop;
+use crate::solver::run::threads::lock;
 
 const POLL: Duration = Duration::from_millis(10);
 /// How long the work gets to stop by itself.

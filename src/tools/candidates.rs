@@ -6,13 +6,14 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use crate::engine::{Assignment, IntSet, Structure};
-use crate::error::Error;
-use crate::limits;
-use crate::model::Model;
-use crate::presolve::settled;
-use crate::search::threads::lock;
-use crate::search::{Options, Prober, solutions};
+use crate::report::error::Error;
+use crate::report::limits;
+use crate::solver::engine::{Assignment, IntSet, Structure};
+use crate::solver::model::Model;
+use crate::solver::presolve::settled;
+use crate::solver::run::threads::lock;
+use crate::solver::run::{Prober, solutions};
+use crate::solver::search::Options;
 
 pub(crate) struct Candidates {
     /// By variable. They are all empty if there is no solution, and so is that of a helper.

@@ -3,10 +3,11 @@
 //! It drops claims for as long as the rest have no solution: first in large chunks and with little
 //! patience, which steers toward a conflict that is easy to see, and at last one by one.
 
-use crate::compile::Program;
-use crate::error::Error;
-use crate::model::Model;
-use crate::search::{Event, Goal, Learning, Options, Order, Run};
+use crate::language::compile::Program;
+use crate::report::error::Error;
+use crate::solver::model::Model;
+use crate::solver::run::{Event, Run};
+use crate::solver::search::{Goal, Learning, Options, Order};
 
 /// A rule and the clues alone often conflict. With more rules than this, that is not tried.
 const MAX_TRIED_ALONE: usize = 500;

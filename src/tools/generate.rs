@@ -3,10 +3,11 @@
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use crate::compile::{Board, Program};
-use crate::data::Datum;
-use crate::error::Error;
-use crate::search::{Options, Order, Prober, solutions};
+use crate::language::compile::{Board, Program};
+use crate::language::data::Datum;
+use crate::report::error::Error;
+use crate::solver::run::{Prober, solutions};
+use crate::solver::search::{Options, Order};
 
 /// How many solutions in a row may give no new puzzle.
 const MAX_FAILURES: usize = 100;

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::samples::{assignments, seeds};
 use super::{Tally, compare, projected, tuning};
 use crate::constraints::{AllDifferent, Linear};
-use crate::tuning::Route;
+use crate::solver::tuning::Route;
 use crate::{IntSet, Model, Relation, ValueRule, Var, VarRule};
 
 /// `sign * values[index] + shift`.

@@ -11,9 +11,10 @@ use std::sync::Mutex;
 
 use dashu_int::UBig;
 
-use crate::search::{Event, Goal, Options, Run, Shard};
+use crate::solver::run::{Event, Run, Shard};
+use crate::solver::search::{Goal, Options};
+use crate::solver::tuning::{Route, Tuning};
 use crate::tools::candidates::Candidates;
-use crate::tuning::{Route, Tuning};
 use crate::{Learning, Model, Order, Var};
 
 /// One seed in seven has the usual tuning.

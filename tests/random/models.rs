@@ -6,7 +6,7 @@ use super::samples::language::{Generator, VISIBLE};
 use super::samples::rings::Ring;
 use super::samples::seeds;
 use super::{Tally, compare, projected, tuning};
-use crate::tuning::Route;
+use crate::solver::tuning::Route;
 use crate::{Error, Loader, Program, Var};
 
 fn load(text: &str, seed: u64) -> Result<Program, Error> {

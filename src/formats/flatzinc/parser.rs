@@ -1,0 +1,316 @@
+//! Reads the items of a FlatZinc file into a [`Draft`].
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::builtins;
+use super::output::Output;
+use super::rule::{ANY, Draft};
+use super::tokens::{Token, Tokens};
+use super::value::{Argument, Value};
+use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::limits::{self, Stop};
+use crate::solver::engine::{IntSet, Var};
+use crate::solver::model::Objective;
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+enum Type {
+    Bool,
+    Int(Option<IntSet>),
+    Float,
+    Set,
+}
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    names: FxHashMap<&'a str, Value<'a>>,
+    draft: Draft,
+    /// Whether an unknown name is an annotation, and not a mistake.
+    is_in_annotation: bool,
+    depth: usize,
+    /// The domain of every Boolean, which they share.
+    two_values: IntSet,
+}
+
+/// If it is stopped, the draft is unfinished.
+pub(super) fn parse(text: &str, stop: &Stop) -> Parsed<Draft> {
+    refuse_json(text)?;
+    let mut parser = Parser {
+        tokens: Tokens::new(text)?,
+        names: FxHashMap::default(),
+        draft: Draft::default(),
+        is_in_annotation: false,
+        depth: 0,
+        two_values: (0..=1).into(),
+    };
+    parser.draft.var([0].into());
+    for count in 0u64.. {
+        match parser.tokens.next {
+            _ if count % 256 == 0 && stop.is_due() => break,
+            Token::Word("predicate") => parser.skip_predicate()?,
+            Token::Word("constraint") => parser.constraint()?,
+            Token::Word("solve") => return parser.solve(),
+            Token::End => return Err(parser.tokens.unexpected("its `solve` item")),
+            _ => parser.declaration()?,
+        }
+        parser.tokens.expect(";")?;
+    }
+    Ok(parser.draft)
+}
+
+/// An item may start with a set of numbers, but not with one of strings.
+fn refuse_json(text: &str) -> Parsed<()> {
+    let start = text.len() - text.trim_start().len();
+    match text[start..].strip_prefix('{') {
+        Some(rest) if rest.trim_start().starts_with('"') => {
+            let message = "this is FlatZinc in JSON (`.fzn.json`), which cpsolve does not read";
+            Err(Diagnostic::new(Span::new(0, start..start + 1), message)
+                .hint("compile the model to a `.fzn` file, without `--fzn-format json`"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn refuse_floats(span: Span) -> Diagnostic {
+    Diagnostic::new(span, "cpsolve has no float variables")
+        .hint("in MiniZinc `x / 2` is a float; write `x div 2`, or multiply both sides by 2")
+}
+
+impl<'a> Parser<'a> {
+    fn skip_predicate(&mut self) -> Parsed<()> {
+        while !matches!(self.tokens.next, Token::Mark(";") | Token::End) {
+            self.tokens.take()?;
+        }
+        Ok(())
+    }
+
+    fn declaration(&mut self) -> Parsed<()> {
+        let length = self.tokens.accept("array")?.then(|| self.array_length()).transpose()?;
+        let (is_var, type_span) = (self.tokens.accept("var")?, self.tokens.span());
+        let kind = self.kind()?;
+        self.tokens.expect(":")?;
+        let (span, name) = (self.tokens.span(), self.tokens.word()?);
+        let annotations = self.annotations()?;
+        let annotation = |wanted: &str| {
+            annotations.iter().find_map(|value| match value {
+                Value::Annotation(call) if call.0 == wanted => Some(&call.1),
+                _ => None,
+            })
+        };
+        let value = match (&kind, is_var && length.is_none()) {
+            (Type::Float, true) => return Err(refuse_floats(type_span)),
+            (Type::Set, true) => {
+                return Err(Diagnostic::new(type_span, "cpsolve has no set variables")
+                    .hint("`minizinc --solver cpsolve` turns them into Booleans"));
+            }
+            (_, true) if self.tokens.next != Token::Mark("=") => self.fresh(&kind),
+            _ => self.definition(&kind, length)?,
+        };
+        if self.draft.domains.len() > limits::VARIABLES {
+            let message = format!("this is past the limit of {} variables", limits::VARIABLES);
+            return Err(Diagnostic::new(span, message));
+        }
+        if let Some(arguments) = annotation("output_var").or(annotation("output_array")) {
+            let output = Output::new(name, &value, arguments);
+            self.draft.outputs.push(output.map_err(|cause| Diagnostic::new(span, cause))?);
+        }
+        match self.names.insert(name, value) {
+            Some(_) => Err(Diagnostic::new(span, format!("`{name}` is declared twice"))),
+            None => Ok(()),
+        }
+    }
+
+    fn array_length(&mut self) -> Parsed<usize> {
+        self.tokens.expect("[")?;
+        if self.tokens.next != Token::Int(1) {
+            return Err(self.tokens.unexpected("a range that starts at 1"));
+        }
+        self.tokens.take()?;
+        self.tokens.expect("..")?;
+        let length = self.tokens.int()?;
+        self.tokens.expect("]")?;
+        self.tokens.expect("of")?;
+        Ok(length.try_into().unwrap_or(0))
+    }
+
+    fn kind(&mut self) -> Parsed<Type> {
+        let is_set = self.tokens.accept("set")?;
+        if is_set {
+            self.tokens.expect("of")?;
+        }
+        let wrong = self.tokens.span();
+        let kind = match self.tokens.next {
+            Token::Word("bool") => self.tokens.take().map(|_| Type::Bool)?,
+            Token::Word("int") => self.tokens.take().map(|_| Type::Int(None))?,
+            Token::Word("float") => self.tokens.take().map(|_| Type::Float)?,
+            Token::Int(_) | Token::Float(_) | Token::Mark("{") => match self.expression()? {
+                Value::Set(set) => Type::Int(Some(set)),
+                Value::Float(_) => Type::Float,
+                _ => return Err(Diagnostic::new(wrong, "expected a range or a set")),
+            },
+            _ => return Err(self.tokens.unexpected("a declaration, `constraint` or `solve`")),
+        };
+        Ok(if is_set { Type::Set } else { kind })
+    }
+
+    fn fresh(&mut self, kind: &Type) -> Value<'a> {
+        let Type::Int(domain) = kind else {
+            return Value::Bool(self.draft.var(self.two_values.clone()));
+        };
+        let first = domain.clone().filter(|domain| !domain.is_empty());
+        let x = self.draft.var(first.unwrap_or_else(|| ANY.into()));
+        match domain {
+            None => self.draft.unbounded.push(x.index()),
+            Some(domain) if domain.is_empty() => self.draft.restrict(x, domain),
+            Some(_) => {}
+        }
+        Value::Int(x)
+    }
+
+    /// The part from `=` on. The declared type narrows the variables in it.
+    fn definition(&mut self, kind: &Type, length: Option<usize>) -> Parsed<Value<'a>> {
+        self.tokens.expect("=")?;
+        let (span, value) = (self.tokens.span(), self.expression()?);
+        let items = match (&value, length) {
+            (Value::Array(items), Some(length)) if items.len() == length => items,
+            (_, Some(length)) => {
+                return Err(Diagnostic::new(span, format!("expected an array of {length} items")));
+            }
+            (_, None) => std::slice::from_ref(&value),
+        };
+        for item in items {
+            match (kind, item) {
+                (Type::Int(Some(domain)), Value::Int(x)) => self.draft.restrict(*x, domain),
+                (Type::Int(None), Value::Int(_)) | (Type::Bool, Value::Bool(_)) => {}
+                (Type::Set, Value::Set(_) | Value::Float(_)) => {}
+                (Type::Float, Value::Float(_) | Value::Int(_)) => {}
+                _ => return Err(Diagnostic::new(span, "this is not of the declared type")),
+            }
+        }
+        Ok(value)
+    }
+
+    fn constraint(&mut self) -> Parsed<()> {
+        self.tokens.take()?;
+        let (span, name) = (self.tokens.span(), self.tokens.word()?);
+        if name.contains("float") {
+            return Err(refuse_floats(span));
+        } else if self.draft.rules.len() >= limits::CONSTRAINTS {
+            let message = format!("this is past the limit of {} constraints", limits::CONSTRAINTS);
+            return Err(Diagnostic::new(span, message));
+        }
+        self.tokens.expect("(")?;
+        let arguments = self.list(")")?;
+        self.annotations()?;
+        match builtins::post(&mut self.draft, name, &arguments) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Diagnostic::new(span, format!("unknown constraint `{name}`"))
+                .hint("compile the model for cpsolve: `minizinc --solver cpsolve MODEL.mzn`")),
+            Err(cause) => Err(Diagnostic::new(span, format!("in `{name}`, {cause}"))),
+        }
+    }
+
+    fn solve(mut self) -> Parsed<Draft> {
+        let span = self.tokens.span();
+        self.tokens.take()?;
+        for annotation in self.annotations()? {
+            self.draft.search.read(&annotation).map_err(|cause| Diagnostic::new(span, cause))?;
+        }
+        if !self.tokens.accept("satisfy")? {
+            let Token::Word(goal @ ("minimize" | "maximize")) = self.tokens.next else {
+                return Err(self.tokens.unexpected("`satisfy`, `minimize` or `maximize`"));
+            };
+            self.tokens.take()?;
+            let span = self.tokens.span();
+            let value = Var::read(&self.expression()?)
+                .ok_or_else(|| Diagnostic::new(span, "the objective must be an integer"))?;
+            let cost = if goal == "minimize" { value } else { value.mirrored() };
+            self.draft.objective = Some(Objective { value, cost });
+        }
+        self.tokens.expect(";")?;
+        match self.tokens.next {
+            Token::End => Ok(self.draft),
+            _ => Err(self.tokens.unexpected("nothing after the `solve` item")),
+        }
+    }
+
+    fn annotations(&mut self) -> Parsed<Vec<Value<'a>>> {
+        let mut annotations = Vec::new();
+        self.is_in_annotation = true;
+        while self.tokens.accept("::")? {
+            annotations.push(self.expression()?);
+        }
+        self.is_in_annotation = false;
+        Ok(annotations)
+    }
+
+    /// The items up to and including `closer`.
+    fn list(&mut self, closer: &str) -> Parsed<Vec<Value<'a>>> {
+        if self.depth == limits::NESTING {
+            let message = format!("this is past the nesting limit of {}", limits::NESTING);
+            return Err(Diagnostic::new(self.tokens.span(), message));
+        }
+        self.depth += 1;
+        let mut items = Vec::new();
+        while !self.tokens.accept(closer)? {
+            items.push(self.expression()?);
+            if !self.tokens.accept(",")? && self.tokens.next != Token::Mark(closer) {
+                return Err(self.tokens.unexpected(&format!("`,` or `{closer}`")));
+            }
+        }
+        self.depth -= 1;
+        Ok(items)
+    }
+
+    fn expression(&mut self) -> Parsed<Value<'a>> {
+        let span = self.tokens.span();
+        if matches!(self.tokens.next, Token::End | Token::Mark(_))
+            && !matches!(self.tokens.next, Token::Mark("[" | "{"))
+        {
+            return Err(self.tokens.unexpected("a value"));
+        }
+        Ok(match self.tokens.take()? {
+            Token::Int(low) if self.tokens.accept("..")? => {
+                Value::Set((low..=self.tokens.int()?).into())
+            }
+            Token::Int(value) => Value::Int(value.into()),
+            Token::Float(low) if self.tokens.accept("..")? => {
+                self.tokens.take().map(|_| Value::Float(low))?
+            }
+            Token::Float(value) => Value::Float(value),
+            Token::Word(word @ ("true" | "false")) => Value::Bool(i64::from(word == "true").into()),
+            Token::Word(name) => self.named(name, span)?,
+            Token::Mark("[") => Value::Array(self.list("]")?.into()),
+            Token::Mark(_) => {
+                match &self.list("}")?[..] {
+                    [Value::Float(first), ..] => Value::Float(*first),
+                    members => Value::Set(
+                        members.iter().map(i64::read).collect::<Option<_>>().ok_or_else(|| {
+                            Diagnostic::new(span, "a set must hold whole numbers")
+                        })?,
+                    ),
+                }
+            }
+            Token::Text | Token::End => Value::Text,
+        })
+    }
+
+    fn named(&mut self, name: &'a str, span: Span) -> Parsed<Value<'a>> {
+        if self.is_in_annotation && self.tokens.accept("(")? {
+            return Ok(Value::Annotation(Rc::new((name, self.list(")")?))));
+        }
+        match self.names.get(name) {
+            Some(Value::Array(items)) if self.tokens.accept("[")? => {
+                let (span, index) = (self.tokens.span(), self.tokens.int()?);
+                self.tokens.expect("]")?;
+                let item = usize::try_from(index - 1).ok().and_then(|at| items.get(at)).cloned();
+                item.ok_or_else(|| Diagnostic::new(span, format!("`{name}` has no such item")))
+            }
+            Some(value) => Ok(value.clone()),
+            None if self.is_in_annotation => Ok(Value::Annotation(Rc::new((name, Vec::new())))),
+            None => Err(Diagnostic::new(span, format!("`{name}` has not been declared"))),
+        }
+    }
+}

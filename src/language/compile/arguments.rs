@@ -1,0 +1,217 @@
+//! Hands the arguments of a call to a constraint's constructor.
+
+use super::calls::Call;
+use super::logic::verdict;
+use super::registry::Entry;
+use super::value::{Kind, Value};
+use super::{Compiler, Result};
+use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::error::Error;
+use crate::solver::engine::{Outside, Var};
+use crate::solver::model::expression::Condition;
+
+/// The arguments of one call in a model. Each method reads the next one, and reports a mistake in
+/// it at its place in the model.
+///
+/// Any expression may stand for a variable. Conditions arrive as 0 and 1, and enum values as their
+/// positions from 1.
+pub struct Arguments<'a, 'b> {
+    compiler: &'a mut Compiler<'b>,
+    call: Call,
+    next: usize,
+    /// What must hold for the arguments to be defined.
+    defined: Vec<Condition>,
+    is_constant: bool,
+    /// What the items and the indices of each argument read so far stand for.
+    kinds: Vec<(Vec<Kind>, Kind)>,
+}
+
+/// Some values of an argument that has been read, for [`Arguments::alike`]. Arguments and columns
+/// are numbered from 0.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Part {
+    /// The items of this argument, in order.
+    Items(usize),
+    /// The indices of this argument, read by [`Arguments::indexed_vars`].
+    Indices(usize),
+    /// Of this argument, read by [`Arguments::rows`], this column out of this many.
+    Column(usize, usize, usize),
+}
+
+impl<'a, 'b> Arguments<'a, 'b> {
+    pub(super) fn build(
+        compiler: &'a mut Compiler<'b>,
+        call: Call,
+        entry: &Entry,
+    ) -> Result<Value> {
+        let span = call.span;
+        let mut arguments = Arguments {
+            compiler,
+            call,
+            next: 0,
+            defined: Vec::new(),
+            is_constant: true,
+            kinds: Vec::new(),
+        };
+        let constraint = (entry.construct)(&mut arguments).and_then(|constraint| {
+            let model = &mut arguments.compiler.graph.model;
+            if let Some(outside) = Outside::of(&constraint) {
+                constraint.scope().into_iter().try_for_each(|x| model.accept(x))?;
+                model.outsiders.push(outside);
+            }
+            Ok(constraint)
+        });
+        let constraint = constraint.map_err(|error| match error {
+            Error::Source(report) => report.into_diagnostic(),
+            other => Diagnostic::new(span, other.to_string())
+                .hint(format!("it is called as `{}`", entry.signature.0)),
+        })?;
+        let Arguments { compiler, mut defined, is_constant, .. } = arguments;
+        defined.push(compiler.graph.global(constraint));
+        Ok(verdict(compiler.graph.all(defined), is_constant))
+    }
+
+    fn read<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self, &Value, Span) -> Result<T>,
+    ) -> Result<T, Error> {
+        let Some(value) = self.call.values.get(self.next).cloned() else {
+            return Err(Error::Invalid("an argument is missing".into()));
+        };
+        self.next += 1;
+        self.kinds.push((Vec::new(), Kind::Integer));
+        read(self, &value, self.call.spans[self.next - 1])
+            .map_err(|error| Error::Source(error.report(&self.compiler.sources)))
+    }
+
+    fn lower(&mut self, values: &[Value], span: Span) -> Result<Vec<Var>> {
+        let mut vars = Vec::with_capacity(values.len());
+        for value in values {
+            let number = self.compiler.scalar(value, span)?;
+            let number = self.compiler.whole(number, span)?;
+            self.defined.extend((number.defined != Condition::TRUE).then_some(number.defined));
+            self.is_constant &= number.is_constant;
+            self.kinds[self.next - 1].0.push(number.kind);
+            vars.push(self.compiler.graph.var(&number.top)?);
+        }
+        Ok(vars)
+    }
+
+    fn constants(&mut self, values: &[Value], span: Span) -> Result<Vec<i64>> {
+        let int = |value: &Value| {
+            let (int, kind) = self.compiler.constant(value, span)?;
+            self.kinds[self.next - 1].0.push(kind);
+            Ok(int)
+        };
+        values.iter().map(int).collect()
+    }
+
+    fn items(&mut self, value: &Value, span: Span) -> Result<Vec<Value>> {
+        let list = self.compiler.list(value, span)?;
+        self.compiler.flatten(&list.items, span)
+    }
+
+    /// How many arguments are left, for a signature with optional ones.
+    pub fn remaining(&self) -> usize {
+        self.call.values.len() - self.next
+    }
+
+    /// A variable.
+    pub fn var(&mut self) -> Result<Var, Error> {
+        self.read(|this, value, span| Ok(this.lower(std::slice::from_ref(value), span)?[0]))
+    }
+
+    /// A constant.
+    pub fn int(&mut self) -> Result<i64, Error> {
+        self.read(|this, value, span| Ok(this.constants(std::slice::from_ref(value), span)?[0]))
+    }
+
+    /// A list of variables. A grid is read row by row.
+    pub fn vars(&mut self) -> Result<Vec<Var>, Error> {
+        self.read(|this, value, span| {
+            this.items(value, span).and_then(|items| this.lower(&items, span))
+        })
+    }
+
+    /// A list of constants.
+    pub fn ints(&mut self) -> Result<Vec<i64>, Error> {
+        self.read(|this, value, span| {
+            this.items(value, span).and_then(|items| this.constants(&items, span))
+        })
+    }
+
+    /// A list of variables, and its first index.
+    pub fn indexed_vars(&mut self) -> Result<(Vec<Var>, i64), Error> {
+        self.read(|this, value, span| {
+            let list = this.compiler.list(value, span)?;
+            this.kinds[this.next - 1].1 = list.index_kind;
+            Ok((this.lower(&list.items, span)?, list.first))
+        })
+    }
+
+    /// A list of conditions. A grid is read row by row.
+    pub fn conditions(&mut self) -> Result<Vec<Var>, Error> {
+        self.read(|this, value, span| {
+            this.items(value, span).and_then(|items| this.lower_conditions(&items, span))
+        })
+    }
+
+    /// A grid of conditions, by rows that are all as long.
+    pub fn condition_grid(&mut self) -> Result<Vec<Vec<Var>>, Error> {
+        self.read(|this, value, span| {
+            this.compiler
+                .grid(value, span)?
+                .iter()
+                .map(|row| this.lower_conditions(&row.items, span))
+                .collect()
+        })
+    }
+
+    fn lower_conditions(&mut self, values: &[Value], span: Span) -> Result<Vec<Var>> {
+        values.iter().try_for_each(|value| self.compiler.condition(value, span).map(drop))?;
+        self.lower(values, span)
+    }
+
+    /// A list of lists of constants.
+    pub fn rows(&mut self) -> Result<Vec<Vec<i64>>, Error> {
+        self.read(|this, value, span| {
+            let rows = this.compiler.list(value, span)?;
+            let row = |row: &Value| {
+                let row = this.compiler.list(row, span)?;
+                this.constants(&row.items, span)
+            };
+            rows.items.iter().map(row).collect()
+        })
+    }
+
+    /// Checks that two parts do not mix two enums, or an enum and numbers. They are compared item by
+    /// item, and the shorter is repeated.
+    pub fn alike(&self, a: Part, b: Part) -> Result<(), Error> {
+        let kinds = |part: Part| {
+            let (Part::Items(at) | Part::Indices(at) | Part::Column(at, ..)) = part;
+            let (items, index) = self.kinds.get(at)?;
+            let kinds: Vec<Kind> = match part {
+                Part::Items(_) => items.clone(),
+                Part::Indices(_) => vec![*index],
+                Part::Column(_, column, width) => {
+                    items.iter().skip(column).step_by(width.max(1)).copied().collect()
+                }
+            };
+            Some((kinds, at))
+        };
+        let Some(((a, a_at), (b, b_at))) = kinds(a).zip(kinds(b)) else {
+            return Err(Error::Invalid("an argument has not been read".into()));
+        };
+        let span = self.call.spans[a_at.min(b_at)].to(self.call.spans[a_at.max(b_at)]);
+        let mut pairs = a.iter().cycle().zip(b.iter().cycle()).take(a.len().max(b.len()));
+        let checked = pairs.try_for_each(|(&a, &b)| self.compiler.same_kind(a, b, span));
+        checked.map_err(|error| Error::Source(error.report(&self.compiler.sources)))
+    }
+
+    /// An error about the last argument read.
+    pub fn reject(&self, message: impl Into<String>) -> Error {
+        let span = self.call.spans[..self.next].last().unwrap_or(&self.call.span);
+        Error::Source(Diagnostic::new(*span, message).report(&self.compiler.sources))
+    }
+}

@@ -1,0 +1,118 @@
+//! The constraints as the user wrote them, kept apart so that any subset can be solved.
+
+use super::scope::{Meaning, Scope, Space};
+use super::statement::Block;
+use super::value::Value;
+use super::{Compiler, Result};
+use crate::language::syntax::tree::{Body, Expr, ExprKind, Name};
+use crate::report::diagnostic::Span;
+use crate::solver::model::expression::Condition;
+
+/// One run of a constraint statement, or one clue of a `given`.
+pub(crate) struct Claim {
+    pub condition: Condition,
+    pub span: Span,
+    /// The loop variables and arguments in force, outermost first, with the text of their values.
+    pub bindings: Vec<(String, String)>,
+    /// For a clue, its cell and value.
+    pub clue: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Claims {
+    pub made: Vec<Claim>,
+    pub bindings: Vec<(String, String)>,
+}
+
+impl Compiler<'_> {
+    /// Makes a condition hold or, if the constraints are being kept apart, notes it.
+    pub fn require(
+        &mut self,
+        condition: Condition,
+        span: Span,
+        clue: Option<String>,
+    ) -> Result<()> {
+        match &mut self.claims {
+            Some(_) if condition == Condition::TRUE => {}
+            Some(Claims { made, bindings }) => {
+                made.push(Claim { condition, span, bindings: bindings.clone(), clue })
+            }
+            None => self.graph.require(condition)?,
+        }
+        let count = self.graph.model.constraints.len();
+        match self.origins.last_mut() {
+            Some(last) if last.1 == span || last.0 == count => last.0 = count,
+            _ => self.origins.push((count, span)),
+        }
+        Ok(())
+    }
+
+    pub fn note_binding(&mut self, name: &Name, value: &Value) {
+        let text =
+            self.claims.as_ref().and_then(|_| self.brief(value).or_else(|| self.cells(value)));
+        if let (Some(claims), Some(text)) = (&mut self.claims, text) {
+            claims.bindings.push((name.text.to_string(), text));
+        }
+    }
+
+    /// Runs `work`, and then forgets the bindings that it noted.
+    pub fn with_own_bindings<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.claims.as_ref().map_or(0, |claims| claims.bindings.len());
+        let result = work(self);
+        self.claims.iter_mut().for_each(|claims| claims.bindings.truncate(before));
+        result
+    }
+
+    /// A variable by its name, and a list by its ends.
+    fn cells(&self, value: &Value) -> Option<String> {
+        let either = |value: &Value| self.brief(value).or_else(|| self.cells(value));
+        match value {
+            Value::Variable(var, _) => {
+                Some(super::program::name_of(&self.outputs, &self.enums, *var as usize).0)
+            }
+            Value::List(list) => Some(match &list.items[..] {
+                [first, _, _, .., last] => format!("[{}, …, {}]", either(first)?, either(last)?),
+                items => format!(
+                    "[{}]",
+                    items.iter().map(either).collect::<Option<Vec<_>>>()?.join(", ")
+                ),
+            }),
+            _ => None,
+        }
+    }
+
+    /// If the constraints are being kept apart, takes a statement that calls `given`, or a def with
+    /// a block, piece by piece. Says whether it did.
+    pub fn take_apart(&mut self, expr: &Expr, scope: &Scope, block: &mut Block) -> Result<bool> {
+        let (ExprKind::Call(name, arguments), Some(_)) = (&expr.kind, &self.claims) else {
+            return Ok(false);
+        };
+        match self.modules.find(scope, Space::Functions, &name.text).cloned() {
+            Some(Meaning::Function(def, home)) => {
+                let Body::Block(body) = &def.body else { return Ok(false) };
+                // Calling it first reports any mistake in the usual way.
+                self.eval(expr, scope)?;
+                let (values, mut inner) = (self.eval_all(arguments, scope)?, home.inner());
+                self.with_own_bindings(|compiler| {
+                    for (name, value) in def.parameters.iter().zip(values) {
+                        compiler.note_binding(name, &value);
+                        compiler.declare(&mut inner, name, Meaning::Value(value))?;
+                    }
+                    compiler.run(body, &mut inner.inner(), block)
+                })?;
+            }
+            None if &*name.text == "given" && self.registry.get("given").is_none() => {
+                self.eval(expr, scope)?;
+                let cells = self.givens.last().map(|given| given.cells.clone()).unwrap_or_default();
+                for (place, cell) in (1..).zip(cells) {
+                    let Some((clue, condition)) = cell.clue else { continue };
+                    let name = self.cells(&cell.value).unwrap_or(format!("cell {place}"));
+                    let text = format!("{name} = {}", self.brief(&clue).unwrap_or_default());
+                    self.require(condition, expr.span, Some(text))?;
+                }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+}

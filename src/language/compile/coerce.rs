@@ -1,0 +1,268 @@
+//! Takes a value as the kind of thing that its place needs, or says what is wrong with it.
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+
+use super::value::{Kind, List, Number, Value};
+use super::{Compiler, Result};
+use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::limits;
+use crate::solver::model::expression::{Condition, Sum, Term, TooWide, bits};
+
+impl From<TooWide> for Diagnostic {
+    fn from(TooWide { span, reach }: TooWide) -> Diagnostic {
+        let error = Diagnostic::new(
+            span,
+            format!("this could reach {}, which does not fit in 64 bits", abridged(&reach)),
+        );
+        error.hint("give its variables smaller domains, or bound them in an earlier statement")
+    }
+}
+
+fn abridged(number: &IBig) -> String {
+    match bits(number) {
+        0..=128 => number.to_string(),
+        bits => format!("a number of about {} digits", bits * 30103 / 100_000 + 1),
+    }
+}
+
+pub(super) fn too_long(span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("this list is past the limit of {} items", limits::LIST_LENGTH))
+}
+
+impl Compiler<'_> {
+    pub fn kind_name(&self, kind: Kind) -> String {
+        match kind {
+            Kind::Enum(index) => format!("a value of `{}`", self.enums[index as usize].name),
+            _ => "a number".into(),
+        }
+    }
+
+    pub fn mismatch(&self, wanted: &str, found: &Value, span: Span) -> Diagnostic {
+        let found = match found {
+            _ if found.is_condition() => "a condition".into(),
+            _ if found.is_list() => "a list".into(),
+            Value::Text(_) => "a string".into(),
+            Value::Variable(_, kind) => self.kind_name(*kind),
+            Value::Number(number) => self.kind_name(number.kind),
+            _ => "a number".into(),
+        };
+        Diagnostic::new(span, format!("expected {wanted}, found {found}"))
+    }
+
+    /// A constant as it would be written, if it is short.
+    pub fn brief(&self, value: &Value) -> Option<String> {
+        match value {
+            Value::Integer(number) => Some(abridged(number)),
+            Value::Bool(holds) => Some(holds.to_string()),
+            Value::Number(number) if number.is_constant => Some(match number.kind {
+                Kind::Enum(_) => {
+                    number.kind.show((&number.top.constant).try_into().ok()?, &self.enums)
+                }
+                _ => format!(
+                    "{}/{}",
+                    abridged(&number.top.constant),
+                    abridged(&number.bottom.constant)
+                ),
+            }),
+            Value::List(list) if list.size <= 10 => {
+                let items: Option<Vec<String>> =
+                    list.items.iter().map(|item| self.brief(item)).collect();
+                Some(format!("[{}]", items?.join(", ")))
+            }
+            _ => None,
+        }
+    }
+
+    fn variable(&mut self, index: u32) -> Sum {
+        if self.is_constraining {
+            self.mentioned.resize(self.mentioned.len().max(index as usize + 1), false);
+            self.mentioned[index as usize] = true;
+        }
+        Sum::of(Term::Var(index))
+    }
+
+    pub fn condition(&mut self, value: &Value, span: Span) -> Result<Condition> {
+        match *value {
+            Value::Bool(holds) => Ok(Condition::constant(holds)),
+            Value::Condition(condition) => Ok(condition),
+            Value::Variable(index, Kind::Bool) => {
+                let flag = self.variable(index);
+                Ok(!self.graph.at_most_zero(flag))
+            }
+            _ => Err(self.mismatch("a condition", value, span).hint(match value.is_list() {
+                true => "`all(…)` and `any(…)` make one condition of a list",
+                false => {
+                    "compare it with something, as in `x = 1`, or declare the variable `in bool`"
+                }
+            })),
+        }
+    }
+
+    /// A condition for a place where it may turn out false.
+    pub fn negatable(&mut self, value: &Value, span: Span) -> Result<Condition> {
+        let condition = self.condition(value, span)?;
+        match self.graph.helper_in(condition) {
+            None => Ok(condition),
+            Some(helper) => Err(Diagnostic::new(
+                span,
+                "a def that declares a helper may stand only where it is required to hold",
+            )
+            .label(helper, "the helper is declared here")
+            .hint("state it without a helper, or write its opposite as a def of its own")),
+        }
+    }
+
+    /// A number or an enum value. A condition counts as 1 or 0.
+    pub fn scalar(&mut self, value: &Value, span: Span) -> Result<Number> {
+        Ok(match value {
+            Value::Integer(number) => Number::constant(number.clone()),
+            Value::Bool(holds) => Number::constant(u8::from(*holds)),
+            Value::Variable(index, Kind::Bool) => {
+                Number::whole(self.variable(*index), Kind::Integer, false)
+            }
+            Value::Variable(index, kind) => Number::whole(self.variable(*index), *kind, false),
+            Value::Number(number) => (**number).clone(),
+            Value::Condition(_) => {
+                let condition = self.negatable(value, span)?;
+                Number::whole(self.graph.truth(condition), Kind::Integer, false)
+            }
+            _ => {
+                let hint = value.is_list().then(|| {
+                    "pick one item with `[i]`, add them up with `sum(…)`, or use a `for` loop"
+                        .into()
+                });
+                return Err(self.mismatch("a number", value, span).maybe_hint(hint));
+            }
+        })
+    }
+
+    pub fn number(&mut self, value: &Value, span: Span) -> Result<Number> {
+        match self.scalar(value, span)? {
+            number if number.kind == Kind::Integer => Ok(number),
+            _ => Err(self
+                .mismatch("a number", value, span)
+                .note("enum values can be compared, but not used in arithmetic")),
+        }
+    }
+
+    pub fn same_kind(&self, a: Kind, b: Kind, span: Span) -> Result<()> {
+        let plain = |kind: Kind| if kind == Kind::Bool { Kind::Integer } else { kind };
+        match plain(a) == plain(b) {
+            true => Ok(()),
+            false => Err(Diagnostic::new(
+                span,
+                format!("this mixes {} with {}", self.kind_name(a), self.kind_name(b)),
+            )),
+        }
+    }
+
+    /// Numbers, or values of one enum.
+    pub fn scalars(&mut self, values: &[Value], span: Span) -> Result<Vec<Number>> {
+        let numbers =
+            values.iter().map(|value| self.scalar(value, span)).collect::<Result<Vec<_>>>()?;
+        numbers.iter().try_for_each(|number| self.same_kind(numbers[0].kind, number.kind, span))?;
+        Ok(numbers)
+    }
+
+    /// The same number with the denominator 1: undefined where it is a fraction.
+    pub fn whole(&mut self, number: Number, span: Span) -> Result<Number> {
+        if number.bottom.is_one() {
+            return Ok(number);
+        } else if number.is_constant {
+            return match Value::from(number) {
+                Value::Integer(value) => Ok(Number::constant(value)),
+                fraction => {
+                    let message = format!(
+                        "expected a whole number, found {}",
+                        self.brief(&fraction).unwrap_or_default()
+                    );
+                    Err(Diagnostic::new(span, message).hint("`/` is exact; `div` rounds down"))
+                }
+            };
+        }
+        let remainder = self.graph.remainder(number.top.clone(), number.bottom.clone());
+        let divides = self.graph.is_zero(remainder);
+        let top = self.graph.quotient(number.top, number.bottom);
+        Ok(Number {
+            defined: self.graph.both(number.defined, divides),
+            ..Number::whole(top, number.kind, false)
+        })
+    }
+
+    pub fn not_constant(&self, span: Span) -> Diagnostic {
+        Diagnostic::new(span, "this must be a constant, but it depends on a variable")
+    }
+
+    /// A constant whole number or enum value.
+    pub fn constant(&mut self, value: &Value, span: Span) -> Result<(i64, Kind)> {
+        let number = self.scalar(value, span)?;
+        if !number.is_constant {
+            return Err(self.not_constant(span));
+        }
+        let Number { top, kind, .. } = self.whole(number, span)?;
+        match i64::try_from(&top.constant) {
+            Ok(value) => Ok((value, kind)),
+            Err(_) => Err(Diagnostic::new(
+                span,
+                format!("{} does not fit in 64 bits", abridged(&top.constant)),
+            )),
+        }
+    }
+
+    pub fn list(&mut self, value: &Value, span: Span) -> Result<Arc<List>> {
+        match value {
+            Value::List(list) => Ok(list.clone()),
+            Value::Set(set, _) if set.len() > limits::LIST_LENGTH as u128 => Err(too_long(span)),
+            Value::Set(set, kind) => {
+                self.tick(set.len() as u64, span)?;
+                Ok(Arc::new(List::new(
+                    set.iter().map(|value| Value::of_kind(value, *kind)).collect(),
+                    1,
+                    Kind::Integer,
+                )))
+            }
+            _ => Err(self.mismatch("a list", value, span)),
+        }
+    }
+
+    /// The rows of a list of lists that are all as long.
+    pub fn grid(&mut self, value: &Value, span: Span) -> Result<Vec<Arc<List>>> {
+        let row = |compiler: &mut Self, row: &Value| match row.is_list() {
+            true => compiler.list(row, span),
+            false => Err(Diagnostic::new(
+                span,
+                "expected a grid, which is a list of rows, found a plain list",
+            )),
+        };
+        let rows = self
+            .list(value, span)?
+            .items
+            .iter()
+            .map(|item| row(self, item))
+            .collect::<Result<Vec<_>>>()?;
+        match rows.iter().all(|row| row.items.len() == rows[0].items.len()) {
+            true => Ok(rows),
+            false => Err(Diagnostic::new(span, "expected a grid, but these rows differ in length")),
+        }
+    }
+
+    /// The items of some values, at whatever depth.
+    pub fn flatten(&mut self, values: &[Value], span: Span) -> Result<Vec<Value>> {
+        let mut flat = Vec::new();
+        for value in values {
+            if value.is_list() {
+                let list = self.list(value, span)?;
+                flat.append(&mut self.flatten(&list.items, span)?);
+            } else {
+                flat.push(value.clone());
+            }
+            if flat.len() > limits::LIST_LENGTH {
+                return Err(too_long(span));
+            }
+        }
+        self.tick(flat.len() as u64 / 4, span)?;
+        Ok(flat)
+    }
+}

@@ -1,0 +1,148 @@
+//! Declares enums, variables and arrays.
+
+use super::program::{Dimension, Output};
+use super::scope::{Meaning, Scope};
+use super::statement::Block;
+use super::value::{Enum, Kind, Value};
+use super::{Compiler, Result};
+use crate::language::syntax::tree::{Expr, Name};
+use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::limits;
+
+impl Compiler<'_> {
+    pub fn declare_enum(&mut self, name: &Name, values: &[Name], scope: &mut Scope) -> Result<()> {
+        let kind = Kind::Enum(self.enums.len() as u32);
+        self.enums.push(Enum {
+            name: name.text.to_string(),
+            values: values.iter().map(|value| value.text.to_string()).collect(),
+        });
+        self.declare(
+            scope,
+            name,
+            Meaning::Value(Value::Set((1..=values.len() as i64).into(), kind)),
+        )?;
+        (1..).zip(values).try_for_each(|(number, value)| {
+            self.declare(scope, value, Meaning::Value(Value::of_kind(number, kind)))
+        })
+    }
+
+    pub fn dimension(&mut self, expr: &Expr, scope: &Scope) -> Result<Dimension> {
+        let value = self.eval(expr, scope)?;
+        let wrong =
+            |compiler: &Self| compiler.mismatch("a size, a range or an enum", &value, expr.span);
+        match &value {
+            Value::Set(set, kind) if set.ranges().len() <= 1 && *kind != Kind::Bool => {
+                let length = usize::try_from(set.len()).unwrap_or(usize::MAX);
+                Ok(Dimension {
+                    first: set.bounds().map_or(1, |bounds| bounds.0),
+                    length,
+                    kind: *kind,
+                })
+            }
+            _ if value.is_list() || value.is_condition() => Err(wrong(self)),
+            _ => match self.constant(&value, expr.span)? {
+                (size @ 0.., Kind::Integer) => {
+                    Ok(Dimension { first: 1, length: size as usize, kind: Kind::Integer })
+                }
+                (size, Kind::Integer) => Err(Diagnostic::new(
+                    expr.span,
+                    format!("a size cannot be negative, and this is {size}"),
+                )),
+                _ => Err(wrong(self)),
+            },
+        }
+    }
+
+    pub fn afford_variables(&self, more: usize, span: Span) -> Result<()> {
+        match more.saturating_add(self.graph.model.domains.len() - 1) > limits::VARIABLES {
+            true => Err(Diagnostic::new(
+                span,
+                format!("this takes the model past the limit of {} variables", limits::VARIABLES),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    pub fn declare_variables(
+        &mut self,
+        names: &[(Name, Vec<Expr>)],
+        domain: &Expr,
+        are_helpers: bool,
+        scope: &mut Scope,
+        block: &mut Block,
+    ) -> Result<()> {
+        let value = self.eval(domain, scope)?;
+        self.warn_of_dashed_domain(domain);
+        let set = if let Value::List(list) = &value {
+            self.set_of(&list.items, domain.span)?
+        } else {
+            value
+        };
+        let Value::Set(mut set, kind) = set else {
+            return Err(self.mismatch("a domain", &set, domain.span).hint(
+                "write a range such as `1..9`, a set such as `{1, 3, 5}`, an enum or `bool`",
+            ));
+        };
+        let is_empty = set.is_empty();
+        if is_empty {
+            // The block fails instead, which under a condition need not fail the whole model.
+            set = [1].into();
+        }
+        for (name, shape) in names {
+            let span = shape.last().map_or(name.span, |last| name.span.to(last.span));
+            if shape.len() > limits::NESTING {
+                return Err(Diagnostic::new(
+                    span,
+                    format!("this array is past the nesting limit of {}", limits::NESTING),
+                ));
+            }
+            let dimensions =
+                shape.iter().map(|size| self.dimension(size, scope)).collect::<Result<Vec<_>>>()?;
+            // The rows of an empty array take room too.
+            self.afford_variables(
+                dimensions
+                    .iter()
+                    .fold(1, |count, dimension| dimension.length.max(1).saturating_mul(count)),
+                span,
+            )?;
+            let (first, count) = (
+                self.graph.model.domains.len(),
+                dimensions.iter().map(|dimension| dimension.length).product(),
+            );
+            for _ in 0..count {
+                self.graph.model.add_var(set.clone(), !are_helpers);
+            }
+            if is_empty && count > 0 {
+                if scope.is_top_level() {
+                    let message = "this domain is empty, so there is no solution";
+                    let hint = "a range goes from low to high, as in `1..9`";
+                    self.warn(Diagnostic::new(domain.span, message).hint(hint));
+                }
+                self.impose(Value::Bool(false), span, block)?;
+            }
+            let array =
+                nest(&mut (first as u32..).map(|index| Value::Variable(index, kind)), &dimensions);
+            self.declare(scope, name, Meaning::Value(array))?;
+            if are_helpers {
+                block.helper = Some(name.span);
+            } else {
+                self.outputs.insert(
+                    name.text.to_string(),
+                    Output { span: name.span, first, dimensions, kind },
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+fn nest(cells: &mut impl Iterator<Item = Value>, dimensions: &[Dimension]) -> Value {
+    match dimensions {
+        [] => cells.next().expect("the cells never run out"),
+        [outer, inner @ ..] => Value::indexed(
+            (0..outer.length).map(|_| nest(cells, inner)).collect(),
+            outer.first,
+            outer.kind,
+        ),
+    }
+}

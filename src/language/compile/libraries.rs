@@ -1,0 +1,93 @@
+//! Loads the defs of other files.
+
+use std::path::{Path, PathBuf};
+
+use super::scope::{Meaning, Scope, Space};
+use super::statement::Block;
+use super::{Compiler, Result};
+use crate::language::syntax::tree::{Expr, ExprKind, StatementKind};
+use crate::language::{data, syntax};
+use crate::report::diagnostic::Diagnostic;
+use crate::report::limits;
+
+impl Compiler<'_> {
+    /// Runs the declarations of a library, and returns its file and the scope at its end.
+    pub fn load_library(&mut self, name: &str, text: String) -> Result<(u32, Scope)> {
+        let (file, source) = self.sources.add(name, text);
+        let (mut scope, span) = (self.modules.open(), self.graph.span);
+        for statement in syntax::parse_model(file, &source.text)? {
+            match statement.kind {
+                StatementKind::Def(_)
+                | StatementKind::Let(..)
+                | StatementKind::Enum(..)
+                | StatementKind::Use(_) => {
+                    self.statement(&statement, &mut scope, &mut Block::required())?;
+                }
+                _ => self.warn(Diagnostic::new(
+                    statement.span,
+                    "this has no effect, because `use` takes only the defs of a file",
+                )),
+            }
+        }
+        self.graph.span = span;
+        Ok((file, scope))
+    }
+
+    pub fn use_file(&mut self, path: &Expr, scope: &mut Scope) -> Result<()> {
+        let error = |message: String| Diagnostic::new(path.span, message);
+        let ExprKind::Text(pieces) = &path.kind else {
+            unreachable!("the grammar requires a string")
+        };
+        let name = pieces.iter().map(|piece| {
+            if let ExprKind::Characters(text) = &piece.kind { Some(&**text) } else { None }
+        });
+        let name: String = name
+            .collect::<Option<_>>()
+            .ok_or_else(|| error("a file's name cannot hold `{…}`".into()))?;
+        let full = self
+            .open_files
+            .last()
+            .and_then(|user| user.parent())
+            .unwrap_or(Path::new(""))
+            .join(name);
+        let identity = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+        if self.open_files.iter().any(|open| identity(open) == identity(&full)) {
+            return Err(error(format!(
+                "{} is already being read: files may not `use` each other in a circle",
+                full.display()
+            )));
+        } else if self.open_files.len() > limits::USE_DEPTH {
+            return Err(error(format!(
+                "this is past the `use` depth limit of {}",
+                limits::USE_DEPTH
+            )));
+        }
+        let library = match self.libraries.get(&identity(&full)) {
+            Some(library) => library.clone(),
+            None => {
+                let text = data::read_file(&full).map_err(error)?;
+                self.open_files.push(full.clone());
+                let (_, library) = self.load_library(&full.display().to_string(), text)?;
+                self.open_files.pop();
+                self.libraries.insert(identity(&full), library.clone());
+                library
+            }
+        };
+        let defs: Vec<Meaning> = self
+            .modules
+            .visible(&library, Space::Functions)
+            .map(|(_, meaning)| meaning.clone())
+            .collect();
+        for meaning in defs {
+            let Meaning::Function(def, _) = &meaning else { continue };
+            // Two libraries may both have taken it from a third.
+            if self.modules.declared_at(scope, Space::Functions, &def.name.text)
+                != Some(def.name.span)
+            {
+                self.declare(scope, &def.name, meaning.clone())
+                    .map_err(|error| error.label(path.span, "taken from here"))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! A compiled model, with the names and `show` statements that its solutions are printed by.
+
+use indexmap::IndexMap;
+
+use super::claims::Claim;
+use super::given::{Clues, Given};
+use super::value::{Enum, Kind, Value};
+use crate::report::diagnostic::{Diagnostic, Report, Sources, Span};
+use crate::report::error::Error;
+use crate::solver::engine::{Atom, Var};
+use crate::solver::model::Model;
+use crate::solver::model::expression::{Condition, Graph};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Dimension {
+    pub first: i64,
+    pub length: usize,
+    pub kind: Kind,
+}
+
+impl Dimension {
+    pub fn label(&self, position: usize, enums: &[Enum]) -> String {
+        self.kind.show(self.first + position as i64, enums)
+    }
+
+    pub fn labels<'a>(&'a self, enums: &'a [Enum]) -> impl Iterator<Item = String> + 'a {
+        (0..self.length).map(|position| self.label(position, enums))
+    }
+}
+
+/// One name declared by `var`. Its cells are consecutive variables of the model, row by row.
+pub(crate) struct Output {
+    pub span: Span,
+    pub first: usize,
+    pub dimensions: Vec<Dimension>,
+    pub kind: Kind,
+}
+
+impl Output {
+    pub fn cells(&self) -> std::ops::Range<usize> {
+        self.first
+            ..self.first
+                + self.dimensions.iter().map(|dimension| dimension.length).product::<usize>()
+    }
+
+    /// `x`, or `square[2, 3]`.
+    pub fn cell_name(&self, name: &str, var: usize, enums: &[Enum]) -> String {
+        let mut rest = var - self.first;
+        let mut indices = Vec::new();
+        for dimension in self.dimensions.iter().rev() {
+            indices.insert(0, dimension.label(rest % dimension.length, enums));
+            rest /= dimension.length;
+        }
+        if indices.is_empty() { name.into() } else { format!("{name}[{}]", indices.join(", ")) }
+    }
+}
+
+/// One run of a `show` statement: when it applies, and each item's source text and value.
+pub(crate) struct Shown {
+    pub guard: Condition,
+    pub items: Vec<(String, Value)>,
+}
+
+/// A model that has been loaded from text.
+pub struct Program {
+    pub(crate) graph: Graph,
+    pub(crate) outputs: IndexMap<String, Output>,
+    pub(crate) enums: Vec<Enum>,
+    pub(crate) shows: Vec<Shown>,
+    pub(crate) warnings: Vec<Report>,
+    /// Warnings for `check` only, since a model may well count free variables on purpose.
+    pub(crate) unmentioned: Vec<Report>,
+    pub(super) sources: Sources,
+    pub(crate) claims: Vec<Claim>,
+    /// Statements in order, each with the number of constraints after it had run.
+    pub(super) origins: Vec<(usize, Span)>,
+    pub(super) givens: Vec<Given>,
+    pub(crate) clues: Option<Clues>,
+}
+
+fn output_of(outputs: &IndexMap<String, Output>, var: usize) -> Option<(&String, &Output)> {
+    let place = outputs.partition_point(|_, output| output.cells().end <= var);
+    outputs.get_index(place).filter(|(_, output)| output.cells().contains(&var))
+}
+
+/// The name of a variable, and what its values stand for.
+pub(super) fn name_of(
+    outputs: &IndexMap<String, Output>,
+    enums: &[Enum],
+    var: usize,
+) -> (String, Kind) {
+    match output_of(outputs, var) {
+        Some((name, output)) => (output.cell_name(name, var, enums), output.kind),
+        None => (format!("helper#{var}"), Kind::Integer),
+    }
+}
+
+impl Program {
+    /// The model, for a [`Solver`](crate::Solver).
+    pub fn model(&self) -> &Model {
+        &self.graph.model
+    }
+
+    /// The variables that `var` declared under a name: one, or an array's row by row.
+    pub fn vars(&self, name: &str) -> Option<Vec<Var>> {
+        Some(self.outputs.get(name)?.cells().map(|var| self.model().own(var)).collect())
+    }
+
+    /// What is allowed but probably not meant.
+    pub fn warnings(&self) -> &[Report] {
+        &self.warnings
+    }
+
+    pub(crate) fn name_of(&self, var: usize) -> (String, Kind) {
+        name_of(&self.outputs, &self.enums, var)
+    }
+
+    /// The place of a variable along the first dimension of its array.
+    pub(crate) fn row_of(&self, var: usize) -> usize {
+        let row = |(_, output): (_, &Output)| {
+            Some((var - output.first) * output.dimensions.first()?.length / output.cells().len())
+        };
+        output_of(&self.outputs, var).and_then(row).unwrap_or(var)
+    }
+
+    /// The statement that made one of the model's constraints.
+    pub(crate) fn origin(&self, constraint: usize) -> Option<Span> {
+        let place = self.origins.partition_point(|origin| origin.0 <= constraint);
+        self.origins.get(place).map(|origin| origin.1)
+    }
+
+    /// The file and the line of a place, and its text on one line, without comments.
+    pub(crate) fn quote(&self, span: Span) -> (&str, usize, String) {
+        let lines = self.sources.text(span).lines().flat_map(|line| line.split('#').next());
+        let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
+        (&self.sources.get(span.file).name, self.sources.place(span).0, words.join(" "))
+    }
+
+    /// The model in which these claims are required, without its objective.
+    pub(crate) fn model_of(&self, claims: &[usize]) -> Result<Model, Error> {
+        let mut graph = self.graph.clone();
+        graph.model.objective = None;
+        let required = claims.iter().try_for_each(|&at| graph.require(self.claims[at].condition));
+        required.map_err(|wide| Error::Source(Diagnostic::from(wide).report(&self.sources)))?;
+        Ok(graph.model)
+    }
+
+    pub(crate) fn describe(&self, atom: Atom) -> String {
+        match self.name_of(atom.index()) {
+            (name, Kind::Bool) => format!("{name} = {}", atom.admits(1)),
+            (name, kind) => atom.describe(&name, |value| kind.show(value, &self.enums)),
+        }
+    }
+}

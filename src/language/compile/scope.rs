@@ -1,0 +1,138 @@
+//! Which declaration a name stands for.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::value::Value;
+use crate::language::syntax::tree::{Def, Name};
+use crate::report::diagnostic::Span;
+
+/// Functions and values do not share names.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Space {
+    Values,
+    Functions,
+}
+
+#[derive(Clone)]
+pub(super) enum Meaning {
+    Value(Value),
+    /// A def, and what could be seen from where it stands.
+    Function(Rc<Def>, Scope),
+}
+
+impl Meaning {
+    fn space(&self) -> Space {
+        match self {
+            Meaning::Value(_) => Space::Values,
+            Meaning::Function(..) => Space::Functions,
+        }
+    }
+}
+
+struct Local {
+    name: Name,
+    meaning: Meaning,
+    outer: Option<Rc<Local>>,
+}
+
+/// What can be seen from one place. Cloning is cheap.
+#[derive(Clone)]
+pub(super) struct Scope {
+    /// Which file's top level, and how many of its declarations come before this place.
+    pub module: usize,
+    seen: usize,
+    locals: Option<Rc<Local>>,
+    /// How many of the locals are in the innermost block, or `None` at the top level.
+    in_block: Option<usize>,
+}
+
+impl Scope {
+    pub fn is_top_level(&self) -> bool {
+        self.in_block.is_none()
+    }
+
+    pub fn inner(&self) -> Scope {
+        Scope { in_block: Some(0), ..self.clone() }
+    }
+
+    fn locals(&self) -> impl Iterator<Item = &Local> {
+        std::iter::successors(self.locals.as_deref(), |local| local.outer.as_deref())
+    }
+}
+
+type TopLevel = IndexMap<(Space, Rc<str>), (Meaning, Span), FxBuildHasher>;
+
+/// The top-level declarations of each file.
+#[derive(Default)]
+pub(super) struct Modules(Vec<TopLevel>);
+
+impl Modules {
+    pub fn open(&mut self) -> Scope {
+        self.0.push(TopLevel::default());
+        Scope { module: self.0.len() - 1, seen: 0, locals: None, in_block: None }
+    }
+
+    /// The error is where the same block has already declared the name.
+    pub fn declare(
+        &mut self,
+        scope: &mut Scope,
+        name: &Name,
+        meaning: Meaning,
+    ) -> Result<(), Span> {
+        let space = meaning.space();
+        let Some(count) = scope.in_block else {
+            let top_level = &mut self.0[scope.module];
+            if let Some((_, span)) =
+                top_level.insert((space, name.text.clone()), (meaning, name.span))
+            {
+                return Err(span);
+            }
+            scope.seen = top_level.len();
+            return Ok(());
+        };
+        if let Some(twin) = scope
+            .locals()
+            .take(count)
+            .find(|local| local.name.text == name.text && local.meaning.space() == space)
+        {
+            return Err(twin.name.span);
+        }
+        scope.locals =
+            Some(Rc::new(Local { name: name.clone(), meaning, outer: scope.locals.take() }));
+        scope.in_block = Some(count + 1);
+        Ok(())
+    }
+
+    pub fn find<'a>(
+        &'a self,
+        scope: &'a Scope,
+        space: Space,
+        name: &Rc<str>,
+    ) -> Option<&'a Meaning> {
+        let local =
+            scope.locals().find(|local| local.name.text == *name && local.meaning.space() == space);
+        local.map(|local| &local.meaning).or_else(|| {
+            let (index, _, (meaning, _)) = self.0[scope.module].get_full(&(space, name.clone()))?;
+            (index < scope.seen).then_some(meaning)
+        })
+    }
+
+    /// A top-level declaration of the same file, whether or not it can be seen.
+    pub fn declared_at(&self, scope: &Scope, space: Space, name: &Rc<str>) -> Option<Span> {
+        Some(self.0[scope.module].get(&(space, name.clone()))?.1)
+    }
+
+    pub fn visible<'a>(
+        &'a self,
+        scope: &'a Scope,
+        space: Space,
+    ) -> impl Iterator<Item = (&'a str, &'a Meaning)> {
+        let top_level =
+            self.0[scope.module].iter().take(scope.seen).map(|(key, entry)| (&*key.1, &entry.0));
+        let all = scope.locals().map(|local| (&*local.name.text, &local.meaning)).chain(top_level);
+        all.filter(move |(_, meaning)| meaning.space() == space)
+    }
+}

@@ -1,0 +1,193 @@
+//! What an expression evaluates to.
+//!
+//! A value is constant if no variable went into it. `x - x` is not, though it is always 0, so
+//! whether a model is accepted never depends on how well its expressions simplify.
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+
+use crate::solver::engine::IntSet;
+use crate::solver::model::expression::{Condition, Sum};
+
+/// What the integers of a variable, an index or a set stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Integer,
+    Bool,
+    /// The values of the enum with this index, numbered from 1.
+    Enum(u32),
+}
+
+pub(crate) struct Enum {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+impl Kind {
+    pub fn show(self, value: i64, enums: &[Enum]) -> String {
+        let name = |index: u32| {
+            enums[index as usize].values.get(usize::try_from(value).ok()?.checked_sub(1)?)
+        };
+        match self {
+            Kind::Bool => (value != 0).to_string(),
+            Kind::Enum(index) => name(index).cloned().unwrap_or_else(|| value.to_string()),
+            Kind::Integer => value.to_string(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Value {
+    Integer(IBig),
+    Bool(bool),
+    /// The model's variable with this index.
+    Variable(u32, Kind),
+    /// Any other number or enum value.
+    Number(Arc<Number>),
+    /// Any other condition. An undefined part makes it false, so it is never undefined itself.
+    Condition(Condition),
+    List(Arc<List>),
+    /// A range or a set. As a list, it is its members in ascending order.
+    Set(IntSet, Kind),
+    Text(Arc<Text>),
+}
+
+/// A fraction, which most often has the denominator 1.
+#[derive(Clone)]
+pub(crate) struct Number {
+    pub top: Sum,
+    /// Always positive.
+    pub bottom: Sum,
+    /// Where this is false, the rest means nothing.
+    pub defined: Condition,
+    pub kind: Kind,
+    pub is_constant: bool,
+}
+
+impl Number {
+    pub fn whole(top: Sum, kind: Kind, is_constant: bool) -> Number {
+        Number { top, bottom: Sum::constant(1), defined: Condition::TRUE, kind, is_constant }
+    }
+
+    pub fn constant(value: impl Into<IBig>) -> Number {
+        Number::whole(Sum::constant(value), Kind::Integer, true)
+    }
+
+    pub fn undefined() -> Number {
+        Number { defined: Condition::FALSE, is_constant: false, ..Number::constant(0) }
+    }
+}
+
+impl From<Number> for Value {
+    fn from(mut number: Number) -> Value {
+        if number.is_constant && !number.bottom.is_one() {
+            let common =
+                IBig::from(dashu_base::Gcd::gcd(&number.top.constant, &number.bottom.constant));
+            number.top.constant /= &common;
+            number.bottom.constant /= common;
+        }
+        match number.is_constant && number.bottom.is_one() && number.kind == Kind::Integer {
+            true => Value::Integer(number.top.constant),
+            false => Value::Number(Arc::new(number)),
+        }
+    }
+}
+
+pub(crate) struct List {
+    pub items: Vec<Value>,
+    /// The first index, and what the indices stand for.
+    pub first: i64,
+    pub index_kind: Kind,
+    /// The number of items at all depths, and the greatest depth.
+    pub size: usize,
+    pub depth: usize,
+    /// For a parameter, what its blank cells were declared to be read as.
+    pub blank: Option<i64>,
+    /// Whether its file had both blanks and a 0, and the model leaves them alike.
+    pub has_blanks_and_zeros: bool,
+}
+
+pub(crate) enum Text {
+    Characters(String),
+    Joined(Vec<Value>),
+    /// The option at a position from 0, where the condition holds.
+    OneOf(Sum, Condition, Vec<Value>),
+}
+
+impl Value {
+    pub fn of_kind(value: i64, kind: Kind) -> Value {
+        match kind {
+            Kind::Integer => Value::Integer(value.into()),
+            Kind::Bool => Value::Bool(value != 0),
+            Kind::Enum(_) => Number::whole(Sum::constant(value), kind, true).into(),
+        }
+    }
+
+    /// A list indexed from 1.
+    pub fn list(items: Vec<Value>) -> Value {
+        Value::indexed(items, 1, Kind::Integer)
+    }
+
+    pub fn indexed(items: Vec<Value>, first: i64, index_kind: Kind) -> Value {
+        Value::List(Arc::new(List::new(items, first, index_kind)))
+    }
+
+    pub fn is_condition(&self) -> bool {
+        matches!(self, Value::Bool(_) | Value::Condition(_) | Value::Variable(_, Kind::Bool))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self, Value::List(_) | Value::Set(..))
+    }
+
+    /// What working it out counts for toward the limit on steps.
+    pub fn steps(&self) -> u64 {
+        let (words, terms) = match self {
+            Value::Integer(number) => (number.as_sign_words().1.len(), 0),
+            Value::Number(number) => {
+                (number.top.constant.as_sign_words().1.len(), number.top.terms.len())
+            }
+            _ => (0, 0),
+        };
+        (words.max(1) + words * words / 1024 + terms) as u64
+    }
+
+    /// The number of items at all depths, and the greatest depth.
+    pub fn extent(&self) -> (usize, usize) {
+        match self {
+            Value::List(list) => (list.size, list.depth),
+            Value::Set(set, _) => (1, usize::from(!set.is_empty())),
+            Value::Text(text) => match &**text {
+                Text::Characters(_) => (1, 0),
+                Text::Joined(parts) | Text::OneOf(_, _, parts) => extent_of(parts),
+            },
+            _ => (1, 0),
+        }
+    }
+}
+
+fn extent_of(items: &[Value]) -> (usize, usize) {
+    let extents = items.iter().map(Value::extent);
+    extents.fold((1, 1), |all, item| (all.0.saturating_add(item.0), all.1.max(item.1 + 1)))
+}
+
+impl List {
+    pub fn new(items: Vec<Value>, first: i64, index_kind: Kind) -> List {
+        let (size, depth) = extent_of(&items);
+        List { items, first, index_kind, size, depth, blank: None, has_blanks_and_zeros: false }
+    }
+
+    /// A list with the same indices.
+    pub fn with_items(&self, items: Vec<Value>) -> Value {
+        Value::indexed(items, self.first, self.index_kind)
+    }
+
+    pub fn last(&self) -> i64 {
+        self.first.wrapping_add(self.items.len() as i64 - 1)
+    }
+
+    pub fn get(&self, index: &IBig) -> Option<&Value> {
+        self.items.get(usize::try_from(index - self.first).ok()?)
+    }
+}

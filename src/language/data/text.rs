@@ -1,0 +1,85 @@
+//! From bytes to text, for every file that cpsolve reads.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::language::pasted::INVISIBLE;
+use crate::report::limits::FILE_BYTES;
+
+/// How many bytes the encoding is told from.
+const SAMPLE: u64 = 1 << 20;
+
+/// The same contents in UTF-8. The detector is told that a file in no Unicode encoding most likely
+/// comes from western Europe or America, where Windows saves it as Windows-1252.
+fn decoded(mut bytes: impl Read) -> io::Result<impl BufRead> {
+    let mut sample = Vec::new();
+    let length = bytes.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, (length as u64) < SAMPLE);
+    let encoding = detector.guess(Some(b"de"), Utf8Detection::Allow);
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(Some(encoding)).bom_override(true);
+    Ok(BufReader::new(decoder.build(Cursor::new(sample).chain(bytes))))
+}
+
+/// The error names the file and the cause.
+pub(crate) fn read_file(path: &Path) -> Result<String, String> {
+    let text = File::open(path).map_err(describe).and_then(read_text);
+    text.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
+}
+
+/// Drops invisible marks, and ends every line with `\n`.
+pub(crate) fn read_text(bytes: impl Read) -> Result<String, String> {
+    let mut text = String::new();
+    let read = decoded(bytes).and_then(|all| all.take(FILE_BYTES + 1).read_to_string(&mut text));
+    read.map_err(describe)?;
+    tidy(text, |byte| byte.is_ascii_control() && !char::from(byte).is_whitespace())
+}
+
+/// The lines of a file of any size.
+pub(crate) fn read_lines(
+    path: &Path,
+) -> Result<impl Iterator<Item = Result<String, String>>, String> {
+    let explain = move |cause| format!("cannot read {}: {cause}", path.display());
+    let mut file = File::open(path).and_then(decoded).map_err(describe).map_err(explain)?;
+    let mut next = move || {
+        let mut line = String::with_capacity(128);
+        let length = file.by_ref().take(FILE_BYTES + 1).read_line(&mut line).map_err(describe)?;
+        // Any other stray byte spoils just one puzzle.
+        let text = tidy(line, |byte| byte == 0)?;
+        // Lone carriage returns make several lines of it.
+        Ok((length > 0).then(|| text.lines().map(String::from).collect::<Vec<_>>()))
+    };
+    let mut ready = Vec::new().into_iter();
+    Ok(std::iter::from_fn(move || {
+        if ready.len() == 0 {
+            match next().transpose()? {
+                Ok(lines) => ready = lines.into_iter(),
+                Err(cause) => return Some(Err(explain(cause))),
+            }
+        }
+        Some(Ok(ready.next().unwrap_or_default()))
+    }))
+}
+
+fn describe(error: io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file".into(),
+        kind => kind.to_string(),
+    }
+}
+
+fn tidy(mut text: String, is_binary: impl Fn(u8) -> bool) -> Result<String, String> {
+    if text.len() as u64 > FILE_BYTES {
+        return Err(format!("it is past the file size limit of {} MB", FILE_BYTES >> 20));
+    } else if text.bytes().any(is_binary) {
+        return Err("it is not a text file; save it as plain text or CSV, in UTF-8".into());
+    } else if !text.is_ascii() {
+        text.retain(|c| !INVISIBLE.contains(&c));
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}

@@ -1,0 +1,6 @@
+//! From the text of a model and its data to a program.
+
+pub(crate) mod compile;
+pub(crate) mod data;
+mod pasted;
+pub(crate) mod syntax;

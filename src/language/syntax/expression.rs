@@ -1,0 +1,253 @@
+//! Builds expressions from the grammar's flat runs of operators and operands.
+
+use std::iter::Peekable;
+
+use pest::iterators::{Pair, Pairs};
+
+use super::errors::too_deep;
+use super::tree::{Expr, ExprKind, Loop, Operator, Pattern};
+use super::{Builder, Rule, parts};
+use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::limits;
+
+type Tokens<'a> = Peekable<Pairs<'a, Rule>>;
+
+/// From loosest to tightest.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Precedence {
+    Choice,
+    Iff,
+    Implies,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Range,
+    Sum,
+    Product,
+    Negate,
+    Power,
+}
+
+fn operator(text: &str) -> (Operator, Precedence) {
+    match text {
+        "<->" | "<−>" => (Operator::Iff, Precedence::Iff),
+        "->" | "−>" => (Operator::Implies, Precedence::Implies),
+        "or" => (Operator::Or, Precedence::Or),
+        "xor" => (Operator::Xor, Precedence::Or),
+        "and" => (Operator::And, Precedence::And),
+        "=" | "==" => (Operator::Equal, Precedence::Comparison),
+        "!=" | "≠" => (Operator::NotEqual, Precedence::Comparison),
+        "<" => (Operator::Less, Precedence::Comparison),
+        "<=" | "≤" => (Operator::AtMost, Precedence::Comparison),
+        ">" => (Operator::Greater, Precedence::Comparison),
+        ">=" | "≥" => (Operator::AtLeast, Precedence::Comparison),
+        "in" => (Operator::In, Precedence::Comparison),
+        ".." => (Operator::Range, Precedence::Range),
+        "+" => (Operator::Plus, Precedence::Sum),
+        "-" | "−" => (Operator::Minus, Precedence::Sum),
+        "*" | "×" => (Operator::Times, Precedence::Product),
+        "/" | "÷" => (Operator::Over, Precedence::Product),
+        "div" => (Operator::Div, Precedence::Product),
+        "mod" => (Operator::Mod, Precedence::Product),
+        "^" => (Operator::Power, Precedence::Power),
+        _ => (Operator::NotIn, Precedence::Comparison),
+    }
+}
+
+/// Refuses two operators of one precedence that may not stand in a row.
+fn check_chain(first: Operator, next: Operator, span: Span) -> Result<(), Diagnostic> {
+    use Operator::*;
+    let (message, hint) = match (first, next) {
+        (Iff, _) => ("`<->` does not chain", "add parentheses, or write `(a <-> b) and (b <-> c)`"),
+        (Or, Xor) | (Xor, Or) => {
+            ("`or` and `xor` are mixed here", "add parentheses to say which comes first")
+        }
+        (Range, _) => ("a range has only two ends", "for steps, write `[2 * i for i in 1..5]`"),
+        (NotEqual, NotEqual) => (
+            "a chain of `!=` would not say that its first and last parts differ",
+            "write `all_different(a, b, c)`, or `a != b and b != c`",
+        ),
+        (Equal, Equal)
+        | (Less | AtMost, Less | AtMost)
+        | (Greater | AtLeast, Greater | AtLeast) => return Ok(()),
+        (Equal | NotEqual | Less | AtMost | Greater | AtLeast | In | NotIn, _) => (
+            "a chain of comparisons must be all `=`, or all in one direction",
+            "join the comparisons with `and`, or put one in parentheses",
+        ),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::new(span, message).hint(hint))
+}
+
+impl Builder {
+    pub fn expression(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, Diagnostic> {
+        self.climb(&mut pair.into_inner().peekable(), Precedence::Choice)
+    }
+
+    pub fn expressions(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Expr>, Diagnostic> {
+        parts(pair).map(|item| self.expression(item)).collect()
+    }
+
+    /// Reads an operand, and then every operator that binds more tightly than one of `outer`
+    /// precedence on its left. `->` and `^` group to the right.
+    fn climb(&mut self, tokens: &mut Tokens<'_>, outer: Precedence) -> Result<Expr, Diagnostic> {
+        let groups_right = matches!(outer, Precedence::Implies | Precedence::Power);
+        let binds = |next: Precedence| next > outer || (groups_right && next == outer);
+        let depth = self.depth;
+        let mut left = self.prefixed(tokens)?;
+        while let Some((first, level)) =
+            tokens.peek().map(|token| operator(token.as_str())).filter(|op| binds(op.1))
+        {
+            let mut rest = Vec::new();
+            while let Some(token) = tokens.next_if(|token| operator(token.as_str()).1 == level) {
+                let next = operator(token.as_str()).0;
+                if !rest.is_empty() {
+                    check_chain(first, next, self.span(&token))?;
+                }
+                rest.push((next, self.climb(tokens, level)?));
+            }
+            let span = rest.last().map_or(left.span, |(_, right)| left.span.to(right.span));
+            left = Expr { kind: ExprKind::Chain(Box::new(left), rest), span };
+        }
+        self.depth = depth;
+        Ok(left)
+    }
+
+    fn deepen(&mut self, span: Span) -> Result<(), Diagnostic> {
+        self.depth += 1;
+        if self.depth > 4 * limits::NESTING { Err(too_deep(span)) } else { Ok(()) }
+    }
+
+    fn prefixed(&mut self, tokens: &mut Tokens<'_>) -> Result<Expr, Diagnostic> {
+        let token = tokens.next().expect("the grammar puts an operand after each operator");
+        let start = self.span(&token);
+        self.deepen(start)?;
+        let (last, kind) = match token.as_rule() {
+            Rule::negate => {
+                let inner = self.climb(tokens, Precedence::Negate)?;
+                (inner.span, ExprKind::Negate(Box::new(inner)))
+            }
+            Rule::k_not => {
+                let inner = self.climb(tokens, Precedence::Not)?;
+                (inner.span, ExprKind::Not(Box::new(inner)))
+            }
+            Rule::choice => {
+                let mut branches = self.expressions(token)?;
+                branches.push(self.climb(tokens, Precedence::Choice)?);
+                let span = branches[2].span;
+                (
+                    span,
+                    ExprKind::If(branches.try_into().ok().expect("a condition and two branches")),
+                )
+            }
+            _ => return self.indexed(token, tokens),
+        };
+        Ok(Expr { kind, span: start.to(last) })
+    }
+
+    fn indexed(
+        &mut self,
+        primary: Pair<'_, Rule>,
+        tokens: &mut Tokens<'_>,
+    ) -> Result<Expr, Diagnostic> {
+        let mut expr = self.primary(primary)?;
+        while let Some(index) = tokens.next_if(|token| token.as_rule() == Rule::index) {
+            let span = expr.span.to(self.span(&index));
+            self.deepen(span)?;
+            let indices = parts(index).map(|index| match index.as_rule() {
+                Rule::whole => Ok(Expr { kind: ExprKind::Whole, span: self.span(&index) }),
+                _ => self.expression(index),
+            });
+            expr = Expr {
+                kind: ExprKind::Index(Box::new(expr), indices.collect::<Result<_, _>>()?),
+                span,
+            };
+        }
+        Ok(expr)
+    }
+
+    pub fn primary(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, Diagnostic> {
+        let mut span = self.span(&pair);
+        let kind = match pair.as_rule() {
+            Rule::integer if pair.as_str().len() > limits::NUMBER_BITS / 4 => {
+                return Err(Diagnostic::new(
+                    span,
+                    format!("this number is past the limit of {} bits", limits::NUMBER_BITS),
+                ));
+            }
+            Rule::integer => {
+                ExprKind::Integer(pair.as_str().replace('_', "").parse().expect("only digits"))
+            }
+            Rule::k_true | Rule::k_false => ExprKind::Bool(pair.as_rule() == Rule::k_true),
+            Rule::k_bool => ExprKind::Bools,
+            Rule::named => {
+                let mut inner = pair.into_inner();
+                let name = self.name(&inner.next().expect("a name comes first"));
+                match inner.next() {
+                    Some(arguments) => ExprKind::Call(name, self.contents(arguments)?),
+                    None => {
+                        span = name.span;
+                        ExprKind::Name(name.text)
+                    }
+                }
+            }
+            Rule::group => self.expressions(pair)?.remove(0).kind,
+            Rule::set => ExprKind::Set(self.contents(pair)?),
+            Rule::list => {
+                let is_comprehension =
+                    pair.clone().into_inner().any(|part| part.as_rule() == Rule::loops);
+                let mut items = self.contents(pair)?;
+                if is_comprehension { items.remove(0).kind } else { ExprKind::List(items) }
+            }
+            Rule::characters | Rule::pasted => ExprKind::Characters(pair.as_str().into()),
+            Rule::escape if pair.as_str() == "\\n" => ExprKind::Characters("\n".into()),
+            Rule::escape => ExprKind::Characters(pair.as_str()[1..].into()),
+            Rule::text => ExprKind::Text(
+                parts(pair).map(|piece| self.primary(piece)).collect::<Result<_, _>>()?,
+            ),
+            _ => return self.expression(pair),
+        };
+        Ok(Expr { kind, span })
+    }
+
+    /// What stands in brackets: some items, or one comprehension.
+    fn contents(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Expr>, Diagnostic> {
+        let mut items: Vec<Expr> = Vec::new();
+        for part in parts(pair) {
+            let item = match items.pop_if(|_| part.as_rule() == Rule::loops) {
+                Some(body) => {
+                    let span = body.span.to(self.span(&part));
+                    Expr { kind: ExprKind::Comprehension(Box::new(body), self.loops(part)?), span }
+                }
+                None => self.expression(part)?,
+            };
+            items.push(item);
+        }
+        Ok(items)
+    }
+
+    pub fn loops(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Loop>, Diagnostic> {
+        let mut loops = Vec::new();
+        for part in parts(pair) {
+            if loops.len() >= limits::NESTING {
+                return Err(too_deep(self.span(&part)));
+            }
+            let mut inner: Vec<_> = parts(part).collect();
+            let value = self.expression(inner.pop().expect("both kinds end in an expression"))?;
+            loops.push(match inner.pop() {
+                Some(pattern) => Loop::Each(self.pattern(pattern), value),
+                None => Loop::Where(value),
+            });
+        }
+        Ok(loops)
+    }
+
+    fn pattern(&self, pair: Pair<'_, Rule>) -> Pattern {
+        let span = self.span(&pair);
+        match pair.as_rule() {
+            Rule::name => Pattern::Name(self.name(&pair)),
+            _ => Pattern::Unpack(parts(pair).map(|inner| self.pattern(inner)).collect(), span),
+        }
+    }
+}

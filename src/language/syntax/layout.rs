@@ -1,0 +1,254 @@
+//! The pass before the grammar. It blanks out comments, turns each line break that ends a
+//! statement into `;`, makes pasted dashes and quotes alike, and checks brackets and characters.
+//! Every byte keeps its place.
+
+use super::errors::foreign_symbol;
+use crate::language::pasted::{DASHES, QUOTES};
+use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::limits;
+
+/// Reserved words that need something after them, and so never end a statement.
+const LEADING_WORDS: [&str; 23] = [
+    "param", "let", "enum", "var", "helper", "def", "use", "for", "in", "where", "if", "then",
+    "else", "and", "or", "xor", "not", "div", "mod", "minimize", "maximize", "search", "show",
+];
+/// Words that need something before them, and so never start a statement.
+const JOINING_WORDS: [&str; 9] = ["and", "or", "xor", "div", "mod", "in", "then", "else", "where"];
+const SYMBOLS: &str = "+-*/^<>=!.,≠≤≥−×÷";
+
+pub(super) fn is_reserved(word: &str) -> bool {
+    LEADING_WORDS.contains(&word) || ["true", "false", "bool"].contains(&word)
+}
+
+pub(super) fn is_word_character(c: char) -> bool {
+    pest::unicode::XID_CONTINUE(c)
+}
+
+/// What the last token leaves room for.
+#[derive(Clone, Copy, PartialEq)]
+enum Last {
+    /// A statement may start here.
+    Nothing,
+    Operand,
+    Operator,
+    Block,
+    /// The `else` of an `if` statement, not of an expression.
+    Else,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Bracket(char),
+    Block,
+    Quote,
+}
+
+struct Layout<'a> {
+    file: u32,
+    text: &'a str,
+    output: Vec<u8>,
+    open: Vec<(Open, usize)>,
+    last: Last,
+    /// The first line break since the last token.
+    line_break: Option<usize>,
+    /// The current statement's first word, and the indentation of its first line.
+    head: &'a str,
+    indent: usize,
+    /// How many `if`s of this statement are still waiting for their `else`.
+    open_ifs: usize,
+}
+
+pub(super) fn lay_out(file: u32, text: &str) -> Result<String, Diagnostic> {
+    let output = text.as_bytes().to_vec();
+    let mut layout = Layout {
+        file,
+        text,
+        output,
+        open: Vec::new(),
+        last: Last::Nothing,
+        line_break: None,
+        head: "",
+        indent: 0,
+        open_ifs: 0,
+    };
+    let mut at = 0;
+    while let Some(c) = text[at..].chars().next() {
+        at += match layout.open.last() {
+            Some((Open::Quote, _)) => layout.in_string(at, c)?,
+            _ => layout.in_code(at, c)?,
+        };
+    }
+    match layout.open.last() {
+        Some(_) => Err(layout.unclosed()),
+        None => Ok(String::from_utf8(layout.output).expect("only whole characters were replaced")),
+    }
+}
+
+impl<'a> Layout<'a> {
+    fn error(&self, at: usize, length: usize, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Span::new(self.file, at..at + length), message)
+    }
+
+    fn unclosed(&self) -> Diagnostic {
+        let at = self.open.last().map_or(0, |open| open.1);
+        let opener = self.text[at..].chars().next().unwrap_or_default();
+        self.error(at, opener.len_utf8(), format!("this `{opener}` is never closed"))
+    }
+
+    fn replace(&mut self, at: usize, with: &str) {
+        self.output[at..at + with.len()].copy_from_slice(with.as_bytes());
+    }
+
+    /// These two return how many bytes they have dealt with.
+    fn in_string(&mut self, at: usize, c: char) -> Result<usize, Diagnostic> {
+        let rest = &self.text[at..];
+        if ["\\\"", "\\\\", "\\n", "{{", "}}"].iter().any(|escape| rest.starts_with(escape)) {
+            return Ok(2);
+        }
+        match c {
+            '\n' => return Err(self.unclosed()),
+            '\\' => {
+                return Err(self
+                    .error(at, 1, "unknown escape")
+                    .hint(r#"strings know \", \\, \n, {{ and }}"#));
+            }
+            '}' => {
+                return Err(self
+                    .error(at, 1, "this `}` closes nothing")
+                    .hint("write `}}` to show a brace"));
+            }
+            '{' => self.push(Open::Bracket('}'), at)?,
+            '"' => (_, self.last) = (self.open.pop(), Last::Operand),
+            _ if QUOTES.contains(&c)
+                && self.open.last().is_some_and(|open| self.output[open.1] != b'"') =>
+            {
+                self.replace(at, "”");
+                (_, self.last) = (self.open.pop(), Last::Operand)
+            }
+            _ => {}
+        }
+        Ok(c.len_utf8())
+    }
+
+    fn in_code(&mut self, at: usize, c: char) -> Result<usize, Diagnostic> {
+        let rest = &self.text[at..];
+        if c == '#' {
+            let length = rest.find('\n').unwrap_or(rest.len());
+            self.output[at..at + length].fill(b' ');
+            return Ok(length);
+        } else if c.is_whitespace() {
+            if c == '\n' && matches!(self.open.last(), None | Some((Open::Block, _))) {
+                self.line_break.get_or_insert(at);
+            }
+            return Ok(c.len_utf8());
+        }
+        let length = match is_word_character(c) {
+            true => rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()),
+            false => c.len_utf8(),
+        };
+        let mut token = &rest[..length];
+        if let Some(error) = foreign_symbol(self.file, self.text, at, token) {
+            return Err(error);
+        }
+        if DASHES.contains(&c) || QUOTES.contains(&c) {
+            token = if DASHES.contains(&c) { "−" } else { "“" };
+            self.replace(at, token);
+        }
+        if let Some(line_break) = self.line_break.take()
+            && self.starts_statement(at, token)?
+        {
+            (self.output[line_break], self.last) = (b';', Last::Nothing);
+        }
+        if self.last == Last::Nothing {
+            (self.head, self.indent, self.open_ifs) = (token, self.indentation(at), 0);
+        }
+        self.token(at, c, token)?;
+        Ok(length)
+    }
+
+    /// The indentation of the line that `at` is in.
+    fn indentation(&self, at: usize) -> usize {
+        let before = &self.text[..at];
+        let code = before.trim_end_matches(|c: char| c != '\n' && c.is_whitespace());
+        match code.is_empty() || code.ends_with('\n') {
+            true => before[code.len()..].chars().map(|c| if c == '\t' { 4 } else { 1 }).sum(),
+            false => self.indent,
+        }
+    }
+
+    /// Whether the first token of a line starts a new statement.
+    fn starts_statement(&self, at: usize, token: &str) -> Result<bool, Diagnostic> {
+        let after = &self.text[at + token.len()..];
+        let next_word = || after.trim_start().split(|c| !is_word_character(c)).next().unwrap_or("");
+        match (self.last, token) {
+            (Last::Nothing | Last::Operator | Last::Else, _) => Ok(false),
+            (Last::Block, _) => Ok(token != "else"),
+            (_, "-" | "−") if !after.starts_with('>') => {
+                if after.starts_with(char::is_whitespace) || self.indentation(at) > self.indent {
+                    return Err(self
+                        .error(at, token.len(), "this `-` could continue the line above or start a new statement")
+                        .hint("to continue, move the `-` to the end of the line above")
+                        .hint("to start a statement, write `-x` with no space, and no deeper than the statement above"));
+                }
+                Ok(true)
+            }
+            (_, "{") => Ok(!["for", "if", "def"].contains(&self.head)),
+            (_, "not") => Ok(next_word() != "in"),
+            (_, "by") => Ok(self.head != "search" || next_word().is_empty()),
+            _ => Ok(!JOINING_WORDS.contains(&token) && !SYMBOLS.contains(token)),
+        }
+    }
+
+    fn token(&mut self, at: usize, c: char, token: &'a str) -> Result<(), Diagnostic> {
+        let in_statement = matches!(self.open.last(), None | Some((Open::Block, _)));
+        match c {
+            '(' => self.push(Open::Bracket(')'), at)?,
+            '[' => self.push(Open::Bracket(']'), at)?,
+            _ if c == '"' || token == "“" => self.push(Open::Quote, at)?,
+            '{' if in_statement && matches!(self.last, Last::Operand | Last::Else) => {
+                self.push(Open::Block, at)?;
+                self.last = Last::Nothing;
+            }
+            '{' => self.push(Open::Bracket('}'), at)?,
+            ')' | ']' | '}' => {
+                self.last = match self.open.last() {
+                    Some(&(Open::Bracket(closer), _)) if closer == c => Last::Operand,
+                    Some((Open::Block, _)) if c == '}' => Last::Block,
+                    Some(_) if !in_statement => {
+                        let found = Span::new(self.file, at..at + 1);
+                        return Err(self.unclosed().label(found, format!("`{c}` comes first")));
+                    }
+                    _ => return Err(self.error(at, 1, format!("this `{c}` closes nothing"))),
+                };
+                self.open.pop();
+            }
+            ';' if in_statement => self.last = Last::Nothing,
+            _ if token == "else" && self.last == Last::Block => {
+                (self.last, self.head) = (Last::Else, "if")
+            }
+            _ if is_word_character(c) && !LEADING_WORDS.contains(&token) => {
+                self.last = Last::Operand
+            }
+            _ => {
+                self.open_ifs = (self.open_ifs + usize::from(token == "if"))
+                    .saturating_sub(usize::from(token == "else"));
+                self.check_depth(at)?;
+                self.last = Last::Operator;
+            }
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, open: Open, at: usize) -> Result<(), Diagnostic> {
+        self.open.push((open, at));
+        self.last = Last::Operator;
+        self.check_depth(at)
+    }
+
+    fn check_depth(&self, at: usize) -> Result<(), Diagnostic> {
+        match self.open.len() + self.open_ifs > limits::NESTING {
+            true => Err(super::errors::too_deep(Span::new(self.file, at..at))),
+            false => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! The sizes past which a model is refused, and the clock and flag that stop a run.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::error::{Count, Error};
+
+/// Variables in one model, those that stand for subexpressions included.
+pub(crate) const VARIABLES: usize = 5_000_000;
+/// Constraints in one model.
+pub(crate) const CONSTRAINTS: usize = 5_000_000;
+/// Items in one list, those of its inner lists included.
+pub(crate) const LIST_LENGTH: usize = 10_000_000;
+/// Loop turns and evaluations in one model. Long lists, sums and numbers count for several.
+pub(crate) const STEPS: u64 = 100_000_000;
+/// Calls of defs in one model.
+pub(crate) const CALLS: u64 = 3_000_000;
+/// Brackets, blocks, operators and calls inside each other.
+pub(crate) const NESTING: usize = 200;
+/// Nonlinear operations and logical connectives that build on each other, through any `let`s.
+pub(crate) const EXPRESSION_DEPTH: u32 = 2_000;
+/// Files that `use` files.
+pub(crate) const USE_DEPTH: usize = 32;
+/// Bits in one constant.
+pub(crate) const NUMBER_BITS: usize = 1 << 20;
+/// Values of one variable that `--candidates` finds.
+pub(crate) const CANDIDATES: usize = 100_000;
+/// Bytes in one file.
+pub(crate) const FILE_BYTES: u64 = 256 << 20;
+
+/// When to give up.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stop {
+    pub deadline: Option<Instant>,
+    pub interrupt: Option<Arc<AtomicBool>>,
+}
+
+impl Stop {
+    pub fn check(&self) -> Result<(), Error> {
+        if self.is_due() { Err(Error::Stopped { found: Count::default() }) } else { Ok(()) }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}

@@ -1,0 +1,114 @@
+//! How often some values occur. Each count lies between the number of variables that have the
+//! value and the number that may; at either end, the undecided ones are settled.
+
+use std::sync::Arc;
+
+use super::Linear;
+use crate::report::error::Error;
+use crate::solver::engine::{
+    Assignment, Conflict, Constraint, Domains, IntSet, Propagator, Relation, Setup, Status, Var,
+    Wake, Why,
+};
+
+/// Each of some values occurs as often as its count says. Other values are free.
+#[derive(Clone, Debug)]
+pub struct Cardinality {
+    xs: Arc<[Var]>,
+    counts: Vec<(i64, Var)>,
+}
+
+impl Cardinality {
+    /// `values[k]` occurs `counts[k]` times among `xs`.
+    pub fn new(xs: Vec<Var>, values: Vec<i64>, counts: Vec<Var>) -> Result<Cardinality, Error> {
+        super::same_length(("the values", values.len()), ("the counts", counts.len()))?;
+        Ok(Cardinality { xs: xs.into(), counts: values.into_iter().zip(counts).collect() })
+    }
+}
+
+impl Constraint for Cardinality {
+    fn scope(&self) -> Vec<Var> {
+        self.xs.iter().copied().chain(self.counts.iter().map(|count| count.1)).collect()
+    }
+
+    fn holds(&self, values: &Assignment) -> bool {
+        let occurrences =
+            |value: i64| self.xs.iter().filter(|&&x| values.value(x) == value).count();
+        self.counts.iter().all(|&(value, count)| occurrences(value) as i64 == values.value(count))
+    }
+
+    fn post(&self, setup: &mut Setup<'_>) {
+        for &(value, count) in &self.counts {
+            setup
+                .add(Count { xs: self.xs.clone(), value, count }, Wake::Domain, &self.xs)
+                .and_on(Wake::Bounds, &[count]);
+        }
+        let counted: IntSet = self.counts.iter().map(|count| count.0).collect();
+        if self.counts.len() > 1 && counted.iter().count() == self.counts.len() {
+            let covers = |&x: &Var| setup.domains().values(x).all(|value| counted.contains(value));
+            let relation =
+                if self.xs.iter().all(covers) { Relation::Equal } else { Relation::AtMost };
+            Linear::new(
+                self.counts.iter().map(|count| (1, count.1)),
+                relation,
+                self.xs.len() as i64,
+            )
+            .post(setup);
+        }
+    }
+}
+
+struct Count {
+    xs: Arc<[Var]>,
+    value: i64,
+    count: Var,
+}
+
+impl Count {
+    /// Cites the variables that have the value or, if `has_it` is false, those that cannot.
+    fn cite(&self, why: &mut Why<'_>, has_it: bool) {
+        for x in self.xs.iter() {
+            let atom = if has_it { x.equals(self.value) } else { x.differs(self.value) };
+            if why.is_true(atom) {
+                why.add(atom);
+            }
+        }
+    }
+}
+
+impl Propagator for Count {
+    fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
+        let (value, count) = (self.value, self.count);
+        let (mut sure, mut possible) = (0, 0);
+        for &x in self.xs.iter() {
+            let may = domains.contains(x, value);
+            (sure, possible) =
+                (sure + i64::from(may & domains.is_fixed(x)), possible + i64::from(may));
+        }
+        domains.set_min(count, sure, |why| self.cite(why, true))?;
+        domains.set_max(count, possible, |why| self.cite(why, false))?;
+        let is_full = domains.max(count) == sure;
+        if sure < possible && (is_full || domains.min(count) == possible) {
+            let limit = if is_full { count.at_most(sure) } else { count.at_least(possible) };
+            for &x in self.xs.iter() {
+                if domains.contains(x, value) && !domains.is_fixed(x) {
+                    domains.enforce(
+                        if is_full { x.differs(value) } else { x.equals(value) },
+                        |why| {
+                            self.cite(why, is_full);
+                            why.add(limit);
+                        },
+                    )?;
+                }
+            }
+        }
+        Ok(if sure == possible { Status::Done } else { Status::Again })
+    }
+}
+
+#[test]
+fn agrees_with_its_definition() {
+    crate::solver::testkit::check(|case| {
+        let (xs, values) = (case.vars(0..=4, 0..=2), case.ints(0..=3, 0..=2));
+        Cardinality::new(xs, values.clone(), case.vars(values.len()..=values.len(), 0..=3)).unwrap()
+    });
+}

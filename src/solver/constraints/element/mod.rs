@@ -1,0 +1,154 @@
+//! `items[index] = result`. It prunes every value that it can when the result has at most 64, and
+//! otherwise bounds.
+
+mod lookup;
+
+use crate::solver::engine::bits::Ones;
+use crate::solver::engine::{
+    Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Var,
+    Wake, Why,
+};
+
+/// The hint for a bound of the result, as opposed to how far a removed value is above its least.
+const BOUND: u32 = u32::MAX;
+
+/// The item that a variable index picks equals a result.
+#[derive(Clone, Debug)]
+pub struct Element {
+    index: Var,
+    items: Vec<Var>,
+    result: Var,
+}
+
+impl Element {
+    /// `items[index] = result`, with `index` from 0.
+    pub fn new(index: Var, items: Vec<Var>, result: Var) -> Element {
+        Element { index, items, result }
+    }
+
+    /// Cites, for each item, either that it is not picked or the fact about it.
+    fn cite_items(&self, why: &mut Why<'_>, fact: impl Fn(Var) -> Atom) {
+        let least = why.min(self.index);
+        if why.is_true(self.index.equals(least)) {
+            return why.all([self.index.equals(least), fact(self.items[least as usize])]);
+        }
+        for (at, &item) in (0..).zip(&self.items) {
+            why.add(if why.is_true(fact(item)) { fact(item) } else { self.index.differs(at) });
+        }
+    }
+
+    /// Cites that `item` and the result have no value in common.
+    fn cite_disjoint(&self, why: &mut Why<'_>, item: Var) {
+        for (low, high) in [(item, self.result), (self.result, item)] {
+            if why.max(low) < why.min(high) {
+                return why.all([low.at_most(why.max(low)), !high.at_most(why.max(low))]);
+            }
+        }
+        let narrower = [item, self.result]
+            .into_iter()
+            .min_by_key(|&x| why.max(x).abs_diff(why.min(x)))
+            .unwrap_or(item);
+        why.bounds(narrower);
+        for value in why.min(narrower)..=why.max(narrower) {
+            why.add(if why.contains(item, value) {
+                self.result.differs(value)
+            } else {
+                item.differs(value)
+            });
+        }
+    }
+}
+
+impl Constraint for Element {
+    fn scope(&self) -> Vec<Var> {
+        [&self.items[..], &[self.index, self.result]].concat()
+    }
+
+    fn holds(&self, values: &Assignment) -> bool {
+        let item = usize::try_from(values.value(self.index)).ok().and_then(|at| self.items.get(at));
+        item.is_some_and(|&item| values.value(item) == values.value(self.result))
+    }
+
+    fn post(&self, setup: &mut Setup<'_>) {
+        setup.restrict(self.index, &(0..=self.items.len() as i64 - 1).into());
+        let values = self.items.iter().map(|&item| setup.domains().value(item));
+        match values.collect::<Option<Vec<i64>>>() {
+            Some(values) => lookup::post(self.index, &values, self.result, setup),
+            None => _ = setup.add(self.clone(), Wake::Domain, &self.scope()),
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Propagator for Element {
+    fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
+        let (index, result) = (self.index, self.result);
+        let (from, to) = (domains.min(result), domains.max(result));
+        let is_small = to.abs_diff(from) < 64;
+        let wanted = if is_small { domains.window(result, from) } else { 0 };
+        let (mut low, mut high, mut values) = (i64::MAX, i64::MIN, 0);
+        for first in (domains.min(index)..=domains.max(index)).step_by(64) {
+            for at in Ones(domains.window(index, first)).map(|bit| first + bit as i64) {
+                let item = self.items[at as usize];
+                let (min, max) = (domains.min(item), domains.max(item));
+                let shared = if is_small { domains.window(item, from) & wanted } else { 0 };
+                if shared != 0 || (!is_small && min <= to && from <= max) {
+                    (low, high, values) = (low.min(min), high.max(max), values | shared);
+                } else {
+                    domains.remove(index, at, |why| self.cite_disjoint(why, item))?;
+                }
+            }
+        }
+        domains.set_min(result, low, |why| why.later(BOUND))?;
+        domains.set_max(result, high, |why| why.later(BOUND))?;
+        domains.remove_window(result, from, wanted & !values, |why, value| match u32::try_from(
+            value.abs_diff(why.root_min(result)),
+        ) {
+            Ok(hint) if hint != BOUND => why.later(hint),
+            _ => self.cite_items(why, |item| item.differs(value)),
+        })?;
+        if let Some(at) = domains.value(index) {
+            let (item, picked) = (self.items[at as usize], index.equals(at));
+            let (min, max) = (domains.min(result), domains.max(result));
+            domains.set_min(item, min, |why| why.all([picked, result.at_least(min)]))?;
+            domains.set_max(item, max, |why| why.all([picked, result.at_most(max)]))?;
+            let gone = if is_small {
+                domains.window(item, from) & !domains.window(result, from)
+            } else {
+                0
+            };
+            for value in Ones(gone).map(|bit| from + bit as i64) {
+                domains.remove(item, value, |why| why.all([picked, result.differs(value)]))?;
+            }
+        }
+        Ok(Status::Again)
+    }
+
+    fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
+        let value = why.root_min(self.result).wrapping_add(hint.into());
+        match (hint, goal.upper_bound_of(self.result), (!goal).upper_bound_of(self.result)) {
+            (BOUND, Some(high), _) => self.cite_items(why, |item| item.at_most(high)),
+            (BOUND, _, Some(below)) => self.cite_items(why, |item| !item.at_most(below)),
+            (BOUND, ..) => crate::solver::engine::whole_scope(why),
+            _ => self.cite_items(why, |item| item.differs(value)),
+        }
+    }
+
+    fn priority(&self) -> Priority {
+        if self.items.len() > 8 { Priority::Costly } else { Priority::Cheap }
+    }
+}
+
+#[test]
+fn agrees_with_its_definition() {
+    crate::solver::testkit::check(|case| {
+        Element::new(case.var(-1..=3), case.vars(0..=3, 0..=4), case.var(0..=4))
+    });
+    for far in [4, 400] {
+        crate::solver::testkit::check(|case| {
+            let items =
+                case.ints(0..=6, 0..=5).into_iter().chain([far]).map(Var::constant).collect();
+            Element::new(case.var(-1..=6), items, case.var(0..=5))
+        });
+    }
+}

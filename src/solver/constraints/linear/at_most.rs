@@ -1,0 +1,95 @@
+//! `sum <= total`, with full pruning of bounds. Reasons are built on demand, and cite only as much
+//! as is needed to use up the slack.
+
+use std::cmp::Reverse;
+
+use super::{Number, Row};
+use crate::solver::engine::{Atom, Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
+
+/// The hint for "the sum is too large", as opposed to the number of a pruned term.
+const OVERFULL: u32 = u32::MAX;
+
+struct AtMost<N> {
+    /// The terms that could vary most come first.
+    row: Row<N>,
+    /// How much each term could vary at the start.
+    spreads: Vec<N>,
+    /// Scratch space: the terms that have risen, and their least values.
+    raised: Vec<(usize, i64)>,
+}
+
+pub(super) fn post<N: Number>(mut row: Row<N>, setup: &mut Setup<'_>) {
+    let domains = setup.domains();
+    let spread =
+        |(a, x): &(N, Var)| a.clone() * (N::from(domains.max(*x)) - N::from(domains.min(*x)));
+    row.terms.sort_by_cached_key(|term| Reverse(spread(term)));
+    let (vars, condition) = (row.vars(), row.condition.var());
+    let spreads = row.terms.iter().map(spread).collect();
+    setup
+        .add(AtMost { row, spreads, raised: Vec::new() }, Wake::Min, &vars)
+        .and_on(Wake::Domain, &[condition]);
+}
+
+impl<N: Number> Propagator for AtMost<N> {
+    fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
+        let Row { terms, total, condition } = &self.row;
+        let is_required = domains.is_true(*condition);
+        if !is_required && domains.is_false(*condition) {
+            return Ok(Status::Done);
+        }
+        let slack = terms
+            .iter()
+            .fold(total.clone(), |slack, (a, x)| slack - a.clone() * domains.min(*x).into());
+        if slack < 0.into() {
+            domains.enforce(!*condition, |why| why.later(OVERFULL))?;
+            return Ok(Status::Done);
+        } else if !is_required {
+            return Ok(Status::Fixpoint);
+        }
+        for (index, ((a, x), spread)) in terms.iter().zip(&self.spreads).enumerate() {
+            if *spread <= slack {
+                break;
+            }
+            let min = N::from(domains.min(*x));
+            if a.clone() * (N::from(domains.max(*x)) - min.clone()) > slack {
+                let room = if *a == 1.into() { slack.clone() } else { slack.clone() / a.clone() };
+                domains.set_max(*x, (min + room).to_value(), |why| why.later(index as u32))?;
+            }
+        }
+        Ok(Status::Fixpoint)
+    }
+
+    fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
+        let Row { terms, total, condition } = &self.row;
+        // Suppose that the goal were false. `excess` is how much the sum could then shrink, and
+        // still be too large.
+        let mut excess = N::from(-1) - total.clone();
+        if let Some((a, x)) = terms.get(hint as usize) {
+            let bound = goal.upper_bound_of(*x).expect("only upper bounds are set");
+            excess = excess + a.clone() * (N::from(bound) + 1.into());
+            why.add(*condition);
+        }
+        // Most terms of a long sum are still as they began, and need no second look.
+        self.raised.clear();
+        for (index, (a, x)) in terms.iter().enumerate().filter(|term| term.0 != hint as usize) {
+            let min = why.min(*x);
+            excess = excess + a.clone() * min.into();
+            if min > why.root_min(*x) {
+                self.raised.push((index, min));
+            }
+        }
+        let mut last_cited = None;
+        for &(index, min) in self.raised.iter().rev() {
+            let (a, x) = &terms[index];
+            let gain = a.clone() * (N::from(min) - why.root_min(*x).into());
+            if gain <= excess {
+                excess = excess - gain;
+            } else if let Some((_, x, min)) = last_cited.replace((a, *x, min)) {
+                why.add(x.at_least(min));
+            }
+        }
+        if let Some((a, x, min)) = last_cited {
+            why.add(x.at_least((N::from(min) - excess / a.clone()).to_value()));
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! A weighted sum compared with a constant, exactly, whatever the size of the numbers.
+//!
+//! Posting drops fixed variables, divides by the common factor, and picks the narrowest integer
+//! type that no partial sum can overflow. An equation is two inequalities unless it suits
+//! [`unit_sum`] or [`equal_if`].
+
+mod at_most;
+mod difference;
+mod equal_if;
+mod not_equal;
+mod unit_sum;
+
+use std::ops::{Add, Div, Mul, Sub};
+
+use dashu_base::{Abs, DivEuclid, Gcd};
+use dashu_int::IBig;
+
+use crate::solver::engine::{
+    Assignment, Atom, Constraint, Domains, Relation, Setup, Structure, Var,
+};
+
+/// A sum of `coefficient * variable` terms, compared with a constant.
+#[derive(Clone, Debug)]
+pub struct Linear {
+    /// Over distinct plain variables, with no zero coefficient.
+    terms: Vec<(IBig, Var)>,
+    relation: Relation,
+    total: IBig,
+    condition: Atom,
+}
+
+impl Linear {
+    /// For example, `Linear::new([(2, x), (-1, y)], Relation::AtMost, 7)` is `2x - y <= 7`.
+    pub fn new(
+        terms: impl IntoIterator<Item = (i64, Var)>,
+        relation: Relation,
+        total: i64,
+    ) -> Linear {
+        Linear::exact(terms.into_iter().map(|(a, x)| (a.into(), x)), relation, total.into())
+    }
+
+    pub(crate) fn exact(
+        terms: impl IntoIterator<Item = (IBig, Var)>,
+        relation: Relation,
+        mut total: IBig,
+    ) -> Linear {
+        let plain = terms.into_iter().map(|(a, x)| {
+            let (plain, sign, shift) = x.parts();
+            total -= &a * shift;
+            (a * sign, plain)
+        });
+        let mut terms: Vec<(IBig, Var)> = plain.collect();
+        terms.sort_by_key(|term| term.1);
+        terms.dedup_by(|next, kept| {
+            next.1 == kept.1 && {
+                kept.0 += &next.0;
+                true
+            }
+        });
+        terms.retain(|(a, x)| !a.is_zero() && *x != Var::constant(0));
+        Linear { terms, relation, total, condition: Atom::TRUE }
+    }
+
+    /// Requires the comparison only when `condition` is true, in place of any earlier condition.
+    /// If the comparison cannot hold, `condition` becomes false.
+    pub fn only_if(self, condition: Atom) -> Linear {
+        Linear { condition, ..self }
+    }
+
+    /// The same comparison over open variables, with positive coefficients that share no factor,
+    /// or its truth if that is already plain.
+    fn reduced(&self, domains: &Domains) -> Result<Row<IBig>, bool> {
+        let mut total = self.total.clone();
+        let mut terms = Vec::with_capacity(self.terms.len());
+        for (a, x) in &self.terms {
+            if let Some(value) = domains.value(*x) {
+                total -= a * value;
+            } else if *a > IBig::ZERO {
+                terms.push((a.clone(), *x));
+            } else {
+                total += a;
+                terms.push((-a, x.mirrored()));
+            }
+        }
+        let Some(factor) = terms.iter().map(|term| term.0.clone()).reduce(|a, b| a.gcd(b).into())
+        else {
+            return Err(self.relation.holds(IBig::ZERO, total));
+        };
+        if self.relation != Relation::AtMost && !(&total % &factor).is_zero() {
+            return Err(self.relation == Relation::NotEqual);
+        }
+        terms.iter_mut().for_each(|term| term.0 /= &factor);
+        Ok(Row { terms, total: total.div_euclid(factor), condition: self.condition })
+    }
+}
+
+impl Constraint for Linear {
+    fn scope(&self) -> Vec<Var> {
+        let condition = (self.condition != Atom::TRUE).then(|| self.condition.var());
+        self.terms.iter().map(|term| term.1).chain(condition).collect()
+    }
+
+    fn holds(&self, values: &Assignment) -> bool {
+        let sum = self.terms.iter().fold(IBig::ZERO, |sum, (a, x)| sum + a * values.value(*x));
+        !values.satisfies(self.condition) || self.relation.holds(&sum, &self.total)
+    }
+
+    fn post(&self, setup: &mut Setup<'_>) {
+        let domains = setup.domains();
+        let row = match self.reduced(domains) {
+            Ok(row) if !domains.is_false(self.condition) => row,
+            Err(false) => return setup.clause([!self.condition]),
+            _ => return,
+        };
+        let size =
+            |x: Var| IBig::from(domains.min(x)).abs().max(IBig::from(domains.max(x)).abs()) + 2;
+        let largest =
+            row.terms.iter().fold(row.total.clone().abs(), |sum, (a, x)| sum + a * size(*x));
+        if largest < IBig::from(i64::MAX / 4) {
+            let row = row.narrowed::<i64>();
+            let is_posted = match self.relation {
+                Relation::Equal => {
+                    unit_sum::try_post(&row, setup)
+                        || equal_if::try_post(&row, setup)
+                        || (difference::try_post(&row, setup)
+                            && difference::try_post(&row.mirrored(), setup))
+                }
+                Relation::AtMost => difference::try_post(&row, setup),
+                Relation::NotEqual => false,
+            };
+            if !is_posted {
+                row.post(self.relation, setup);
+            }
+        } else if largest < IBig::from(i128::MAX / 4) {
+            row.narrowed::<i128>().post(self.relation, setup);
+        } else {
+            row.post(self.relation, setup);
+        }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        let terms = self.terms.iter().map(|(a, x)| Some((a.try_into().ok()?, *x))).collect();
+        match (terms, i64::try_from(&self.total), self.condition) {
+            (Some(terms), Ok(total), Atom::TRUE) => Structure::Linear(terms, self.relation, total),
+            (Some(terms), Ok(total), atom) => {
+                Structure::LinearIf(atom, terms, self.relation, total)
+            }
+            _ => Structure::Opaque,
+        }
+    }
+}
+
+/// An integer type to propagate in.
+trait Number:
+    Clone
+    + Ord
+    + Send
+    + 'static
+    + From<i64>
+    + TryInto<i64>
+    + TryFrom<IBig>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+{
+    /// For a value known to lie within a variable's bounds.
+    #[inline]
+    fn to_value(self) -> i64 {
+        self.try_into().ok().expect("a value between two bounds fits in 64 bits")
+    }
+}
+
+impl Number for i64 {}
+impl Number for i128 {}
+impl Number for IBig {}
+
+/// Positive coefficients on distinct variables, a total, and the condition under which it counts.
+#[derive(Clone)]
+struct Row<N> {
+    terms: Vec<(N, Var)>,
+    total: N,
+    condition: Atom,
+}
+
+impl Row<IBig> {
+    fn narrowed<N: Number>(self) -> Row<N> {
+        let narrow = |n: IBig| N::try_from(n).ok().expect("the caller checked the row's size");
+        let terms = self.terms.into_iter().map(|(a, x)| (narrow(a), x)).collect();
+        Row { terms, total: narrow(self.total), condition: self.condition }
+    }
+}
+
+impl<N: Number> Row<N> {
+    fn vars(&self) -> Vec<Var> {
+        self.terms.iter().map(|term| term.1).collect()
+    }
+
+    /// The row that is at most its total exactly when this one is at least its own.
+    fn mirrored(&self) -> Row<N> {
+        let terms = self.terms.iter().map(|(a, x)| (a.clone(), x.mirrored())).collect();
+        let total = self
+            .terms
+            .iter()
+            .fold(N::from(0) - self.total.clone(), |total, (a, _)| total - a.clone());
+        Row { terms, total, condition: self.condition }
+    }
+
+    fn post(self, relation: Relation, setup: &mut Setup<'_>) {
+        if relation == Relation::NotEqual {
+            return not_equal::post(self, setup);
+        } else if relation == Relation::Equal {
+            at_most::post(self.mirrored(), setup);
+        }
+        at_most::post(self, setup);
+    }
+}
+
+#[test]
+fn agrees_with_its_definition() {
+    let relations = [Relation::Equal, Relation::NotEqual, Relation::AtMost];
+    crate::solver::testkit::check(|case| {
+        let terms = [(1, case.var(0..=5)), (-1, case.var(0..=5))];
+        Linear::new(terms, relations[case.size(0..=2)], 0).only_if(case.atom())
+    });
+    for (largest, scale) in [(1, 0), (4, 0), (4, 70), (4, 140)] {
+        crate::solver::testkit::check(|case| {
+            let xs = case.vars(0..=4, -2..=3);
+            let mut number = |size: i64| {
+                (IBig::from(case.int(-size..=size)) << scale) + case.int(0..=scale.min(1) as i64)
+            };
+            let terms: Vec<_> = xs.into_iter().map(|x| (number(largest), x)).collect();
+            let total = number(4);
+            let condition = if case.int(0..=2) == 0 { case.atom() } else { Atom::TRUE };
+            Linear::exact(terms, relations[case.size(0..=2)], total).only_if(condition)
+        });
+    }
+}

@@ -1,0 +1,114 @@
+//! `x * y = z`, by bounds. A square also gets its roots.
+
+use crate::solver::engine::{
+    Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake, Why,
+};
+
+/// The first variable times the second equals the third.
+#[derive(Clone, Debug)]
+pub struct Product {
+    x: Var,
+    y: Var,
+    z: Var,
+}
+
+impl Product {
+    /// `x * y = z`.
+    pub fn new(x: Var, y: Var, z: Var) -> Product {
+        Product { x, y, z }
+    }
+}
+
+impl Constraint for Product {
+    fn scope(&self) -> Vec<Var> {
+        vec![self.x, self.y, self.z]
+    }
+
+    fn holds(&self, values: &Assignment) -> bool {
+        values.value(self.x).checked_mul(values.value(self.y)) == Some(values.value(self.z))
+    }
+
+    fn post(&self, setup: &mut Setup<'_>) {
+        for factor in [self.x, self.y] {
+            setup.clause([factor.differs(0), self.z.equals(0)]);
+        }
+        setup.add(self.clone(), Wake::Bounds, &self.scope());
+    }
+}
+
+fn ends(domains: &Domains, x: Var) -> [i128; 2] {
+    [domains.min(x).into(), domains.max(x).into()]
+}
+
+/// Keeps `x` between the least and the greatest of some bounds, because of the bounds of `cited`.
+fn confine(
+    domains: &mut Domains,
+    x: Var,
+    lows: &[i128],
+    highs: &[i128],
+    cited: [Var; 2],
+) -> Result<(), Conflict> {
+    let why = |why: &mut Why<'_>| cited.into_iter().for_each(|x| why.bounds(x));
+    let low = lows.iter().copied().min().unwrap_or(i128::MAX).max(i64::MIN.into());
+    let high = highs.iter().copied().max().unwrap_or(i128::MIN).min(i64::MAX.into());
+    let (Ok(low), Ok(high)) = (low.try_into(), high.try_into()) else {
+        return Err(domains.fail(why));
+    };
+    domains.set_min(x, low, why)?;
+    domains.set_max(x, high, why)
+}
+
+/// Narrows `x` to the quotients `z / y`.
+fn divide(domains: &mut Domains, x: Var, y: Var, z: Var) -> Result<(), Conflict> {
+    let ([y_min, y_max], [z_min, z_max]) = (ends(domains, y), ends(domains, z));
+    if (y_min..=y_max).contains(&0) && (z_min..=z_max).contains(&0) {
+        return Ok(());
+    }
+    let (mut lows, mut highs) = ([i128::MAX; 4], [i128::MIN; 4]);
+    for (at, divisor) in [y_min, y_max, 1, -1].into_iter().enumerate() {
+        if divisor != 0 && (y_min..=y_max).contains(&divisor) {
+            let (least, most) = if divisor > 0 { (z_min, z_max) } else { (-z_max, -z_min) };
+            (lows[at], highs[at]) =
+                (-(-least).div_euclid(divisor.abs()), most.div_euclid(divisor.abs()));
+        }
+    }
+    confine(domains, x, &lows, &highs, [y, z])
+}
+
+#[doc(hidden)]
+impl Propagator for Product {
+    fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
+        let Product { x, y, z } = *self;
+        domains.spend(30);
+        let ([a, b], [c, d]) = (ends(domains, x), ends(domains, y));
+        let corners = [a * c, a * d, b * c, b * d];
+        if x != y {
+            confine(domains, z, &corners, &corners, [x, y])?;
+            divide(domains, x, y, z)?;
+            divide(domains, y, x, z)?;
+            return Ok(Status::Again);
+        }
+        confine(domains, z, &[0.clamp(a, b).pow(2)], &corners, [x, x])?;
+        let (least, most) = (domains.min(z), domains.max(z).isqrt());
+        confine(domains, x, &[(-most).into()], &[most.into()], [z, z])?;
+        // Values nearer to zero than `root` are out.
+        let root = if least > 0 { (least - 1).isqrt() + 1 } else { 0 };
+        if domains.min(x) > -root {
+            domains.set_min(x, root, |why| why.all([z.at_least(least), x.at_least(1 - root)]))?;
+        } else if domains.max(x) < root {
+            domains.set_max(x, -root, |why| why.all([z.at_least(least), x.at_most(root - 1)]))?;
+        }
+        Ok(Status::Again)
+    }
+}
+
+#[test]
+fn agrees_with_its_definition() {
+    crate::solver::testkit::check(|case| {
+        Product::new(case.var(-4..=4), case.var(-4..=4), case.var(-9..=9))
+    });
+    crate::solver::testkit::check(|case| {
+        let x = case.var(-4..=4);
+        Product::new(x, x, case.var(-2..=10))
+    });
+}

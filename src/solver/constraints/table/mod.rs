@@ -1,0 +1,78 @@
+//! The variables equal one of some rows. It prunes every value that it can.
+
+mod binary;
+mod compact;
+
+use crate::report::error::Error;
+use crate::solver::engine::{Assignment, Constraint, Setup, Structure, Var};
+
+/// The variables take the values of one of the rows.
+#[derive(Clone, Debug)]
+pub struct Table {
+    xs: Vec<Var>,
+    /// Sorted, with no repeats.
+    rows: Vec<Vec<i64>>,
+}
+
+impl Table {
+    /// Each row must be as long as `xs`.
+    pub fn new(xs: Vec<Var>, rows: Vec<Vec<i64>>) -> Result<Table, Error> {
+        for row in &rows {
+            super::same_length(("the variables", xs.len()), ("a row", row.len()))?;
+        }
+        Ok(Table::unchecked(xs, rows))
+    }
+
+    pub(crate) fn unchecked(xs: Vec<Var>, mut rows: Vec<Vec<i64>>) -> Table {
+        rows.sort_unstable();
+        rows.dedup();
+        Table { xs, rows }
+    }
+}
+
+impl Constraint for Table {
+    fn scope(&self) -> Vec<Var> {
+        self.xs.clone()
+    }
+
+    fn holds(&self, values: &Assignment) -> bool {
+        self.rows.binary_search(&values.values(&self.xs)).is_ok()
+    }
+
+    fn post(&self, setup: &mut Setup<'_>) {
+        let is_possible = |row: &&Vec<i64>| {
+            self.xs.iter().zip(*row).all(|(&x, &value)| setup.domains().contains(x, value))
+        };
+        let rows: Vec<&Vec<i64>> = self.rows.iter().filter(is_possible).collect();
+        if rows.is_empty() {
+            return setup.clause([]);
+        }
+        let is_open = |&column: &usize| !setup.domains().is_fixed(self.xs[column]);
+        let columns: Vec<usize> = (0..self.xs.len()).filter(is_open).collect();
+        let xs: Vec<Var> = columns.iter().map(|&column| self.xs[column]).collect();
+        let rows: Vec<Vec<i64>> =
+            rows.iter().map(|row| columns.iter().map(|&column| row[column]).collect()).collect();
+        for (column, &x) in xs.iter().enumerate() {
+            setup.restrict(x, &rows.iter().map(|row| row[column]).collect());
+        }
+        if xs.len() > 1 && !binary::try_post(&xs, &rows, setup) {
+            compact::post(xs, rows, setup);
+        }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Table(&self.xs, &self.rows)
+    }
+}
+
+#[test]
+fn agrees_with_its_definition() {
+    for (range, most) in [(0..=3, 12), (0..=3, 150), (62..=66, 30)] {
+        crate::solver::testkit::check(|case| {
+            let xs = case.vars(0..=4, range.clone());
+            let rows =
+                (0..case.size(0..=most)).map(|_| case.ints(xs.len()..=xs.len(), range.clone()));
+            Table::new(xs.clone(), rows.collect()).unwrap()
+        });
+    }
+}

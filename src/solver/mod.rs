@@ -1,0 +1,12 @@
+//! From a model to its solutions. Nothing here knows of text, files, signals or terminals.
+
+pub mod constraints;
+pub(crate) mod count;
+pub(crate) mod engine;
+pub(crate) mod model;
+mod partition;
+pub(crate) mod presolve;
+pub(crate) mod run;
+pub(crate) mod search;
+pub mod testkit;
+pub(crate) mod tuning;

@@ -1,0 +1,85 @@
+//! The values of nodes under an assignment.
+
+use dashu_int::IBig;
+use rustc_hash::FxHashMap;
+
+use super::sum::floor_div_mod;
+use super::{Condition, Graph, Operation, Sum, Term, Test};
+use crate::solver::engine::Assignment;
+
+/// Nodes shallower than this are cheaper to work out again than to remember.
+const REMEMBERED_DEPTH: u32 = 4;
+
+pub(crate) struct Evaluator<'a> {
+    graph: &'a Graph,
+    values: &'a Assignment,
+    operations: FxHashMap<u32, IBig>,
+    tests: FxHashMap<usize, bool>,
+    /// How many terms and conditions it has looked at.
+    pub steps: u64,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(graph: &'a Graph, values: &'a Assignment) -> Evaluator<'a> {
+        Evaluator {
+            graph,
+            values,
+            operations: FxHashMap::default(),
+            tests: FxHashMap::default(),
+            steps: 0,
+        }
+    }
+
+    pub fn sum(&mut self, sum: &Sum) -> IBig {
+        self.steps += 1 + sum.terms.len() as u64;
+        sum.terms.iter().fold(sum.constant.clone(), |total, (term, coefficient)| match *term {
+            Term::Var(var) => total + coefficient * self.values.plain[var as usize],
+            Term::Operation(index) => total + coefficient * self.operation(index),
+        })
+    }
+
+    pub(super) fn operation(&mut self, index: u32) -> IBig {
+        if let Some(value) = self.operations.get(&index) {
+            return value.clone();
+        }
+        let value = match self.graph.operation_of(index) {
+            Operation::Truth(condition) => u8::from(self.holds(*condition)).into(),
+            Operation::Product(a, b) => self.sum(a) * self.sum(b),
+            Operation::Max(items) => {
+                items.iter().map(|item| self.sum(item)).max().unwrap_or_default()
+            }
+            Operation::Quotient(a, b) => floor_div_mod(&self.sum(a), &self.sum(b)).0,
+            Operation::Remainder(a, b) => floor_div_mod(&self.sum(a), &self.sum(b)).1,
+            Operation::Element(at, items) => {
+                let item = usize::try_from(self.sum(at)).ok().and_then(|at| items.get(at));
+                self.sum(item.unwrap_or(&items[0]))
+            }
+        };
+        if self.graph.operations[index as usize].1.depth >= REMEMBERED_DEPTH {
+            self.operations.insert(index, value.clone());
+        }
+        value
+    }
+
+    pub fn holds(&mut self, condition: Condition) -> bool {
+        self.steps += 1;
+        if let Some(&holds) = self.tests.get(&condition.index()) {
+            return holds != condition.is_negated();
+        }
+        let holds = match self.graph.test_of(condition) {
+            Test::AtMostZero(sum) => self.sum(sum) <= IBig::ZERO,
+            Test::Zero(sum) => self.sum(sum).is_zero(),
+            Test::In(sum, set) => {
+                i64::try_from(self.sum(sum)).is_ok_and(|value| set.contains(value))
+            }
+            Test::All(parts) => parts.iter().all(|&part| self.holds(part)),
+            Test::Same(a, b) => self.holds(*a) == self.holds(*b),
+            Test::Global(index) => self.graph.globals[*index].holds(self.values),
+            Test::WithHelper(inner, _) => self.holds(*inner),
+        };
+        if self.graph.tests[condition.index()].depth >= REMEMBERED_DEPTH {
+            self.tests.insert(condition.index(), holds);
+        }
+        holds != condition.is_negated()
+    }
+}

@@ -1,0 +1,271 @@
+//! A problem as the solver sees it: variables, constraints, an objective and a search order.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::report::error::Error;
+use crate::solver::engine::{Assignment, Constraint, IntSet, Maker, Outside, Var};
+use crate::solver::tuning::{Tuning, USUAL};
+
+/// Which variable of a list to branch on next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VarRule {
+    /// The first that is not fixed.
+    #[default]
+    InOrder,
+    /// The one with the fewest values left.
+    FirstFail,
+    /// The same, and among those the one in the most constraints.
+    FirstFailThenMostConstraints,
+    /// The one with the fewest values for each failure that it has had a part in.
+    Weighted,
+    /// The one with the most values left.
+    MostValues,
+    /// The one in the most constraints.
+    MostConstraints,
+    /// The one that can take the least value.
+    LeastValue,
+    /// The one that can take the greatest value.
+    GreatestValue,
+    /// The one whose two least values are furthest apart.
+    WidestFirstGap,
+}
+
+/// Which of its values to try first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ValueRule {
+    /// The least.
+    #[default]
+    Min,
+    /// The greatest.
+    Max,
+    /// The lower half.
+    Split,
+    /// The upper half.
+    UpperHalf,
+    /// The one nearest to the middle of the range.
+    Middle,
+    /// The one with as many values below it as above.
+    Median,
+    /// Any one.
+    Random,
+}
+
+/// How many failures come before each restart: the first number, times a sequence.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Restarts {
+    /// 1, 1, 2, 1, 1, 2, 4, …
+    Luby(u64),
+    Linear(u64),
+    /// The powers of the second number.
+    Geometric(u64, f64),
+}
+
+impl Restarts {
+    /// The length of the run with this number, from 1.
+    pub fn length(self, run: u64) -> u64 {
+        fn luby(index: u64) -> u64 {
+            let half = 1 << index.ilog2();
+            if index == 2 * half - 1 { half } else { luby(index - half + 1) }
+        }
+        match self {
+            Restarts::Luby(unit) => unit.saturating_mul(luby(run)),
+            Restarts::Linear(unit) => unit.saturating_mul(run),
+            Restarts::Geometric(unit, base) => (unit as f64 * base.powf((run - 1) as f64)) as u64,
+        }
+    }
+}
+
+/// One `search` statement.
+#[derive(Clone, Debug)]
+pub(crate) struct Phase {
+    pub vars: Vec<Var>,
+    pub var_rule: VarRule,
+    pub value_rule: ValueRule,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Objective {
+    pub value: Var,
+    /// The view of `value` that is to be made small.
+    pub cost: Var,
+}
+
+/// Variables and constraints, ready for a [`Solver`](crate::Solver).
+///
+/// A *solution* gives each variable made by [`var`](Self::var) a value, such that the
+/// [`helper`](Self::helper)s can be given values too and every constraint holds.
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) domains: Vec<IntSet>,
+    pub(crate) is_visible: Vec<bool>,
+    pub(crate) constraints: Vec<Arc<dyn Constraint>>,
+    pub(crate) objective: Option<Objective>,
+    pub(crate) phases: Vec<Phase>,
+    /// Phases that the search may follow if it finds that they help.
+    pub(crate) advice: Vec<Phase>,
+    /// Restarts that undo the decisions of the phases too.
+    pub(crate) restarts: Option<Restarts>,
+    /// The constraints from other crates, those inside logic included.
+    pub(crate) outsiders: Vec<Arc<Outside>>,
+    pub(crate) maker: Maker,
+    pub(crate) tuning: &'static Tuning,
+}
+
+/// The problem alone. A shard's fingerprint is a digest of this.
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Model { domains, is_visible, constraints, objective, phases, advice, restarts, .. } =
+            self;
+        f.debug_struct("Model")
+            .field("domains", domains)
+            .field("is_visible", is_visible)
+            .field("constraints", constraints)
+            .field("objective", objective)
+            .field("phases", phases)
+            .field("advice", advice)
+            .field("restarts", restarts)
+            .finish()
+    }
+}
+
+impl Default for Model {
+    fn default() -> Model {
+        Model::new()
+    }
+}
+
+impl Model {
+    /// A model with nothing in it.
+    pub fn new() -> Model {
+        Model {
+            // Constants are views of this variable.
+            domains: vec![[0].into()],
+            is_visible: vec![false],
+            constraints: Vec::new(),
+            objective: None,
+            phases: Vec::new(),
+            advice: Vec::new(),
+            restarts: None,
+            outsiders: Vec::new(),
+            maker: Maker::new(),
+            tuning: &USUAL,
+        }
+    }
+
+    /// Adds a variable.
+    pub fn var(&mut self, domain: impl Into<IntSet>) -> Var {
+        self.add_var(domain.into(), true)
+    }
+
+    /// Adds `count` variables with the same domain.
+    pub fn vars(&mut self, count: usize, domain: impl Into<IntSet>) -> Vec<Var> {
+        let domain = domain.into();
+        (0..count).map(|_| self.var(domain.clone())).collect()
+    }
+
+    /// Adds a variable that never tells two solutions apart.
+    pub fn helper(&mut self, domain: impl Into<IntSet>) -> Var {
+        self.add_var(domain.into(), false)
+    }
+
+    pub(crate) fn add_var(&mut self, domain: IntSet, is_visible: bool) -> Var {
+        self.domains.push(domain);
+        self.is_visible.push(is_visible);
+        self.own(self.domains.len() - 1)
+    }
+
+    /// A variable that no other model accepts.
+    pub(crate) fn own(&self, index: usize) -> Var {
+        Var { maker: self.maker, ..Var::new(index) }
+    }
+
+    /// Requires a constraint to hold.
+    pub fn post(&mut self, constraint: impl Constraint) {
+        let constraint = Outside::wrapped(constraint, None);
+        self.outsiders.extend(Outside::of(&constraint));
+        self.constraints.push(constraint);
+    }
+
+    /// Keeps only the solutions in which `x` is least. It replaces any earlier objective.
+    pub fn minimize(&mut self, x: Var) {
+        self.objective = Some(Objective { value: x, cost: x });
+    }
+
+    /// Keeps only the solutions in which `x` is greatest. It replaces any earlier objective.
+    pub fn maximize(&mut self, x: Var) {
+        self.objective = Some(Objective { value: x, cost: x.mirrored() });
+    }
+
+    /// Branches on `xs` before any others, after those of earlier calls. This changes the order
+    /// of the solutions and the time that they take, but not the solutions.
+    pub fn search(&mut self, xs: &[Var], var_rule: VarRule, value_rule: ValueRule) {
+        self.phases.push(Phase { vars: xs.to_vec(), var_rule, value_rule });
+    }
+
+    pub(crate) fn visible(&self) -> impl Iterator<Item = Var> + '_ {
+        (0..self.domains.len()).filter(|&index| self.is_visible[index]).map(Var::new)
+    }
+
+    /// The values that a view starts with.
+    pub(crate) fn domain(&self, x: Var) -> IntSet {
+        let (plain, sign, shift) = x.parts();
+        self.domains[plain.index()].mapped(sign, shift)
+    }
+
+    /// Narrows the first domain of `x`.
+    pub(crate) fn restrict(&mut self, x: Var, set: &IntSet) {
+        let (plain, sign, shift) = x.parts();
+        let domain = &mut self.domains[plain.index()];
+        *domain = domain.intersection(&set.mapped(sign, -i128::from(sign) * shift));
+    }
+
+    /// Checks that a view is of one of this model's variables, and stays within 64 bits.
+    pub(crate) fn accept(&self, x: Var) -> Result<(), Error> {
+        let (plain, sign, shift) = x.parts();
+        let fits = |end: i64| i64::try_from(i128::from(sign) * i128::from(end) + shift).is_ok();
+        let cause = match self.domains.get(plain.index()).map(IntSet::bounds) {
+            _ if x == Var::OVERFLOWED => "was shifted past 64 bits",
+            Some(_) if !x.maker.may_be(self.maker) => "belongs to another model",
+            None => "belongs to another model",
+            Some(Some((low, high))) if !fits(low) || !fits(high) => "was shifted past 64 bits",
+            Some(_) => return Ok(()),
+        };
+        Err(Error::Invalid(format!("a variable {cause}")))
+    }
+
+    /// Checks every view, and what can be checked of outside constraints before a search.
+    pub(crate) fn validate(&self, more: impl Iterator<Item = Var>) -> Result<(), Error> {
+        for constraint in &self.constraints {
+            let accepted = constraint.scope().into_iter().try_for_each(|x| self.accept(x));
+            accepted.map_err(|error| Error::Invalid(format!("{error}, in {constraint:?}")))?;
+        }
+        let searched = self.phases.iter().flat_map(|phase| phase.vars.iter().copied());
+        let objective =
+            self.objective.iter().flat_map(|objective| [objective.value, objective.cost]);
+        searched.chain(objective).chain(more).try_for_each(|x| self.accept(x))?;
+        self.outsiders.iter().for_each(|outside| outside.sample(&self.domains));
+        self.check_outsiders()
+    }
+
+    /// Fails if a constraint from another crate has been seen to disagree with itself.
+    pub(crate) fn check_outsiders(&self) -> Result<(), Error> {
+        let complaint = self.outsiders.iter().find_map(|outside| outside.complaint());
+        complaint.map_or(Ok(()), |complaint| Err(Error::Unsound(complaint)))
+    }
+
+    /// Checks an assignment by plain evaluation, with no help from the propagators.
+    pub(crate) fn verify(&self, values: &Assignment) -> Result<(), Error> {
+        if let Some(index) =
+            (0..self.domains.len()).find(|&i| !self.domains[i].contains(values.plain[i]))
+        {
+            return Err(Error::broken(format_args!("the domain of {:?}", Var::new(index))));
+        }
+        let broken = self.constraints.iter().find(|constraint| !constraint.holds(values));
+        broken.and_then(Outside::of).inspect(|outside| outside.confirm(values));
+        self.check_outsiders()?;
+        broken.map_or(Ok(()), |constraint| Err(Error::broken(format_args!("{constraint:?}"))))
+    }
+}

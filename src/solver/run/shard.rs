@@ -1,0 +1,119 @@
+//! Deals the branches of a search out to shards, in the same way on every machine.
+
+use std::collections::VecDeque;
+use std::fmt::Write;
+
+use sha2::{Digest, Sha256};
+
+use crate::solver::count::symmetry::{Branch, Symmetries};
+use crate::solver::engine::{Atom, IntSet, Var};
+use crate::solver::model::{Model, ValueRule, VarRule};
+use crate::solver::search::plan::Plan;
+use crate::solver::tuning::Route;
+
+const MAX_BRANCHES: usize = 1 << 18;
+
+/// One share of a count or a listing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// From 1 to `total`.
+    pub number: u32,
+    pub total: u32,
+}
+
+/// Splits the tree level by level until there are enough branches.
+pub(super) struct Dealer {
+    shard: Shard,
+    /// The level that is being split, and what has come of it so far. Both are in search order.
+    waiting: VecDeque<Branch>,
+    made: Vec<Branch>,
+    has_grown: bool,
+}
+
+impl Dealer {
+    pub fn new(shard: Shard, root: Branch) -> Dealer {
+        Dealer { shard, waiting: [root].into(), made: Vec::new(), has_grown: false }
+    }
+
+    /// Splits one more branch. At the end it returns this shard's, and a digest of them all.
+    pub fn advance(
+        &mut self,
+        model: &Model,
+        plan: &Plan,
+        symmetries: Option<&Symmetries>,
+    ) -> Option<(Vec<Branch>, String)> {
+        let wanted = (plan.tuning.shard_branches * self.shard.total as usize).min(MAX_BRANCHES);
+        if self.waiting.is_empty() && std::mem::take(&mut self.has_grown) {
+            self.waiting.extend(self.made.drain(..));
+        }
+        let is_enough = self.waiting.len() + self.made.len() >= wanted;
+        let Some(branch) = self.waiting.pop_front_if(|_| !is_enough) else {
+            self.made.extend(self.waiting.drain(..));
+            if self.made.len() > 1 {
+                plan.tuning.take(Route::Shard);
+            }
+            let all = std::mem::take(&mut self.made);
+            let mut fingerprint = Fingerprint::default();
+            _ = write!(fingerprint, "{all:?}");
+            let own = all
+                .into_iter()
+                .skip(self.shard.number as usize - 1)
+                .step_by(self.shard.total as usize);
+            return Some((own.collect(), fingerprint.finish()));
+        };
+        let domains = model.narrowed(&branch.atoms)?.settled_domains()?;
+        let by_symmetry =
+            symmetries.filter(|_| branch.is_symmetric).and_then(|all| all.split(&branch, &domains));
+        let children = by_symmetry.or_else(|| {
+            let atoms = values_to_try(model, plan, &domains)
+                .filter(|_| branch.atoms.len() < plan.tuning.shard_depth)?;
+            Some(atoms.into_iter().map(|atom| branch.narrowed([atom])).collect())
+        });
+        self.has_grown |= children.is_some();
+        self.made.extend(children.unwrap_or(vec![branch]));
+        None
+    }
+}
+
+/// Atoms that divide up the values of the variable that search would take next.
+fn values_to_try(model: &Model, plan: &Plan, domains: &[IntSet]) -> Option<Vec<Atom>> {
+    let size = |x: &Var| domains[x.index()].len();
+    let is_open = |x: &Var| model.is_visible[x.index()] && size(x) > 1;
+    let stated = plan.phases.iter().find_map(|phase| {
+        let mut open = phase.vars.iter().copied().filter(is_open);
+        let x =
+            if phase.var_rule == VarRule::InOrder { open.next() } else { open.min_by_key(size) };
+        Some((x?, phase.value_rule))
+    });
+    let (x, rule) = stated
+        .or_else(|| Some((model.visible().filter(is_open).min_by_key(size)?, ValueRule::Min)))?;
+    let (plain, domain) = (Var::new(x.index()), &domains[x.index()]);
+    let mut atoms: Vec<Atom> = if size(&x) <= plan.tuning.max_stepped.into() {
+        domain.iter().map(|value| plain.equals(value)).collect()
+    } else {
+        let (min, max) = domain.bounds()?;
+        let lower_half = plain.at_most(((i128::from(min) + i128::from(max)) >> 1) as i64);
+        vec![lower_half, !lower_half]
+    };
+    if x.is_flipped() != (rule == ValueRule::Max) {
+        atoms.reverse();
+    }
+    Some(atoms)
+}
+
+/// A digest of whatever is written to it.
+#[derive(Default)]
+pub(super) struct Fingerprint(Sha256);
+
+impl Fingerprint {
+    pub fn finish(self) -> String {
+        self.0.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+impl Write for Fingerprint {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.0.update(text);
+        Ok(())
+    }
+}

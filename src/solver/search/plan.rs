@@ -1,0 +1,134 @@
+//! What a search is asked to do.
+
+use std::sync::Arc;
+
+use super::trace::Trace;
+use crate::report::limits::Stop;
+use crate::solver::engine::Atom;
+use crate::solver::model::{Model, Phase, ValueRule, VarRule};
+use crate::solver::run::Shard;
+use crate::solver::tuning::Tuning;
+
+/// Whether the search learns clauses from its failures. This never changes the solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Learning {
+    /// Start without, and let both ways take turns if that does not finish at once.
+    #[default]
+    Auto,
+    /// Always.
+    On,
+    /// Never.
+    Off,
+}
+
+/// Where the order of the search comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// The model's `search` statements, and then the solver's own choice.
+    #[default]
+    Model,
+    /// The solver's own choice.
+    Free,
+    /// Dictionary order of the variables as they were declared.
+    Dictionary,
+    /// The solver's own choice, shuffled by this seed.
+    Random(u64),
+}
+
+/// How many solutions are wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    One,
+    /// All of them, each once and in order.
+    List,
+    /// Their number.
+    Count,
+}
+
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub learning: Learning,
+    pub order: Order,
+    /// For the choices that are random even if the order is not.
+    pub seed: u64,
+    pub symmetry: bool,
+    pub threads: usize,
+    pub shard: Option<Shard>,
+    pub stop: Stop,
+    pub assumptions: Vec<Atom>,
+    pub trace: Option<Arc<Trace>>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        let (learning, order, shard, stop, assumptions, trace) = Default::default();
+        Options {
+            learning,
+            order,
+            seed: 0,
+            symmetry: true,
+            threads: 1,
+            shard,
+            stop,
+            assumptions,
+            trace,
+        }
+    }
+}
+
+/// The instructions that every method of one run gets.
+#[derive(Clone)]
+pub(crate) struct Plan {
+    pub options: Options,
+    pub tuning: &'static Tuning,
+    pub phases: Arc<[Phase]>,
+    /// What shuffles the solver's own choices, if anything.
+    pub seed: Option<u64>,
+    /// Whether the search goes on after a solution without a better one being asked for.
+    pub enumerates: bool,
+    /// The variables that tell the enumerated solutions apart.
+    pub separates: Arc<[bool]>,
+}
+
+impl Plan {
+    pub fn new(model: &Model, options: &Options, goal: Goal) -> Plan {
+        let enumerates = goal != Goal::One && model.objective.is_none();
+        let mut separates = model.is_visible.clone();
+        let (mut phases, seed) = match options.order {
+            Order::Model => (model.phases.clone(), None),
+            Order::Free => (Vec::new(), None),
+            Order::Random(seed) => (Vec::new(), Some(seed)),
+            Order::Dictionary => {
+                let vars = model.visible().collect();
+                (vec![Phase { vars, var_rule: VarRule::InOrder, value_rule: ValueRule::Min }], None)
+            }
+        };
+        for phase in phases.iter_mut().filter(|_| enumerates) {
+            phase.vars.retain(|x| x.index() != 0 && (goal == Goal::List || separates[x.index()]));
+            phase.vars.iter().for_each(|x| separates[x.index()] = true);
+        }
+        Plan {
+            options: options.clone(),
+            tuning: model.tuning,
+            phases: phases.into(),
+            seed,
+            enumerates,
+            separates: separates.into(),
+        }
+    }
+
+    pub fn any_seed(&self) -> u64 {
+        self.seed.unwrap_or(self.options.seed)
+    }
+
+    /// The model's advice, which a search that must not repeat a solution cannot take.
+    pub fn advice<'a>(&self, model: &'a Model) -> &'a [Phase] {
+        if self.enumerates { &[] } else { &model.advice }
+    }
+
+    pub fn separates(&self, var: usize) -> bool {
+        self.separates.get(var).copied().unwrap_or(false)
+    }
+}
