@@ -1,7 +1,7 @@
 //! `--each NAME=@FILE`: one model, many puzzles, on all threads, with the results in order.
 //!
 //! Where clues only fix cells, the model is compiled once and each puzzle is a question to a
-//! [`Prober`]. Any other puzzle, and any that has several solutions, gets an ordinary run.
+//! [`Incremental`]. Any other puzzle, and any that has several solutions, gets an ordinary run.
 
 use std::io::Write;
 use std::path::Path;
@@ -14,9 +14,9 @@ use super::printer::Printer;
 use super::watchdog::watch;
 use super::{Failure, Opened, Out, solve, terminal};
 use crate::language::compile::{Board, ClueSource, Clues, Program, Request};
-use crate::language::data::{self, Batch, Entry};
+use crate::language::data::{self, Entries, Entry};
 use crate::report::error::{Count, Error};
-use crate::solver::run::{Prober, threads};
+use crate::solver::run::{Incremental, threads};
 use crate::solver::search::Options;
 
 /// How many puzzles each thread gets between two writes, at first and at most.
@@ -32,7 +32,7 @@ struct Job<'a> {
     path: &'a Path,
     template: Option<(&'a Program, Board<'a>)>,
     /// Those that no thread is using.
-    probers: Mutex<Vec<Prober<'a>>>,
+    probers: Mutex<Vec<Incremental<'a>>>,
 }
 
 pub(super) fn run(
@@ -53,7 +53,7 @@ pub(super) fn run(
     let (blank, mistake) = (blank.as_ref().ok().copied(), blank.as_ref().err());
     let template = blank.and_then(|program| Some((program, program.board()?)));
     let shape = blank.and_then(|program| program.clues.as_ref()).map(Clues::shape);
-    let mut batch = Batch::new(data::read_lines(path).map_err(Error::Invalid)?, shape.as_deref());
+    let mut batch = Entries::new(data::read_lines(path).map_err(Error::Invalid)?, shape.as_deref());
     let threads = options.threads;
     let job = Job {
         opened,
@@ -164,7 +164,7 @@ impl Job<'_> {
             return Ok(None);
         };
         let idle = threads::lock(&self.probers).pop();
-        let mut prober = idle.unwrap_or_else(|| Prober::new(program.model(), &self.options));
+        let mut prober = idle.unwrap_or_else(|| Incremental::new(program.model(), &self.options));
         let before = prober.statistics();
         let found = prober.quickly(&atoms, 2);
         let mut statistics = prober.statistics();

@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 use super::flags::Solving;
 use super::terminal;
 use crate::report::error::Count;
-use crate::solver::run::Shard;
-use crate::solver::search::Statistics;
+use crate::solver::search::{Shard, Statistics};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Reason {

@@ -7,8 +7,7 @@ use std::time::Duration;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::solver::engine::IntSet;
-use crate::solver::run::Shard;
-use crate::solver::search::Learning;
+use crate::solver::search::{Learning, Shard};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +26,7 @@ pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub input: Input,
+    pub input: ModelArgs,
     #[command(flatten)]
     pub solving: Solving,
 }
@@ -37,7 +36,7 @@ pub(super) enum Command {
     /// Solve a word sum such as "SEND + MORE = MONEY"
     Alphametic(Alphametic),
     /// Compile a model, and report its errors, warnings and size
-    Check(Input),
+    Check(ModelArgs),
     /// Show a minimal set of constraints that conflict, in a model with no solution
     Explain(Explain),
     /// Make puzzles that have one solution and no clue to spare
@@ -68,7 +67,7 @@ pub(super) enum Minizinc {
 }
 
 #[derive(Args)]
-pub(super) struct Input {
+pub(super) struct ModelArgs {
     /// The model, or - to read it from standard input
     #[arg(value_name = "MODEL.cp", required = true)]
     pub model: Option<PathBuf>,
@@ -83,7 +82,7 @@ pub(super) struct Input {
 }
 
 /// As it would be typed again.
-impl fmt::Display for Input {
+impl fmt::Display for ModelArgs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let files = self.model.iter().chain(&self.data).map(|path| path.display().to_string());
         let definitions = self.definitions.iter().map(|(name, value)| format!("-D{name}={value}"));
@@ -207,7 +206,7 @@ pub(super) struct Effort {
 #[derive(Args)]
 pub(super) struct Explain {
     #[command(flatten)]
-    pub input: Input,
+    pub input: ModelArgs,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -218,7 +217,7 @@ pub(super) struct Explain {
 #[derive(Args)]
 pub(super) struct Generate {
     #[command(flatten)]
-    pub input: Input,
+    pub input: ModelArgs,
     /// The parameter that holds the clues, if `given` takes several
     #[arg(long, value_name = "NAME")]
     pub clues: Option<String>,

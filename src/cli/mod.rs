@@ -23,6 +23,10 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{CommandFactory, Parser};
+use ending::Ending;
+use flags::{Alphametic, Cli, Command, Minizinc, ModelArgs, Solving};
+use opened::Opened;
+use terminal::{say, say_report};
 
 use crate::formats::alphametic;
 use crate::language::compile::{Loader, Registry, Request};
@@ -30,10 +34,6 @@ use crate::report::diagnostic::{Diagnostic, Report, Sources, plural};
 use crate::report::error::Error;
 use crate::report::limits::Stop;
 use crate::solver::model::Model;
-use ending::Ending;
-use flags::{Alphametic, Cli, Command, Input, Minizinc, Solving};
-use opened::Opened;
-use terminal::{say, say_report};
 
 /// Where results go. The watchdog may write there too.
 trait Out: Write + Send {}
@@ -129,7 +129,7 @@ fn solve_model(mut opened: Opened, flags: &Solving, out: &mut impl Out) -> Resul
     solve::run(loaded, flags, options, start, out)
 }
 
-fn check(loader: Loader, input: &Input, out: &mut impl Write) -> Result<u8, Failure> {
+fn check(loader: Loader, input: &ModelArgs, out: &mut impl Write) -> Result<u8, Failure> {
     if let Some(path) = input.model.as_deref().filter(|path| flatzinc::is_flatzinc(path)) {
         return sizes(path, &flatzinc::load(path, false, &Stop::default())?.model, out);
     }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::flags::{Effort, Input};
+use super::flags::{Effort, ModelArgs};
 use super::terminal::{self, say_report};
 use super::watchdog::watch;
 use super::{Failure, Out};
@@ -20,7 +20,7 @@ pub(super) struct Opened {
 }
 
 impl Opened {
-    pub fn new(mut loader: Loader, input: &Input) -> Result<Opened, Error> {
+    pub fn new(mut loader: Loader, input: &ModelArgs) -> Result<Opened, Error> {
         input.check_order()?;
         for (name, value) in &input.definitions {
             loader = match value.strip_prefix('@') {
@@ -79,7 +79,7 @@ impl Opened {
     }
 }
 
-impl Input {
+impl ModelArgs {
     fn check_order(&self) -> Result<(), Error> {
         let is_model = |path: &Option<PathBuf>| {
             path.as_ref().is_some_and(|path| path.extension() == Some("cp".as_ref()))

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::language::compile::{Kind, Program};
 use crate::solver::run::Run;
-use crate::solver::search::{Entry, Traced};
+use crate::solver::search::{TraceNode, Traced};
 
 /// The progress line.
 pub(super) fn line(program: &Program, run: &Run<'_>, start: Instant) -> String {
@@ -36,7 +36,7 @@ fn span(seconds: f64) -> String {
     format!("{:.0}{name}", seconds / size)
 }
 
-pub(super) fn traced(program: &Program, entry: &Entry) -> String {
+pub(super) fn traced(program: &Program, entry: &TraceNode) -> String {
     let indent = "  ".repeat(entry.depth.min(40));
     let head = match entry.event {
         Traced::Start => format!("{indent}start"),

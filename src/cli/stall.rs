@@ -1,7 +1,8 @@
 //! Ends a run that has been told to stop, but is stuck because nobody reads its output.
 
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{Builder, sleep};
 use std::time::{Duration, Instant};
 

@@ -19,7 +19,7 @@ enum Place {
     Digit(u32),
 }
 
-enum Token {
+enum Piece {
     Word(Vec<Place>),
     Symbol(char),
 }
@@ -55,7 +55,7 @@ fn word(text: &str, span: Span, base: u32) -> Result<Vec<Place>, Diagnostic> {
 }
 
 /// Splits the puzzle into equations, and checks that each is well formed.
-fn equations(file: u32, text: &str, base: u32) -> Result<Vec<Vec<Token>>, Diagnostic> {
+fn equations(file: u32, text: &str, base: u32) -> Result<Vec<Vec<Piece>>, Diagnostic> {
     let is_in_word = |c: char| XID_CONTINUE(c) && c != '_' && c != '·';
     let (mut equations, mut tokens, mut open) = (Vec::new(), Vec::new(), Vec::new());
     let (mut at, mut wants_word) = (0, true);
@@ -81,7 +81,7 @@ fn equations(file: u32, text: &str, base: u32) -> Result<Vec<Vec<Token>>, Diagno
         };
         match (symbol, wants_word) {
             (_, true) if is_in_word(c) => {
-                tokens.push(Token::Word(word(&rest[..length], span, base)?));
+                tokens.push(Piece::Word(word(&rest[..length], span, base)?));
                 wants_word = false;
                 continue;
             }
@@ -98,7 +98,7 @@ fn equations(file: u32, text: &str, base: u32) -> Result<Vec<Vec<Token>>, Diagno
                 return Err(Diagnostic::new(open[0], "this `(` is never closed"));
             }
             ('=', false) => wants_word = true,
-            (';', false) if tokens.iter().any(|token| matches!(token, Token::Symbol('='))) => {
+            (';', false) if tokens.iter().any(|token| matches!(token, Piece::Symbol('='))) => {
                 equations.push(std::mem::take(&mut tokens));
                 wants_word = true;
                 continue;
@@ -107,21 +107,21 @@ fn equations(file: u32, text: &str, base: u32) -> Result<Vec<Vec<Token>>, Diagno
             _ if is_in_word(c) || c == '(' => return error("expected an operator before this"),
             _ => return error(&format!("unexpected character `{c}`")),
         }
-        tokens.push(Token::Symbol(symbol));
+        tokens.push(Piece::Symbol(symbol));
     }
     Ok(equations)
 }
 
 /// An equation with each word spelt by `spell`.
-fn write(tokens: &[Token], spell: impl Fn(&[Place]) -> String) -> String {
+fn write(tokens: &[Piece], spell: impl Fn(&[Place]) -> String) -> String {
     let (mut text, mut follows_word) = (String::new(), false);
     for token in tokens {
         text += &match token {
-            Token::Word(places) => spell(places),
-            Token::Symbol(symbol) if follows_word && *symbol != ')' => format!(" {symbol} "),
-            Token::Symbol(symbol) => symbol.to_string(),
+            Piece::Word(places) => spell(places),
+            Piece::Symbol(symbol) if follows_word && *symbol != ')' => format!(" {symbol} "),
+            Piece::Symbol(symbol) => symbol.to_string(),
         };
-        follows_word = matches!(token, Token::Word(_) | Token::Symbol(')'));
+        follows_word = matches!(token, Piece::Word(_) | Piece::Symbol(')'));
     }
     text
 }
@@ -139,7 +139,7 @@ pub(crate) fn model(file: u32, puzzle: &str, rules: &Rules) -> Result<String, Di
         equations
             .iter()
             .flatten()
-            .filter_map(|token| if let Token::Word(places) = token { Some(places) } else { None })
+            .filter_map(|token| if let Piece::Word(places) = token { Some(places) } else { None })
     };
     let is_letter = |place: &&Place| matches!(place, Place::Letter(_));
     let letters: IndexSet<String> = words().flatten().filter(is_letter).map(name).collect();

@@ -5,7 +5,7 @@ use svg::node::element::{Group, Line, Rectangle, Text, Title};
 use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
 
-use crate::language::compile::{Kind, Output, Program};
+use crate::language::compile::{Declared, Kind, Program};
 use crate::solver::engine::{Assignment, Structure, Var};
 
 const MARGIN: f64 = 16.0;
@@ -72,7 +72,7 @@ impl Canvas<'_> {
         (self.right, self.bottom) = (self.right.max(width_of(text)), self.bottom + 24.0);
     }
 
-    fn output(&mut self, name: &str, output: &Output, clues: &FxHashSet<usize>) {
+    fn output(&mut self, name: &str, output: &Declared, clues: &FxHashSet<usize>) {
         let enums = &self.program.enums;
         let show = |var: usize| output.kind.show(self.values.plain[var], enums);
         let Some((columns, outer)) = output.dimensions.split_last() else {

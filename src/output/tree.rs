@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::language::compile::Program;
 use crate::solver::model::Model;
 use crate::solver::presolve::{presolve, settled};
-use crate::solver::search::{Entry, Failure, Traced};
+use crate::solver::search::{DeadEnd, TraceNode, Traced};
 
 /// Among more constraints than this, only one that fails by itself is looked for.
 const MAX_SUSPECTS: usize = 32;
@@ -33,7 +33,7 @@ impl Tree {
         self.count > self.most
     }
 
-    pub fn add(&mut self, program: &Program, entry: &Entry) {
+    pub fn add(&mut self, program: &Program, entry: &TraceNode) {
         self.count += 1;
         let id = self.count;
         if self.is_cut_off() {
@@ -87,7 +87,7 @@ impl Tree {
 }
 
 /// The source of a constraint, or else of the fewest, that fail on the domains of the failure.
-fn blame(program: &Program, failure: &Failure) -> String {
+fn blame(program: &Program, failure: &DeadEnd) -> String {
     let whole = program.model();
     let Some(domains) = failure.domains.get(..whole.domains.len()) else { return "fails".into() };
     let domains: Vec<_> =

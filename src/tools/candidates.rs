@@ -12,7 +12,7 @@ use crate::solver::engine::{Assignment, IntSet, Structure};
 use crate::solver::model::Model;
 use crate::solver::presolve::settled;
 use crate::solver::run::threads::lock;
-use crate::solver::run::{Prober, solutions};
+use crate::solver::run::{Incremental, solutions};
 use crate::solver::search::Options;
 
 pub(crate) struct Candidates {
@@ -46,7 +46,7 @@ impl Candidates {
         let binding =
             model.constraints.iter().filter(|c| !matches!(c.structure(), Structure::Member(..)));
         binding.flat_map(|constraint| constraint.scope()).for_each(|x| is_free[x.index()] = false);
-        let mut prober = Prober::new(&model, options);
+        let mut prober = Incremental::new(&model, options);
         let mut known = Vec::new();
         for x in model.visible() {
             let unseen =

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::language::compile::{Board, Program};
 use crate::language::data::Datum;
 use crate::report::error::Error;
-use crate::solver::run::{Prober, solutions};
+use crate::solver::run::{Incremental, solutions};
 use crate::solver::search::{Options, Order};
 
 /// How many solutions in a row may give no new puzzle.
@@ -31,7 +31,7 @@ pub(crate) struct Generator<'a> {
     board: &'a Board<'a>,
     compile: Compile<'a>,
     options: Options,
-    prober: Prober<'a>,
+    prober: Incremental<'a>,
     random: Rng,
     made: FxHashSet<String>,
 }
@@ -44,7 +44,7 @@ impl<'a> Generator<'a> {
         options: Options,
     ) -> Self {
         let (prober, random) =
-            (Prober::new(program.model(), &options), Rng::with_seed(options.seed));
+            (Incremental::new(program.model(), &options), Rng::with_seed(options.seed));
         Generator { program, board, compile, options, prober, random, made: FxHashSet::default() }
     }
 

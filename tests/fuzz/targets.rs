@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use crate::language::compile::{Loader, Program};
-use crate::language::data::{self, Batch, Size};
+use crate::language::data::{self, Entries, Size};
 use crate::report::diagnostic::Sources;
 use crate::report::error::Error;
 use crate::report::limits::Stop;
@@ -82,7 +82,7 @@ pub fn data(bytes: &[u8]) {
         accepted(result.map_err(|error| Error::Source(error.report(&sources))));
     }
     for shape in [None, Some(&[2, 3][..])] {
-        for entry in Batch::new(text.lines().map(|line| Ok(line.into())), shape).flatten() {
+        for entry in Entries::new(text.lines().map(|line| Ok(line.into())), shape).flatten() {
             assert!(entry.cells(&[2, 3]).is_none_or(|cells| cells.len() == 6));
         }
     }

@@ -11,8 +11,8 @@ use std::sync::Mutex;
 
 use dashu_int::UBig;
 
-use crate::solver::run::{Event, Run, Shard};
-use crate::solver::search::{Goal, Options};
+use crate::solver::run::{Event, Run};
+use crate::solver::search::{Goal, Options, Shard};
 use crate::solver::tuning::{Route, Tuning};
 use crate::tools::candidates::Candidates;
 use crate::{Learning, Model, Order, Var};

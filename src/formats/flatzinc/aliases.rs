@@ -3,7 +3,7 @@
 //! MiniZinc names every subexpression. The engine needs no variable for `x + 3` or `not b`, which
 //! are views, nor for the truth of `x = 3` or `x <= 3`, which are atoms.
 
-use super::rule::{Draft, Link, Rule};
+use super::draft::{Draft, Item, Link};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
 
 /// Views with larger offsets are not made, so that none can overflow.
@@ -34,20 +34,20 @@ pub(super) fn restated(atom: Atom, x: Var) -> Atom {
 }
 
 impl Aliases {
-    /// Takes out of the draft the rules that aliases can say.
+    /// Takes out of the draft the items that aliases can say.
     pub fn find(draft: &mut Draft) -> Aliases {
         let count = draft.domains.len();
         let parents = (0..count).map(Var::new).collect();
         let mut this = Aliases { parents, meanings: vec![None; count], lows: vec![0; count] };
-        let mut rules = std::mem::take(&mut draft.rules);
-        rules.retain(|rule| {
+        let mut items = std::mem::take(&mut draft.items);
+        items.retain(|rule| {
             this.equation(rule).and_then(|(x, y)| this.merge(draft, x, y)).is_none()
         });
-        rules.retain(|rule| {
+        items.retain(|rule| {
             this.definition(rule).and_then(|(a, b)| this.define(&draft.domains, a, b)).is_none()
         });
-        rules.append(&mut draft.rules);
-        draft.rules = rules;
+        items.append(&mut draft.items);
+        draft.items = items;
         this
     }
 
@@ -89,15 +89,15 @@ impl Aliases {
     }
 
     /// Two views, if the rule says only that they are equal.
-    fn equation(&self, rule: &Rule) -> Option<(Var, Var)> {
+    fn equation(&self, rule: &Item) -> Option<(Var, Var)> {
         match rule {
-            Rule::Linear(terms, Relation::Equal, total, Link { atom: Atom::TRUE, .. }) => {
+            Item::Linear(terms, Relation::Equal, total, Link { atom: Atom::TRUE, .. }) => {
                 let [(a @ (1 | -1), x), (b @ (1 | -1), y)] = terms[..] else { return None };
                 let is_small =
                     [*total, x.offset, y.offset].iter().all(|n| n.unsigned_abs() < MAX_OFFSET);
                 is_small.then(|| (x, (if a == b { -y } else { y }) + a * total))
             }
-            Rule::Odd(atoms) => {
+            Item::Odd(atoms) => {
                 let [a, b, Atom::TRUE] = atoms[..] else { return None };
                 Some((indicator(a)?, indicator(b)?))
             }
@@ -124,13 +124,13 @@ impl Aliases {
     }
 
     /// Two atoms, if the rule says only that both hold or neither does.
-    fn definition(&mut self, rule: &Rule) -> Option<(Atom, Atom)> {
+    fn definition(&mut self, rule: &Item) -> Option<(Atom, Atom)> {
         let (meaning, link) = match rule {
-            Rule::Linear(terms, relation, total, link) => {
+            Item::Linear(terms, relation, total, link) => {
                 (self.as_atom(terms, *relation, *total)?, link)
             }
-            Rule::AnyOf(atoms, link) if atoms.len() == 1 => (atoms[0], link),
-            Rule::Member(x, set, link) => (member_atom(*x, set)?, link),
+            Item::AnyOf(atoms, link) if atoms.len() == 1 => (atoms[0], link),
+            Item::Member(x, set, link) => (member_atom(*x, set)?, link),
             _ => return None,
         };
         link.is_both_ways.then_some((link.atom, meaning))

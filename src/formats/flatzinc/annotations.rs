@@ -1,10 +1,10 @@
 //! The search annotations of the `solve` item.
 
-use super::value::{Value, argument};
+use super::value::{FlatValue, argument};
 use crate::solver::model::{Phase, Restarts, ValueRule, VarRule};
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct Annotations {
     pub phases: Vec<Phase>,
     pub restarts: Option<Restarts>,
     /// The names that mean nothing here.
@@ -37,11 +37,11 @@ const VALUE_RULES: [(&str, ValueRule); 11] = [
     ("outdomain_max", ValueRule::Min),
 ];
 
-impl Search {
-    pub fn read(&mut self, annotation: &Value<'_>) -> Result<(), String> {
+impl Annotations {
+    pub fn read(&mut self, annotation: &FlatValue<'_>) -> Result<(), String> {
         let (name, arguments) = match annotation {
-            Value::Annotation(call) => (call.0, &call.1[..]),
-            Value::Array(items) => return items.iter().try_for_each(|item| self.read(item)),
+            FlatValue::Annotation(call) => (call.0, &call.1[..]),
+            FlatValue::Array(items) => return items.iter().try_for_each(|item| self.read(item)),
             _ => return Ok(()),
         };
         let explain = |cause| format!("in `{name}`, {cause}");
@@ -64,7 +64,7 @@ impl Search {
             }
             "restart_geometric" => {
                 let base = match arguments.first() {
-                    Some(Value::Float(base)) => base.max(1.0),
+                    Some(FlatValue::Float(base)) => base.max(1.0),
                     _ => unit(0).map_err(explain)? as f64,
                 };
                 self.restarts = Some(Restarts::Geometric(unit(1).map_err(explain)?, base));
@@ -74,8 +74,8 @@ impl Search {
         Ok(())
     }
 
-    fn rule<R: Copy + Default>(&mut self, given: Option<&Value<'_>>, known: &[(&str, R)]) -> R {
-        let Some(Value::Annotation(call)) = given else { return R::default() };
+    fn rule<R: Copy + Default>(&mut self, given: Option<&FlatValue<'_>>, known: &[(&str, R)]) -> R {
+        let Some(FlatValue::Annotation(call)) = given else { return R::default() };
         let rule = known.iter().find(|rule| rule.0 == call.0);
         self.ignored.extend(rule.is_none().then(|| call.0.into()));
         rule.map_or_else(R::default, |rule| rule.1)

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::rule::{Draft, Function, Link, Rule};
-use super::value::{Value, argument};
+use super::draft::{Draft, Function, Item, Link};
+use super::value::{FlatValue, argument};
 use crate::report::diagnostic::plural;
 use crate::report::error::Error;
 use crate::solver::constraints::{
@@ -26,7 +26,11 @@ macro_rules! read {
 }
 
 /// Adds the constraint, and says whether there is one of that name.
-pub(super) fn post(draft: &mut Draft, name: &str, values: &[Value<'_>]) -> Result<bool, String> {
+pub(super) fn post(
+    draft: &mut Draft,
+    name: &str,
+    values: &[FlatValue<'_>],
+) -> Result<bool, String> {
     let suffixed = name.strip_suffix("_reif").or(name.strip_suffix("_imp"));
     let has_result = matches!(name, "bool_and" | "bool_or" | "bool_xor") && values.len() != 2
         || matches!(name, "array_bool_and" | "array_bool_or");
@@ -49,7 +53,7 @@ fn same_length(a: usize, b: usize) -> Result<(), String> {
 fn statement(
     draft: &mut Draft,
     name: &str,
-    values: &[Value<'_>],
+    values: &[FlatValue<'_>],
     link: Link,
 ) -> Result<bool, String> {
     let relation = match &name[name.floor_char_boundary(name.len().saturating_sub(3))..] {
@@ -60,36 +64,36 @@ fn statement(
     let rule = match name {
         "int_eq" | "int_ne" | "int_le" | "int_lt" => {
             read!(values => x: Var, y: Var);
-            Rule::Linear(vec![(1, x), (-1, y)], relation, -i64::from(name == "int_lt"), link)
+            Item::Linear(vec![(1, x), (-1, y)], relation, -i64::from(name == "int_lt"), link)
         }
         "int_lin_eq" | "int_lin_ne" | "int_lin_le" | "bool_lin_eq" | "bool_lin_le" => {
             read!(values => factors: Vec<i64>, xs: Vec<Var>, total: Var);
             same_length(factors.len(), xs.len())?;
             let terms = factors.into_iter().zip(xs);
             match total.index() {
-                0 => Rule::Linear(terms.collect(), relation, total.offset, link),
-                _ => Rule::Linear(terms.chain([(-1, total)]).collect(), relation, 0, link),
+                0 => Item::Linear(terms.collect(), relation, total.offset, link),
+                _ => Item::Linear(terms.chain([(-1, total)]).collect(), relation, 0, link),
             }
         }
         "set_in" => {
             read!(values => x: Var, set: IntSet);
-            Rule::Member(x, set, link)
+            Item::Member(x, set, link)
         }
         "bool_eq" | "bool_not" | "bool_xor" | "bool_ne" => {
             read!(values => a: Atom, b: Atom);
             let b = if name == "bool_eq" { b } else { !b };
             if link.atom == Atom::TRUE || link.is_both_ways {
-                Rule::Odd(vec![a, b, link.atom])
+                Item::Odd(vec![a, b, link.atom])
             } else {
-                draft.rules.push(Rule::AnyOf(vec![!a, b], link));
-                Rule::AnyOf(vec![a, !b], link)
+                draft.items.push(Item::AnyOf(vec![!a, b], link));
+                Item::AnyOf(vec![a, !b], link)
             }
         }
         "bool_or" | "bool_le" | "bool_and" | "bool_lt" => {
             read!(values => a: Atom, b: Atom);
             let atoms = vec![if name.starts_with("bool_l") { !a } else { a }, b];
             match name {
-                "bool_or" | "bool_le" => Rule::AnyOf(atoms, link),
+                "bool_or" | "bool_le" => Item::AnyOf(atoms, link),
                 _ => return Ok(all_of(draft, atoms, link)),
             }
         }
@@ -99,54 +103,54 @@ fn statement(
         }
         "array_bool_or" => {
             read!(values => atoms: Vec<Atom>);
-            Rule::AnyOf(atoms, link)
+            Item::AnyOf(atoms, link)
         }
         "bool_clause" => {
             read!(values => atoms: Vec<Atom>, negated: Vec<Atom>);
-            Rule::AnyOf(atoms.into_iter().chain(negated.iter().map(|&atom| !atom)).collect(), link)
+            Item::AnyOf(atoms.into_iter().chain(negated.iter().map(|&atom| !atom)).collect(), link)
         }
         "array_bool_xor" if link.atom == Atom::TRUE || link.is_both_ways => {
             read!(values => atoms: Vec<Atom>);
-            Rule::Odd([&atoms[..], &[!link.atom]].concat())
+            Item::Odd([&atoms[..], &[!link.atom]].concat())
         }
         _ => return Ok(false),
     };
-    draft.rules.push(rule);
+    draft.items.push(rule);
     Ok(true)
 }
 
 fn all_of(draft: &mut Draft, atoms: Vec<Atom>, link: Link) -> bool {
     if link.is_both_ways {
         let negated = atoms.iter().map(|&atom| !atom).collect();
-        draft.rules.push(Rule::AnyOf(negated, Link { atom: !link.atom, ..link }));
+        draft.items.push(Item::AnyOf(negated, Link { atom: !link.atom, ..link }));
     } else {
-        draft.rules.extend(atoms.into_iter().map(|atom| Rule::AnyOf(vec![atom], link)));
+        draft.items.extend(atoms.into_iter().map(|atom| Item::AnyOf(vec![atom], link)));
     }
     true
 }
 
-fn function(draft: &mut Draft, name: &str, values: &[Value<'_>]) -> Result<bool, String> {
+fn function(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<bool, String> {
     let maximum = |xs: Vec<Var>, top: Var| match name.contains("max") {
-        true => Rule::Function(Function::Maximum, xs, top),
-        false => Rule::Function(Function::Maximum, xs.into_iter().map(|x| -x).collect(), -top),
+        true => Item::Function(Function::Maximum, xs, top),
+        false => Item::Function(Function::Maximum, xs.into_iter().map(|x| -x).collect(), -top),
     };
     let rule = match name {
         "bool2int" => {
             read!(values => b: Var, x: Var);
-            Rule::Linear(vec![(1, b), (-1, x)], Relation::Equal, 0, Link::ALWAYS)
+            Item::Linear(vec![(1, b), (-1, x)], Relation::Equal, 0, Link::ALWAYS)
         }
         "int_abs" => {
             read!(values => x: Var, size: Var);
             draft.restrict(size, &(0..=i64::MAX).into());
-            Rule::Function(Function::Maximum, vec![x, -x], size)
+            Item::Function(Function::Maximum, vec![x, -x], size)
         }
         "int_plus" | "int_times" | "int_div" | "int_mod" | "int_pow" | "int_pow_fixed"
         | "int_max" | "int_min" => {
             read!(values => x: Var, y: Var, z: Var);
-            let apply = |function| Rule::Function(function, vec![x, y], z);
+            let apply = |function| Item::Function(function, vec![x, y], z);
             match name {
                 "int_plus" => {
-                    Rule::Linear(vec![(1, x), (1, y), (-1, z)], Relation::Equal, 0, Link::ALWAYS)
+                    Item::Linear(vec![(1, x), (1, y), (-1, z)], Relation::Equal, 0, Link::ALWAYS)
                 }
                 "int_times" => apply(Function::Product),
                 "int_div" => apply(Function::Quotient),
@@ -165,11 +169,11 @@ fn function(draft: &mut Draft, name: &str, values: &[Value<'_>]) -> Result<bool,
         | "array_var_bool_element" => {
             read!(values => index: Var, items: Vec<Var>, result: Var);
             draft.restrict(index, &(1..=items.len() as i64).into());
-            Rule::Function(Function::Element, [&[index], &items[..]].concat(), result)
+            Item::Function(Function::Element, [&[index], &items[..]].concat(), result)
         }
         _ => return Ok(false),
     };
-    draft.rules.push(rule);
+    draft.items.push(rule);
     Ok(true)
 }
 
@@ -177,13 +181,13 @@ fn function(draft: &mut Draft, name: &str, values: &[Value<'_>]) -> Result<bool,
 fn rule<const N: usize, C: Constraint>(
     lists: [Vec<Var>; N],
     make: impl Fn([Vec<Var>; N]) -> Result<C, Error> + 'static,
-) -> Result<Rule, String> {
+) -> Result<Item, String> {
     make(lists.clone()).map_err(|error| error.to_string())?;
     let maker = move |lists: Vec<Vec<Var>>| {
         let constraint = make(lists.try_into().expect("as many lists come back"))?;
         Ok(Arc::new(constraint) as Arc<dyn Constraint>)
     };
-    Ok(Rule::Global(lists.into(), Box::new(maker)))
+    Ok(Item::Global(lists.into(), Box::new(maker)))
 }
 
 fn rows(cells: &[i64], width: usize) -> Result<Vec<Vec<i64>>, String> {
@@ -193,7 +197,7 @@ fn rows(cells: &[i64], width: usize) -> Result<Vec<Vec<i64>>, String> {
     }
 }
 
-fn global(draft: &mut Draft, name: &str, values: &[Value<'_>]) -> Result<bool, String> {
+fn global(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<bool, String> {
     type Vars = Vec<Var>;
     let rule = match name.strip_prefix("cpsolve_").unwrap_or_default() {
         "all_different" => {
@@ -268,6 +272,6 @@ fn global(draft: &mut Draft, name: &str, values: &[Value<'_>]) -> Result<bool, S
         }
         _ => return Ok(false),
     };
-    draft.rules.push(rule?);
+    draft.items.push(rule?);
     Ok(true)
 }

@@ -1,10 +1,10 @@
-//! Writes a draft's rules as constraints of a [`Model`].
+//! Writes a draft's items as constraints of a [`Model`].
 
 use rustc_hash::FxHashSet;
 
 use super::aliases::{Aliases, restated, substituted};
-use super::output::Output;
-use super::rule::{Draft, Function, Link, Rule, negated};
+use super::draft::{Draft, Function, Item, Link, negated};
+use super::output::OutputItem;
 use super::{grids, polarity};
 use crate::solver::constraints::{Clause, Element, Linear, Maximum, Member, Power, Product};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
@@ -21,9 +21,9 @@ struct Lowering {
 
 pub(super) fn lower(
     mut draft: Draft,
-    mut outputs: Vec<Output>,
+    mut outputs: Vec<OutputItem>,
     is_free: bool,
-) -> (Model, Vec<Output>) {
+) -> (Model, Vec<OutputItem>) {
     let (mut aliases, mut model) = (Aliases::find(&mut draft), Model::new());
     let searched = draft.search.phases.iter().map(|phase| &phase.vars);
     let pinned = outputs.iter().map(|output| &output.vars).chain(searched).flatten().copied();
@@ -35,7 +35,7 @@ pub(super) fn lower(
     };
     let vars = draft.domains.into_iter().enumerate().map(&mut own).collect();
     let mut this = Lowering { model, aliases, vars, indices: FxHashSet::default() };
-    draft.rules.into_iter().for_each(|rule| this.post(rule));
+    draft.items.into_iter().for_each(|rule| this.post(rule));
     grids::tabulate(&mut this.model, &this.indices);
     for x in outputs.iter_mut().flat_map(|output| &mut output.vars) {
         *x = this.var(*x);
@@ -81,37 +81,37 @@ impl Lowering {
         Link { atom: self.atom(link.atom), ..link }
     }
 
-    fn post(&mut self, rule: Rule) {
+    fn post(&mut self, rule: Item) {
         match rule {
-            Rule::Linear(mut terms, relation, total, link) => {
+            Item::Linear(mut terms, relation, total, link) => {
                 if let Some(atom) = self.aliases.as_atom(&terms, relation, total) {
-                    return self.post(Rule::AnyOf(vec![atom], link));
+                    return self.post(Item::AnyOf(vec![atom], link));
                 }
                 terms.iter_mut().for_each(|term| term.1 = self.var(term.1));
                 let link = self.link(link);
                 self.linear(terms, relation, total, link);
             }
-            Rule::AnyOf(mut atoms, link) => {
+            Item::AnyOf(mut atoms, link) => {
                 atoms.iter_mut().for_each(|atom| *atom = self.atom(*atom));
                 let link = self.link(link);
                 self.any_of(atoms, link);
             }
-            Rule::Member(x, set, link) => {
+            Item::Member(x, set, link) => {
                 let (x, link) = (self.var(x), self.link(link));
                 self.member_if(link.atom, x, &set);
                 if link.is_both_ways {
                     self.member_if(!link.atom, x, &set.complement());
                 }
             }
-            Rule::Odd(mut atoms) => {
+            Item::Odd(mut atoms) => {
                 atoms.iter_mut().for_each(|atom| *atom = self.atom(*atom));
                 self.odd(atoms);
             }
-            Rule::Function(function, arguments, result) => {
+            Item::Function(function, arguments, result) => {
                 let (arguments, result) = (self.vars(&arguments), self.var(result));
                 self.function(function, arguments, result);
             }
-            Rule::Global(lists, make) => {
+            Item::Global(lists, make) => {
                 let constraint = make(lists.iter().map(|list| self.vars(list)).collect());
                 self.model.constraints.push(constraint.expect("it was made once already"));
             }

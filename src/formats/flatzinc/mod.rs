@@ -1,6 +1,6 @@
 //! Reads FlatZinc, the language in which MiniZinc hands a model to a solver.
 //!
-//! The `parser` turns each constraint into [`Rule`](rule::Rule)s by the table in `builtins`. Then
+//! The `parser` turns each constraint into [`Item`](draft::Rule)s by the table in `builtins`. Then
 //! `bounds` gives every variable a range, `aliases` merges those that say the same thing, `polarity`
 //! drops what nothing needs, and `lower` writes the [`Model`].
 
@@ -8,27 +8,28 @@ mod aliases;
 mod annotations;
 mod bounds;
 mod builtins;
+mod draft;
 mod grids;
 pub(crate) mod install;
 mod lower;
 mod output;
 mod parser;
 mod polarity;
-mod rule;
 mod tokens;
 mod value;
+
+pub(crate) use bounds::Unbounded;
+pub(crate) use output::OutputItem;
 
 use crate::report::diagnostic::{Diagnostic, Sources};
 use crate::report::error::Error;
 use crate::report::limits::Stop;
 use crate::solver::model::Model;
-pub(crate) use bounds::Unbounded;
-pub(crate) use output::Output;
 
 /// A FlatZinc file, ready to be solved. Its output variables tell solutions apart.
 pub(crate) struct Instance {
     pub model: Model,
-    pub outputs: Vec<Output>,
+    pub outputs: Vec<OutputItem>,
     pub unbounded: Unbounded,
     /// Search annotations that mean nothing here.
     pub ignored: Vec<String>,

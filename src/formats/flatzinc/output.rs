@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::value::{Argument, Value};
+use super::value::{Argument, FlatValue};
 use crate::solver::engine::{Assignment, IntSet, Var};
 
-pub(crate) struct Output {
+pub(crate) struct OutputItem {
     name: String,
     /// For an array, the start of its text, as in `array2d(1..2, 1..3, [`.
     opening: Option<String>,
@@ -13,23 +13,23 @@ pub(crate) struct Output {
     pub(super) vars: Vec<Var>,
 }
 
-impl Output {
+impl OutputItem {
     /// `arguments` are those of the annotation that asks for it.
     pub(super) fn new(
         name: &str,
-        value: &Value<'_>,
-        arguments: &[Value<'_>],
+        value: &FlatValue<'_>,
+        arguments: &[FlatValue<'_>],
     ) -> Result<Self, String> {
         let (items, opening) = match value {
-            Value::Array(items) => (&items[..], Some(opening(arguments, items.len())?)),
+            FlatValue::Array(items) => (&items[..], Some(opening(arguments, items.len())?)),
             _ => (std::slice::from_ref(value), None),
         };
         let vars = items.iter().map(Var::read).collect::<Option<_>>();
         let vars = vars.ok_or("only integers and Booleans can be printed")?;
-        Ok(Output {
+        Ok(OutputItem {
             name: name.into(),
             opening,
-            is_bool: matches!(items, [Value::Bool(_), ..]),
+            is_bool: matches!(items, [FlatValue::Bool(_), ..]),
             vars,
         })
     }
@@ -47,7 +47,7 @@ impl Output {
     }
 }
 
-fn opening(arguments: &[Value<'_>], length: usize) -> Result<String, String> {
+fn opening(arguments: &[FlatValue<'_>], length: usize) -> Result<String, String> {
     let ranges = arguments.first().and_then(Vec::<IntSet>::read).filter(|ranges| {
         let size = ranges.iter().map(IntSet::len).fold(1, u128::saturating_mul);
         size == length as u128 && ranges.iter().all(|range| range.ranges().len() <= 1)

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::builtins;
-use super::output::Output;
-use super::rule::{ANY, Draft};
+use super::draft::{ANY, Draft};
+use super::output::OutputItem;
 use super::tokens::{Token, Tokens};
-use super::value::{Argument, Value};
+use super::value::{Argument, FlatValue};
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::limits::{self, Stop};
 use crate::solver::engine::{IntSet, Var};
@@ -25,7 +25,7 @@ enum Type {
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
-    names: FxHashMap<&'a str, Value<'a>>,
+    names: FxHashMap<&'a str, FlatValue<'a>>,
     draft: Draft,
     /// Whether an unknown name is an annotation, and not a mistake.
     is_in_annotation: bool,
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
         let annotations = self.annotations()?;
         let annotation = |wanted: &str| {
             annotations.iter().find_map(|value| match value {
-                Value::Annotation(call) if call.0 == wanted => Some(&call.1),
+                FlatValue::Annotation(call) if call.0 == wanted => Some(&call.1),
                 _ => None,
             })
         };
@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
             return Err(Diagnostic::new(span, message));
         }
         if let Some(arguments) = annotation("output_var").or(annotation("output_array")) {
-            let output = Output::new(name, &value, arguments);
+            let output = OutputItem::new(name, &value, arguments);
             self.draft.outputs.push(output.map_err(|cause| Diagnostic::new(span, cause))?);
         }
         match self.names.insert(name, value) {
@@ -146,8 +146,8 @@ impl<'a> Parser<'a> {
             Token::Word("int") => self.tokens.take().map(|_| Type::Int(None))?,
             Token::Word("float") => self.tokens.take().map(|_| Type::Float)?,
             Token::Int(_) | Token::Float(_) | Token::Mark("{") => match self.expression()? {
-                Value::Set(set) => Type::Int(Some(set)),
-                Value::Float(_) => Type::Float,
+                FlatValue::Set(set) => Type::Int(Some(set)),
+                FlatValue::Float(_) => Type::Float,
                 _ => return Err(Diagnostic::new(wrong, "expected a range or a set")),
             },
             _ => return Err(self.tokens.unexpected("a declaration, `constraint` or `solve`")),
@@ -155,9 +155,9 @@ impl<'a> Parser<'a> {
         Ok(if is_set { Type::Set } else { kind })
     }
 
-    fn fresh(&mut self, kind: &Type) -> Value<'a> {
+    fn fresh(&mut self, kind: &Type) -> FlatValue<'a> {
         let Type::Int(domain) = kind else {
-            return Value::Bool(self.draft.var(self.two_values.clone()));
+            return FlatValue::Bool(self.draft.var(self.two_values.clone()));
         };
         let first = domain.clone().filter(|domain| !domain.is_empty());
         let x = self.draft.var(first.unwrap_or_else(|| ANY.into()));
@@ -166,15 +166,15 @@ impl<'a> Parser<'a> {
             Some(domain) if domain.is_empty() => self.draft.restrict(x, domain),
             Some(_) => {}
         }
-        Value::Int(x)
+        FlatValue::Int(x)
     }
 
     /// The part from `=` on. The declared type narrows the variables in it.
-    fn definition(&mut self, kind: &Type, length: Option<usize>) -> Parsed<Value<'a>> {
+    fn definition(&mut self, kind: &Type, length: Option<usize>) -> Parsed<FlatValue<'a>> {
         self.tokens.expect("=")?;
         let (span, value) = (self.tokens.span(), self.expression()?);
         let items = match (&value, length) {
-            (Value::Array(items), Some(length)) if items.len() == length => items,
+            (FlatValue::Array(items), Some(length)) if items.len() == length => items,
             (_, Some(length)) => {
                 return Err(Diagnostic::new(span, format!("expected an array of {length} items")));
             }
@@ -182,10 +182,10 @@ impl<'a> Parser<'a> {
         };
         for item in items {
             match (kind, item) {
-                (Type::Int(Some(domain)), Value::Int(x)) => self.draft.restrict(*x, domain),
-                (Type::Int(None), Value::Int(_)) | (Type::Bool, Value::Bool(_)) => {}
-                (Type::Set, Value::Set(_) | Value::Float(_)) => {}
-                (Type::Float, Value::Float(_) | Value::Int(_)) => {}
+                (Type::Int(Some(domain)), FlatValue::Int(x)) => self.draft.restrict(*x, domain),
+                (Type::Int(None), FlatValue::Int(_)) | (Type::Bool, FlatValue::Bool(_)) => {}
+                (Type::Set, FlatValue::Set(_) | FlatValue::Float(_)) => {}
+                (Type::Float, FlatValue::Float(_) | FlatValue::Int(_)) => {}
                 _ => return Err(Diagnostic::new(span, "this is not of the declared type")),
             }
         }
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
         let (span, name) = (self.tokens.span(), self.tokens.word()?);
         if name.contains("float") {
             return Err(refuse_floats(span));
-        } else if self.draft.rules.len() >= limits::CONSTRAINTS {
+        } else if self.draft.items.len() >= limits::CONSTRAINTS {
             let message = format!("this is past the limit of {} constraints", limits::CONSTRAINTS);
             return Err(Diagnostic::new(span, message));
         }
@@ -236,7 +236,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn annotations(&mut self) -> Parsed<Vec<Value<'a>>> {
+    fn annotations(&mut self) -> Parsed<Vec<FlatValue<'a>>> {
         let mut annotations = Vec::new();
         self.is_in_annotation = true;
         while self.tokens.accept("::")? {
@@ -247,7 +247,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The items up to and including `closer`.
-    fn list(&mut self, closer: &str) -> Parsed<Vec<Value<'a>>> {
+    fn list(&mut self, closer: &str) -> Parsed<Vec<FlatValue<'a>>> {
         if self.depth == limits::NESTING {
             let message = format!("this is past the nesting limit of {}", limits::NESTING);
             return Err(Diagnostic::new(self.tokens.span(), message));
@@ -264,7 +264,7 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn expression(&mut self) -> Parsed<Value<'a>> {
+    fn expression(&mut self) -> Parsed<FlatValue<'a>> {
         let span = self.tokens.span();
         if matches!(self.tokens.next, Token::End | Token::Mark(_))
             && !matches!(self.tokens.next, Token::Mark("[" | "{"))
@@ -273,43 +273,45 @@ impl<'a> Parser<'a> {
         }
         Ok(match self.tokens.take()? {
             Token::Int(low) if self.tokens.accept("..")? => {
-                Value::Set((low..=self.tokens.int()?).into())
+                FlatValue::Set((low..=self.tokens.int()?).into())
             }
-            Token::Int(value) => Value::Int(value.into()),
+            Token::Int(value) => FlatValue::Int(value.into()),
             Token::Float(low) if self.tokens.accept("..")? => {
-                self.tokens.take().map(|_| Value::Float(low))?
+                self.tokens.take().map(|_| FlatValue::Float(low))?
             }
-            Token::Float(value) => Value::Float(value),
-            Token::Word(word @ ("true" | "false")) => Value::Bool(i64::from(word == "true").into()),
+            Token::Float(value) => FlatValue::Float(value),
+            Token::Word(word @ ("true" | "false")) => {
+                FlatValue::Bool(i64::from(word == "true").into())
+            }
             Token::Word(name) => self.named(name, span)?,
-            Token::Mark("[") => Value::Array(self.list("]")?.into()),
+            Token::Mark("[") => FlatValue::Array(self.list("]")?.into()),
             Token::Mark(_) => {
                 match &self.list("}")?[..] {
-                    [Value::Float(first), ..] => Value::Float(*first),
-                    members => Value::Set(
+                    [FlatValue::Float(first), ..] => FlatValue::Float(*first),
+                    members => FlatValue::Set(
                         members.iter().map(i64::read).collect::<Option<_>>().ok_or_else(|| {
                             Diagnostic::new(span, "a set must hold whole numbers")
                         })?,
                     ),
                 }
             }
-            Token::Text | Token::End => Value::Text,
+            Token::Text | Token::End => FlatValue::Text,
         })
     }
 
-    fn named(&mut self, name: &'a str, span: Span) -> Parsed<Value<'a>> {
+    fn named(&mut self, name: &'a str, span: Span) -> Parsed<FlatValue<'a>> {
         if self.is_in_annotation && self.tokens.accept("(")? {
-            return Ok(Value::Annotation(Rc::new((name, self.list(")")?))));
+            return Ok(FlatValue::Annotation(Rc::new((name, self.list(")")?))));
         }
         match self.names.get(name) {
-            Some(Value::Array(items)) if self.tokens.accept("[")? => {
+            Some(FlatValue::Array(items)) if self.tokens.accept("[")? => {
                 let (span, index) = (self.tokens.span(), self.tokens.int()?);
                 self.tokens.expect("]")?;
                 let item = usize::try_from(index - 1).ok().and_then(|at| items.get(at)).cloned();
                 item.ok_or_else(|| Diagnostic::new(span, format!("`{name}` has no such item")))
             }
             Some(value) => Ok(value.clone()),
-            None if self.is_in_annotation => Ok(Value::Annotation(Rc::new((name, Vec::new())))),
+            None if self.is_in_annotation => Ok(FlatValue::Annotation(Rc::new((name, Vec::new())))),
             None => Err(Diagnostic::new(span, format!("`{name}` has not been declared"))),
         }
     }

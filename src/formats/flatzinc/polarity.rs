@@ -5,18 +5,18 @@
 //! keep exactly the values that they could take.
 
 use super::aliases::Aliases;
-use super::rule::{Draft, Link, Rule};
+use super::draft::{Draft, Item, Link};
 use crate::solver::engine::{Atom, Relation, Var};
 
 /// How often a larger and a smaller value of one variable could break a constraint.
 type Locks = [u32; 2];
 
-struct Counter<'a> {
+struct LockCounter<'a> {
     aliases: &'a mut Aliases,
     locks: Vec<Locks>,
 }
 
-impl Counter<'_> {
+impl LockCounter<'_> {
     /// Notes a constraint that may need `atom` to be true.
     fn want(&mut self, atom: Atom) {
         let atom = self.aliases.atom(atom);
@@ -45,32 +45,32 @@ impl Counter<'_> {
         }
     }
 
-    fn count(&mut self, rule: &Rule) {
+    fn count(&mut self, rule: &Item) {
         match rule {
-            Rule::Linear(terms, Relation::AtMost, _, link) if !link.is_both_ways => {
+            Item::Linear(terms, Relation::AtMost, _, link) if !link.is_both_ways => {
                 terms
                     .iter()
                     .for_each(|&(a, x)| self.want_small(if a > 0 { x } else { x.mirrored() }));
                 self.link(*link);
             }
-            Rule::Linear(terms, _, _, link) => {
+            Item::Linear(terms, _, _, link) => {
                 self.pin(terms.iter().map(|term| term.1));
                 self.link(*link);
             }
-            Rule::AnyOf(atoms, link) => {
+            Item::AnyOf(atoms, link) => {
                 let is_both_ways = link.is_both_ways && link.atom != Atom::TRUE;
                 atoms.iter().for_each(|&atom| self.link(Link { atom: !atom, is_both_ways }));
                 self.link(*link);
             }
-            Rule::Member(x, _, link) => {
+            Item::Member(x, _, link) => {
                 self.pin([*x]);
                 self.link(*link);
             }
-            Rule::Odd(atoms) => self.pin(atoms.iter().map(|atom| atom.var())),
-            Rule::Function(_, arguments, result) => {
+            Item::Odd(atoms) => self.pin(atoms.iter().map(|atom| atom.var())),
+            Item::Function(_, arguments, result) => {
                 self.pin(arguments.iter().chain([result]).copied())
             }
-            Rule::Global(lists, _) => self.pin(lists.iter().flatten().copied()),
+            Item::Global(lists, _) => self.pin(lists.iter().flatten().copied()),
         }
     }
 
@@ -87,17 +87,17 @@ impl Counter<'_> {
 
 /// `pinned` are the variables that are printed, searched or optimised.
 pub(super) fn relax(draft: &mut Draft, aliases: &mut Aliases, pinned: &[Var]) {
-    let mut counter = Counter { aliases, locks: vec![[0; 2]; draft.domains.len()] };
+    let mut counter = LockCounter { aliases, locks: vec![[0; 2]; draft.domains.len()] };
     counter.pin(pinned.iter().copied());
-    draft.rules.iter().for_each(|rule| counter.count(rule));
+    draft.items.iter().for_each(|rule| counter.count(rule));
     let is_flag = |atom: Atom| {
         let domain = &draft.domains[atom.index()];
         domain.bounds().is_some_and(|(low, high)| {
             high.abs_diff(low) == 1 && atom.admits(low) != atom.admits(high)
         })
     };
-    for rule in &mut draft.rules {
-        let Rule::Linear(terms, relation, total, link @ Link { is_both_ways: true, .. }) = rule
+    for rule in &mut draft.items {
+        let Item::Linear(terms, relation, total, link @ Link { is_both_ways: true, .. }) = rule
         else {
             continue;
         };
@@ -105,7 +105,7 @@ pub(super) fn relax(draft: &mut Draft, aliases: &mut Aliases, pinned: &[Var]) {
         match counter.needs(flag).filter(|_| is_flag(flag)) {
             Some([_, 1]) => link.is_both_ways = false,
             Some([1, _]) => {
-                (*terms, *relation, *total) = super::rule::negated(terms, *relation, *total);
+                (*terms, *relation, *total) = super::draft::negated(terms, *relation, *total);
                 *link = Link { atom: !link.atom, is_both_ways: false };
             }
             _ => {}
@@ -114,9 +114,9 @@ pub(super) fn relax(draft: &mut Draft, aliases: &mut Aliases, pinned: &[Var]) {
 
     counter.locks.iter_mut().for_each(|locks| *locks = [0; 2]);
     counter.pin(pinned.iter().copied());
-    draft.rules.iter().for_each(|rule| counter.count(rule));
-    for rule in &draft.rules {
-        if let Rule::AnyOf(atoms, Link { atom: Atom::TRUE, .. }) = rule
+    draft.items.iter().for_each(|rule| counter.count(rule));
+    for rule in &draft.items {
+        if let Item::AnyOf(atoms, Link { atom: Atom::TRUE, .. }) = rule
             && let [a, b] = atoms[..]
             && let [a, b] = [a, b].map(|atom| counter.aliases.atom(atom))
             && [a, b].iter().all(|&atom| {

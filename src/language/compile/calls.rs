@@ -8,11 +8,11 @@ use super::arguments::Arguments;
 use super::functions::FUNCTIONS;
 use super::logic::verdict;
 use super::registry::Signature;
-use super::scope::{Meaning, Scope, Space};
+use super::scope::{Meaning, Namespace, Scope};
 use super::statement::Block;
 use super::value::Value;
 use super::{Compiler, Result};
-use crate::language::syntax::tree::{Body, Def, Expr, Name};
+use crate::language::syntax::tree::{Body, Def, Name, Node};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean, plural};
 use crate::report::limits;
 
@@ -42,12 +42,12 @@ impl Compiler<'_> {
     pub fn call(
         &mut self,
         name: &Name,
-        arguments: &[Expr],
+        arguments: &[Node],
         scope: &Scope,
         span: Span,
     ) -> Result<Value> {
         if let Some(Meaning::Function(def, home)) =
-            self.modules.find(scope, Space::Functions, &name.text).cloned()
+            self.modules.find(scope, Namespace::Functions, &name.text).cloned()
         {
             let call = match def.parameters.len() == arguments.len() {
                 true => self.evaluate_each(arguments, scope, span)?,
@@ -69,7 +69,7 @@ impl Compiler<'_> {
         }
         let prelude = self.prelude()?;
         let Some(Meaning::Function(def, home)) =
-            self.modules.find(&prelude, Space::Functions, &name.text).cloned()
+            self.modules.find(&prelude, Namespace::Functions, &name.text).cloned()
         else {
             return Err(self.unknown_function(name, scope));
         };
@@ -92,7 +92,7 @@ impl Compiler<'_> {
     fn evaluate_call(
         &mut self,
         signature: &Signature,
-        arguments: &[Expr],
+        arguments: &[Node],
         scope: &Scope,
         span: Span,
     ) -> Result<Call> {
@@ -120,7 +120,7 @@ impl Compiler<'_> {
         self.evaluate_each(arguments, scope, span)
     }
 
-    fn evaluate_each(&mut self, arguments: &[Expr], scope: &Scope, span: Span) -> Result<Call> {
+    fn evaluate_each(&mut self, arguments: &[Node], scope: &Scope, span: Span) -> Result<Call> {
         Ok(Call {
             values: self.eval_all(arguments, scope)?,
             spans: arguments.iter().map(|argument| argument.span).collect(),
@@ -145,7 +145,7 @@ impl Compiler<'_> {
         }
         self.call_depth += 1;
         let result = match &def.body {
-            Body::Expr(body) => self.eval(body, &scope),
+            Body::Node(body) => self.eval(body, &scope),
             Body::Block(body) => self.collect(body, &scope, Block::in_def()),
         };
         self.call_depth -= 1;
@@ -172,7 +172,7 @@ impl Compiler<'_> {
     }
 
     pub fn function_names(&self, scope: &Scope) -> Vec<Rc<str>> {
-        let defs = self.modules.visible(scope, Space::Functions).map(|(name, _)| name);
+        let defs = self.modules.visible(scope, Namespace::Functions).map(|(name, _)| name);
         let in_prelude = PRELUDE.lines().filter_map(|line| line.strip_prefix("def "));
         let built_in = FUNCTIONS
             .iter()
@@ -188,10 +188,10 @@ impl Compiler<'_> {
     fn unknown_function(&self, name: &Name, scope: &Scope) -> Diagnostic {
         let text = &name.text;
         let error = Diagnostic::new(name.span, format!("unknown function `{text}`"));
-        if let Some(later) = self.modules.declared_at(scope, Space::Functions, text) {
+        if let Some(later) = self.modules.declared_at(scope, Namespace::Functions, text) {
             let error = error.label(later, "it can be called only after this def");
             return error.hint("a def may call only the defs above it, so there is no recursion");
-        } else if self.modules.find(scope, Space::Values, text).is_some() {
+        } else if self.modules.find(scope, Namespace::Values, text).is_some() {
             return error
                 .hint(format!("to index, write `{text}[…]`; to multiply, write `{text} * (…)`"));
         }

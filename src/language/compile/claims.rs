@@ -1,10 +1,10 @@
 //! The constraints as the user wrote them, kept apart so that any subset can be solved.
 
-use super::scope::{Meaning, Scope, Space};
+use super::scope::{Meaning, Namespace, Scope};
 use super::statement::Block;
 use super::value::Value;
 use super::{Compiler, Result};
-use crate::language::syntax::tree::{Body, Expr, ExprKind, Name};
+use crate::language::syntax::tree::{Body, Name, Node, NodeKind};
 use crate::report::diagnostic::Span;
 use crate::solver::model::expression::Condition;
 
@@ -83,11 +83,11 @@ impl Compiler<'_> {
 
     /// If the constraints are being kept apart, takes a statement that calls `given`, or a def with
     /// a block, piece by piece. Says whether it did.
-    pub fn take_apart(&mut self, expr: &Expr, scope: &Scope, block: &mut Block) -> Result<bool> {
-        let (ExprKind::Call(name, arguments), Some(_)) = (&expr.kind, &self.claims) else {
+    pub fn take_apart(&mut self, expr: &Node, scope: &Scope, block: &mut Block) -> Result<bool> {
+        let (NodeKind::Call(name, arguments), Some(_)) = (&expr.kind, &self.claims) else {
             return Ok(false);
         };
-        match self.modules.find(scope, Space::Functions, &name.text).cloned() {
+        match self.modules.find(scope, Namespace::Functions, &name.text).cloned() {
             Some(Meaning::Function(def, home)) => {
                 let Body::Block(body) = &def.body else { return Ok(false) };
                 // Calling it first reports any mistake in the usual way.

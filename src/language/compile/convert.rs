@@ -1,7 +1,7 @@
 //! From the contents of a data file to a value.
 
 use super::program::Dimension;
-use super::scope::{Meaning, Scope, Space};
+use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Value};
 use super::{Compiler, Result};
 use crate::language::data::Datum;
@@ -15,7 +15,7 @@ pub(super) enum Extent {
     Open(Name),
 }
 
-pub(super) struct Reader {
+pub(super) struct Converter {
     pub blank: Value,
     pub has_blanks: bool,
     pub has_zeros: bool,
@@ -23,7 +23,7 @@ pub(super) struct Reader {
     pub span: Span,
 }
 
-impl Reader {
+impl Converter {
     pub fn convert(
         &mut self,
         compiler: &mut Compiler<'_>,
@@ -42,7 +42,7 @@ impl Reader {
                 self.blank.clone()
             }
             Datum::Word(word) => {
-                match compiler.modules.find(&self.scope, Space::Values, &word.as_str().into()) {
+                match compiler.modules.find(&self.scope, Namespace::Values, &word.as_str().into()) {
                     Some(Meaning::Value(value @ Value::Number(number)))
                         if number.is_constant && number.kind != Kind::Integer =>
                     {

@@ -1,11 +1,11 @@
 //! Declares enums, variables and arrays.
 
-use super::program::{Dimension, Output};
+use super::program::{Declared, Dimension};
 use super::scope::{Meaning, Scope};
 use super::statement::Block;
 use super::value::{Enum, Kind, Value};
 use super::{Compiler, Result};
-use crate::language::syntax::tree::{Expr, Name};
+use crate::language::syntax::tree::{Name, Node};
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::limits;
 
@@ -26,7 +26,7 @@ impl Compiler<'_> {
         })
     }
 
-    pub fn dimension(&mut self, expr: &Expr, scope: &Scope) -> Result<Dimension> {
+    pub fn dimension(&mut self, expr: &Node, scope: &Scope) -> Result<Dimension> {
         let value = self.eval(expr, scope)?;
         let wrong =
             |compiler: &Self| compiler.mismatch("a size, a range or an enum", &value, expr.span);
@@ -65,8 +65,8 @@ impl Compiler<'_> {
 
     pub fn declare_variables(
         &mut self,
-        names: &[(Name, Vec<Expr>)],
-        domain: &Expr,
+        names: &[(Name, Vec<Node>)],
+        domain: &Node,
         are_helpers: bool,
         scope: &mut Scope,
         block: &mut Block,
@@ -128,7 +128,7 @@ impl Compiler<'_> {
             } else {
                 self.outputs.insert(
                     name.text.to_string(),
-                    Output { span: name.span, first, dimensions, kind },
+                    Declared { span: name.span, first, dimensions, kind },
                 );
             }
         }

@@ -4,16 +4,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::coerce::too_long;
-use super::scope::{Meaning, Scope, Space};
+use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Number, Text, Value};
 use super::{Compiler, Result};
-use crate::language::syntax::tree::{Expr, ExprKind, Operator};
+use crate::language::syntax::tree::{Node, NodeKind, Operator};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::report::limits;
 use crate::solver::engine::IntSet;
 
 impl Compiler<'_> {
-    pub fn eval(&mut self, expr: &Expr, scope: &Scope) -> Result<Value> {
+    pub fn eval(&mut self, expr: &Node, scope: &Scope) -> Result<Value> {
         let span = expr.span;
         let outer = self.graph.span;
         if Some(span.file) != self.prelude_file() {
@@ -41,17 +41,17 @@ impl Compiler<'_> {
         }
     }
 
-    pub fn eval_all(&mut self, exprs: &[Expr], scope: &Scope) -> Result<Vec<Value>> {
+    pub fn eval_all(&mut self, exprs: &[Node], scope: &Scope) -> Result<Vec<Value>> {
         exprs.iter().map(|expr| self.eval(expr, scope)).collect()
     }
 
-    fn eval_kind(&mut self, expr: &Expr, scope: &Scope) -> Result<Value> {
+    fn eval_kind(&mut self, expr: &Node, scope: &Scope) -> Result<Value> {
         let span = expr.span;
         Ok(match &expr.kind {
-            ExprKind::Integer(number) => Value::Integer(number.clone()),
-            ExprKind::Bool(holds) => Value::Bool(*holds),
-            ExprKind::Bools => Value::Set((0..=1).into(), Kind::Bool),
-            ExprKind::Name(name) => match self.modules.find(scope, Space::Values, name) {
+            NodeKind::Integer(number) => Value::Integer(number.clone()),
+            NodeKind::Bool(holds) => Value::Bool(*holds),
+            NodeKind::Bools => Value::Set((0..=1).into(), Kind::Bool),
+            NodeKind::Name(name) => match self.modules.find(scope, Namespace::Values, name) {
                 Some(Meaning::Value(value)) => {
                     if let (Some(clues), Value::List(list)) = (&mut self.clues, value) {
                         clues.reads += usize::from(Arc::ptr_eq(&clues.list, list));
@@ -60,12 +60,12 @@ impl Compiler<'_> {
                 }
                 _ => return Err(self.unknown_name(name, scope, span)),
             },
-            ExprKind::Characters(text) => Value::Text(Arc::new(Text::Characters(text.clone()))),
-            ExprKind::Text(pieces) => {
+            NodeKind::Characters(text) => Value::Text(Arc::new(Text::Characters(text.clone()))),
+            NodeKind::Text(pieces) => {
                 Value::Text(Arc::new(Text::Joined(self.eval_all(pieces, scope)?)))
             }
-            ExprKind::List(items) => Value::list(self.eval_all(items, scope)?),
-            ExprKind::Set(items) => {
+            NodeKind::List(items) => Value::list(self.eval_all(items, scope)?),
+            NodeKind::Set(items) => {
                 let items = self.eval_all(items, scope)?;
                 match self.set_of(&items, span) {
                     Ok(set) => set,
@@ -78,7 +78,7 @@ impl Compiler<'_> {
                     }
                 }
             }
-            ExprKind::Comprehension(body, loops) => {
+            NodeKind::Comprehension(body, loops) => {
                 let (mut items, mut size) = (Vec::new(), 0);
                 self.for_each(loops, scope, &mut |compiler, scope| {
                     let item = compiler.eval(body, scope)?;
@@ -88,33 +88,33 @@ impl Compiler<'_> {
                 })?;
                 Value::list(items)
             }
-            ExprKind::Call(name, arguments) => self.call(name, arguments, scope, span)?,
-            ExprKind::Index(base, indices) => self.index(base, indices, scope)?,
-            ExprKind::Whole => unreachable!("the grammar allows a bare `..` only as an index"),
-            ExprKind::Negate(inner) => negated(self.eval_number(inner, scope)?).into(),
-            ExprKind::Not(inner) => {
+            NodeKind::Call(name, arguments) => self.call(name, arguments, scope, span)?,
+            NodeKind::Index(base, indices) => self.index(base, indices, scope)?,
+            NodeKind::Whole => unreachable!("the grammar allows a bare `..` only as an index"),
+            NodeKind::Negate(inner) => negated(self.eval_number(inner, scope)?).into(),
+            NodeKind::Not(inner) => {
                 let value = self.eval(inner, scope)?;
                 self.not(&value, inner.span)?
             }
-            ExprKind::Chain(first, rest) => self.chain(first, rest, scope, span)?,
-            ExprKind::If(parts) => self.choice(parts, scope, span)?,
+            NodeKind::Chain(first, rest) => self.chain(first, rest, scope, span)?,
+            NodeKind::If(parts) => self.choice(parts, scope, span)?,
         })
     }
 
-    fn eval_number(&mut self, expr: &Expr, scope: &Scope) -> Result<Number> {
+    fn eval_number(&mut self, expr: &Node, scope: &Scope) -> Result<Number> {
         let value = self.eval(expr, scope)?;
         self.number(&value, expr.span)
     }
 
-    pub fn eval_constant(&mut self, expr: &Expr, scope: &Scope) -> Result<(i64, Kind)> {
+    pub fn eval_constant(&mut self, expr: &Node, scope: &Scope) -> Result<(i64, Kind)> {
         let value = self.eval(expr, scope)?;
         self.constant(&value, expr.span)
     }
 
     fn chain(
         &mut self,
-        first: &Expr,
-        rest: &[(Operator, Expr)],
+        first: &Node,
+        rest: &[(Operator, Node)],
         scope: &Scope,
         span: Span,
     ) -> Result<Value> {
@@ -163,7 +163,7 @@ impl Compiler<'_> {
     }
 
     /// `low..high`. Its ends may be variables if its length is not, as in `i..i + 2`.
-    fn range(&mut self, low: &Expr, high: &Expr, scope: &Scope, span: Span) -> Result<Value> {
+    fn range(&mut self, low: &Node, high: &Node, scope: &Scope, span: Span) -> Result<Value> {
         let ends = [self.eval(low, scope)?, self.eval(high, scope)?];
         let (start, end) = (self.scalar(&ends[0], low.span)?, self.scalar(&ends[1], high.span)?);
         self.same_kind(start.kind, end.kind, span)?;
@@ -217,13 +217,15 @@ impl Compiler<'_> {
 
     fn unknown_name(&self, name: &Rc<str>, scope: &Scope, span: Span) -> Diagnostic {
         let error = Diagnostic::new(span, format!("unknown name `{name}`"));
-        if let Some(later) = self.modules.declared_at(scope, Space::Values, name) {
+        if let Some(later) = self.modules.declared_at(scope, Namespace::Values, name) {
             return error
                 .label(later, "it is declared later")
                 .hint("a name must be declared before it is used");
         }
-        let nearest =
-            did_you_mean(name, self.modules.visible(scope, Space::Values).map(|(name, _)| name));
+        let nearest = did_you_mean(
+            name,
+            self.modules.visible(scope, Namespace::Values).map(|(name, _)| name),
+        );
         error.hint(match &**name {
             "True" | "False" => format!("write `{}`", name.to_lowercase()),
             "int" => "a variable needs a domain, as in `var x in 0..100`".into(),

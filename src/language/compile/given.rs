@@ -13,7 +13,7 @@ use crate::solver::engine::{Assignment, Atom, Var};
 use crate::solver::model::expression::{Condition, Evaluator};
 
 #[derive(Clone)]
-pub(crate) struct Cell {
+pub(crate) struct GivenCell {
     pub(super) value: Value,
     /// Unless it is blank: the clue, and the condition that the cell equals it.
     pub(super) clue: Option<(Value, Condition)>,
@@ -22,7 +22,7 @@ pub(crate) struct Cell {
 /// One call.
 pub(crate) struct Given {
     /// Row by row.
-    pub(super) cells: Vec<Cell>,
+    pub(super) cells: Vec<GivenCell>,
     clues: Arc<List>,
     pub(super) blank: (i64, Kind),
     span: Span,
@@ -72,7 +72,7 @@ pub(super) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     }
     let mut given = Given { cells: Vec::new(), clues, blank, span: call.span, is_required: false };
     given.pair(compiler, [&call.values[0], &call.values[1]], [call.spans[0], call.spans[1]])?;
-    let may_be_zero = |cell: &Cell| match cell.value {
+    let may_be_zero = |cell: &GivenCell| match cell.value {
         Value::Variable(index, _) => compiler.graph.model.domains[index as usize].contains(0),
         _ => false,
     };
@@ -96,7 +96,7 @@ impl Given {
         spans: [Span; 2],
     ) -> Result<()> {
         if !cells.is_list() && !clues.is_list() {
-            let mut cell = Cell { value: cells.clone(), clue: None };
+            let mut cell = GivenCell { value: cells.clone(), clue: None };
             if compiler.constant(clues, spans[1])? != self.blank {
                 let equation = compiler.compare(Operator::Equal, cells, clues, spans)?;
                 cell.clue = Some((clues.clone(), compiler.condition(&equation, spans[0])?));
@@ -147,7 +147,7 @@ impl Program {
     pub(crate) fn given_vars(&self) -> impl Iterator<Item = usize> + '_ {
         let cells = self.givens.iter().flat_map(|given| &given.cells);
         cells.filter_map(|cell| match cell {
-            Cell { value: Value::Variable(var, _), clue: Some(_) } => Some(*var as usize),
+            GivenCell { value: Value::Variable(var, _), clue: Some(_) } => Some(*var as usize),
             _ => None,
         })
     }
@@ -157,7 +157,7 @@ impl Program {
         let clues = self.clues.as_ref()?;
         let given = self.givens.iter().find(|given| Arc::ptr_eq(&given.clues, &clues.list))?;
         let shape = clues.shape();
-        let var = |cell: &Cell| match cell.value {
+        let var = |cell: &GivenCell| match cell.value {
             Value::Variable(var, Kind::Integer) => Some(Var::new(var as usize)),
             _ => None,
         };
@@ -176,7 +176,7 @@ impl Board<'_> {
     /// The clue that each cell would be, in this solution. One that equals the blank is blank.
     pub fn clues(&self, values: &Assignment) -> Vec<Datum> {
         let mut evaluator = Evaluator::new(&self.program.graph, values);
-        let clue = |cell: &Cell| {
+        let clue = |cell: &GivenCell| {
             let text = self.program.value_text(&cell.value, values, &mut evaluator);
             let is_blank = text == self.given.blank.1.show(self.given.blank.0, &self.program.enums);
             match (text.parse(), text.parse::<bool>()) {

@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use super::scope::Scope;
 use super::value::{Kind, List, Number, Text, Value};
 use super::{Compiler, Result};
-use crate::language::syntax::tree::{Expr, ExprKind};
+use crate::language::syntax::tree::{Node, NodeKind};
 use crate::report::diagnostic::{Diagnostic, Span, plural};
 use crate::solver::model::expression::{Condition, Sum};
 
@@ -15,7 +15,7 @@ use crate::solver::model::expression::{Condition, Sum};
 pub(super) type Index = (Option<Value>, Span);
 
 impl Compiler<'_> {
-    pub fn index(&mut self, base: &Expr, indices: &[Expr], scope: &Scope) -> Result<Value> {
+    pub fn index(&mut self, base: &Node, indices: &[Node], scope: &Scope) -> Result<Value> {
         let (value, indices) = self.gather_indices(base, indices, scope)?;
         self.pick_strictly(&value, &indices)
     }
@@ -23,19 +23,19 @@ impl Compiler<'_> {
     /// Reads `a[i][j]` as `a[i, j]`, so that `a[i]` need not be one list when the rows are ragged.
     fn gather_indices(
         &mut self,
-        base: &Expr,
-        indices: &[Expr],
+        base: &Node,
+        indices: &[Node],
         scope: &Scope,
     ) -> Result<(Value, Vec<Index>)> {
         let (mut value, mut gathered) = match &base.kind {
-            ExprKind::Index(base, indices) => self.gather_indices(base, indices, scope)?,
+            NodeKind::Index(base, indices) => self.gather_indices(base, indices, scope)?,
             _ => (self.eval(base, scope)?, Vec::new()),
         };
         if gathered.iter().any(|(index, _)| index.as_ref().is_none_or(Value::is_list)) {
             value = self.pick_strictly(&value, &std::mem::take(&mut gathered))?;
         }
         for index in indices {
-            let value = if matches!(index.kind, ExprKind::Whole) {
+            let value = if matches!(index.kind, NodeKind::Whole) {
                 None
             } else {
                 Some(self.eval(index, scope)?)

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::scope::{Meaning, Scope, Space};
+use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Value};
 use super::{Compiler, Result};
 use crate::language::data::{self, Assignments, Datum};
 use crate::language::syntax;
-use crate::language::syntax::tree::{Expr, ExprKind, Param, Statement, StatementKind};
+use crate::language::syntax::tree::{Node, NodeKind, Param, Statement, StatementKind};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
 
 /// A parameter's value as the user gave it.
@@ -23,7 +23,7 @@ pub(super) enum Setting {
 
 /// The same, parsed as far as it can be before the parameter's shape is known.
 pub(super) enum Input {
-    Expression(Expr),
+    Expression(Node),
     /// A grid or a table: the number of its source, and whether it sets other parameters too.
     Sheet(u32, bool),
     Value(Datum, Span),
@@ -122,8 +122,10 @@ impl Compiler<'_> {
     pub fn check_stated(&mut self, scope: &Scope) -> Result<()> {
         for (name, datum, unknown) in std::mem::take(&mut self.stated) {
             let span = unknown.0.span;
-            let own = match (self.modules.find(scope, Space::Values, &name.as_str().into()), &datum)
-            {
+            let own = match (
+                self.modules.find(scope, Namespace::Values, &name.as_str().into()),
+                &datum,
+            ) {
                 (Some(Meaning::Value(Value::Integer(own))), Some(Datum::Integer(number))) => {
                     (own != number).then(|| own.to_string())
                 }
@@ -201,7 +203,7 @@ fn is_dzn(path: &Path) -> bool {
 
 /// A parameter that has this name as one of its sizes.
 fn sized_by<'a>(params: &[&'a Param], name: &str) -> Option<&'a Param> {
-    let is_size = |size: &Expr| matches!(&size.kind, ExprKind::Name(size) if **size == *name);
+    let is_size = |size: &Node| matches!(&size.kind, NodeKind::Name(size) if **size == *name);
     params.iter().copied().find(|param| param.shape.iter().any(is_size))
 }
 
@@ -237,10 +239,10 @@ pub(super) fn clue_parameter(
     }
     let is_given = |param: &&&Param| {
         statements.iter().any(|statement| match &statement.kind {
-            StatementKind::Constraint(Expr { kind: ExprKind::Call(name, arguments), .. }) => {
+            StatementKind::Constraint(Node { kind: NodeKind::Call(name, arguments), .. }) => {
                 let clues = arguments.get(1).map(|clues| &clues.kind);
                 &*name.text == "given"
-                    && matches!(clues, Some(ExprKind::Name(it)) if *it == param.name.text)
+                    && matches!(clues, Some(NodeKind::Name(it)) if *it == param.name.text)
             }
             _ => false,
         })
@@ -261,7 +263,7 @@ pub(super) fn clue_parameter(
 /// The parameter that a data file is for.
 fn only_array(params: &[&Param], inputs: &IndexMap<String, Input>, path: &Path) -> Result<String> {
     let is_list =
-        |expr: &Expr| matches!(expr.kind, ExprKind::List(_) | ExprKind::Comprehension(..));
+        |expr: &Node| matches!(expr.kind, NodeKind::List(_) | NodeKind::Comprehension(..));
     let unset = || params.iter().filter(|param| !inputs.contains_key(&*param.name.text));
     let mut arrays: Vec<&str> =
         unset().filter(|param| !param.shape.is_empty()).map(|param| &*param.name.text).collect();

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::scope::{Meaning, Scope, Space};
+use super::scope::{Meaning, Namespace, Scope};
 use super::statement::Block;
 use super::{Compiler, Result};
-use crate::language::syntax::tree::{Expr, ExprKind, StatementKind};
+use crate::language::syntax::tree::{Node, NodeKind, StatementKind};
 use crate::language::{data, syntax};
 use crate::report::diagnostic::Diagnostic;
 use crate::report::limits;
@@ -33,13 +33,13 @@ impl Compiler<'_> {
         Ok((file, scope))
     }
 
-    pub fn use_file(&mut self, path: &Expr, scope: &mut Scope) -> Result<()> {
+    pub fn use_file(&mut self, path: &Node, scope: &mut Scope) -> Result<()> {
         let error = |message: String| Diagnostic::new(path.span, message);
-        let ExprKind::Text(pieces) = &path.kind else {
+        let NodeKind::Text(pieces) = &path.kind else {
             unreachable!("the grammar requires a string")
         };
         let name = pieces.iter().map(|piece| {
-            if let ExprKind::Characters(text) = &piece.kind { Some(&**text) } else { None }
+            if let NodeKind::Characters(text) = &piece.kind { Some(&**text) } else { None }
         });
         let name: String = name
             .collect::<Option<_>>()
@@ -75,13 +75,13 @@ impl Compiler<'_> {
         };
         let defs: Vec<Meaning> = self
             .modules
-            .visible(&library, Space::Functions)
+            .visible(&library, Namespace::Functions)
             .map(|(_, meaning)| meaning.clone())
             .collect();
         for meaning in defs {
             let Meaning::Function(def, _) = &meaning else { continue };
             // Two libraries may both have taken it from a third.
-            if self.modules.declared_at(scope, Space::Functions, &def.name.text)
+            if self.modules.declared_at(scope, Namespace::Functions, &def.name.text)
                 != Some(def.name.span)
             {
                 self.declare(scope, &def.name, meaning.clone())

@@ -4,7 +4,7 @@ use super::arithmetic::reduce_evenly;
 use super::scope::Scope;
 use super::value::Value;
 use super::{Compiler, Result};
-use crate::language::syntax::tree::{Expr, ExprKind, Operator};
+use crate::language::syntax::tree::{Node, NodeKind, Operator};
 use crate::report::diagnostic::Span;
 use crate::solver::model::expression::Condition;
 
@@ -31,7 +31,7 @@ impl Compiler<'_> {
     pub fn connect(
         &mut self,
         operator: Operator,
-        operands: Vec<&Expr>,
+        operands: Vec<&Node>,
         scope: &Scope,
     ) -> Result<Value> {
         let (needs_all, span) = (operator == Operator::And, operands[0].span);
@@ -64,15 +64,15 @@ impl Compiler<'_> {
     pub fn member(
         &mut self,
         is_in: bool,
-        item: &Expr,
-        collection: &Expr,
+        item: &Node,
+        collection: &Node,
         scope: &Scope,
     ) -> Result<Value> {
         let (value, span) = (self.eval(item, scope)?, item.span.to(collection.span));
         let mut operands = vec![value.clone()];
         let holds = match &collection.kind {
             // The ends of this range may be variables, and of any size.
-            ExprKind::Chain(low, rest) if rest[0].0 == Operator::Range => {
+            NodeKind::Chain(low, rest) if rest[0].0 == Operator::Range => {
                 for end in [&**low, &rest[0].1] {
                     let value = self.eval(end, scope)?;
                     let number = self.scalar(&value, end.span)?;
@@ -147,7 +147,7 @@ impl Compiler<'_> {
 
     pub fn choice(
         &mut self,
-        [test, yes, no]: &[Expr; 3],
+        [test, yes, no]: &[Node; 3],
         scope: &Scope,
         span: Span,
     ) -> Result<Value> {

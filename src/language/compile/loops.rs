@@ -1,15 +1,20 @@
 //! The heads of `for` statements and comprehensions.
 
-use super::scope::{Meaning, Scope, Space};
+use super::scope::{Meaning, Namespace, Scope};
 use super::value::Value;
 use super::{Compiler, Result};
 use crate::language::syntax::tree::{Loop, Name, Pattern};
 use crate::report::diagnostic::{Diagnostic, plural};
 
-type Body<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope) -> Result<()>;
+type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope) -> Result<()>;
 
 impl<'a> Compiler<'a> {
-    pub fn for_each(&mut self, loops: &[Loop], scope: &Scope, body: Body<'_, 'a>) -> Result<()> {
+    pub fn for_each(
+        &mut self,
+        loops: &[Loop],
+        scope: &Scope,
+        body: LoopBody<'_, 'a>,
+    ) -> Result<()> {
         let (pattern, source, rest) = match loops {
             [] => return body(self, scope),
             [Loop::Each(pattern, source), rest @ ..] => (pattern, source, rest),
@@ -85,7 +90,7 @@ impl<'a> Compiler<'a> {
             Pattern::Name(name) => {
                 let hidden = self
                     .modules
-                    .find(scope, Space::Values, &name.text)
+                    .find(scope, Namespace::Values, &name.text)
                     .and(self.outputs.get(&*name.text));
                 if let Some(span) = hidden.filter(|_| scope.module == 0).map(|output| output.span) {
                     let warning = Diagnostic::new(

@@ -31,16 +31,16 @@ pub(crate) mod value;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexMap;
-
 pub use arguments::{Arguments, Part};
 pub(crate) use claims::Claim;
 pub(crate) use given::{Board, Clues};
+use indexmap::IndexMap;
 pub use loader::Loader;
 pub(crate) use loader::{ClueSource, Request};
 pub use program::Program;
-pub(crate) use program::{Dimension, Output};
+pub(crate) use program::{Declared, Dimension};
 pub use registry::Registry;
+use scope::{Modules, Scope};
 pub(crate) use value::Kind;
 
 use super::syntax;
@@ -50,7 +50,6 @@ use crate::report::error::{Count, Error};
 use crate::report::limits::{self, Stop};
 use crate::solver::model::expression::Graph;
 use crate::solver::tuning::USUAL;
-use scope::{Modules, Scope};
 
 type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -73,7 +72,7 @@ struct Compiler<'a> {
     stated: Vec<(String, Option<crate::language::data::Datum>, Diagnostic)>,
     graph: Graph,
     enums: Vec<value::Enum>,
-    outputs: IndexMap<String, program::Output>,
+    outputs: IndexMap<String, program::Declared>,
     shows: Vec<program::Shown>,
     objective: Option<Span>,
     /// If the constraints are being kept apart, and not required.

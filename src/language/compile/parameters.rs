@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::convert::{Extent, Reader};
+use super::convert::{Converter, Extent};
 use super::inputs::Input;
 use super::program::Dimension;
-use super::scope::{Meaning, Scope, Space};
+use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, List, Value};
 use super::{ClueSource, Clues, Compiler, Result};
 use crate::language::data::{self, Datum, Size, Wanted};
-use crate::language::syntax::tree::{ExprKind, Name, Param};
+use crate::language::syntax::tree::{Name, NodeKind, Param};
 use crate::report::diagnostic::{Diagnostic, Span, plural};
 
 impl Compiler<'_> {
@@ -19,7 +19,9 @@ impl Compiler<'_> {
         let mut shape = Vec::new();
         for size in &param.shape {
             shape.push(match &size.kind {
-                ExprKind::Name(text) if self.modules.find(scope, Space::Values, text).is_none() => {
+                NodeKind::Name(text)
+                    if self.modules.find(scope, Namespace::Values, text).is_none() =>
+                {
                     Extent::Open(Name { text: text.clone(), span: size.span })
                 }
                 _ => Extent::Known(self.dimension(size, scope)?),
@@ -65,7 +67,7 @@ impl Compiler<'_> {
         {
             input = ask(&name.text).map(|path| self.read_input(&path, &name.text)).transpose()?;
         }
-        let mut reader = Reader {
+        let mut reader = Converter {
             blank: Value::of_kind(blank, blank_kind),
             has_blanks: false,
             has_zeros: false,

@@ -29,14 +29,14 @@ impl Dimension {
 }
 
 /// One name declared by `var`. Its cells are consecutive variables of the model, row by row.
-pub(crate) struct Output {
+pub(crate) struct Declared {
     pub span: Span,
     pub first: usize,
     pub dimensions: Vec<Dimension>,
     pub kind: Kind,
 }
 
-impl Output {
+impl Declared {
     pub fn cells(&self) -> std::ops::Range<usize> {
         self.first
             ..self.first
@@ -64,7 +64,7 @@ pub(crate) struct Shown {
 /// A model that has been loaded from text.
 pub struct Program {
     pub(crate) graph: Graph,
-    pub(crate) outputs: IndexMap<String, Output>,
+    pub(crate) outputs: IndexMap<String, Declared>,
     pub(crate) enums: Vec<Enum>,
     pub(crate) shows: Vec<Shown>,
     pub(crate) warnings: Vec<Report>,
@@ -78,14 +78,14 @@ pub struct Program {
     pub(crate) clues: Option<Clues>,
 }
 
-fn output_of(outputs: &IndexMap<String, Output>, var: usize) -> Option<(&String, &Output)> {
+fn output_of(outputs: &IndexMap<String, Declared>, var: usize) -> Option<(&String, &Declared)> {
     let place = outputs.partition_point(|_, output| output.cells().end <= var);
     outputs.get_index(place).filter(|(_, output)| output.cells().contains(&var))
 }
 
 /// The name of a variable, and what its values stand for.
 pub(super) fn name_of(
-    outputs: &IndexMap<String, Output>,
+    outputs: &IndexMap<String, Declared>,
     enums: &[Enum],
     var: usize,
 ) -> (String, Kind) {
@@ -117,7 +117,7 @@ impl Program {
 
     /// The place of a variable along the first dimension of its array.
     pub(crate) fn row_of(&self, var: usize) -> usize {
-        let row = |(_, output): (_, &Output)| {
+        let row = |(_, output): (_, &Declared)| {
             Some((var - output.first) * output.dimensions.first()?.length / output.cells().len())
         };
         output_of(&self.outputs, var).and_then(row).unwrap_or(var)

@@ -11,7 +11,7 @@ use crate::report::diagnostic::Span;
 
 /// Functions and values do not share names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Space {
+pub(super) enum Namespace {
     Values,
     Functions,
 }
@@ -24,18 +24,18 @@ pub(super) enum Meaning {
 }
 
 impl Meaning {
-    fn space(&self) -> Space {
+    fn space(&self) -> Namespace {
         match self {
-            Meaning::Value(_) => Space::Values,
-            Meaning::Function(..) => Space::Functions,
+            Meaning::Value(_) => Namespace::Values,
+            Meaning::Function(..) => Namespace::Functions,
         }
     }
 }
 
-struct Local {
+struct Binding {
     name: Name,
     meaning: Meaning,
-    outer: Option<Rc<Local>>,
+    outer: Option<Rc<Binding>>,
 }
 
 /// What can be seen from one place. Cloning is cheap.
@@ -44,7 +44,7 @@ pub(super) struct Scope {
     /// Which file's top level, and how many of its declarations come before this place.
     pub module: usize,
     seen: usize,
-    locals: Option<Rc<Local>>,
+    locals: Option<Rc<Binding>>,
     /// How many of the locals are in the innermost block, or `None` at the top level.
     in_block: Option<usize>,
 }
@@ -58,12 +58,12 @@ impl Scope {
         Scope { in_block: Some(0), ..self.clone() }
     }
 
-    fn locals(&self) -> impl Iterator<Item = &Local> {
+    fn locals(&self) -> impl Iterator<Item = &Binding> {
         std::iter::successors(self.locals.as_deref(), |local| local.outer.as_deref())
     }
 }
 
-type TopLevel = IndexMap<(Space, Rc<str>), (Meaning, Span), FxBuildHasher>;
+type TopLevel = IndexMap<(Namespace, Rc<str>), (Meaning, Span), FxBuildHasher>;
 
 /// The top-level declarations of each file.
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl Modules {
             return Err(twin.name.span);
         }
         scope.locals =
-            Some(Rc::new(Local { name: name.clone(), meaning, outer: scope.locals.take() }));
+            Some(Rc::new(Binding { name: name.clone(), meaning, outer: scope.locals.take() }));
         scope.in_block = Some(count + 1);
         Ok(())
     }
@@ -109,7 +109,7 @@ impl Modules {
     pub fn find<'a>(
         &'a self,
         scope: &'a Scope,
-        space: Space,
+        space: Namespace,
         name: &Rc<str>,
     ) -> Option<&'a Meaning> {
         let local =
@@ -121,14 +121,14 @@ impl Modules {
     }
 
     /// A top-level declaration of the same file, whether or not it can be seen.
-    pub fn declared_at(&self, scope: &Scope, space: Space, name: &Rc<str>) -> Option<Span> {
+    pub fn declared_at(&self, scope: &Scope, space: Namespace, name: &Rc<str>) -> Option<Span> {
         Some(self.0[scope.module].get(&(space, name.clone()))?.1)
     }
 
     pub fn visible<'a>(
         &'a self,
         scope: &'a Scope,
-        space: Space,
+        space: Namespace,
     ) -> impl Iterator<Item = (&'a str, &'a Meaning)> {
         let top_level =
             self.0[scope.module].iter().take(scope.seen).map(|(key, entry)| (&*key.1, &entry.0));

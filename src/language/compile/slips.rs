@@ -1,21 +1,21 @@
 //! Warnings about what is valid, but seldom what was meant.
 
 use super::Compiler;
-use crate::language::syntax::tree::{Expr, ExprKind, Operator, Pattern};
+use crate::language::syntax::tree::{Node, NodeKind, Operator, Pattern};
 use crate::report::diagnostic::Diagnostic;
 
 /// The two sides, if the expression is a list or set with one item, and that is `a operator b`.
-fn lone(expr: &Expr, operator: Operator) -> Option<[&Expr; 2]> {
-    let (ExprKind::List(items) | ExprKind::Set(items)) = &expr.kind else { return None };
-    let [Expr { kind: ExprKind::Chain(first, rest), .. }] = &items[..] else { return None };
+fn lone(expr: &Node, operator: Operator) -> Option<[&Node; 2]> {
+    let (NodeKind::List(items) | NodeKind::Set(items)) = &expr.kind else { return None };
+    let [Node { kind: NodeKind::Chain(first, rest), .. }] = &items[..] else { return None };
     let [(found, second)] = &rest[..] else { return None };
     (*found == operator).then_some([first, second])
 }
 
 impl Compiler<'_> {
     /// `for i in [1..9]`
-    pub fn warn_of_boxed_range(&mut self, pattern: &Pattern, source: &Expr) {
-        if let (Pattern::Name(name), ExprKind::List(_)) = (pattern, &source.kind)
+    pub fn warn_of_boxed_range(&mut self, pattern: &Pattern, source: &Node) {
+        if let (Pattern::Name(name), NodeKind::List(_)) = (pattern, &source.kind)
             && lone(source, Operator::Range).is_some()
         {
             let message = format!("this loop runs once, with the whole range as `{}`", name.text);
@@ -24,9 +24,9 @@ impl Compiler<'_> {
     }
 
     /// `var x in {1-9}`
-    pub fn warn_of_dashed_domain(&mut self, domain: &Expr) {
+    pub fn warn_of_dashed_domain(&mut self, domain: &Node) {
         let sides = lone(domain, Operator::Minus).map(|sides| sides.map(|side| &side.kind));
-        if let Some([ExprKind::Integer(low), ExprKind::Integer(high)]) = sides {
+        if let Some([NodeKind::Integer(low), NodeKind::Integer(high)]) = sides {
             let message = format!("this domain has the one value {}", low - high);
             let hint = format!("a range is `{low}..{high}`");
             self.warn(Diagnostic::new(domain.span, message).hint(hint));

@@ -5,7 +5,7 @@ use super::program::Shown;
 use super::scope::{Meaning, Scope};
 use super::value::{Text, Value};
 use super::{Compiler, Result};
-use crate::language::syntax::tree::{Expr, Name, Statement, StatementKind};
+use crate::language::syntax::tree::{Name, Node, Statement, StatementKind};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::report::limits;
 use crate::solver::engine::Var;
@@ -215,7 +215,7 @@ impl Compiler<'_> {
 
     fn branch(
         &mut self,
-        branches: &[(Expr, Vec<Statement>)],
+        branches: &[(Node, Vec<Statement>)],
         otherwise: &[Statement],
         scope: &Scope,
         block: &mut Block,
@@ -253,7 +253,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn objective(&mut self, expr: &Expr, maximizes: bool, scope: &Scope, span: Span) -> Result<()> {
+    fn objective(&mut self, expr: &Node, maximizes: bool, scope: &Scope, span: Span) -> Result<()> {
         if let Some(first) = self.objective.replace(span) {
             let error = Diagnostic::new(span, "a model has at most one `minimize` or `maximize`");
             return Err(error
@@ -279,7 +279,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn search(&mut self, lists: &[Expr], rules: &[Name], scope: &Scope, span: Span) -> Result<()> {
+    fn search(&mut self, lists: &[Node], rules: &[Name], scope: &Scope, span: Span) -> Result<()> {
         let (mut var_rule, mut value_rule) = (None, None);
         for rule in rules {
             let is_second = match &*rule.text {

@@ -6,10 +6,11 @@
 use std::collections::VecDeque;
 
 use super::cells::{is_cell, is_separator, words};
+use super::datum::{Datum, Size};
 use super::grid::read_grid;
+use super::letters;
 use super::line::Line;
 use super::skipping::Sections;
-use super::{Datum, Size, letters};
 
 /// With no shape to go by, a word that is at least this long is a whole puzzle.
 const LONG_WORD: usize = 16;
@@ -55,7 +56,7 @@ impl Entry {
     }
 }
 
-pub(crate) struct Batch<L> {
+pub(crate) struct Entries<L> {
     lines: std::iter::Enumerate<L>,
     /// The rows and the width of a puzzle, if they are known.
     size: Option<(usize, usize)>,
@@ -67,12 +68,12 @@ pub(crate) struct Batch<L> {
     bands: [usize; 2],
 }
 
-impl<L: Iterator<Item = Result<String, String>>> Batch<L> {
+impl<L: Iterator<Item = Result<String, String>>> Entries<L> {
     pub fn new(lines: L, shape: Option<&[usize]>) -> Self {
         let size = shape
             .and_then(<[_]>::split_last)
             .map(|(&width, outer)| (outer.iter().product(), width));
-        Batch {
+        Entries {
             lines: lines.enumerate(),
             size,
             ready: VecDeque::new(),
@@ -147,7 +148,7 @@ impl<L: Iterator<Item = Result<String, String>>> Batch<L> {
         }
         let content = text.split('#').next().unwrap_or_default();
         let role = role(text, content);
-        if let Role::Row | Role::Title = role
+        if let LineRole::Row | LineRole::Title = role
             && let Some(puzzle) = self.puzzle_in(content)
         {
             // Messages keep their columns. A `#` is checked if it touches the puzzle.
@@ -160,20 +161,20 @@ impl<L: Iterator<Item = Result<String, String>>> Batch<L> {
         }
         let [last, longest] = &mut self.bands;
         match role {
-            Role::Row => {
+            LineRole::Row => {
                 self.current.get_or_insert(Entry { line, text: String::with_capacity(256) });
                 (self.rows, *last, *longest) =
                     (self.rows + 1, *last + 1, (*last + 1).max(*longest));
             }
-            Role::Empty
+            LineRole::Empty
                 if self
                     .size
                     .is_some_and(|(rows, _)| 2 * rows.saturating_sub(self.rows) > *longest) =>
             {
                 *last = 0
             }
-            Role::Empty | Role::Title => self.end_puzzle(),
-            Role::Other => {}
+            LineRole::Empty | LineRole::Title => self.end_puzzle(),
+            LineRole::Other => {}
         }
         self.current.iter_mut().for_each(|entry| entry.text.extend([text, "\n"]));
     }
@@ -204,7 +205,7 @@ fn spread_puzzle(line: &str, least: usize, cells: usize, width: usize) -> Option
 
 /// What a line is, as far as that shows without its neighbours.
 #[derive(Clone, Copy)]
-enum Role {
+enum LineRole {
     Empty,
     Title,
     Row,
@@ -213,7 +214,7 @@ enum Role {
 }
 
 /// `content` is what comes before any comment.
-fn role(whole: &str, content: &str) -> Role {
+fn role(whole: &str, content: &str) -> LineRole {
     let line = Line::alone(content);
     let is_plain = whole.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b' '));
     // `1 2 . easy one` and `.xx.` are rows, whose mistakes must be reported.
@@ -222,17 +223,17 @@ fn role(whole: &str, content: &str) -> Role {
         content.starts_with(['.', '_']) || cells > 2 && line.words().take(2).all(is_cell)
     };
     match () {
-        _ if line.is_empty() && content.len() == whole.len() => Role::Empty,
-        _ if is_plain => Role::Row,
-        _ if line.is_empty() || line.is_ruler() => Role::Other,
+        _ if line.is_empty() && content.len() == whole.len() => LineRole::Empty,
+        _ if is_plain => LineRole::Row,
+        _ if line.is_empty() || line.is_ruler() => LineRole::Other,
         _ if line.is_wordy() && letters::symbols(content).is_none() && !is_like_row() => {
-            Role::Title
+            LineRole::Title
         }
-        _ => Role::Row,
+        _ => LineRole::Row,
     }
 }
 
-impl<L: Iterator<Item = Result<String, String>>> Iterator for Batch<L> {
+impl<L: Iterator<Item = Result<String, String>>> Iterator for Entries<L> {
     type Item = Result<Entry, String>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use super::Datum;
+use super::datum::Datum;
 use crate::language::pasted::{DASHES, QUOTES};
 use crate::report::diagnostic::{Diagnostic, Span};
 

@@ -5,7 +5,7 @@ use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
-use super::Datum;
+use super::datum::Datum;
 use crate::report::diagnostic::{Diagnostic, Span, plural};
 
 mod grammar {
@@ -24,7 +24,7 @@ pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Assignments, Diagnostic>
         Diagnostic::new(Span::new(file, at..at), "this is not `.dzn` data that cpsolve can read")
             .note("it reads `name = value;` with integers, Booleans, enum values, sets and arrays")
     })?;
-    let mut reader = Reader { file, known: Assignments::new() };
+    let mut reader = DznReader { file, known: Assignments::new() };
     for mut parts in pairs.map(Pair::into_inner) {
         let (Some(name), Some(value)) = (parts.next(), parts.next()) else { break };
         let (span, datum) = (reader.span(&name), reader.value(value));
@@ -35,12 +35,12 @@ pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Assignments, Diagnostic>
     Ok(reader.known)
 }
 
-struct Reader {
+struct DznReader {
     file: u32,
     known: Assignments,
 }
 
-impl Reader {
+impl DznReader {
     fn span(&self, pair: &Pair<Rule>) -> Span {
         Span::new(self.file, pair.as_span().start()..pair.as_span().end())
     }
@@ -99,7 +99,7 @@ impl Reader {
         }
         let list = match items.is_empty() {
             true => Datum::List(items),
-            false => super::nest(&mut items.into_iter(), &lengths),
+            false => crate::language::data::datum::nest(&mut items.into_iter(), &lengths),
         };
         let firsts = axes.into_iter().map(|axis| axis?.0).collect();
         Ok(Datum::Indexed(firsts, Box::new(list)))

@@ -8,9 +8,10 @@ use dashu_int::IBig;
 use super::cells::{
     ambiguous, is_grouped, is_name, is_number, is_separator, thousands, whole_number,
 };
+use super::datum::{Datum, Size, nest};
+use super::letters;
 use super::line::{Cut, Line, Separator};
 use super::skipping::{Parts, split};
-use super::{Datum, Size, letters, nest};
 use crate::report::diagnostic::{Diagnostic, Span, plural};
 
 /// Why a reading gives no value.
@@ -21,7 +22,7 @@ enum Misfit {
     Doubt(Diagnostic),
 }
 
-struct Row<'a> {
+struct GridRow<'a> {
     line: &'a Line<'a>,
     cells: Vec<Datum>,
 }
@@ -95,8 +96,8 @@ fn only_reading(file: u32, parts: &Parts, shape: &[Size]) -> Result<(Cut, Datum)
     let (mut fits, mut faults) = (Vec::new(), Vec::new());
     for cut in cuts {
         let rows = lines.iter().filter(|line| cut == Cut::Characters || !line.is_dashes());
-        let rows = rows.map(|line| Ok(Row { line, cells: line.cut(cut)? }));
-        match rows.collect::<Result<Vec<Row>, Diagnostic>>() {
+        let rows = rows.map(|line| Ok(GridRow { line, cells: line.cut(cut)? }));
+        match rows.collect::<Result<Vec<GridRow>, Diagnostic>>() {
             Err(error) => faults.push((0, error)),
             Ok(rows) => match fit(rows, shape, cut, has_header) {
                 Ok(datum) => fits.push((cut, datum)),
@@ -194,10 +195,15 @@ fn solve(shape: &[Size], total: usize) -> Option<Vec<usize>> {
         .then(|| lengths(root).collect())
 }
 
-fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut, has_header: bool) -> Result<Datum, Misfit> {
-    let is_sure = |row: &&Row| !row.line.is_doubtful();
-    let filled: Vec<&Row> = rows.iter().filter(|row| !row.line.is_empty()).collect();
-    let sure: Vec<&Row> = filled.iter().copied().filter(is_sure).collect();
+fn fit(
+    mut rows: Vec<GridRow>,
+    shape: &[Size],
+    cut: Cut,
+    has_header: bool,
+) -> Result<Datum, Misfit> {
+    let is_sure = |row: &&GridRow| !row.line.is_doubtful();
+    let filled: Vec<&GridRow> = rows.iter().filter(|row| !row.line.is_empty()).collect();
+    let sure: Vec<&GridRow> = filled.iter().copied().filter(is_sure).collect();
     let (first, last) = (filled[0].line.span, filled[filled.len() - 1].line.span);
     let single = match (&filled[..], &sure[..]) {
         ([row], _) => Some(*row),
@@ -210,7 +216,7 @@ fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut, has_header: bool) -> Result
     {
         return Ok(nest(&mut row.cells.iter().cloned(), &lengths));
     }
-    let is_inside = |row: &Row| (first.start..=last.start).contains(&row.line.span.start);
+    let is_inside = |row: &GridRow| (first.start..=last.start).contains(&row.line.span.start);
     let Some((&last_size, outer)) = shape.split_last() else {
         rows.retain(is_inside);
         return match rows.iter().find(|row| row.line.is_doubtful()) {
@@ -279,20 +285,20 @@ fn fit(mut rows: Vec<Row>, shape: &[Size], cut: Cut, has_header: bool) -> Result
         )));
     };
     lengths.extend((shape.len() > 1).then_some(width));
-    let cells = |row: Row| if row.line.is_empty() { vec![Datum::Blank] } else { row.cells };
+    let cells = |row: GridRow| if row.line.is_empty() { vec![Datum::Blank] } else { row.cells };
     Ok(nest(&mut rows.into_iter().flat_map(cells), &lengths))
 }
 
 /// Whether the row is one number, perhaps in groups that commas set apart.
-fn is_one_number(row: &Row) -> bool {
+fn is_one_number(row: &GridRow) -> bool {
     row.cells.len() == 1 || is_grouped(row.line.text, |c| c == ',')
 }
 
-fn is_table(rows: &[&Row]) -> bool {
+fn is_table(rows: &[&GridRow]) -> bool {
     rows.iter().all(|row| row.cells.len() == rows[0].cells.len())
 }
 
-fn doubtful(row: &Row) -> Misfit {
+fn doubtful(row: &GridRow) -> Misfit {
     Misfit::Doubt(
         ambiguous(row.line.span, "a row of blanks, or something to skip")
             .hint("write `.` for each blank, or delete the line"),
@@ -300,14 +306,14 @@ fn doubtful(row: &Row) -> Misfit {
 }
 
 /// The most common length of a row, or the first of those that are equally common.
-fn usual_width(rows: &[&Row]) -> usize {
+fn usual_width(rows: &[&GridRow]) -> usize {
     let mut counts = indexmap::IndexMap::<usize, usize>::new();
     rows.iter().for_each(|row| *counts.entry(row.cells.len()).or_default() += 1);
     counts.into_iter().rev().max_by_key(|&(_, count)| count).map_or(0, |(width, _)| width)
 }
 
 /// A list that runs over several lines.
-fn wrapped_list(rows: &[&Row], size: Size, cut: Cut, span: Span) -> Result<Datum, Diagnostic> {
+fn wrapped_list(rows: &[&GridRow], size: Size, cut: Cut, span: Span) -> Result<Datum, Diagnostic> {
     let cells: Vec<Datum> = rows.iter().flat_map(|row| row.cells.clone()).collect();
     let may_wrap = cut != Cut::Characters || matches!(size, Size::Known(_));
     match size {
@@ -321,7 +327,7 @@ fn wrapped_list(rows: &[&Row], size: Size, cut: Cut, span: Span) -> Result<Datum
 }
 
 /// Keeps as many doubtful rows as make up the number needed, if it is clear which.
-fn choose_rows(rows: &mut Vec<Row>, needed: Option<usize>) -> Result<(), Misfit> {
+fn choose_rows(rows: &mut Vec<GridRow>, needed: Option<usize>) -> Result<(), Misfit> {
     let doubts: Vec<usize> = (0..rows.len()).filter(|&at| rows[at].line.is_doubtful()).collect();
     let (Some(&first), Some(&last)) = (doubts.first(), doubts.last()) else { return Ok(()) };
     let Some(needed) = needed else { return Err(doubtful(&rows[first])) };

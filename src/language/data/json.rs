@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::Datum;
 use super::cells::{is_name, whole_number};
+use super::datum::Datum;
 use crate::language::pasted::{DASHES, QUOTES};
 use crate::report::diagnostic::{Diagnostic, Span};
 

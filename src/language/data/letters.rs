@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::cells::{ambiguous, is_separator, words};
+use super::datum::{Datum, Size};
 use super::line::{Line, Separator, lines};
-use super::{Datum, Size};
 use crate::report::diagnostic::Diagnostic;
 
 const SIDES: [usize; 2] = [16, 25];
@@ -56,5 +56,5 @@ pub(super) fn read(file: u32, text: &str, shape: &[Size]) -> Option<Result<Datum
         Some(digit) if digit > 0 || shift == 1 => Datum::Integer((digit as i32 + shift).into()),
         _ => Datum::Blank,
     };
-    Some(Ok(super::nest(&mut all.chars().map(cell), &[side, side])))
+    Some(Ok(crate::language::data::datum::nest(&mut all.chars().map(cell), &[side, side])))
 }

@@ -1,7 +1,7 @@
 //! One line of a grid or a table, and the ways to cut it into cells.
 
-use super::Datum;
 use super::cells::{self, BARS, is_cell, is_name, is_separator};
+use super::datum::Datum;
 use crate::language::pasted::DASHES;
 use crate::report::diagnostic::{Diagnostic, Span};
 

@@ -1,9 +1,10 @@
 //! Reads users' files: text in any common encoding, grids, tables, JSON and `.dzn`.
 //!
-//! "Data" in `docs/language.md` has the rules.
+//! `docs/data.md` has the rules.
 
 mod batch;
 mod cells;
+mod datum;
 mod dzn;
 mod grid;
 mod json;
@@ -14,91 +15,9 @@ mod skipping;
 mod table;
 mod text;
 
-use dashu_int::IBig;
-
-use crate::report::diagnostic::Diagnostic;
-
-pub(crate) use batch::{Batch, Entry};
+pub(crate) use batch::{Entries, Entry};
+pub(crate) use datum::{Datum, Size, Wanted, nest};
 pub(crate) use dzn::{Assignments, read_dzn};
 pub(crate) use json::{is_json, read_json};
 pub(crate) use sheet::{header_names, read_sheet};
 pub(crate) use text::{read_file, read_lines, read_text};
-
-/// The contents of a data file, before the model gives them a meaning.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Datum {
-    Integer(IBig),
-    Bool(bool),
-    Blank,
-    /// The name of an enum value.
-    Word(String),
-    List(Vec<Datum>),
-    /// An array, and the first index that the file gives to each dimension.
-    Indexed(Vec<Option<i64>>, Box<Datum>),
-    /// The ends of each range.
-    Set(Vec<[Datum; 2]>),
-    Object(Vec<(String, Datum)>),
-}
-
-impl Datum {
-    /// What is not a list, at any depth, in order.
-    pub fn into_cells(self) -> Vec<Datum> {
-        fn add(datum: Datum, cells: &mut Vec<Datum>) {
-            match datum {
-                Datum::List(items) => items.into_iter().for_each(|item| add(item, cells)),
-                cell => cells.push(cell),
-            }
-        }
-        let mut cells = Vec::new();
-        add(self, &mut cells);
-        cells
-    }
-}
-
-/// Lists of these lengths, inside each other.
-pub(crate) fn nest(cells: &mut impl Iterator<Item = Datum>, lengths: &[usize]) -> Datum {
-    match lengths {
-        [] => cells.next().expect("the lengths were solved for these cells"),
-        [length, inner @ ..] => Datum::List((0..*length).map(|_| nest(cells, inner)).collect()),
-    }
-}
-
-/// One dimension of a parameter.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Size {
-    Known(usize),
-    /// Taken from the value. Dimensions with the same number are equally long.
-    Open(usize),
-}
-
-/// The parameter that a grid or a table is read for.
-#[derive(Default)]
-pub(crate) struct Wanted<'a> {
-    pub name: &'a str,
-    pub shape: &'a [Size],
-    /// The names of the indices of each dimension, if it is an enum.
-    pub labels: Vec<Vec<String>>,
-    /// The enum values that a table's cell may name.
-    pub words: Vec<&'a str>,
-    /// Whether it declares what a blank is.
-    pub has_blank: bool,
-    /// Whether the file is for other parameters too, so that only a header can say what is its own.
-    pub is_shared: bool,
-    pub warnings: Vec<Diagnostic>,
-}
-
-impl Wanted<'_> {
-    /// The names that the columns would have, if they were the last index.
-    fn across(&self) -> &[String] {
-        self.labels.last().filter(|_| self.shape.len() <= 2).map_or(&[], Vec::as_slice)
-    }
-}
-
-/// Whether a heading such as `Unit price (€)` stands for a name such as `unit_price`.
-fn is_named(heading: &str, name: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        let bare = text.split(['(', '[', ',']).next().unwrap_or_default();
-        bare.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
-    }
-    letters(name).next().is_some() && letters(heading).eq(letters(name))
-}

@@ -156,7 +156,7 @@ impl Parts<'_> {
             let is_under_header = at > 0
                 && is_header(&self.titles[at - 1])
                 && (width == 1 || title.fields.len() == width);
-            if !super::is_named(title.text, name)
+            if !crate::language::data::datum::is_named(title.text, name)
                 && (is_under_header || could_be_row(title, row, is_packed))
             {
                 let cut = if is_packed && !is_like_cell(title.text) {

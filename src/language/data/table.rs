@@ -1,9 +1,9 @@
 //! Tables, whose header says what each column is for.
 
 use super::cells::{self, is_cell, is_name, is_number};
+use super::datum::{Datum, Size, Wanted, is_named};
 use super::line::{Line, Separator, lines};
 use super::skipping::strip_comment;
-use super::{Datum, Size, Wanted, is_named};
 use crate::report::diagnostic::{Diagnostic, did_you_mean, plural};
 
 const SEPARATORS: [Separator; 5] = [
@@ -16,7 +16,7 @@ const SEPARATORS: [Separator; 5] = [
 /// How far down a header is looked for.
 const MAX_TITLES: usize = 100;
 
-pub(super) struct Table<'a> {
+pub(super) struct DataTable<'a> {
     pub header: Line<'a>,
     text: &'a str,
 }
@@ -35,10 +35,10 @@ fn width(line: &Line) -> usize {
     line.fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
 }
 
-impl<'a> Table<'a> {
+impl<'a> DataTable<'a> {
     /// A header has at least two fields and no number, and a row under it is as wide. It is the
     /// last such line above the first number, of those that have the most of `names`.
-    fn find(file: u32, text: &'a str, names: &[&str]) -> Option<Table<'a>> {
+    fn find(file: u32, text: &'a str, names: &[&str]) -> Option<DataTable<'a>> {
         let with = |separator| {
             let all = lines(file, text, separator).take(MAX_TITLES);
             let mut top = Vec::from_iter(all.filter(|line| is_filled(line) && !is_comment(line)));
@@ -58,14 +58,14 @@ impl<'a> Table<'a> {
             let above = (first..top.len()).take_while(|&at| !has_number(&top[at]));
             let at =
                 above.max_by_key(|&at| score(at)).filter(|_| !top[..first].iter().any(is_row))?;
-            Some(Table { header: top.swap_remove(at), text })
+            Some(DataTable { header: top.swap_remove(at), text })
         };
         text.contains(char::is_alphabetic).then(|| SEPARATORS.into_iter().find_map(with))?
     }
 
     /// The table whose header has one of these names.
-    pub fn named(file: u32, text: &'a str, names: &[&str]) -> Option<Table<'a>> {
-        let table = (!names.is_empty()).then(|| Table::find(file, text, names))??;
+    pub fn named(file: u32, text: &'a str, names: &[&str]) -> Option<DataTable<'a>> {
+        let table = (!names.is_empty()).then(|| DataTable::find(file, text, names))??;
         // `Demand per day` over one line of numbers is a title.
         let is_title = table.header.separator == Separator::Spaces
             && names.iter().filter(|name| table.has(name)).count() == 1
@@ -73,8 +73,8 @@ impl<'a> Table<'a> {
         (!is_title).then_some(table)
     }
 
-    pub fn any(file: u32, text: &'a str) -> Option<Table<'a>> {
-        Table::find(file, text, &[])
+    pub fn any(file: u32, text: &'a str) -> Option<DataTable<'a>> {
+        DataTable::find(file, text, &[])
     }
 
     pub fn has(&self, name: &str) -> bool {

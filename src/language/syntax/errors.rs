@@ -2,8 +2,8 @@
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::Rule;
-use super::layout::{is_reserved, is_word_character};
+use super::grammar::Rule;
+use super::words::{is_reserved, is_word_character};
 use crate::language::pasted::{DASHES, QUOTES};
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::limits;

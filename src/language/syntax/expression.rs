@@ -5,16 +5,17 @@ use std::iter::Peekable;
 use pest::iterators::{Pair, Pairs};
 
 use super::errors::too_deep;
-use super::tree::{Expr, ExprKind, Loop, Operator, Pattern};
-use super::{Builder, Rule, parts};
+use super::grammar::Rule;
+use super::statement::{TreeBuilder, parts};
+use super::tree::{Loop, Node, NodeKind, Operator, Pattern};
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::limits;
 
-type Tokens<'a> = Peekable<Pairs<'a, Rule>>;
+type Operands<'a> = Peekable<Pairs<'a, Rule>>;
 
 /// From loosest to tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Precedence {
+enum Strength {
     Choice,
     Iff,
     Implies,
@@ -29,29 +30,29 @@ enum Precedence {
     Power,
 }
 
-fn operator(text: &str) -> (Operator, Precedence) {
+fn operator(text: &str) -> (Operator, Strength) {
     match text {
-        "<->" | "<−>" => (Operator::Iff, Precedence::Iff),
-        "->" | "−>" => (Operator::Implies, Precedence::Implies),
-        "or" => (Operator::Or, Precedence::Or),
-        "xor" => (Operator::Xor, Precedence::Or),
-        "and" => (Operator::And, Precedence::And),
-        "=" | "==" => (Operator::Equal, Precedence::Comparison),
-        "!=" | "≠" => (Operator::NotEqual, Precedence::Comparison),
-        "<" => (Operator::Less, Precedence::Comparison),
-        "<=" | "≤" => (Operator::AtMost, Precedence::Comparison),
-        ">" => (Operator::Greater, Precedence::Comparison),
-        ">=" | "≥" => (Operator::AtLeast, Precedence::Comparison),
-        "in" => (Operator::In, Precedence::Comparison),
-        ".." => (Operator::Range, Precedence::Range),
-        "+" => (Operator::Plus, Precedence::Sum),
-        "-" | "−" => (Operator::Minus, Precedence::Sum),
-        "*" | "×" => (Operator::Times, Precedence::Product),
-        "/" | "÷" => (Operator::Over, Precedence::Product),
-        "div" => (Operator::Div, Precedence::Product),
-        "mod" => (Operator::Mod, Precedence::Product),
-        "^" => (Operator::Power, Precedence::Power),
-        _ => (Operator::NotIn, Precedence::Comparison),
+        "<->" | "<−>" => (Operator::Iff, Strength::Iff),
+        "->" | "−>" => (Operator::Implies, Strength::Implies),
+        "or" => (Operator::Or, Strength::Or),
+        "xor" => (Operator::Xor, Strength::Or),
+        "and" => (Operator::And, Strength::And),
+        "=" | "==" => (Operator::Equal, Strength::Comparison),
+        "!=" | "≠" => (Operator::NotEqual, Strength::Comparison),
+        "<" => (Operator::Less, Strength::Comparison),
+        "<=" | "≤" => (Operator::AtMost, Strength::Comparison),
+        ">" => (Operator::Greater, Strength::Comparison),
+        ">=" | "≥" => (Operator::AtLeast, Strength::Comparison),
+        "in" => (Operator::In, Strength::Comparison),
+        ".." => (Operator::Range, Strength::Range),
+        "+" => (Operator::Plus, Strength::Sum),
+        "-" | "−" => (Operator::Minus, Strength::Sum),
+        "*" | "×" => (Operator::Times, Strength::Product),
+        "/" | "÷" => (Operator::Over, Strength::Product),
+        "div" => (Operator::Div, Strength::Product),
+        "mod" => (Operator::Mod, Strength::Product),
+        "^" => (Operator::Power, Strength::Power),
+        _ => (Operator::NotIn, Strength::Comparison),
     }
 }
 
@@ -80,20 +81,20 @@ fn check_chain(first: Operator, next: Operator, span: Span) -> Result<(), Diagno
     Err(Diagnostic::new(span, message).hint(hint))
 }
 
-impl Builder {
-    pub fn expression(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, Diagnostic> {
-        self.climb(&mut pair.into_inner().peekable(), Precedence::Choice)
+impl TreeBuilder {
+    pub fn expression(&mut self, pair: Pair<'_, Rule>) -> Result<Node, Diagnostic> {
+        self.climb(&mut pair.into_inner().peekable(), Strength::Choice)
     }
 
-    pub fn expressions(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Expr>, Diagnostic> {
+    pub fn expressions(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Node>, Diagnostic> {
         parts(pair).map(|item| self.expression(item)).collect()
     }
 
     /// Reads an operand, and then every operator that binds more tightly than one of `outer`
     /// precedence on its left. `->` and `^` group to the right.
-    fn climb(&mut self, tokens: &mut Tokens<'_>, outer: Precedence) -> Result<Expr, Diagnostic> {
-        let groups_right = matches!(outer, Precedence::Implies | Precedence::Power);
-        let binds = |next: Precedence| next > outer || (groups_right && next == outer);
+    fn climb(&mut self, tokens: &mut Operands<'_>, outer: Strength) -> Result<Node, Diagnostic> {
+        let groups_right = matches!(outer, Strength::Implies | Strength::Power);
+        let binds = |next: Strength| next > outer || (groups_right && next == outer);
         let depth = self.depth;
         let mut left = self.prefixed(tokens)?;
         while let Some((first, level)) =
@@ -108,7 +109,7 @@ impl Builder {
                 rest.push((next, self.climb(tokens, level)?));
             }
             let span = rest.last().map_or(left.span, |(_, right)| left.span.to(right.span));
-            left = Expr { kind: ExprKind::Chain(Box::new(left), rest), span };
+            left = Node { kind: NodeKind::Chain(Box::new(left), rest), span };
         }
         self.depth = depth;
         Ok(left)
@@ -119,55 +120,55 @@ impl Builder {
         if self.depth > 4 * limits::NESTING { Err(too_deep(span)) } else { Ok(()) }
     }
 
-    fn prefixed(&mut self, tokens: &mut Tokens<'_>) -> Result<Expr, Diagnostic> {
+    fn prefixed(&mut self, tokens: &mut Operands<'_>) -> Result<Node, Diagnostic> {
         let token = tokens.next().expect("the grammar puts an operand after each operator");
         let start = self.span(&token);
         self.deepen(start)?;
         let (last, kind) = match token.as_rule() {
             Rule::negate => {
-                let inner = self.climb(tokens, Precedence::Negate)?;
-                (inner.span, ExprKind::Negate(Box::new(inner)))
+                let inner = self.climb(tokens, Strength::Negate)?;
+                (inner.span, NodeKind::Negate(Box::new(inner)))
             }
             Rule::k_not => {
-                let inner = self.climb(tokens, Precedence::Not)?;
-                (inner.span, ExprKind::Not(Box::new(inner)))
+                let inner = self.climb(tokens, Strength::Not)?;
+                (inner.span, NodeKind::Not(Box::new(inner)))
             }
             Rule::choice => {
                 let mut branches = self.expressions(token)?;
-                branches.push(self.climb(tokens, Precedence::Choice)?);
+                branches.push(self.climb(tokens, Strength::Choice)?);
                 let span = branches[2].span;
                 (
                     span,
-                    ExprKind::If(branches.try_into().ok().expect("a condition and two branches")),
+                    NodeKind::If(branches.try_into().ok().expect("a condition and two branches")),
                 )
             }
             _ => return self.indexed(token, tokens),
         };
-        Ok(Expr { kind, span: start.to(last) })
+        Ok(Node { kind, span: start.to(last) })
     }
 
     fn indexed(
         &mut self,
         primary: Pair<'_, Rule>,
-        tokens: &mut Tokens<'_>,
-    ) -> Result<Expr, Diagnostic> {
+        tokens: &mut Operands<'_>,
+    ) -> Result<Node, Diagnostic> {
         let mut expr = self.primary(primary)?;
         while let Some(index) = tokens.next_if(|token| token.as_rule() == Rule::index) {
             let span = expr.span.to(self.span(&index));
             self.deepen(span)?;
             let indices = parts(index).map(|index| match index.as_rule() {
-                Rule::whole => Ok(Expr { kind: ExprKind::Whole, span: self.span(&index) }),
+                Rule::whole => Ok(Node { kind: NodeKind::Whole, span: self.span(&index) }),
                 _ => self.expression(index),
             });
-            expr = Expr {
-                kind: ExprKind::Index(Box::new(expr), indices.collect::<Result<_, _>>()?),
+            expr = Node {
+                kind: NodeKind::Index(Box::new(expr), indices.collect::<Result<_, _>>()?),
                 span,
             };
         }
         Ok(expr)
     }
 
-    pub fn primary(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, Diagnostic> {
+    pub fn primary(&mut self, pair: Pair<'_, Rule>) -> Result<Node, Diagnostic> {
         let mut span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::integer if pair.as_str().len() > limits::NUMBER_BITS / 4 => {
@@ -177,48 +178,48 @@ impl Builder {
                 ));
             }
             Rule::integer => {
-                ExprKind::Integer(pair.as_str().replace('_', "").parse().expect("only digits"))
+                NodeKind::Integer(pair.as_str().replace('_', "").parse().expect("only digits"))
             }
-            Rule::k_true | Rule::k_false => ExprKind::Bool(pair.as_rule() == Rule::k_true),
-            Rule::k_bool => ExprKind::Bools,
+            Rule::k_true | Rule::k_false => NodeKind::Bool(pair.as_rule() == Rule::k_true),
+            Rule::k_bool => NodeKind::Bools,
             Rule::named => {
                 let mut inner = pair.into_inner();
                 let name = self.name(&inner.next().expect("a name comes first"));
                 match inner.next() {
-                    Some(arguments) => ExprKind::Call(name, self.contents(arguments)?),
+                    Some(arguments) => NodeKind::Call(name, self.contents(arguments)?),
                     None => {
                         span = name.span;
-                        ExprKind::Name(name.text)
+                        NodeKind::Name(name.text)
                     }
                 }
             }
             Rule::group => self.expressions(pair)?.remove(0).kind,
-            Rule::set => ExprKind::Set(self.contents(pair)?),
+            Rule::set => NodeKind::Set(self.contents(pair)?),
             Rule::list => {
                 let is_comprehension =
                     pair.clone().into_inner().any(|part| part.as_rule() == Rule::loops);
                 let mut items = self.contents(pair)?;
-                if is_comprehension { items.remove(0).kind } else { ExprKind::List(items) }
+                if is_comprehension { items.remove(0).kind } else { NodeKind::List(items) }
             }
-            Rule::characters | Rule::pasted => ExprKind::Characters(pair.as_str().into()),
-            Rule::escape if pair.as_str() == "\\n" => ExprKind::Characters("\n".into()),
-            Rule::escape => ExprKind::Characters(pair.as_str()[1..].into()),
-            Rule::text => ExprKind::Text(
+            Rule::characters | Rule::pasted => NodeKind::Characters(pair.as_str().into()),
+            Rule::escape if pair.as_str() == "\\n" => NodeKind::Characters("\n".into()),
+            Rule::escape => NodeKind::Characters(pair.as_str()[1..].into()),
+            Rule::text => NodeKind::Text(
                 parts(pair).map(|piece| self.primary(piece)).collect::<Result<_, _>>()?,
             ),
             _ => return self.expression(pair),
         };
-        Ok(Expr { kind, span })
+        Ok(Node { kind, span })
     }
 
     /// What stands in brackets: some items, or one comprehension.
-    fn contents(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Expr>, Diagnostic> {
-        let mut items: Vec<Expr> = Vec::new();
+    fn contents(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Node>, Diagnostic> {
+        let mut items: Vec<Node> = Vec::new();
         for part in parts(pair) {
             let item = match items.pop_if(|_| part.as_rule() == Rule::loops) {
                 Some(body) => {
                     let span = body.span.to(self.span(&part));
-                    Expr { kind: ExprKind::Comprehension(Box::new(body), self.loops(part)?), span }
+                    Node { kind: NodeKind::Comprehension(Box::new(body), self.loops(part)?), span }
                 }
                 None => self.expression(part)?,
             };

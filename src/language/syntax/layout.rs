@@ -3,26 +3,14 @@
 //! Every byte keeps its place.
 
 use super::errors::foreign_symbol;
+use super::words::{LEADING_WORDS, is_word_character};
 use crate::language::pasted::{DASHES, QUOTES};
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::limits;
 
-/// Reserved words that need something after them, and so never end a statement.
-const LEADING_WORDS: [&str; 23] = [
-    "param", "let", "enum", "var", "helper", "def", "use", "for", "in", "where", "if", "then",
-    "else", "and", "or", "xor", "not", "div", "mod", "minimize", "maximize", "search", "show",
-];
 /// Words that need something before them, and so never start a statement.
 const JOINING_WORDS: [&str; 9] = ["and", "or", "xor", "div", "mod", "in", "then", "else", "where"];
 const SYMBOLS: &str = "+-*/^<>=!.,≠≤≥−×÷";
-
-pub(super) fn is_reserved(word: &str) -> bool {
-    LEADING_WORDS.contains(&word) || ["true", "false", "bool"].contains(&word)
-}
-
-pub(super) fn is_word_character(c: char) -> bool {
-    pest::unicode::XID_CONTINUE(c)
-}
 
 /// What the last token leaves room for.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,29 +2,25 @@
 
 mod errors;
 mod expression;
+mod grammar;
 mod layout;
+mod statement;
 pub(crate) mod tree;
+mod words;
 
-use std::rc::Rc;
-
+use grammar::{Grammar, Rule};
 use pest::Parser;
 use pest::iterators::Pair;
+use statement::TreeBuilder;
+use tree::{Node, Statement};
 
-use crate::report::diagnostic::{Diagnostic, Span};
-use tree::{Body, Def, Expr, Name, Param, Statement, StatementKind};
-
-mod grammar {
-    #[derive(pest_derive::Parser)]
-    #[grammar = "../grammar/cp.pest"]
-    pub struct Grammar;
-}
-use grammar::{Grammar, Rule};
+use crate::report::diagnostic::Diagnostic;
 
 pub(crate) fn parse_model(file: u32, text: &str) -> Result<Vec<Statement>, Diagnostic> {
-    parse(file, text, Rule::model, Builder::statements)
+    parse(file, text, Rule::model, TreeBuilder::statements)
 }
 
-pub(crate) fn parse_value(file: u32, text: &str) -> Result<Expr, Diagnostic> {
+pub(crate) fn parse_value(file: u32, text: &str) -> Result<Node, Diagnostic> {
     parse(file, text, Rule::value, |builder, pair| Ok(builder.expressions(pair)?.remove(0)))
 }
 
@@ -32,155 +28,10 @@ fn parse<T>(
     file: u32,
     text: &str,
     rule: Rule,
-    build: impl FnOnce(&mut Builder, Pair<'_, Rule>) -> Result<T, Diagnostic>,
+    build: impl FnOnce(&mut TreeBuilder, Pair<'_, Rule>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     let laid_out = layout::lay_out(file, text)?;
     let mut pairs =
         Grammar::parse(rule, &laid_out).map_err(|error| errors::translate(file, text, error))?;
-    build(&mut Builder { file, depth: 0 }, pairs.next().expect("the rule matched"))
-}
-
-/// The children of a pair, without punctuation and keywords.
-fn parts(pair: Pair<'_, Rule>) -> impl Iterator<Item = Pair<'_, Rule>> {
-    use Rule::*;
-    pair.into_inner().filter(|part| {
-        !matches!(
-            part.as_rule(),
-            EOI | equals
-                | open_block
-                | open_paren
-                | close_paren
-                | close_bracket
-                | close_brace
-                | k_blank
-                | k_by
-                | k_def
-                | k_else
-                | k_enum
-                | k_for
-                | k_helper
-                | k_if
-                | k_in
-                | k_let
-                | k_maximize
-                | k_minimize
-                | k_param
-                | k_search
-                | k_show
-                | k_then
-                | k_use
-                | k_var
-                | k_where
-        )
-    })
-}
-
-struct Builder {
-    file: u32,
-    /// How deep the expression being built is.
-    depth: usize,
-}
-
-impl Builder {
-    fn span(&self, pair: &Pair<'_, Rule>) -> Span {
-        let start = pair.as_span().start();
-        Span::new(self.file, start..start + pair.as_str().trim_end().len())
-    }
-
-    fn name(&self, pair: &Pair<'_, Rule>) -> Name {
-        Name { text: pair.as_str().into(), span: self.span(pair) }
-    }
-
-    fn statements(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Statement>, Diagnostic> {
-        parts(pair)
-            .map(|part| Ok(Statement { span: self.span(&part), kind: self.statement(part)? }))
-            .collect()
-    }
-
-    fn statement(&mut self, pair: Pair<'_, Rule>) -> Result<StatementKind, Diagnostic> {
-        let (rule, text) = (pair.as_rule(), pair.as_str());
-        if rule == Rule::expression {
-            return self.expression(pair).map(StatementKind::Constraint);
-        }
-        let mut items: Vec<Pair<'_, Rule>> = parts(pair).collect();
-        let mut last = || items.pop().expect("the grammar requires it");
-        Ok(match rule {
-            Rule::param => StatementKind::Param(self.param(items)?),
-            Rule::let_ => {
-                let value = self.expression(last())?;
-                StatementKind::Let(self.name(&last()), value)
-            }
-            Rule::enum_ => StatementKind::Enum(
-                self.name(&items[0]),
-                items[1..].iter().map(|item| self.name(item)).collect(),
-            ),
-            Rule::variables => {
-                let domain = self.expression(last())?;
-                let names = items.into_iter().map(|declared| {
-                    let param = self.param(parts(declared).collect())?;
-                    Ok((param.name, param.shape))
-                });
-                let names = names.collect::<Result<_, Diagnostic>>()?;
-                StatementKind::Variables { names, domain, are_helpers: text.starts_with("helper") }
-            }
-            Rule::for_ => {
-                let body = self.statements(last())?;
-                StatementKind::For(self.loops(last())?, body)
-            }
-            Rule::if_ => {
-                let branches = items.chunks_exact(2).map(|branch| {
-                    Ok((self.expression(branch[0].clone())?, self.statements(branch[1].clone())?))
-                });
-                let branches = branches.collect::<Result<_, Diagnostic>>()?;
-                let otherwise = items
-                    .chunks_exact(2)
-                    .remainder()
-                    .first()
-                    .map(|block| self.statements(block.clone()));
-                StatementKind::If(branches, otherwise.transpose()?.unwrap_or_default())
-            }
-            Rule::def => {
-                let body = match last() {
-                    block if block.as_rule() == Rule::block => Body::Block(self.statements(block)?),
-                    value => Body::Expr(self.expression(value)?),
-                };
-                let parameters = parts(last()).map(|name| self.name(&name)).collect();
-                StatementKind::Def(Rc::new(Def { name: self.name(&last()), parameters, body }))
-            }
-            Rule::use_ => StatementKind::Use(self.primary(last())?),
-            Rule::objective => StatementKind::Objective {
-                value: self.expression(last())?,
-                maximizes: text.starts_with("max"),
-            },
-            _ => {
-                let rules = items
-                    .iter()
-                    .filter(|item| item.as_rule() == Rule::name)
-                    .map(|item| self.name(item))
-                    .collect();
-                let values = items.into_iter().filter(|item| item.as_rule() == Rule::expression);
-                let values =
-                    values.map(|value| self.expression(value)).collect::<Result<_, _>>()?;
-                if rule == Rule::search {
-                    StatementKind::Search(values, rules)
-                } else {
-                    StatementKind::Show(values)
-                }
-            }
-        })
-    }
-
-    /// A name, and whichever of a shape, a blank and a default follow it.
-    fn param(&mut self, items: Vec<Pair<'_, Rule>>) -> Result<Param, Diagnostic> {
-        let mut param =
-            Param { name: self.name(&items[0]), shape: Vec::new(), blank: None, default: None };
-        for item in items.into_iter().skip(1) {
-            match item.as_rule() {
-                Rule::shape => param.shape = self.expressions(item)?,
-                Rule::blank => param.blank = self.expressions(item)?.pop(),
-                _ => param.default = Some(self.expression(item)?),
-            }
-        }
-        Ok(param)
-    }
+    build(&mut TreeBuilder { file, depth: 0 }, pairs.next().expect("the rule matched"))
 }

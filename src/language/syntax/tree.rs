@@ -19,32 +19,32 @@ pub(crate) struct Statement {
 
 pub(crate) enum StatementKind {
     Param(Param),
-    Let(Name, Expr),
+    Let(Name, Node),
     Enum(Name, Vec<Name>),
     Variables {
-        names: Vec<(Name, Vec<Expr>)>,
-        domain: Expr,
+        names: Vec<(Name, Vec<Node>)>,
+        domain: Node,
         are_helpers: bool,
     },
     For(Vec<Loop>, Vec<Statement>),
     /// Conditions with their blocks, and the `else` block.
-    If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
+    If(Vec<(Node, Vec<Statement>)>, Vec<Statement>),
     Def(Rc<Def>),
-    Use(Expr),
+    Use(Node),
     Objective {
-        value: Expr,
+        value: Node,
         maximizes: bool,
     },
-    Search(Vec<Expr>, Vec<Name>),
-    Show(Vec<Expr>),
-    Constraint(Expr),
+    Search(Vec<Node>, Vec<Name>),
+    Show(Vec<Node>),
+    Constraint(Node),
 }
 
 pub(crate) struct Param {
     pub name: Name,
-    pub shape: Vec<Expr>,
-    pub blank: Option<Expr>,
-    pub default: Option<Expr>,
+    pub shape: Vec<Node>,
+    pub blank: Option<Node>,
+    pub default: Option<Node>,
 }
 
 pub(crate) struct Def {
@@ -54,14 +54,14 @@ pub(crate) struct Def {
 }
 
 pub(crate) enum Body {
-    Expr(Expr),
+    Node(Node),
     Block(Vec<Statement>),
 }
 
 /// One part of the head of a `for` or a comprehension.
 pub(crate) enum Loop {
-    Each(Pattern, Expr),
-    Where(Expr),
+    Each(Pattern, Node),
+    Where(Node),
 }
 
 pub(crate) enum Pattern {
@@ -69,13 +69,13 @@ pub(crate) enum Pattern {
     Unpack(Vec<Pattern>, Span),
 }
 
-pub(crate) struct Expr {
-    pub kind: ExprKind,
+pub(crate) struct Node {
+    pub kind: NodeKind,
     pub span: Span,
 }
 
 /// Runs of one operator are flat, so that a sum of 100,000 terms is not a deep tree.
-pub(crate) enum ExprKind {
+pub(crate) enum NodeKind {
     Integer(IBig),
     Bool(bool),
     /// The domain `bool`.
@@ -83,19 +83,19 @@ pub(crate) enum ExprKind {
     Name(Rc<str>),
     Characters(String),
     /// A string: its characters and its `{…}` parts.
-    Text(Vec<Expr>),
-    List(Vec<Expr>),
-    Set(Vec<Expr>),
-    Comprehension(Box<Expr>, Vec<Loop>),
-    Call(Name, Vec<Expr>),
-    Index(Box<Expr>, Vec<Expr>),
+    Text(Vec<Node>),
+    List(Vec<Node>),
+    Set(Vec<Node>),
+    Comprehension(Box<Node>, Vec<Loop>),
+    Call(Name, Vec<Node>),
+    Index(Box<Node>, Vec<Node>),
     /// A bare `..` among indices.
     Whole,
-    Negate(Box<Expr>),
-    Not(Box<Expr>),
+    Negate(Box<Node>),
+    Not(Box<Node>),
     /// The first operand, and then operators of one precedence, each with its right operand.
-    Chain(Box<Expr>, Vec<(Operator, Expr)>),
-    If(Box<[Expr; 3]>),
+    Chain(Box<Node>, Vec<(Operator, Node)>),
+    If(Box<[Node; 3]>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::Linear;
+use super::linear::Linear;
 use crate::report::error::Error;
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, IntSet, Propagator, Relation, Setup, Status, Var,
@@ -20,7 +20,10 @@ pub struct Cardinality {
 impl Cardinality {
     /// `values[k]` occurs `counts[k]` times among `xs`.
     pub fn new(xs: Vec<Var>, values: Vec<i64>, counts: Vec<Var>) -> Result<Cardinality, Error> {
-        super::same_length(("the values", values.len()), ("the counts", counts.len()))?;
+        crate::solver::constraints::lists::same_length(
+            ("the values", values.len()),
+            ("the counts", counts.len()),
+        )?;
         Ok(Cardinality { xs: xs.into(), counts: values.into_iter().zip(counts).collect() })
     }
 }
@@ -39,7 +42,7 @@ impl Constraint for Cardinality {
     fn post(&self, setup: &mut Setup<'_>) {
         for &(value, count) in &self.counts {
             setup
-                .add(Count { xs: self.xs.clone(), value, count }, Wake::Domain, &self.xs)
+                .add(Occurrences { xs: self.xs.clone(), value, count }, Wake::Domain, &self.xs)
                 .and_on(Wake::Bounds, &[count]);
         }
         let counted: IntSet = self.counts.iter().map(|count| count.0).collect();
@@ -57,13 +60,13 @@ impl Constraint for Cardinality {
     }
 }
 
-struct Count {
+struct Occurrences {
     xs: Arc<[Var]>,
     value: i64,
     count: Var,
 }
 
-impl Count {
+impl Occurrences {
     /// Cites the variables that have the value or, if `has_it` is false, those that cannot.
     fn cite(&self, why: &mut Why<'_>, has_it: bool) {
         for x in self.xs.iter() {
@@ -75,7 +78,7 @@ impl Count {
     }
 }
 
-impl Propagator for Count {
+impl Propagator for Occurrences {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let (value, count) = (self.value, self.count);
         let (mut sure, mut possible) = (0, 0);

@@ -3,7 +3,8 @@
 //! They are all different, and no chain of fixed successors may close early. Optionally, every node
 //! must also be able to reach the first, and be reached from it.
 
-use super::{AllDifferent, indices, position};
+use super::all_different::AllDifferent;
+use super::lists::{indices, position};
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
     Assignment, Cell, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Var, Wake,

@@ -41,7 +41,9 @@ impl Constraint for Negation {
 #[test]
 fn agrees_with_its_definition() {
     crate::solver::testkit::check(|case| {
-        let inner = Arc::new(super::AllDifferent::new(case.vars(0..=3, 0..=3)));
+        let inner = Arc::new(crate::solver::constraints::all_different::AllDifferent::new(
+            case.vars(0..=3, 0..=3),
+        ));
         let negated = Arc::new(Negation(inner.clone()));
         let nested = Arc::new(Conditional(case.atom(), inner.clone()));
         let choices: [Arc<dyn Constraint>; 3] = [inner, negated, nested];

@@ -22,7 +22,10 @@ impl Connected {
     pub fn new(rows: Vec<Vec<Var>>) -> Result<Connected, Error> {
         let width = rows.first().map_or(0, Vec::len);
         rows.iter().try_for_each(|row| {
-            super::same_length(("the first row", width), ("another", row.len()))
+            crate::solver::constraints::lists::same_length(
+                ("the first row", width),
+                ("another", row.len()),
+            )
         })?;
         let cells: Vec<Atom> = rows.iter().flatten().map(|x| x.at_least(1)).collect();
         let around = |cell: usize| {
@@ -43,7 +46,8 @@ impl Connected {
     pub(crate) fn graph(nodes: Vec<Var>, edges: &[Vec<i64>]) -> Result<Connected, Error> {
         let mut neighbours = vec![Vec::new(); nodes.len()];
         for edge in edges {
-            let [Some(a), Some(b)] = [0, 1].map(|end| super::position(edge[end], 0, nodes.len()))
+            let [Some(a), Some(b)] = [0, 1]
+                .map(|end| crate::solver::constraints::lists::position(edge[end], 0, nodes.len()))
             else {
                 return Err(Error::Invalid(format!("the edge {edge:?} does not join two nodes")));
             };
@@ -82,14 +86,14 @@ impl Constraint for Connected {
 
     fn post(&self, setup: &mut Setup<'_>) {
         setup.add(
-            Search { grid: self.clone(), number: Vec::new(), stack: Vec::new() },
+            Traversal { grid: self.clone(), number: Vec::new(), stack: Vec::new() },
             Wake::Bounds,
             &self.scope(),
         );
     }
 }
 
-struct Search {
+struct Traversal {
     grid: Connected,
     /// The order in which the cells were reached, from 1.
     number: Vec<u32>,
@@ -104,9 +108,9 @@ struct Visit {
     holds_true: bool,
 }
 
-impl Propagator for Search {
+impl Propagator for Traversal {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
-        let Search { grid: Connected { cells, neighbours }, number, stack } = self;
+        let Traversal { grid: Connected { cells, neighbours }, number, stack } = self;
         let Some(root) = cells.iter().position(|&atom| domains.is_true(atom)) else {
             return Ok(Status::Fixpoint);
         };

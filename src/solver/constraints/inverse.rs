@@ -1,12 +1,14 @@
 //! Two lists that undo each other. Each variable passes every value that it loses or takes on to
 //! the other list, and both lists are all-different.
 
-use super::{AllDifferent, indices, position};
+use std::sync::Arc;
+
+use super::all_different::AllDifferent;
+use super::lists::{indices, position};
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
     Assignment, Cell, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake,
 };
-use std::sync::Arc;
 
 /// Every value is an index of the other list, and `f[i] = j` exactly when `g[j] = i`.
 #[derive(Clone, Debug)]

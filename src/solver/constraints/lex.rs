@@ -21,7 +21,10 @@ impl Lex {
 
     /// `a` equals `b` or comes before it.
     pub fn less_or_equal(a: Vec<Var>, b: Vec<Var>) -> Result<Lex, Error> {
-        super::same_length(("the first list", a.len()), ("the second", b.len()))?;
+        crate::solver::constraints::lists::same_length(
+            ("the first list", a.len()),
+            ("the second", b.len()),
+        )?;
         Ok(Lex { pairs: a.into_iter().zip(b).filter(|(a, b)| a != b).collect(), is_strict: false })
     }
 }

@@ -10,6 +10,7 @@ mod element;
 mod inverse;
 mod lex;
 mod linear;
+mod lists;
 mod maximum;
 mod member;
 mod power;
@@ -38,27 +39,3 @@ pub(crate) use scheduling::OneAtATime;
 pub use scheduling::{Cumulative, NoOverlap, NoOverlap2d};
 pub(crate) use subcircuit::Subcircuit;
 pub use table::Table;
-
-use super::engine::IntSet;
-use crate::report::error::Error;
-
-/// Each side is a description of a list, and its length.
-fn same_length(a: (&str, usize), b: (&str, usize)) -> Result<(), Error> {
-    if a.1 == b.1 {
-        return Ok(());
-    }
-    Err(Error::Invalid(format!(
-        "{} and {} must have the same length, not {} and {}",
-        a.0, b.0, a.1, b.1
-    )))
-}
-
-/// The `length` indices from `first`.
-fn indices(first: i64, length: usize) -> IntSet {
-    (0..length as i64).filter_map(|position| first.checked_add(position)).collect()
-}
-
-/// Where an index lies among the `length` from `first`.
-fn position(index: i64, first: i64, length: usize) -> Option<usize> {
-    usize::try_from(index.checked_sub(first)?).ok().filter(|&position| position < length)
-}

@@ -3,7 +3,8 @@
 //! They are all different. A chain of fixed successors may not close while some other node must be
 //! visited, and once it has closed, every other node is left out.
 
-use super::{AllDifferent, indices, position};
+use super::all_different::AllDifferent;
+use super::lists::{indices, position};
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake, Why,
 };

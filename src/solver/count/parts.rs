@@ -11,13 +11,13 @@ use crate::solver::model::Model;
 use crate::solver::partition::Partition;
 
 #[derive(Default)]
-pub(crate) struct Part {
+pub(crate) struct Component {
     pub vars: Vec<usize>,
     constraints: Vec<Arc<dyn Constraint>>,
 }
 
 /// The product of the counts that need no search, and the parts that do need one.
-pub(crate) fn split(model: &Model) -> (UBig, Vec<Part>) {
+pub(crate) fn split(model: &Model) -> (UBig, Vec<Component>) {
     let is_open = |var: &usize| model.domains[*var].len() > 1;
     let mut values = Assignment::new(model.domains.iter().map(lowest).collect());
     let (mut partition, mut anchors) = (Partition::new(model.domains.len()), Vec::new());
@@ -32,7 +32,7 @@ pub(crate) fn split(model: &Model) -> (UBig, Vec<Part>) {
             None => return (UBig::ZERO, Vec::new()),
         }
     }
-    let mut parts = IndexMap::<usize, Part>::new();
+    let mut parts = IndexMap::<usize, Component>::new();
     for var in (0..model.domains.len()).filter(is_open) {
         parts.entry(partition.leader(var)).or_default().vars.push(var);
     }
@@ -54,7 +54,7 @@ fn lowest(domain: &IntSet) -> i64 {
     domain.bounds().map_or(0, |bounds| bounds.0)
 }
 
-impl Part {
+impl Component {
     fn count_by_trying(&self, model: &Model, values: &mut Assignment) -> Option<u128> {
         let size = |var: &usize| model.domains[*var].len();
         if let ([var], []) = (&self.vars[..], &self.constraints[..]) {

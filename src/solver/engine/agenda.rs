@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::constraint::{Priority, Wake};
+use super::propagator::{Priority, Wake};
 use super::store::Store;
 use super::var::Var;
 
@@ -21,7 +21,7 @@ pub(super) mod change {
 
 /// The propagators in one word that watch one variable, for each bit of [`change`].
 #[derive(Clone, Copy)]
-struct Watch {
+struct Subscription {
     word: u32,
     masks: [u64; 4],
 }
@@ -38,7 +38,7 @@ struct Word {
 }
 
 #[derive(Default)]
-struct Lane {
+struct Queue {
     queue: VecDeque<u32>,
     /// The bits of the front word that have had their turn in this round.
     passed: u64,
@@ -49,9 +49,9 @@ struct Lane {
 #[derive(Default)]
 pub(super) struct Agenda {
     words: Vec<Word>,
-    lanes: [Lane; 3],
+    lanes: [Queue; 3],
     /// `watches[starts[var]..starts[var + 1]]` belong to `var`.
-    watches: Vec<Watch>,
+    watches: Vec<Subscription>,
     starts: Vec<u32>,
     /// The sleepers to wake at each of the coming nodes, as a ring, and the current place in it.
     alarms: Vec<Vec<u32>>,
@@ -98,7 +98,7 @@ impl Agenda {
         self.alarms = vec![Vec::new(); RING];
         self.starts = vec![0; var_count + 1];
         for group in requests.chunk_by(|a, b| a.0 == b.0 && a.1 / 64 == b.1 / 64) {
-            let mut watch = Watch { word: group[0].1 / 64, masks: [0; 4] };
+            let mut watch = Subscription { word: group[0].1 / 64, masks: [0; 4] };
             for &(_, id, mask) in group {
                 watch.masks[mask as usize] |= 1 << (id % 64);
             }
@@ -115,7 +115,7 @@ impl Agenda {
     pub fn wake(&mut self, var: usize, changes: usize, cells: &[u64]) {
         let select = |bit: usize| (((changes / bit) & 1) as u64).wrapping_neg();
         for index in self.starts[var]..self.starts[var + 1] {
-            let Watch { word, masks } = self.watches[index as usize];
+            let Subscription { word, masks } = self.watches[index as usize];
             let woken = masks[0]
                 | masks[1] & select(change::MIN)
                 | masks[2] & select(change::MAX)

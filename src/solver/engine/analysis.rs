@@ -1,59 +1,11 @@
 //! Conflict analysis: from a failure to a minimised first-UIP nogood.
 
 use super::log::Cause;
-use super::var::{Atom, Test, Var};
+use super::nogood::{Analysis, BLANK, Nogood, Redundancy};
+use super::propagation::Engine;
+use super::space::Space;
+use super::var::{Atom, Comparison, Var};
 use super::why::{Deferred, Why};
-use super::{Engine, Space};
-
-/// Atoms that cannot all hold. The first became true at `level`, and the others earlier.
-#[derive(Default)]
-pub(crate) struct Nogood {
-    /// Each atom with the level since which it has been true, the latest two first.
-    pub(super) atoms: Vec<(Atom, u32)>,
-    /// The number of different levels.
-    pub glue: u32,
-    /// The atoms met on the way.
-    pub involved: Vec<Atom>,
-}
-
-impl Nogood {
-    /// The lowest level at which the nogood forces its first atom false.
-    pub fn backjump_level(&self) -> usize {
-        self.atoms.get(1).map_or(0, |&(_, level)| level as usize)
-    }
-
-    /// The atom that is forced.
-    pub fn consequence(&self) -> Atom {
-        !self.atoms[0].0
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Unknown,
-    Redundant,
-    Essential,
-}
-
-#[derive(Clone, Copy)]
-struct Note {
-    /// What the nogood needs from this entry, which may be weaker than the entry's own atom.
-    needed: Option<Atom>,
-    verdict: Verdict,
-}
-
-const BLANK: Note = Note { needed: None, verdict: Verdict::Unknown };
-
-/// Scratch space, by log position.
-#[derive(Default)]
-pub(super) struct Analysis {
-    notes: Vec<Note>,
-    touched: Vec<u32>,
-    /// A stack of the reasons being read.
-    atoms: Vec<Atom>,
-    earlier: Vec<u32>,
-    level_is_used: Vec<bool>,
-}
 
 impl Engine {
     /// Appends the atoms that made `goal` true for `cause`, at the log entry `position`.
@@ -109,7 +61,7 @@ impl Engine {
     /// Appends the reason for the part `needed` of the entry at `position`.
     fn explain_entry(&mut self, position: u32, needed: Atom, atoms: &mut Vec<Atom>) {
         let entry = self.domains.log.entries[position as usize];
-        let goal = if entry.atom.test == Test::AtLeast {
+        let goal = if entry.atom.test == Comparison::AtLeast {
             as_bound(needed, entry.atom)
         } else {
             entry.atom
@@ -229,7 +181,7 @@ impl Engine {
         for same_var in atoms.chunk_by_mut(|a, b| a.0.index() == b.0.index()) {
             for strong in (0..same_var.len()).rev() {
                 let atom = same_var[strong].0;
-                if atom.test != Test::NotEqual {
+                if atom.test != Comparison::NotEqual {
                     let weaker = same_var
                         .iter_mut()
                         .filter(|other| other.0 != atom && atom.implies(other.0));
@@ -266,14 +218,14 @@ impl Engine {
             let note = scratch.notes[at as usize];
             if at == 0 || note.needed.is_some_and(|needed| needed.implies(atom)) {
                 return true;
-            } else if note.verdict != Verdict::Unknown {
-                return note.verdict == Verdict::Redundant;
+            } else if note.verdict != Redundancy::Unknown {
+                return note.verdict == Redundancy::Redundant;
             }
             let entry = self.domains.log.entries[at as usize];
             let follows = scratch.level_is_used[entry.level as usize]
                 && self.follows(scratch, at, entry.atom, depth + 1);
             scratch.notes[at as usize].verdict =
-                if follows { Verdict::Redundant } else { Verdict::Essential };
+                if follows { Redundancy::Redundant } else { Redundancy::Essential };
             scratch.touched.push(at);
             follows
         });
@@ -285,7 +237,9 @@ impl Engine {
 /// The weakest bound on the same side as `bound` that implies `needed`, as `bound` does.
 fn as_bound(needed: Atom, bound: Atom) -> Atom {
     match needed.test {
-        Test::NotEqual => Atom::bound(bound.side, (needed.value ^ -i64::from(bound.side & 1)) + 1),
+        Comparison::NotEqual => {
+            Atom::bound(bound.side, (needed.value ^ -i64::from(bound.side & 1)) + 1)
+        }
         _ => needed,
     }
 }
@@ -296,7 +250,7 @@ fn both(a: Atom, b: Atom, entry: Atom) -> Atom {
         a
     } else if b.implies(a) {
         b
-    } else if entry.test == Test::AtLeast {
+    } else if entry.test == Comparison::AtLeast {
         as_bound(a, entry).max(as_bound(b, entry))
     } else {
         entry

@@ -1,16 +1,21 @@
-//! The two traits that a constraint type implements.
+//! What a constraint type implements, and how it is posted to an engine.
 
 use std::any::Any;
 use std::fmt::Debug;
-
-use dashu_int::IBig;
+use std::sync::Arc;
 
 use super::assignment::Assignment;
-use super::domains::{Conflict, Domains};
+use super::domains::{Cell, Domains};
+use super::fence::Fence;
+use super::filter::Filter;
 use super::int_set::IntSet;
-use super::setup::Setup;
+use super::log::Cause;
+use super::propagation::{Engine, Slot};
+use super::propagator::{Fenced, Priority, Propagator, Wake};
+use super::structure::Structure;
 use super::var::{Atom, Var};
-use super::why::{Why, whole_scope};
+use super::within::Within;
+use crate::solver::tuning::Tuning;
 
 /// A relation among variables.
 ///
@@ -37,128 +42,200 @@ pub trait Constraint: Any + Debug + Send + Sync {
     }
 }
 
-/// How a sum compares with a constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Relation {
-    /// `=`
-    Equal,
-    /// `!=`
-    NotEqual,
-    /// `<=`
-    AtMost,
+impl Engine {
+    /// Variable `i` gets `bounds[i]`, where variable 0 must be fixed at 0.
+    pub fn new<'a>(
+        bounds: impl IntoIterator<Item = (i64, i64)>,
+        constraints: impl IntoIterator<Item = &'a Arc<dyn Constraint>>,
+        learning: bool,
+        tuning: &'static Tuning,
+    ) -> Engine {
+        let mut engine = Engine::empty(bounds, learning, tuning);
+        for constraint in constraints {
+            constraint.post(&mut Setup { engine: &mut engine, constraint, guard: Atom::TRUE });
+        }
+        engine.finish();
+        engine
+    }
 }
 
-impl Relation {
-    pub(crate) fn holds<N: Ord>(self, left: N, right: N) -> bool {
-        match self {
-            Relation::Equal => left == right,
-            Relation::NotEqual => left != right,
-            Relation::AtMost => left <= right,
+/// Takes a constraint's propagators and clauses: see [`Constraint::post`].
+pub struct Setup<'a> {
+    engine: &'a mut Engine,
+    constraint: &'a Arc<dyn Constraint>,
+    /// Everything posted applies only once this is true.
+    guard: Atom,
+}
+
+impl Setup<'_> {
+    /// Keeps `post`, and the propagators that it adds, within the fence.
+    pub(super) fn behind(&mut self, fence: &Arc<Fence>, post: impl FnOnce(&mut Self)) {
+        (self.engine.domains.fence, self.engine.domains.guard) = (Some(fence.clone()), self.guard);
+        fence.guard("post", || post(self));
+        self.engine.domains.fence = None;
+    }
+
+    /// The domains before the search. They only shrink from here.
+    pub fn domains(&self) -> &Domains {
+        &self.engine.domains
+    }
+
+    /// Whether this engine learns clauses, and so gains from more atoms to learn them over.
+    pub fn is_learning(&self) -> bool {
+        self.engine.domains.learning
+    }
+
+    /// A size past which the constraint changes its way of working. This is `usual`, except that
+    /// the test kit often makes it smaller, so that its small cases reach both ways.
+    pub fn threshold(&self, usual: usize) -> usize {
+        usual.min(self.engine.domains.store.tuning.max_threshold)
+    }
+
+    /// Adds a propagator. It runs once at the start, and then on this change to any of `xs`.
+    pub fn add(&mut self, propagator: impl Propagator, wake: Wake, xs: &[Var]) -> Added<'_> {
+        let engine = &mut *self.engine;
+        let priority = propagator.priority();
+        let id = engine.agenda.add(priority, &mut engine.domains.store);
+        if engine.slots.len() <= id {
+            engine.slots.resize_with(id + 1, || None);
+        }
+        let propagator: Box<dyn Propagator> = match engine.domains.fence.clone() {
+            Some(keeper) => Box::new(Fenced { propagator, fence: Some(keeper.clone()), keeper }),
+            None => Box::new(propagator),
+        };
+        let constraint = self.constraint.clone();
+        engine.slots[id] = Some(Slot {
+            propagator,
+            declared: Box::new(move || constraint.scope()),
+            guard: self.guard,
+            watched: Vec::with_capacity(xs.len()),
+            has_repeats: false,
+            pacing: (priority == Priority::Optional).then(Default::default),
+        });
+        Added { engine, id }.and_on(wake, xs).and_on(Wake::Domain, &[self.guard.var()])
+    }
+
+    /// Requires at least one of `atoms` to hold.
+    pub fn clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
+        let Engine { domains, clauses, degrees, .. } = self.engine;
+        let mut open = Vec::new();
+        for atom in atoms.into_iter().chain([!self.guard]) {
+            if domains.is_true(atom) {
+                return;
+            } else if !domains.is_false(atom) {
+                open.push(match domains.learning {
+                    true => domains.log.canonical(&domains.store, atom),
+                    false => atom,
+                });
+            }
+        }
+        open.sort_unstable();
+        open.dedup();
+        if open.iter().any(|&atom| open.binary_search(&!atom).is_ok()) {
+            return;
+        }
+        match open[..] {
+            [] => self.engine.failed_at_setup = true,
+            [atom] => _ = domains.apply(atom, Cause::Decision),
+            _ => {
+                open.iter().for_each(|atom| degrees[atom.index()] += 1.0 / open.len() as f32);
+                let literals =
+                    open.iter().map(|&atom| clauses.literals.intern(&domains.store, atom));
+                let literals: Vec<_> = literals.collect();
+                clauses.add(&literals, 0);
+            }
         }
     }
-}
 
-/// A shape that is exactly equivalent to a constraint.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Structure<'a> {
-    /// None of the others.
-    Opaque,
-    /// A sum of `coefficient * variable` terms, compared with a constant.
-    Linear(Vec<(i64, Var)>, Relation, i64),
-    /// The same, but required only when the atom holds.
-    LinearIf(Atom, Vec<(i64, Var)>, Relation, i64),
-    /// At least one of the atoms holds.
-    Clause(&'a [Atom]),
-    /// The variables take the values of one of the rows.
-    Table(&'a [Var], &'a [Vec<i64>]),
-    /// No two of these variables are equal.
-    AllDifferent(&'a [Var]),
-    /// The variable is in the set.
-    Member(Var, &'a IntSet),
-    /// Tasks, each a start, a length and a use, never use more than a capacity. No length, use or
-    /// capacity is negative. `--svg` draws these.
-    Schedule(Vec<[Var; 3]>, Var),
-}
+    /// Requires `x` to be in `set`.
+    pub fn restrict(&mut self, x: Var, set: &IntSet) {
+        let range = (self.domains().min(x)..=self.domains().max(x)).into();
+        let set = set.intersection(&range);
+        let Some((low, high)) = set.bounds() else { return self.clause([]) };
+        self.clause([x.at_least(low)]);
+        self.clause([x.at_most(high)]);
+        let missing = u128::from(high.abs_diff(low)) + 1 - set.len();
+        if missing > 64 && self.engine.domains.store.is_sparse(x.index()) {
+            self.add(Within { x, set }, Wake::Bounds, &[x]);
+        } else {
+            set.gaps()
+                .flat_map(|(low, high)| low..=high)
+                .for_each(|hole| self.clause([x.differs(hole)]));
+        }
+    }
 
-impl Structure<'_> {
-    /// What the shape says of these values, if it is one that the solver acts on.
-    pub(crate) fn holds(&self, values: &Assignment) -> Option<bool> {
-        Some(match self {
-            Structure::Opaque | Structure::Schedule(..) => return None,
-            Structure::Member(x, set) => set.contains(values.value(*x)),
-            Structure::AllDifferent(xs) => {
-                IntSet::from_iter(values.values(xs)).len() == xs.len() as u128
+    /// Hands "no two of `xs` are equal" to the engine's mask tables, which remove the value of
+    /// each fixed variable from the others. They take only small domains; if they decline, this
+    /// returns false and the constraint needs a propagator.
+    #[must_use]
+    pub fn try_differ(&mut self, xs: &[Var]) -> bool {
+        let Engine { differences, domains, degrees, .. } = self.engine;
+        xs.iter().for_each(|x| domains.touch(x.index()));
+        let taken = self.guard == Atom::TRUE && differences.add(&domains.store, xs);
+        if taken {
+            xs.iter().for_each(|x| degrees[x.index()] += 1.0);
+        }
+        taken
+    }
+
+    /// Enforces the constraint by calling [`Constraint::holds`]: on each value of the last
+    /// variable that is not fixed, and on the final assignment.
+    pub fn filter_with_holds(&mut self) {
+        let (constraint, scope) = (self.constraint.clone(), self.constraint.scope());
+        let filter = Filter::new(move |values: &Assignment| constraint.holds(values), &scope);
+        self.add(filter, Wake::Bounds, &scope);
+    }
+
+    /// Posts `constraint`, to apply only when `condition` is true. It does not make `condition`
+    /// false when it cannot hold; the search then finds that out.
+    pub fn post_if(&mut self, condition: Atom, constraint: Arc<dyn Constraint>) {
+        let guard = match (self.guard, condition) {
+            (outer, inner) if self.domains().is_true(inner) => outer,
+            (Atom::TRUE, inner) => inner,
+            (_, inner) => {
+                let both = self.new_var(0, 1).at_least(1);
+                self.clause([!inner, both]);
+                both
             }
-            Structure::Clause(atoms) => atoms.iter().any(|&atom| values.satisfies(atom)),
-            Structure::Table(xs, rows) => rows.contains(&values.values(xs)),
-            Structure::LinearIf(atom, ..) if !values.satisfies(*atom) => true,
-            Structure::Linear(terms, relation, total)
-            | Structure::LinearIf(_, terms, relation, total) => {
-                let sum = terms.iter().map(|&(a, x)| IBig::from(a) * values.value(x)).sum();
-                relation.holds(sum, IBig::from(*total))
-            }
-        })
+        };
+        if !self.domains().is_false(guard) {
+            constraint.post(&mut Setup { engine: self.engine, constraint: &constraint, guard });
+        }
+    }
+
+    /// A variable of the constraint's own, from `min` to `max`. It never tells solutions apart.
+    ///
+    /// # Panics
+    /// If `min > max`.
+    pub fn new_var(&mut self, min: i64, max: i64) -> Var {
+        assert!(min <= max, "a new variable needs at least one value");
+        self.engine.add_var(min, max)
+    }
+
+    /// A word of state for a propagator.
+    pub fn new_cell(&mut self, value: u64) -> Cell {
+        let cells = &mut self.engine.domains.store.cells;
+        cells.push(value);
+        Cell(cells.len() - 1)
     }
 }
 
-/// Code that removes values which a constraint rules out.
-pub trait Propagator: Send + 'static {
-    /// Prunes `domains`. Once all its variables are fixed it must fail if they break the
-    /// constraint. Rather than loop for long, return [`Status::Again`], so that limits are noticed.
-    fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict>;
+/// A propagator that has just been added, and can be given more variables to watch.
+pub struct Added<'a> {
+    engine: &'a mut Engine,
+    id: usize,
+}
 
-    /// Gives a reason that was put off with [`Why::later`]. `goal` is the atom that was enforced,
-    /// or a weaker bound if that is all that is needed, or [`Atom::FALSE`] for a failure.
-    fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
-        let _ = (hint, goal);
-        whole_scope(why);
+impl Added<'_> {
+    /// Also runs the propagator on this change to any of `xs`.
+    pub fn and_on(self, wake: Wake, xs: &[Var]) -> Self {
+        let Engine { slots, agenda, domains, .. } = self.engine;
+        let slot = slots[self.id].as_mut().expect("the propagator was just added");
+        for &x in xs.iter().filter(|x| x.index() != 0) {
+            domains.touch(x.index());
+            agenda.watch(self.id, x, wake);
+            slot.watched.push(x.index() as u32);
+        }
+        self
     }
-
-    /// When to run it.
-    fn priority(&self) -> Priority {
-        Priority::Cheap
-    }
-}
-
-/// What a propagator knows after a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Status {
-    /// Its own changes may let it prune more. This is always a safe answer.
-    Again,
-    /// Running it again straight away would change nothing.
-    Fixpoint,
-    /// Every assignment of the remaining values satisfies it, so it need not run again.
-    Done,
-}
-
-/// The changes to a variable that make a propagator run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Wake {
-    /// It has one value left.
-    Fixed,
-    /// Its least value rose.
-    Min,
-    /// Its greatest value fell.
-    Max,
-    /// Either bound moved.
-    Bounds,
-    /// It lost any value.
-    Domain,
-}
-
-/// The order in which waiting propagators run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Priority {
-    /// About one look at each variable. These run first.
-    Cheap,
-    /// These run when no cheap one is waiting.
-    Costly,
-    /// Extra pruning for a constraint that other propagators already enforce. These run last,
-    /// and less often the less they prune.
-    Optional,
 }

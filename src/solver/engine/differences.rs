@@ -6,7 +6,7 @@
 use super::bits::Ones;
 use super::domains::{Conflict, Domains};
 use super::log::Cause;
-use super::store::{State, Store};
+use super::store::{DomainState, Store};
 use super::var::Var;
 
 #[derive(Clone, Copy)]
@@ -97,7 +97,7 @@ impl Differences {
                 .fold(0, |hits, edge| hits << 1 | u64::from(lost(domains, edge) != 0));
             for edge in Ones(hits).map(|at| &chunk[at]) {
                 let (to, gone) = (edge.to as usize, lost(domains, edge));
-                let State { bits, base, .. } = domains.store.states[to];
+                let DomainState { bits, base, .. } = domains.store.states[to];
                 if domains.learning {
                     for bit in Ones(gone) {
                         let atom = Var::new(to).differs(base + bit as i64);

@@ -4,12 +4,9 @@
 //! That notes the fault, and the run ends with it before any answer is given.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::constraint::{Priority, Propagator, Status};
-use super::domains::{Conflict, Domains};
-use super::var::{Atom, Var};
-use super::why::Why;
+use super::var::Var;
 
 /// What unwinds: the index of a variable that is not in the scope.
 struct Trespass(usize);
@@ -43,31 +40,5 @@ impl Fence {
         };
         _ = self.fault.set(format!("its `{method}` uses {var:?}, which its `scope` leaves out"));
         None
-    }
-}
-
-/// A propagator that runs behind its constraint's fence.
-pub(super) struct Fenced<P> {
-    pub propagator: P,
-    /// It is lent to the domains during a run.
-    pub fence: Option<Arc<Fence>>,
-    /// The same fence, which is not.
-    pub keeper: Arc<Fence>,
-}
-
-impl<P: Propagator> Propagator for Fenced<P> {
-    fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
-        std::mem::swap(&mut self.fence, &mut domains.fence);
-        let result = self.keeper.guard("propagate", || self.propagator.propagate(domains));
-        std::mem::swap(&mut self.fence, &mut domains.fence);
-        result.unwrap_or(Ok(Status::Done))
-    }
-
-    fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
-        self.propagator.explain(hint, goal, why);
-    }
-
-    fn priority(&self) -> Priority {
-        self.propagator.priority()
     }
 }

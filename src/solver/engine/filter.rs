@@ -1,11 +1,10 @@
 //! The propagator of a constraint that has only a `holds` predicate.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use super::assignment::Assignment;
-use super::constraint::{Constraint, Priority, Propagator, Status};
 use super::domains::{Conflict, Domains};
+use super::propagator::{Priority, Propagator, Status};
 use super::var::Var;
 use super::why::Why;
 
@@ -14,24 +13,24 @@ thread_local! {
     static SCRATCH: RefCell<Assignment> = const { RefCell::new(Assignment::new(Vec::new())) };
 }
 
-pub(super) struct Filter {
-    constraint: Arc<dyn Constraint>,
+pub(super) struct Filter<F> {
+    holds: F,
     /// The distinct plain variables of the scope, in ascending order.
     vars: Vec<Var>,
     rejected: Vec<i64>,
 }
 
-impl Filter {
-    pub fn new(constraint: Arc<dyn Constraint>, scope: &[Var]) -> Filter {
+impl<F> Filter<F> {
+    pub fn new(holds: F, scope: &[Var]) -> Filter<F> {
         let mut vars: Vec<Var> = scope.iter().map(|x| Var::new(x.index())).collect();
         vars.push(Var::new(0));
         vars.sort_unstable();
         vars.dedup();
-        Filter { constraint, vars, rejected: Vec::new() }
+        Filter { holds, vars, rejected: Vec::new() }
     }
 }
 
-impl Propagator for Filter {
+impl<F: Fn(&Assignment) -> bool + Send + 'static> Propagator for Filter<F> {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let mut open = self.vars.iter().filter(|&&x| !domains.is_fixed(x));
         let last = *open.next().unwrap_or(&self.vars[0]);
@@ -48,7 +47,7 @@ impl Propagator for Filter {
         }
         for value in domains.values(last) {
             values.plain[last.index()] = value;
-            if !self.constraint.holds(&values) {
+            if !(self.holds)(&values) {
                 self.rejected.push(value);
             }
         }

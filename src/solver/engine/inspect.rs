@@ -1,9 +1,10 @@
 //! Looks inside the engine on behalf of the test kit.
 
-use super::constraint::Status;
 use super::log::Cause;
+use super::propagation::Engine;
+use super::propagator::Status;
+use super::space::Space;
 use super::var::Atom;
-use super::{Engine, Space};
 
 /// A claim that `premises`, with the constraints, force `conclusion`.
 pub(crate) struct Inference {

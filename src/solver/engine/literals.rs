@@ -8,7 +8,7 @@ use std::ops::Not;
 
 use super::bits::Ones;
 use super::store::{Saved, Store};
-use super::var::{Atom, Test};
+use super::var::{Atom, Comparison};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Literal(pub u32);
@@ -28,7 +28,7 @@ impl Not for Literal {
 
 /// The literals of one variable, each list sorted by value.
 #[derive(Default)]
-struct Table {
+struct LiteralTable {
     at_least: Vec<(i64, Literal)>,
     equal: Vec<(i64, Literal)>,
     /// For a word domain, the bits whose values are in `equal`.
@@ -59,7 +59,7 @@ impl Truth {
 #[derive(Default)]
 pub(super) struct Literals {
     atoms: Vec<Atom>,
-    tables: Vec<Table>,
+    tables: Vec<LiteralTable>,
     pub truth: Truth,
     /// The length of the trail when each level opened.
     marks: Vec<usize>,
@@ -81,17 +81,18 @@ impl Literals {
 
     /// The literal for an atom that was undecided at the root.
     pub fn intern(&mut self, store: &Store, atom: Atom) -> Literal {
-        if atom.test == Test::NotEqual || atom.side & 1 == 1 {
+        if atom.test == Comparison::NotEqual || atom.side & 1 == 1 {
             return !self.intern(store, !atom);
         }
         if self.tables.len() <= atom.index() {
-            self.tables.resize_with(atom.index() + 1, Table::default);
+            self.tables.resize_with(atom.index() + 1, LiteralTable::default);
         }
         let (table, state) = (&mut self.tables[atom.index()], &store.states[atom.index()]);
-        if atom.test == Test::Equal && state.bits != 0 {
+        if atom.test == Comparison::Equal && state.bits != 0 {
             table.equal_bits |= 1 << (atom.value - state.base);
         }
-        let list = if atom.test == Test::Equal { &mut table.equal } else { &mut table.at_least };
+        let list =
+            if atom.test == Comparison::Equal { &mut table.equal } else { &mut table.at_least };
         let place = list.partition_point(|entry| entry.0 < atom.value);
         if let Some(&(value, literal)) = list.get(place)
             && value == atom.value

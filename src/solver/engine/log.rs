@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::literals::Literal;
 use super::store::Store;
-use super::var::{Atom, Test, Var};
+use super::var::{Atom, Comparison, Var};
 
 /// Why an atom became true.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub(super) enum Cause {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct LogEntry {
     pub atom: Atom,
     pub cause: Cause,
     pub level: u32,
@@ -65,7 +65,7 @@ struct History {
 const AT_ROOT: u32 = u32::MAX;
 
 pub(super) struct Log {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LogEntry>,
     histories: Vec<History>,
     /// The `NotEqual` entry that removed each value, or 0 if there is none.
     removed_at: Vec<u32>,
@@ -76,7 +76,7 @@ impl Log {
     pub fn new() -> Log {
         let (old, previous) = ([0; 2], [0; 2]);
         Log {
-            entries: vec![Entry {
+            entries: vec![LogEntry {
                 atom: Atom::TRUE,
                 cause: Cause::Decision,
                 level: 0,
@@ -116,7 +116,7 @@ impl Log {
     /// Spells statements about two-valued variables as bounds, so that each has one form.
     #[inline]
     pub fn canonical(&self, store: &Store, atom: Atom) -> Atom {
-        if atom.test == Test::AtLeast || !self.histories[atom.index()].has_two_values {
+        if atom.test == Comparison::AtLeast || !self.histories[atom.index()].has_two_values {
             return atom;
         }
         let base = store.states[atom.index()].base;
@@ -125,7 +125,7 @@ impl Log {
             Some(1) => atom.var().at_least(base + 1),
             _ => Atom::FALSE,
         };
-        if atom.test == Test::Equal { equal } else { !equal }
+        if atom.test == Comparison::Equal { equal } else { !equal }
     }
 
     /// Notes that `store` has just enforced `atom`, a canonical one, on a domain with bounds `old`.
@@ -134,7 +134,7 @@ impl Log {
         let state = store.states[var];
         if store.level() == 0 {
             self.histories[var].root = state.bounds;
-            if atom.test == Test::NotEqual {
+            if atom.test == Comparison::NotEqual {
                 self.set_removed_at(store, atom, AT_ROOT);
             }
             return;
@@ -147,7 +147,8 @@ impl Log {
                 self.push(store, skipped, Cause::Skip, &mut bounds);
             }
         }
-        if state.is_fixed() && atom.test != Test::Equal && !self.histories[var].has_two_values {
+        if state.is_fixed() && atom.test != Comparison::Equal && !self.histories[var].has_two_values
+        {
             self.push(store, Var::new(var).equals(bounds[0]), Cause::BoundsMet, &mut bounds);
         }
     }
@@ -157,17 +158,17 @@ impl Log {
         let position = self.entries.len() as u32;
         let history = &mut self.histories[atom.index()];
         let level = store.level() as u32;
-        self.entries.push(Entry { atom, cause, level, old: *bounds, previous: history.last });
+        self.entries.push(LogEntry { atom, cause, level, old: *bounds, previous: history.last });
         match atom.test {
-            Test::AtLeast => {
+            Comparison::AtLeast => {
                 history.last[atom.side as usize & 1] = position;
                 bounds[atom.side as usize & 1] = atom.value;
             }
-            Test::Equal => {
+            Comparison::Equal => {
                 (history.last, history.fixed_at) = ([position; 2], position);
                 *bounds = [atom.value, !atom.value];
             }
-            Test::NotEqual => self.set_removed_at(store, atom, position),
+            Comparison::NotEqual => self.set_removed_at(store, atom, position),
         }
     }
 
@@ -192,11 +193,15 @@ impl Log {
         debug_assert!(store.is_true(atom), "a reason cites {atom:?}, which is not true");
         let history = &self.histories[atom.index()];
         match atom.test {
-            Test::AtLeast => self.bound_position(atom.side, atom.value),
-            Test::Equal if history.root[0] == !history.root[1] => 0,
-            Test::Equal => history.fixed_at,
-            Test::NotEqual if atom.value < history.root[0] || !atom.value < history.root[1] => 0,
-            Test::NotEqual => {
+            Comparison::AtLeast => self.bound_position(atom.side, atom.value),
+            Comparison::Equal if history.root[0] == !history.root[1] => 0,
+            Comparison::Equal => history.fixed_at,
+            Comparison::NotEqual
+                if atom.value < history.root[0] || !atom.value < history.root[1] =>
+            {
+                0
+            }
+            Comparison::NotEqual => {
                 let removed_at = match self.slot(store, atom) {
                     Some(slot) => self.removed_at[slot],
                     None => *self.sparse_removed_at.get(&(atom.side, atom.value)).unwrap_or(&0),
@@ -242,7 +247,7 @@ impl Log {
     pub fn backtrack(&mut self, store: &Store, level: usize) {
         while let Some(entry) = self.entries.pop_if(|entry| entry.level as usize > level) {
             self.histories[entry.atom.index()].last = entry.previous;
-            if entry.atom.test == Test::NotEqual {
+            if entry.atom.test == Comparison::NotEqual {
                 self.set_removed_at(store, entry.atom, 0);
             }
         }

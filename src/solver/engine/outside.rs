@@ -8,10 +8,10 @@ use std::fmt;
 use std::sync::{Arc, Once};
 
 use super::assignment::Assignment;
-use super::constraint::{Constraint, Structure};
+use super::constraint::{Constraint, Setup};
 use super::fence::Fence;
 use super::int_set::IntSet;
-use super::setup::Setup;
+use super::structure::Structure;
 use super::var::Var;
 
 /// On how many assignments a structure is compared with `holds` before a search: all, if it has no

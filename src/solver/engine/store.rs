@@ -10,7 +10,7 @@
 use rustc_hash::FxHashSet;
 
 use super::bits::{shifted, span};
-use super::var::{Atom, Test, Var};
+use super::var::{Atom, Comparison, Var};
 use crate::solver::tuning::Tuning;
 
 /// How many values all dense domains may span together. Later domains are sparse.
@@ -18,7 +18,7 @@ const DENSE_BUDGET: u64 = 1 << 25;
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(super) struct State {
+pub(super) struct DomainState {
     /// The least value of each side: the minimum, and the complement of the maximum.
     pub bounds: [i64; 2],
     /// The values, from `base`, of a word domain. Zero for the other kinds.
@@ -27,7 +27,7 @@ pub(super) struct State {
     pub base: i64,
 }
 
-impl State {
+impl DomainState {
     #[inline]
     pub fn is_fixed(&self) -> bool {
         self.bounds[0] == !self.bounds[1]
@@ -58,7 +58,7 @@ struct Mark {
 
 pub(super) struct Store {
     pub tuning: &'static Tuning,
-    pub states: Vec<State>,
+    pub states: Vec<DomainState>,
     /// The entries from `reported` on are also the changes that nobody has been told of yet.
     pub trail: Vec<Saved>,
     pub reported: usize,
@@ -104,7 +104,7 @@ impl Store {
             self.hole_words.resize(used + reach as usize / 64 + 1, 0);
         }
         self.holes.push(Holes { first_word: is_dense.then_some(used as u32), count: 0 });
-        self.states.push(State { bounds: [low, !high], bits, base: low });
+        self.states.push(DomainState { bounds: [low, !high], bits, base: low });
         self.dirty.push(false);
         Var::new(self.states.len() - 1)
     }
@@ -148,9 +148,9 @@ impl Store {
     #[inline(always)]
     pub fn is_true(&self, atom: Atom) -> bool {
         match atom.test {
-            Test::AtLeast => self.bound(atom.side) >= atom.value,
-            Test::Equal => self.states[atom.index()].bounds == [atom.value, !atom.value],
-            Test::NotEqual => !self.contains(atom.index(), atom.value),
+            Comparison::AtLeast => self.bound(atom.side) >= atom.value,
+            Comparison::Equal => self.states[atom.index()].bounds == [atom.value, !atom.value],
+            Comparison::NotEqual => !self.contains(atom.index(), atom.value),
         }
     }
 
@@ -164,7 +164,7 @@ impl Store {
     }
 
     fn large_size(&self, var: usize) -> u64 {
-        let State { bounds, base, .. } = self.states[var];
+        let DomainState { bounds, base, .. } = self.states[var];
         let width = (!bounds[1]).abs_diff(bounds[0]).saturating_add(1);
         let Holes { first_word: Some(first), count: 1.. } = self.holes[var] else { return width };
         let (low, high) = (bounds[0] - base, !bounds[1] - base);
@@ -216,7 +216,7 @@ impl Store {
     #[inline(always)]
     fn save(&mut self, var: usize) {
         if !std::mem::replace(&mut self.dirty[var], true) {
-            let State { bounds, bits, .. } = self.states[var];
+            let DomainState { bounds, bits, .. } = self.states[var];
             self.trail.push(Saved { var: var as u32, bounds, bits });
         }
     }
@@ -235,7 +235,7 @@ impl Store {
     #[inline]
     pub fn raise(&mut self, side: u32, value: i64) {
         let var = side as usize / 2;
-        let State { bits, base, .. } = self.states[var];
+        let DomainState { bits, base, .. } = self.states[var];
         if bits == 0 {
             return self.raise_large(side, value);
         }
@@ -266,8 +266,8 @@ impl Store {
     #[inline]
     pub fn punch(&mut self, var: usize, value: i64) {
         match self.states[var] {
-            State { bits: 0, .. } => self.punch_large(var, value),
-            State { bits, base, .. } => self.set_bits(var, bits & !(1 << (value - base))),
+            DomainState { bits: 0, .. } => self.punch_large(var, value),
+            DomainState { bits, base, .. } => self.set_bits(var, bits & !(1 << (value - base))),
         }
     }
 
@@ -292,9 +292,9 @@ impl Store {
     #[inline]
     pub fn enforce(&mut self, atom: Atom) {
         match atom.test {
-            Test::AtLeast => self.raise(atom.side, atom.value),
-            Test::Equal => self.fix(atom.index(), atom.value),
-            Test::NotEqual => self.punch(atom.index(), atom.value),
+            Comparison::AtLeast => self.raise(atom.side, atom.value),
+            Comparison::Equal => self.fix(atom.index(), atom.value),
+            Comparison::NotEqual => self.punch(atom.index(), atom.value),
         }
     }
 

@@ -8,7 +8,7 @@ use std::fmt;
 use std::ops::{Add, Neg, Not, Sub};
 
 use super::int_set::IntSet;
-use super::maker::Maker;
+use super::model_id::ModelId;
 
 /// An integer variable, possibly negated and shifted.
 ///
@@ -17,7 +17,7 @@ use super::maker::Maker;
 pub struct Var {
     pub(crate) side: u32,
     pub(crate) offset: i64,
-    pub(crate) maker: Maker,
+    pub(crate) model_id: ModelId,
 }
 
 impl Var {
@@ -27,7 +27,7 @@ impl Var {
     /// A variable that has only this value.
     pub const fn constant(value: i64) -> Var {
         // Variable 0 of every model is fixed at 0.
-        Var { side: 0, offset: value, maker: Maker::UNKNOWN }
+        Var { side: 0, offset: value, model_id: ModelId::UNKNOWN }
     }
 
     pub(crate) const fn new(index: usize) -> Var {
@@ -92,7 +92,9 @@ impl Var {
     #[inline]
     pub fn equals(self, value: i64) -> Atom {
         match value.checked_sub(self.offset) {
-            Some(_) => Atom { side: self.side & !1, test: Test::Equal, value: self.invert(value) },
+            Some(_) => {
+                Atom { side: self.side & !1, test: Comparison::Equal, value: self.invert(value) }
+            }
             None => Atom::FALSE,
         }
     }
@@ -154,7 +156,7 @@ impl fmt::Debug for Var {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Test {
+pub(crate) enum Comparison {
     AtLeast,
     Equal,
     NotEqual,
@@ -167,7 +169,7 @@ pub(crate) enum Test {
 pub struct Atom {
     /// Always the plain side for `Equal` and `NotEqual`.
     pub(crate) side: u32,
-    pub(crate) test: Test,
+    pub(crate) test: Comparison,
     /// Never `i64::MIN` for `AtLeast`, so that negation cannot overflow.
     pub(crate) value: i64,
 }
@@ -179,7 +181,7 @@ impl Atom {
     pub const FALSE: Atom = Atom::bound(1, 0);
 
     pub(crate) const fn bound(side: u32, value: i64) -> Atom {
-        Atom { side, test: Test::AtLeast, value }
+        Atom { side, test: Comparison::AtLeast, value }
     }
 
     /// The variable that this atom is about, without offset or sign.
@@ -194,10 +196,10 @@ impl Atom {
     /// The same statement, with `x` in place of its variable.
     pub(crate) fn about(self, x: Var) -> Atom {
         match self.test {
-            Test::AtLeast if self.side & 1 == 1 => x.at_most(!self.value),
-            Test::AtLeast => x.at_least(self.value),
-            Test::Equal => x.equals(self.value),
-            Test::NotEqual => x.differs(self.value),
+            Comparison::AtLeast if self.side & 1 == 1 => x.at_most(!self.value),
+            Comparison::AtLeast => x.at_least(self.value),
+            Comparison::Equal => x.equals(self.value),
+            Comparison::NotEqual => x.differs(self.value),
         }
     }
 
@@ -209,12 +211,12 @@ impl Atom {
     }
 
     pub(crate) fn is_equation(self) -> bool {
-        self.test == Test::Equal
+        self.test == Comparison::Equal
     }
 
     /// `Some(v)` if this atom says `x <= v`.
     pub fn upper_bound_of(self, x: Var) -> Option<i64> {
-        let is_bound = self.test == Test::AtLeast && self.side == x.side ^ 1;
+        let is_bound = self.test == Comparison::AtLeast && self.side == x.side ^ 1;
         is_bound.then(|| (!self.value).checked_add(x.offset))?
     }
 
@@ -222,19 +224,19 @@ impl Atom {
     #[inline]
     pub(crate) fn admits(self, plain: i64) -> bool {
         match self.test {
-            Test::AtLeast => plain ^ -i64::from(self.side & 1) >= self.value,
-            Test::Equal => plain == self.value,
-            Test::NotEqual => plain != self.value,
+            Comparison::AtLeast => plain ^ -i64::from(self.side & 1) >= self.value,
+            Comparison::Equal => plain == self.value,
+            Comparison::NotEqual => plain != self.value,
         }
     }
 
     /// The values of its variable for which the atom holds.
     pub(crate) fn values(self) -> IntSet {
         match self.test {
-            Test::AtLeast if self.side & 1 == 1 => (i64::MIN..=!self.value).into(),
-            Test::AtLeast => (self.value..=i64::MAX).into(),
-            Test::Equal => [self.value].into(),
-            Test::NotEqual => IntSet::from([self.value]).complement(),
+            Comparison::AtLeast if self.side & 1 == 1 => (i64::MIN..=!self.value).into(),
+            Comparison::AtLeast => (self.value..=i64::MAX).into(),
+            Comparison::Equal => [self.value].into(),
+            Comparison::NotEqual => IntSet::from([self.value]).complement(),
         }
     }
 
@@ -243,11 +245,11 @@ impl Atom {
     pub(crate) fn implies(self, other: Atom) -> bool {
         self.index() == other.index()
             && match (self.test, other.test) {
-                (Test::Equal, _) => other.admits(self.value),
-                (Test::AtLeast, Test::AtLeast) => {
+                (Comparison::Equal, _) => other.admits(self.value),
+                (Comparison::AtLeast, Comparison::AtLeast) => {
                     self.side == other.side && self.value >= other.value
                 }
-                (Test::AtLeast, Test::NotEqual) => !self.admits(other.value),
+                (Comparison::AtLeast, Comparison::NotEqual) => !self.admits(other.value),
                 _ => self == other,
             }
     }
@@ -255,10 +257,12 @@ impl Atom {
     /// The atom in ordinary notation, with `name` for its variable.
     pub(crate) fn describe(self, name: &str, value: impl Fn(i64) -> String) -> String {
         match self.test {
-            Test::AtLeast if self.side & 1 == 1 => format!("{name} <= {}", value(!self.value)),
-            Test::AtLeast => format!("{name} >= {}", value(self.value)),
-            Test::Equal => format!("{name} = {}", value(self.value)),
-            Test::NotEqual => format!("{name} != {}", value(self.value)),
+            Comparison::AtLeast if self.side & 1 == 1 => {
+                format!("{name} <= {}", value(!self.value))
+            }
+            Comparison::AtLeast => format!("{name} >= {}", value(self.value)),
+            Comparison::Equal => format!("{name} = {}", value(self.value)),
+            Comparison::NotEqual => format!("{name} != {}", value(self.value)),
         }
     }
 }
@@ -268,9 +272,9 @@ impl Not for Atom {
     #[inline]
     fn not(self) -> Atom {
         match self.test {
-            Test::AtLeast => Atom::bound(self.side ^ 1, -self.value),
-            Test::Equal => Atom { test: Test::NotEqual, ..self },
-            Test::NotEqual => Atom { test: Test::Equal, ..self },
+            Comparison::AtLeast => Atom::bound(self.side ^ 1, -self.value),
+            Comparison::Equal => Atom { test: Comparison::NotEqual, ..self },
+            Comparison::NotEqual => Atom { test: Comparison::Equal, ..self },
         }
     }
 }

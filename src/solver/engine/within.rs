@@ -1,8 +1,8 @@
 //! Keeps the bounds of a wide variable out of the gaps of a set.
 
-use super::constraint::{Propagator, Status};
 use super::domains::{Conflict, Domains};
 use super::int_set::IntSet;
+use super::propagator::{Propagator, Status};
 use super::var::Var;
 
 pub(super) struct Within {

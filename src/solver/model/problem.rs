@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::report::error::Error;
-use crate::solver::engine::{Assignment, Constraint, IntSet, Maker, Outside, Var};
+use crate::solver::engine::{Assignment, Constraint, IntSet, ModelId, Outside, Var};
 use crate::solver::tuning::{Tuning, USUAL};
 
 /// Which variable of a list to branch on next.
@@ -110,7 +110,7 @@ pub struct Model {
     pub(crate) restarts: Option<Restarts>,
     /// The constraints from other crates, those inside logic included.
     pub(crate) outsiders: Vec<Arc<Outside>>,
-    pub(crate) maker: Maker,
+    pub(crate) model_id: ModelId,
     pub(crate) tuning: &'static Tuning,
 }
 
@@ -150,7 +150,7 @@ impl Model {
             advice: Vec::new(),
             restarts: None,
             outsiders: Vec::new(),
-            maker: Maker::new(),
+            model_id: ModelId::new(),
             tuning: &USUAL,
         }
     }
@@ -179,7 +179,7 @@ impl Model {
 
     /// A variable that no other model accepts.
     pub(crate) fn own(&self, index: usize) -> Var {
-        Var { maker: self.maker, ..Var::new(index) }
+        Var { model_id: self.model_id, ..Var::new(index) }
     }
 
     /// Requires a constraint to hold.
@@ -228,7 +228,7 @@ impl Model {
         let fits = |end: i64| i64::try_from(i128::from(sign) * i128::from(end) + shift).is_ok();
         let cause = match self.domains.get(plain.index()).map(IntSet::bounds) {
             _ if x == Var::OVERFLOWED => "was shifted past 64 bits",
-            Some(_) if !x.maker.may_be(self.maker) => "belongs to another model",
+            Some(_) if !x.model_id.may_be(self.model_id) => "belongs to another model",
             None => "belongs to another model",
             Some(Some((low, high))) if !fits(low) || !fits(high) => "was shifted past 64 bits",
             Some(_) => return Ok(()),

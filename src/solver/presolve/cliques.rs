@@ -11,12 +11,12 @@ use crate::solver::tuning::Tuning;
 
 /// For each ordered pair of neighbours, a number, and whether a group has covered the pair.
 #[derive(Default)]
-struct Graph {
+struct PairGraph {
     neighbours: IndexMap<Var, Vec<Var>, FxBuildHasher>,
     arcs: FxHashMap<(Var, Var), (i64, bool)>,
 }
 
-impl Graph {
+impl PairGraph {
     fn join(&mut self, [x, y]: [Var; 2], numbers: [i64; 2]) {
         for (from, to, number) in [(x, y, numbers[0]), (y, x, numbers[1])] {
             if self.arcs.insert((from, to), (number, false)).is_none() {
@@ -67,7 +67,7 @@ fn difference(terms: &[(i64, Var)]) -> Option<[Var; 2]> {
 }
 
 pub(super) fn add_cliques(model: &mut Model) {
-    let (mut different, mut apart) = (Graph::default(), Graph::default());
+    let (mut different, mut apart) = (PairGraph::default(), PairGraph::default());
     // If the atom holds, the first variable and the gap come to at most the second.
     let mut orders = FxHashMap::<Atom, ([Var; 2], i64)>::default();
     let mut choices = Vec::new();

@@ -6,14 +6,13 @@ use std::collections::VecDeque;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Infeasible;
-use super::row::Row;
+use super::row::{Infeasible, Row};
 use crate::solver::engine::Var;
 use crate::solver::model::Model;
 
 pub(super) fn check(model: &Model, rows: &[Row]) -> Result<(), Infeasible> {
     let mut tightest = FxHashMap::<Vec<(i64, Var)>, i64>::default();
-    let mut graph = Graph::default();
+    let mut graph = DifferenceGraph::default();
     for (terms, total) in rows.iter().flat_map(Row::inequalities) {
         let opposite: Vec<_> = terms.iter().map(|&(a, x)| (-a, x)).collect();
         if tightest.get(&opposite).is_some_and(|&other| total < -other) {
@@ -27,12 +26,12 @@ pub(super) fn check(model: &Model, rows: &[Row]) -> Result<(), Infeasible> {
 
 /// Nodes are terms `a * x`. An edge from `u` to `v` of length `d` says `v <= u + d`.
 #[derive(Default)]
-struct Graph {
+struct DifferenceGraph {
     nodes: IndexSet<(i64, Var), FxBuildHasher>,
     edges: Vec<Vec<(usize, i128)>>,
 }
 
-impl Graph {
+impl DifferenceGraph {
     fn node(&mut self, term: (i64, Var)) -> usize {
         let index = self.nodes.insert_full(term).0;
         self.edges.resize_with(self.nodes.len(), Vec::new);

@@ -7,8 +7,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Infeasible;
-use super::row::{Row, gcd};
+use super::row::{Infeasible, Row, gcd};
 use crate::solver::engine::Var;
 
 /// Entries stay below this, so that a product of two fits.

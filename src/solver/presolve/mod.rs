@@ -7,15 +7,13 @@ mod elimination;
 mod narrowing;
 mod row;
 
+use row::Row;
+pub(crate) use row::{Infeasible, gcd};
+
 use super::constraints::Linear;
 use super::engine::{Constraint, IntSet, Propagation, Relation, Space, Structure, Var};
 use super::model::Model;
 use super::tuning::Route;
-use row::Row;
-pub(crate) use row::gcd;
-
-/// The model has no solution.
-pub(crate) struct Infeasible;
 
 /// The result has the same variables in the same places, and perhaps more helpers after them.
 pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {

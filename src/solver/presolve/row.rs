@@ -2,7 +2,6 @@
 
 use dashu_base::Gcd;
 
-use super::Infeasible;
 use crate::solver::engine::{Relation, Var};
 use crate::solver::model::Model;
 
@@ -85,3 +84,6 @@ impl Row {
         })
     }
 }
+
+/// The model has no solution.
+pub(crate) struct Infeasible;

@@ -6,9 +6,9 @@
 
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
-use crate::solver::search::learner::Learner;
+use crate::solver::search::clause_learning::ClauseLearning;
+use crate::solver::search::depth_first::DepthFirst;
 use crate::solver::search::method::{Choice, Method, Statistics, Step};
-use crate::solver::search::plain::Plain;
 use crate::solver::search::plan::{Learning, Plan};
 use crate::solver::tuning::Route;
 
@@ -78,16 +78,16 @@ impl Portfolio {
         let (model, plan) = (&self.model, &self.plan);
         let method = self.members[self.current].method.get_or_insert_with(|| {
             if self.current == LEARNER {
-                return Box::new(Learner::new(model, plan.clone()));
+                return Box::new(ClauseLearning::new(model, plan.clone()));
             }
             // After a failure, the kernel's domains would not show what failed.
             let is_for_tree = plan.options.trace.as_ref().is_some_and(|trace| trace.is_for_tree);
             match model.kernel().filter(|_| !is_for_tree) {
                 Some(kernel) => {
                     plan.tuning.take(Route::Kernel);
-                    Box::new(Plain::new(kernel, model, plan.clone()))
+                    Box::new(DepthFirst::new(kernel, model, plan.clone()))
                 }
-                None => Box::new(Plain::new(model.engine(false), model, plan.clone())),
+                None => Box::new(DepthFirst::new(model.engine(false), model, plan.clone())),
             }
         });
         self.turn = (method.work(), method.work() + length);

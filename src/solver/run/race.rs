@@ -10,14 +10,14 @@ use indexmap::IndexSet;
 use super::threads;
 use crate::solver::engine::{Assignment, Var};
 use crate::solver::model::{Model, Objective};
-use crate::solver::search::learner::Learner;
-use crate::solver::search::local::Local;
+use crate::solver::search::clause_learning::ClauseLearning;
+use crate::solver::search::depth_first::DepthFirst;
+use crate::solver::search::local::LocalSearch;
 use crate::solver::search::method::{Choice, Method, Statistics, Step};
 use crate::solver::search::neighbourhood::Neighbourhood;
 use crate::solver::search::optimiser::Optimiser;
-use crate::solver::search::plain::Plain;
 use crate::solver::search::plan::{Learning, Plan};
-use crate::solver::search::scout::Scout;
+use crate::solver::search::rapid_restarts::RapidRestarts;
 use crate::solver::tuning::Route;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -167,12 +167,12 @@ impl<'a> Course<'a> {
     /// `None` if the method does not suit the model.
     fn build(&self, kind: Kind) -> Option<Box<dyn Method + 'a>> {
         let (model, seed) = (&self.model, self.plan.any_seed());
-        let plain = || Plain::new(model.engine(false), model, self.plan.clone());
+        let plain = || DepthFirst::new(model.engine(false), model, self.plan.clone());
         Some(match (kind, model.objective) {
             (Kind::Plain, _) => Box::new(plain()),
-            (Kind::Learner, _) => Box::new(Learner::new(model, self.plan.clone())),
-            (Kind::Scout, _) => Box::new(Scout::new(model, &self.plan)?),
-            (Kind::Incomplete, None) => Box::new(Local::new(self.original, model, seed)?),
+            (Kind::Learner, _) => Box::new(ClauseLearning::new(model, self.plan.clone())),
+            (Kind::Scout, _) => Box::new(RapidRestarts::new(model, &self.plan)?),
+            (Kind::Incomplete, None) => Box::new(LocalSearch::new(self.original, model, seed)?),
             (Kind::Incomplete, Some(Objective { cost, .. })) => {
                 let mut vars: IndexSet<Var> =
                     model.advice.iter().flat_map(|phase| &phase.vars).copied().collect();

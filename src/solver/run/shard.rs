@@ -8,18 +8,10 @@ use sha2::{Digest, Sha256};
 use crate::solver::count::symmetry::{Branch, Symmetries};
 use crate::solver::engine::{Atom, IntSet, Var};
 use crate::solver::model::{Model, ValueRule, VarRule};
-use crate::solver::search::plan::Plan;
+use crate::solver::search::plan::{Plan, Shard};
 use crate::solver::tuning::Route;
 
 const MAX_BRANCHES: usize = 1 << 18;
-
-/// One share of a count or a listing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    /// From 1 to `total`.
-    pub number: u32,
-    pub total: u32,
-}
 
 /// Splits the tree level by level until there are enough branches.
 pub(super) struct Dealer {

@@ -4,7 +4,7 @@ use super::plan::Plan;
 use crate::solver::engine::{Atom, Space, Var};
 use crate::solver::model::{Phase, ValueRule, VarRule};
 
-struct Group {
+struct PhaseRange {
     end: usize,
     var_rule: VarRule,
     value_rule: ValueRule,
@@ -13,7 +13,7 @@ struct Group {
 pub(crate) struct Brancher {
     /// The variables of each group in turn, with their places in it, for breaking ties.
     order: Vec<(Var, u32)>,
-    groups: Vec<Group>,
+    groups: Vec<PhaseRange>,
     /// Everything in `order` before this is fixed. The search restores it when it backtracks.
     pub cursor: u32,
     weights: Vec<f32>,
@@ -61,7 +61,7 @@ impl Brancher {
 
     fn add(&mut self, vars: Vec<Var>, var_rule: VarRule, value_rule: ValueRule) {
         self.order.extend(vars.into_iter().zip(0..));
-        self.groups.push(Group { end: self.order.len(), var_rule, value_rule });
+        self.groups.push(PhaseRange { end: self.order.len(), var_rule, value_rule });
     }
 
     #[inline]
@@ -73,7 +73,7 @@ impl Brancher {
     #[inline]
     pub fn choose(&mut self, space: &mut impl Space) -> Option<Atom> {
         for index in 0..self.groups.len() {
-            let Group { end, var_rule: rule, value_rule } = self.groups[index];
+            let PhaseRange { end, var_rule: rule, value_rule } = self.groups[index];
             let mut cursor = self.cursor as usize;
             let mut best = (u64::MAX, Var::constant(0));
             let (start, mut next) = (cursor, cursor);

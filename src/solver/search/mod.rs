@@ -7,18 +7,18 @@
 
 mod activity;
 mod brancher;
+pub(super) mod clause_learning;
+pub(super) mod depth_first;
 mod heap;
-pub(super) mod learner;
 pub(super) mod local;
 pub(super) mod method;
 pub(super) mod neighbourhood;
 pub(super) mod optimiser;
-pub(super) mod plain;
 pub(super) mod plan;
-pub(super) mod scout;
+pub(super) mod rapid_restarts;
 pub(super) mod trace;
 
 pub use method::Statistics;
-pub(crate) use plan::{Goal, Options};
+pub(crate) use plan::{Goal, Options, Shard};
 pub use plan::{Learning, Order};
-pub(crate) use trace::{Entry, Failure, Trace, Traced};
+pub(crate) use trace::{DeadEnd, Trace, TraceNode, Traced};

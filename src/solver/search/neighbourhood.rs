@@ -1,13 +1,13 @@
 //! Large-neighbourhood search: keeps most of the best solution, and searches the rest for a better
 //! one. It improves on a poor first solution far sooner than a complete search, and proves nothing.
 
+use super::depth_first::DepthFirst;
 use super::method::{Method, Statistics, Step};
-use super::plain::Plain;
 use crate::solver::engine::{Assignment, Engine, Var};
 use crate::solver::tuning::{Route, Tuning};
 
 pub(crate) struct Neighbourhood {
-    search: Plain<Engine>,
+    search: DepthFirst<Engine>,
     vars: Vec<Var>,
     cost: Var,
     best: Option<Assignment>,
@@ -23,7 +23,7 @@ pub(crate) struct Neighbourhood {
 
 impl Neighbourhood {
     pub fn new(
-        search: Plain<Engine>,
+        search: DepthFirst<Engine>,
         vars: Vec<Var>,
         cost: Var,
         seed: u64,

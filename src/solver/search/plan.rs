@@ -6,7 +6,6 @@ use super::trace::Trace;
 use crate::report::limits::Stop;
 use crate::solver::engine::Atom;
 use crate::solver::model::{Model, Phase, ValueRule, VarRule};
-use crate::solver::run::Shard;
 use crate::solver::tuning::Tuning;
 
 /// Whether the search learns clauses from its failures. This never changes the solutions.
@@ -131,4 +130,12 @@ impl Plan {
     pub fn separates(&self, var: usize) -> bool {
         self.separates.get(var).copied().unwrap_or(false)
     }
+}
+
+/// One share of a count or a listing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// From 1 to `total`.
+    pub number: u32,
+    pub total: u32,
 }

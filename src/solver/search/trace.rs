@@ -21,26 +21,26 @@ pub(crate) enum Traced {
 
 /// It is empty unless the trace is one for a tree.
 #[derive(Default)]
-pub(crate) struct Failure {
+pub(crate) struct DeadEnd {
     /// The domains when propagation gave up.
     pub domains: Vec<IntSet>,
     /// The variables of whatever failed.
     pub culprits: Vec<u32>,
 }
 
-pub(crate) struct Entry {
+pub(crate) struct TraceNode {
     pub event: Traced,
     /// The open choices above it, and all the choices on the way to it.
     pub depth: usize,
     pub decisions: usize,
     /// The value of each variable that is fixed afterwards.
-    pub outcome: Result<Vec<Option<i64>>, Failure>,
+    pub outcome: Result<Vec<Option<i64>>, DeadEnd>,
 }
 
 /// Entries that have yet to be shown.
 #[derive(Default)]
 pub(crate) struct Trace {
-    entries: Mutex<Vec<Entry>>,
+    entries: Mutex<Vec<TraceNode>>,
     pub is_for_tree: bool,
     is_closed: AtomicBool,
 }
@@ -74,18 +74,18 @@ impl Trace {
         };
         let outcome = match (has_failed, self.is_for_tree) {
             (false, _) => Ok(bounds.map(|(_, (min, max))| (min == max).then_some(min)).collect()),
-            (true, true) => Err(Failure {
+            (true, true) => Err(DeadEnd {
                 domains: bounds.map(domain).collect(),
                 culprits: space.culprits().into(),
             }),
-            (true, false) => Err(Failure::default()),
+            (true, false) => Err(DeadEnd::default()),
         };
-        lock(&self.entries).push(Entry { event, depth, decisions, outcome });
+        lock(&self.entries).push(TraceNode { event, depth, decisions, outcome });
         // This ends the turn before too many pile up.
         space.spend(count);
     }
 
-    pub fn take(&self) -> Vec<Entry> {
+    pub fn take(&self) -> Vec<TraceNode> {
         std::mem::take(&mut lock(&self.entries))
     }
 }

@@ -21,9 +21,10 @@ mod trial;
 
 use std::sync::Arc;
 
-use super::engine::{Constraint, IntSet, Maker, Outside, Var};
 pub use case::Case;
 use trial::{Trial, brute_force};
+
+use super::engine::{Constraint, IntSet, ModelId, Outside, Var};
 
 const CASES: u64 = 300;
 
@@ -87,7 +88,8 @@ impl Outcomes {
 
 fn examine(case: &mut Case, outside: &Arc<Outside>, outcomes: &mut Outcomes) -> Result<(), String> {
     let (constraint, scope) = (&(outside.clone() as Arc<dyn Constraint>), outside.scope());
-    if scope.iter().any(|x| x.index() >= case.domains.len() || !x.maker.may_be(Maker::UNKNOWN)) {
+    if scope.iter().any(|x| x.index() >= case.domains.len() || !x.model_id.may_be(ModelId::UNKNOWN))
+    {
         return Err("its `scope` has a variable that is not from `case.var`".into());
     }
     outside.sample(&case.domains.iter().cloned().map(IntSet::from_iter).collect::<Vec<_>>());

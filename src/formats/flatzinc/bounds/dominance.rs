@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::facts::{Fact, Facts};
 use super::intervals::Intervals;
-use crate::formats::flatzinc::rule::{Function, Link};
+use crate::formats::flatzinc::draft::{Function, Link};
 use crate::solver::engine::{Atom, Relation, Var};
 
 /// The values that a variable may be moved to, if the facts agree.

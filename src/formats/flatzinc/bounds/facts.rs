@@ -1,9 +1,9 @@
-//! What is kept of a draft's rules to reason about bounds, even once the search is over.
+//! What is kept of a draft's items to reason about bounds, even once the search is over.
 
-use crate::formats::flatzinc::rule::{Draft, Function, Link, Rule};
+use crate::formats::flatzinc::draft::{Draft, Function, Item, Link};
 use crate::solver::engine::{Atom, Relation, Var};
 
-/// As a [`Rule`]. Every atom is about a variable within `0..=1`.
+/// As a [`Item`]. Every atom is about a variable within `0..=1`.
 pub(super) enum Fact {
     Linear(Vec<(i64, Var)>, Relation, i64, Link),
     AnyOf(Vec<Atom>, Link),
@@ -22,16 +22,16 @@ pub(super) struct Facts {
 }
 
 impl Fact {
-    fn of(rule: &Rule) -> Fact {
+    fn of(rule: &Item) -> Fact {
         match rule {
-            Rule::Linear(terms, relation, total, link) => {
+            Item::Linear(terms, relation, total, link) => {
                 Fact::Linear(terms.clone(), *relation, *total, *link)
             }
-            Rule::AnyOf(atoms, link) => Fact::AnyOf(atoms.clone(), *link),
-            Rule::Member(x, set, link) => Fact::Member(*x, set.bounds().unwrap_or((1, 0)), *link),
-            Rule::Odd(atoms) => Fact::Odd(atoms.clone()),
-            Rule::Function(function, xs, z) => Fact::Function(*function, xs.clone(), *z),
-            Rule::Global(lists, _) => Fact::Opaque(lists.concat()),
+            Item::AnyOf(atoms, link) => Fact::AnyOf(atoms.clone(), *link),
+            Item::Member(x, set, link) => Fact::Member(*x, set.bounds().unwrap_or((1, 0)), *link),
+            Item::Odd(atoms) => Fact::Odd(atoms.clone()),
+            Item::Function(function, xs, z) => Fact::Function(*function, xs.clone(), *z),
+            Item::Global(lists, _) => Fact::Opaque(lists.concat()),
         }
     }
 
@@ -62,10 +62,10 @@ impl Fact {
 }
 
 impl Facts {
-    /// The rules that mention a wanted variable.
+    /// The items that mention a wanted variable.
     pub fn new(draft: &Draft, is_wanted: impl Fn(Var) -> bool) -> Facts {
         let mut facts = Facts { list: Vec::new(), uses: vec![Vec::new(); draft.domains.len()] };
-        for fact in draft.rules.iter().map(Fact::of) {
+        for fact in draft.items.iter().map(Fact::of) {
             let vars = fact.vars();
             if vars.iter().any(|&x| is_wanted(x)) {
                 for x in vars.iter().filter(|x| x.index() != 0) {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{Fact, Facts};
-use crate::formats::flatzinc::rule::{Function, Link};
+use crate::formats::flatzinc::draft::{Function, Link};
 use crate::solver::engine::{Atom, Relation, Var};
 
 /// How often a variable's better bounds are passed on in one propagation. Without a limit,

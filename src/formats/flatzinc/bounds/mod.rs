@@ -11,11 +11,12 @@ mod dominance;
 mod facts;
 mod intervals;
 
-use super::rule::{Draft, Link, Rule};
-use crate::solver::engine::Var;
 use dominance::Freedom;
 use facts::Facts;
 use intervals::{Floors, Intervals};
+
+use super::draft::{Draft, Item, Link};
+use crate::solver::engine::Var;
 
 /// How far an invented bound lies beyond zero, or beyond the derived bound on the other side.
 const REACH: i128 = 1 << 31;
@@ -57,7 +58,7 @@ impl Unbounded {
             known.shave(&facts, &vars);
         }
         if known.intervals.has_failed() {
-            draft.rules.push(Rule::AnyOf(Vec::new(), Link::ALWAYS));
+            draft.items.push(Item::AnyOf(Vec::new(), Link::ALWAYS));
             vars.iter().for_each(|&var| draft.domains[var] = [0].into());
             return this;
         }

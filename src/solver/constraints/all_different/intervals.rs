@@ -9,7 +9,7 @@ use crate::solver::engine::{
     Conflict, Domains, Priority, Propagator, Setup, Status, Var, Wake, Why,
 };
 
-struct Intervals {
+struct HallIntervals {
     xs: Vec<Var>,
     /// Maximal runs of taken values, and maximal Hall intervals, both ascending.
     runs: Vec<(i64, i64)>,
@@ -18,7 +18,11 @@ struct Intervals {
 
 pub(super) fn post(xs: &[Var], setup: &mut Setup<'_>) {
     for views in [xs.to_vec(), xs.iter().map(|x| x.mirrored()).collect()] {
-        setup.add(Intervals { xs: views, runs: Vec::new(), halls: Vec::new() }, Wake::Bounds, xs);
+        setup.add(
+            HallIntervals { xs: views, runs: Vec::new(), halls: Vec::new() },
+            Wake::Bounds,
+            xs,
+        );
     }
 }
 
@@ -31,9 +35,9 @@ fn cite_within(why: &mut Why<'_>, xs: &[Var], (start, end): (i64, i64)) {
     }
 }
 
-impl Propagator for Intervals {
+impl Propagator for HallIntervals {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
-        let Intervals { xs, runs, halls } = self;
+        let HallIntervals { xs, runs, halls } = self;
         domains.spend(4 * xs.len());
         xs.sort_by_key(|&x| domains.max(x));
         runs.clear();

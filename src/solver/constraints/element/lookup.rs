@@ -9,7 +9,7 @@ use crate::solver::engine::{
 /// With values further apart, only the bounds of the result are pruned.
 const MAX_SPAN: usize = 256;
 
-struct Group {
+struct EqualItems {
     value: i64,
     /// The first is the one that was last found to be left.
     indices: Vec<i64>,
@@ -19,7 +19,7 @@ struct Lookup {
     index: Var,
     result: Var,
     /// In ascending order.
-    groups: Vec<Group>,
+    groups: Vec<EqualItems>,
     /// How many groups are gone at the low end and at the high end.
     trimmed: [Cell; 2],
     /// A bit for each group that is left, unless only bounds are pruned.
@@ -33,11 +33,11 @@ pub(super) fn post(index: Var, items: &[i64], result: Var, setup: &mut Setup<'_>
     let mut entries: Vec<(i64, i64)> = items.iter().copied().zip(0..).collect();
     entries.retain(|entry| setup.domains().contains(index, entry.1));
     entries.sort_unstable();
-    let group = |same: &[(i64, i64)]| Group {
+    let group = |same: &[(i64, i64)]| EqualItems {
         value: same[0].0,
         indices: same.iter().map(|entry| entry.1).collect(),
     };
-    let groups: Vec<Group> = entries.chunk_by(|a, b| a.0 == b.0).map(group).collect();
+    let groups: Vec<EqualItems> = entries.chunk_by(|a, b| a.0 == b.0).map(group).collect();
     let (Some(first), Some(last)) = (groups.first(), groups.last()) else {
         return setup.clause([]);
     };
@@ -53,7 +53,7 @@ pub(super) fn post(index: Var, items: &[i64], result: Var, setup: &mut Setup<'_>
         .and_on(wake, &[result]);
 }
 
-impl Group {
+impl EqualItems {
     /// Says whether an index is left, after removing them all if `absence` is true.
     #[inline]
     fn survives(
@@ -110,7 +110,7 @@ impl Propagator for Lookup {
         } else if goal == Atom::FALSE {
             return crate::solver::engine::whole_scope(why);
         }
-        let is_allowed = |group: &Group| goal.about_value(self.result, group.value);
+        let is_allowed = |group: &EqualItems| goal.about_value(self.result, group.value);
         let ruled_out = match ENDS.iter().position(|&end| end == hint) {
             Some(0) => &groups[..groups.partition_point(|group| !is_allowed(group))],
             Some(_) => &groups[groups.partition_point(is_allowed)..],

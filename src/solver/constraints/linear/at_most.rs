@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Number, Row};
+use super::row::{Integer, Reduced};
 use crate::solver::engine::{Atom, Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
 
 /// The hint for "the sum is too large", as opposed to the number of a pruned term.
@@ -11,14 +11,14 @@ const OVERFULL: u32 = u32::MAX;
 
 struct AtMost<N> {
     /// The terms that could vary most come first.
-    row: Row<N>,
+    row: Reduced<N>,
     /// How much each term could vary at the start.
     spreads: Vec<N>,
     /// Scratch space: the terms that have risen, and their least values.
     raised: Vec<(usize, i64)>,
 }
 
-pub(super) fn post<N: Number>(mut row: Row<N>, setup: &mut Setup<'_>) {
+pub(super) fn post<N: Integer>(mut row: Reduced<N>, setup: &mut Setup<'_>) {
     let domains = setup.domains();
     let spread =
         |(a, x): &(N, Var)| a.clone() * (N::from(domains.max(*x)) - N::from(domains.min(*x)));
@@ -30,9 +30,9 @@ pub(super) fn post<N: Number>(mut row: Row<N>, setup: &mut Setup<'_>) {
         .and_on(Wake::Domain, &[condition]);
 }
 
-impl<N: Number> Propagator for AtMost<N> {
+impl<N: Integer> Propagator for AtMost<N> {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
-        let Row { terms, total, condition } = &self.row;
+        let Reduced { terms, total, condition } = &self.row;
         let is_required = domains.is_true(*condition);
         if !is_required && domains.is_false(*condition) {
             return Ok(Status::Done);
@@ -60,7 +60,7 @@ impl<N: Number> Propagator for AtMost<N> {
     }
 
     fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
-        let Row { terms, total, condition } = &self.row;
+        let Reduced { terms, total, condition } = &self.row;
         // Suppose that the goal were false. `excess` is how much the sum could then shrink, and
         // still be too large.
         let mut excess = N::from(-1) - total.clone();

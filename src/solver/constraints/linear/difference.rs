@@ -1,6 +1,6 @@
 //! "If the condition holds, `x + y <= total`": the commonest inequality, at the least cost.
 
-use super::Row;
+use super::row::Reduced;
 use crate::solver::engine::{Atom, Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
 
 struct Difference {
@@ -10,7 +10,7 @@ struct Difference {
 }
 
 /// Posts the inequality if it suits this propagator.
-pub(super) fn try_post(row: &Row<i64>, setup: &mut Setup<'_>) -> bool {
+pub(super) fn try_post(row: &Reduced<i64>, setup: &mut Setup<'_>) -> bool {
     let &[(1, x), (1, y)] = &row.terms[..] else { return false };
     let (xs, condition, total) = ([x, y], row.condition, row.total);
     let flag = condition.var();

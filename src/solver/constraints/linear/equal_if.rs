@@ -1,7 +1,7 @@
 //! "If the condition holds, `x = y`", over a small domain. Beyond what bounds do, it passes holes
 //! on, and makes the condition false as soon as the two have no value in common.
 
-use super::Row;
+use super::row::Reduced;
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{Atom, Conflict, Domains, Propagator, Setup, Status, Var, Wake};
 
@@ -14,7 +14,7 @@ struct EqualIf {
 }
 
 /// Posts the equation if it suits this propagator.
-pub(super) fn try_post(row: &Row<i64>, setup: &mut Setup<'_>) -> bool {
+pub(super) fn try_post(row: &Reduced<i64>, setup: &mut Setup<'_>) -> bool {
     let (&[(1, x), (1, other)], condition) = (&row.terms[..], row.condition) else { return false };
     let (domains, y) = (setup.domains(), -other + row.total);
     let from = domains.min(x).min(domains.min(y));

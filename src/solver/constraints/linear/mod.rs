@@ -8,12 +8,12 @@ mod at_most;
 mod difference;
 mod equal_if;
 mod not_equal;
+mod row;
 mod unit_sum;
-
-use std::ops::{Add, Div, Mul, Sub};
 
 use dashu_base::{Abs, DivEuclid, Gcd};
 use dashu_int::IBig;
+use row::{Integer, Reduced};
 
 use crate::solver::engine::{
     Assignment, Atom, Constraint, Domains, Relation, Setup, Structure, Var,
@@ -69,7 +69,7 @@ impl Linear {
 
     /// The same comparison over open variables, with positive coefficients that share no factor,
     /// or its truth if that is already plain.
-    fn reduced(&self, domains: &Domains) -> Result<Row<IBig>, bool> {
+    fn reduced(&self, domains: &Domains) -> Result<Reduced<IBig>, bool> {
         let mut total = self.total.clone();
         let mut terms = Vec::with_capacity(self.terms.len());
         for (a, x) in &self.terms {
@@ -90,7 +90,7 @@ impl Linear {
             return Err(self.relation == Relation::NotEqual);
         }
         terms.iter_mut().for_each(|term| term.0 /= &factor);
-        Ok(Row { terms, total: total.div_euclid(factor), condition: self.condition })
+        Ok(Reduced { terms, total: total.div_euclid(factor), condition: self.condition })
     }
 }
 
@@ -150,62 +150,7 @@ impl Constraint for Linear {
     }
 }
 
-/// An integer type to propagate in.
-trait Number:
-    Clone
-    + Ord
-    + Send
-    + 'static
-    + From<i64>
-    + TryInto<i64>
-    + TryFrom<IBig>
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Mul<Output = Self>
-    + Div<Output = Self>
-{
-    /// For a value known to lie within a variable's bounds.
-    #[inline]
-    fn to_value(self) -> i64 {
-        self.try_into().ok().expect("a value between two bounds fits in 64 bits")
-    }
-}
-
-impl Number for i64 {}
-impl Number for i128 {}
-impl Number for IBig {}
-
-/// Positive coefficients on distinct variables, a total, and the condition under which it counts.
-#[derive(Clone)]
-struct Row<N> {
-    terms: Vec<(N, Var)>,
-    total: N,
-    condition: Atom,
-}
-
-impl Row<IBig> {
-    fn narrowed<N: Number>(self) -> Row<N> {
-        let narrow = |n: IBig| N::try_from(n).ok().expect("the caller checked the row's size");
-        let terms = self.terms.into_iter().map(|(a, x)| (narrow(a), x)).collect();
-        Row { terms, total: narrow(self.total), condition: self.condition }
-    }
-}
-
-impl<N: Number> Row<N> {
-    fn vars(&self) -> Vec<Var> {
-        self.terms.iter().map(|term| term.1).collect()
-    }
-
-    /// The row that is at most its total exactly when this one is at least its own.
-    fn mirrored(&self) -> Row<N> {
-        let terms = self.terms.iter().map(|(a, x)| (a.clone(), x.mirrored())).collect();
-        let total = self
-            .terms
-            .iter()
-            .fold(N::from(0) - self.total.clone(), |total, (a, _)| total - a.clone());
-        Row { terms, total, condition: self.condition }
-    }
-
+impl<N: Integer> Reduced<N> {
     fn post(self, relation: Relation, setup: &mut Setup<'_>) {
         if relation == Relation::NotEqual {
             return not_equal::post(self, setup);

@@ -1,11 +1,11 @@
 //! `sum != total`: removes one value from the last variable that is not fixed.
 
-use super::{Number, Row};
+use super::row::{Integer, Reduced};
 use crate::solver::engine::{Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
 
-struct NotEqual<N>(Row<N>);
+struct NotEqual<N>(Reduced<N>);
 
-pub(super) fn post<N: Number>(row: Row<N>, setup: &mut Setup<'_>) {
+pub(super) fn post<N: Integer>(row: Reduced<N>, setup: &mut Setup<'_>) {
     if let ([(a, x), (b, y)], Ok(total)) = (&row.terms[..], row.total.clone().try_into())
         && a == b
         && setup.domains().is_true(row.condition)
@@ -19,9 +19,9 @@ pub(super) fn post<N: Number>(row: Row<N>, setup: &mut Setup<'_>) {
     setup.add(NotEqual(row), Wake::Fixed, &vars).and_on(Wake::Domain, &[condition]);
 }
 
-impl<N: Number> Propagator for NotEqual<N> {
+impl<N: Integer> Propagator for NotEqual<N> {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
-        let Row { terms, total, condition } = &self.0;
+        let Reduced { terms, total, condition } = &self.0;
         let (mut rest, mut open) = (total.clone(), None);
         for term @ (a, x) in terms {
             match domains.value(*x) {

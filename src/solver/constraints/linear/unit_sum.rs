@@ -1,7 +1,7 @@
 //! `x + y + … = total` over small domains. It prunes bounds, and once two variables are left it
 //! prunes every value: each one's domain is the other's, reversed and shifted.
 
-use super::Row;
+use super::row::Reduced;
 use crate::solver::engine::bits::{Ones, shifted};
 use crate::solver::engine::{Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
 
@@ -11,7 +11,7 @@ struct UnitSum {
 }
 
 /// Posts the equation if it suits this propagator.
-pub(super) fn try_post(row: &Row<i64>, setup: &mut Setup<'_>) -> bool {
+pub(super) fn try_post(row: &Reduced<i64>, setup: &mut Setup<'_>) -> bool {
     let domains = setup.domains();
     // The general propagator has the better reasons for a long sum.
     let longest = if setup.is_learning() { 2 } else { 64 };

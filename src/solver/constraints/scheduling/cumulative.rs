@@ -3,7 +3,7 @@
 //! A task surely runs from its latest start to its earliest end. Those parts add up to a profile,
 //! which bounds the capacity, and pushes each task off the stretches where it would not fit.
 
-use super::{Interval, prepare};
+use super::interval::{Interval, prepare};
 use crate::report::error::Error;
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Structure, Var,
@@ -25,7 +25,7 @@ impl Cumulative {
         uses: Vec<Var>,
         capacity: Var,
     ) -> Result<Cumulative, Error> {
-        crate::solver::constraints::same_length(
+        crate::solver::constraints::lists::same_length(
             ("the starts", starts.len()),
             ("the uses", uses.len()),
         )?;

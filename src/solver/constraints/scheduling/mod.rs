@@ -3,6 +3,7 @@
 
 mod cumulative;
 mod detectable;
+mod interval;
 mod no_overlap;
 mod no_overlap_2d;
 mod precedence;
@@ -11,55 +12,3 @@ pub use cumulative::Cumulative;
 pub use no_overlap::NoOverlap;
 pub(crate) use no_overlap::OneAtATime;
 pub use no_overlap_2d::NoOverlap2d;
-
-use crate::solver::engine::{Assignment, Setup, Var};
-
-/// A start and a length.
-#[derive(Clone, Copy, Debug)]
-struct Interval {
-    start: Var,
-    length: Var,
-}
-
-impl Interval {
-    fn zip(
-        starts: Vec<Var>,
-        lengths: Vec<Var>,
-        names: [&str; 2],
-    ) -> Result<Vec<Interval>, crate::report::error::Error> {
-        super::same_length((names[0], starts.len()), (names[1], lengths.len()))?;
-        Ok(starts
-            .into_iter()
-            .zip(lengths)
-            .map(|(start, length)| Interval { start, length })
-            .collect())
-    }
-
-    fn vars(&self) -> [Var; 2] {
-        [self.start, self.length]
-    }
-
-    fn occupied(&self, values: &Assignment) -> std::ops::Range<i128> {
-        let start = i128::from(values.value(self.start));
-        start..start + i128::from(values.value(self.length))
-    }
-
-    fn overlaps(&self, other: &Interval, values: &Assignment) -> bool {
-        let (a, b) = (self.occupied(values), other.occupied(values));
-        a.start.max(b.start) < a.end.min(b.end)
-    }
-}
-
-/// Requires `sizes` to be at least 0, and says whether the propagators here can be used: they add
-/// values without checking for overflow. If not, the constraint is enforced by its `holds`.
-fn prepare(setup: &mut Setup<'_>, scope: &[Var], sizes: impl IntoIterator<Item = Var>) -> bool {
-    sizes.into_iter().for_each(|size| setup.clause([size.at_least(0)]));
-    let domains = setup.domains();
-    let largest =
-        |&x: &Var| u128::from(domains.min(x).unsigned_abs().max(domains.max(x).unsigned_abs()));
-    let fits = scope.iter().map(largest).sum::<u128>() < 1 << 61;
-    if !fits {
-        setup.filter_with_holds();
-    }
-    fits
-}

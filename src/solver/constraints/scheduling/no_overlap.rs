@@ -1,6 +1,8 @@
 //! Tasks that run one at a time: a precedence flag for each pair, and detectable precedences.
 
-use super::{Cumulative, Interval, detectable, precedence, prepare};
+use super::cumulative::Cumulative;
+use super::interval::{Interval, prepare};
+use super::{detectable, precedence};
 use crate::report::error::Error;
 use crate::solver::engine::{Assignment, Constraint, Setup, Structure, Var};
 

@@ -1,7 +1,9 @@
 //! Rectangles that do not overlap: four precedence flags for each pair, and along each axis a
 //! time-table of how much of the other axis is in use.
 
-use super::{Cumulative, Interval, precedence, prepare};
+use super::cumulative::Cumulative;
+use super::interval::{Interval, prepare};
+use super::precedence;
 use crate::report::error::Error;
 use crate::solver::engine::{Assignment, Constraint, Setup, Var};
 
@@ -17,7 +19,7 @@ impl NoOverlap2d {
         widths: Vec<Var>,
         heights: Vec<Var>,
     ) -> Result<NoOverlap2d, Error> {
-        crate::solver::constraints::same_length(("the xs", xs.len()), ("the ys", ys.len()))?;
+        crate::solver::constraints::lists::same_length(("the xs", xs.len()), ("the ys", ys.len()))?;
         let across = Interval::zip(xs, widths, ["the xs", "the widths"])?;
         let down = Interval::zip(ys, heights, ["the ys", "the heights"])?;
         Ok(NoOverlap2d(across.into_iter().zip(down).map(<[Interval; 2]>::from).collect()))

@@ -1,7 +1,7 @@
 //! A flag that, if true, makes one interval end before another starts. The search branches on these
 //! flags and learns clauses over them, which is far better than trying start times.
 
-use super::Interval;
+use super::interval::Interval;
 use crate::solver::engine::{Atom, Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
 
 struct Precedence {

@@ -6,7 +6,7 @@ use crate::solver::engine::{
     Atom, Cell, Conflict, Domains, Priority, Propagator, Setup, Status, Var, Wake, Why,
 };
 
-struct Value {
+struct ValueSupport {
     column: usize,
     value: i64,
     /// The words in which it has rows, with those rows.
@@ -36,13 +36,13 @@ struct Compact {
     xs: Vec<Var>,
     rows: Vec<Vec<i64>>,
     possible: Vec<Cell>,
-    values: Vec<Value>,
+    values: Vec<ValueSupport>,
     windows: Vec<Window>,
 }
 
 pub(super) fn post(xs: Vec<Var>, rows: Vec<Vec<i64>>, setup: &mut Setup<'_>) {
     let possible = rows.chunks(64).map(|chunk| setup.new_cell(!0 >> (64 - chunk.len()))).collect();
-    let (mut values, mut windows) = (Vec::<Value>::new(), Vec::new());
+    let (mut values, mut windows) = (Vec::<ValueSupport>::new(), Vec::new());
     for (column, &x) in xs.iter().enumerate() {
         let mut first = values.len();
         let mut cells: Vec<(i64, usize)> = rows.iter().map(|row| row[column]).zip(0..).collect();
@@ -52,9 +52,14 @@ pub(super) fn post(xs: Vec<Var>, rows: Vec<Vec<i64>>, setup: &mut Setup<'_>) {
             let rows = words.map(|word| {
                 (word[0].1 / 64, word.iter().fold(0, |mask, cell| mask | 1 << (cell.1 % 64)))
             });
-            values.push(Value { column, value: same[0].0, rows: rows.collect(), residue: 0 });
+            values.push(ValueSupport {
+                column,
+                value: same[0].0,
+                rows: rows.collect(),
+                residue: 0,
+            });
         }
-        while let Some(&Value { value: from, .. }) = values.get(first) {
+        while let Some(&ValueSupport { value: from, .. }) = values.get(first) {
             let bits = values[first..]
                 .iter()
                 .map(|other| other.value.abs_diff(from))
@@ -101,7 +106,7 @@ impl Propagator for Compact {
 
     /// For each row that has the value, cites another of its values that was gone.
     fn explain(&mut self, hint: u32, _: Atom, why: &mut Why<'_>) {
-        let Value { column, rows, .. } = &self.values[hint as usize];
+        let ValueSupport { column, rows, .. } = &self.values[hint as usize];
         let mut cited: Vec<(usize, i64)> = Vec::new();
         for row in rows.iter().flat_map(|&(word, rows)| Ones(rows).map(move |bit| 64 * word + bit))
         {

@@ -18,7 +18,10 @@ impl Table {
     /// Each row must be as long as `xs`.
     pub fn new(xs: Vec<Var>, rows: Vec<Vec<i64>>) -> Result<Table, Error> {
         for row in &rows {
-            super::same_length(("the variables", xs.len()), ("a row", row.len()))?;
+            crate::solver::constraints::lists::same_length(
+                ("the variables", xs.len()),
+                ("a row", row.len()),
+            )?;
         }
         Ok(Table::unchecked(xs, rows))
     }

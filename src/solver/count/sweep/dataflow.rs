@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::op::Op;
-use super::schedule::{Schedule, Step};
-use super::shape::{MAX_SIZE, Shape, Sum};
+use super::schedule::{Placement, Schedule};
+use super::shape::{MAX_SIZE, Shape, SweepSum};
 use crate::solver::engine::Relation;
 
 /// A column, by its place among the values.
@@ -45,9 +45,9 @@ struct Form {
     size: i64,
 }
 
-struct Builder<'a> {
+struct DataflowBuilder<'a> {
     shape: &'a Shape,
-    sums: &'a [Sum],
+    sums: &'a [SweepSum],
     /// For each variable, its sums and its factor in each.
     terms: Vec<Vec<(usize, i64)>>,
     flow: Dataflow,
@@ -72,8 +72,8 @@ impl Dataflow {
             let rest = ranges.fold((0, 0), |all, one| (all.0 + one.0, all.1 + one.1));
             partials.push(Partial { value: ZERO, placed: (0, 0), rest });
         }
-        let size = sums.iter().map(Sum::size).max().unwrap_or(0);
-        let mut builder = Builder {
+        let size = sums.iter().map(SweepSum::size).max().unwrap_or(0);
+        let mut builder = DataflowBuilder {
             shape,
             sums,
             terms,
@@ -97,7 +97,7 @@ impl Dataflow {
     }
 }
 
-impl Builder<'_> {
+impl DataflowBuilder<'_> {
     fn value(&mut self, op: Op, inputs: &[Id]) -> Id {
         let inputs = [0, 1, 2].map(|at| inputs.get(at).copied().unwrap_or(ZERO));
         match (op, inputs) {
@@ -121,7 +121,7 @@ impl Builder<'_> {
         self.flow.results.push(candidates);
     }
 
-    fn stage(&mut self, step: &Step, is_last: bool) {
+    fn stage(&mut self, step: &Placement, is_last: bool) {
         let mut is_certain = vec![false; step.forced.len()];
         if let Some(var) = step.chosen {
             let candidates = self.candidates(var, step, &mut is_certain);
@@ -153,7 +153,7 @@ impl Builder<'_> {
 
     /// The values of a chosen variable that leave a value for each one that it forces. Notes the
     /// forced variables that then need no check of their own.
-    fn candidates(&mut self, chosen: usize, step: &Step, is_certain: &mut [bool]) -> Id {
+    fn candidates(&mut self, chosen: usize, step: &Placement, is_certain: &mut [bool]) -> Id {
         self.forms[chosen] = Some(Form { column: ZERO, sign: 1, constant: 0, slope: 1, size: 64 });
         for &(var, sum) in &step.forced {
             self.forms[var] = self.form(var, sum);
@@ -242,7 +242,7 @@ impl Builder<'_> {
     fn window(&mut self, mask: Id, var: usize, sum: usize, factor: i64) -> Id {
         let (Partial { value, placed, rest }, own) =
             (&self.partials[sum], self.shape.range(var, factor));
-        let Sum { relation, total, .. } = self.sums[sum];
+        let SweepSum { relation, total, .. } = self.sums[sum];
         let reach = (placed.0 + own.0, placed.1 + own.1);
         let least = if relation == Relation::AtMost { reach.0 } else { total - (rest.1 - own.1) };
         let most = total - (rest.0 - own.0);

@@ -4,8 +4,8 @@ use std::num::Wrapping;
 use std::sync::Arc;
 
 use super::op::Lane;
-use super::program::{BATCH, BUFFER, Instruction, Program, VECTOR};
-use super::vectors::{Task, Vectors};
+use super::program::{BATCH, BUFFER, Code, Instruction, VECTOR};
+use super::vectors::{Vectorised, Vectors};
 use crate::solver::engine::bits::Ones;
 
 type Narrow = Wrapping<u32>;
@@ -15,7 +15,7 @@ type Wide = Wrapping<u64>;
 const LINE: usize = 8;
 
 pub(super) struct Machine {
-    pub program: Arc<Program>,
+    pub program: Arc<Code>,
     pub vectors: Vectors,
     memory: Vec<u64>,
     /// The number of nodes in each stage's buffer.
@@ -51,7 +51,7 @@ fn execute<L: Lane>(memory: &mut [L], instruction: &Instruction, first: usize, c
 
 impl Machine {
     /// It has no nodes yet. `memory` may be that of an earlier machine.
-    pub fn new(program: Arc<Program>, vectors: Vectors, mut memory: Vec<u64>) -> Machine {
+    pub fn new(program: Arc<Code>, vectors: Vectors, mut memory: Vec<u64>) -> Machine {
         let words = program.lanes / if program.is_wide { 1 } else { 2 } + LINE;
         if memory.len() < words {
             memory = vec![0; words];
@@ -82,7 +82,7 @@ impl Machine {
     pub fn expand(&mut self, stage: usize) -> usize {
         let first = self.waiting[stage].saturating_sub(BATCH).next_multiple_of(VECTOR);
         let count = self.waiting[stage] - first;
-        self.vectors.run(Batch { machine: self, stage, first, count });
+        self.vectors.run(Expansion { machine: self, stage, first, count });
         count
     }
 
@@ -157,14 +157,14 @@ impl Machine {
     }
 }
 
-struct Batch<'a> {
+struct Expansion<'a> {
     machine: &'a mut Machine,
     stage: usize,
     first: usize,
     count: usize,
 }
 
-impl Task for Batch<'_> {
+impl Vectorised for Expansion<'_> {
     #[inline(always)]
     fn run(self) {
         by_lane!(self.machine, expand_as(self.stage, self.first, self.count));

@@ -19,7 +19,7 @@ mod tests;
 mod vectors;
 
 use machine::Machine;
-pub(crate) use plan::Plan;
+pub(crate) use plan::SweepPlan;
 use program::BATCH;
 
 pub(crate) struct Sweep {
@@ -33,7 +33,7 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
-    pub fn new(plan: Plan) -> Sweep {
+    pub fn new(plan: SweepPlan) -> Sweep {
         let (estimate, mut below) = (&plan.best, plan.work());
         let prices =
             estimate.program.stages.iter().zip(&estimate.stages).map(|(stage, &(nodes, work))| {

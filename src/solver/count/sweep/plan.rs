@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::dataflow::Dataflow;
 use super::machine::Machine;
-use super::program::{BATCH, Program, Stage};
+use super::program::{BATCH, Code, Stage};
 use super::schedule::Schedule;
 use super::shape::Shape;
 use super::vectors::Vectors;
@@ -22,7 +22,7 @@ const CONFIRMATIONS: usize = 3;
 #[derive(Clone)]
 pub(super) struct Estimate {
     pub order: Vec<usize>,
-    pub program: Arc<Program>,
+    pub program: Arc<Code>,
     /// For each stage, the nodes that enter it and the work spent in it.
     pub stages: Vec<(f64, f64)>,
     pub solutions: f64,
@@ -35,7 +35,7 @@ impl Estimate {
 }
 
 /// The best order so far for counting one model.
-pub(crate) struct Plan {
+pub(crate) struct SweepPlan {
     shape: Shape,
     pub(super) vectors: Vectors,
     pub(super) best: Estimate,
@@ -46,25 +46,31 @@ pub(crate) struct Plan {
 }
 
 /// The work of trying one candidate.
-pub(super) fn price(program: &Program, stage: &Stage, vectors: Vectors) -> f64 {
+pub(super) fn price(program: &Code, stage: &Stage, vectors: Vectors) -> f64 {
     let operations = stage.instructions.len() + 2 * (stage.columns + stage.results.len()) + 4;
     operations as f64 * vectors.price() * if program.is_wide { 2.0 } else { 1.0 }
 }
 
-impl Plan {
+impl SweepPlan {
     /// `None` if a sweep cannot count this model. `hint` is the [`order`](Self::order) that suited
     /// a model like it.
-    pub fn new(model: &Model, hint: &[usize]) -> Option<Plan> {
-        Plan::with(model, hint, Vectors::detected())
+    pub fn new(model: &Model, hint: &[usize]) -> Option<SweepPlan> {
+        SweepPlan::with(model, hint, Vectors::detected())
     }
 
-    pub(super) fn with(model: &Model, hint: &[usize], vectors: Vectors) -> Option<Plan> {
+    pub(super) fn with(model: &Model, hint: &[usize], vectors: Vectors) -> Option<SweepPlan> {
         let shape = Shape::new(model)?;
         let greedy = greedy_order(&shape);
         let best = compile(&shape, &greedy)?;
         let random = fastrand::Rng::with_seed(0);
-        let mut plan =
-            Plan { shape, vectors, best: best.clone(), memory: Vec::new(), random, spent: 0.0 };
+        let mut plan = SweepPlan {
+            shape,
+            vectors,
+            best: best.clone(),
+            memory: Vec::new(),
+            random,
+            spent: 0.0,
+        };
         plan.best = plan.sampled(best, 1);
         if plan.work() > 20.0 * plan.spent {
             let mut hinted: Vec<usize> = (0..greedy.len()).collect();
@@ -155,7 +161,7 @@ impl Plan {
 
 fn compile(shape: &Shape, order: &[usize]) -> Option<Estimate> {
     let schedule = Schedule::new(shape, order)?;
-    let program = Arc::new(Program::new(shape, &Dataflow::new(shape, &schedule)));
+    let program = Arc::new(Code::new(shape, &Dataflow::new(shape, &schedule)));
     let estimate =
         Estimate { order: schedule.order(), program, stages: Vec::new(), solutions: 0.0 };
     (estimate.program.lanes <= MAX_LANES).then_some(estimate)

@@ -19,12 +19,12 @@ const MAX_NARROW: i64 = 1 << 24;
 
 /// Where a column starts, in lanes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(super) struct Address {
     start: usize,
     is_buffer: bool,
 }
 
-impl Place {
+impl Address {
     /// For a batch that starts at the buffer's node `first`.
     #[inline(always)]
     pub fn at(self, first: usize) -> usize {
@@ -34,7 +34,7 @@ impl Place {
 
 pub(super) struct Instruction {
     pub op: Op,
-    pub inputs: [Place; 3],
+    pub inputs: [Address; 3],
     pub output: usize,
 }
 
@@ -47,10 +47,10 @@ pub(super) struct Stage {
     /// The candidates that the batch's nodes have left.
     pub rest: usize,
     /// What fills the columns of the next stage's buffer.
-    pub results: Vec<Place>,
+    pub results: Vec<Address>,
 }
 
-pub(super) struct Program {
+pub(super) struct Code {
     pub stages: Vec<Stage>,
     /// Run once, at the start.
     pub constants: Vec<Instruction>,
@@ -59,13 +59,13 @@ pub(super) struct Program {
     pub is_wide: bool,
 }
 
-impl Program {
-    pub fn new(shape: &Shape, flow: &Dataflow) -> Program {
+impl Code {
+    pub fn new(shape: &Shape, flow: &Dataflow) -> Code {
         let (last_stage, last_reader) = lifetimes(flow);
         let is_wide = flow.size > MAX_NARROW
             || shape.domains.iter().chain(&shape.groups).any(|&bits| bits >> 32 != 0);
-        let mut program = Program { stages: Vec::new(), constants: Vec::new(), lanes: 0, is_wide };
-        let mut places = vec![Place::default(); flow.values.len()];
+        let mut program = Code { stages: Vec::new(), constants: Vec::new(), lanes: 0, is_wide };
+        let mut places = vec![Address::default(); flow.values.len()];
         let mut computed = vec![Vec::new(); flow.results.len()];
         for (id, &(op, _)) in flow.values.iter().enumerate() {
             if id != ZERO && last_stage[id].is_none() {
@@ -84,7 +84,7 @@ impl Program {
             let columns = 1 + carried.len();
             let mut stage =
                 Stage { buffer: program.reserve(columns * BUFFER), columns, ..Stage::default() };
-            let column = |at: usize| Place { start: stage.buffer + at * BUFFER, is_buffer: true };
+            let column = |at: usize| Address { start: stage.buffer + at * BUFFER, is_buffer: true };
             carried.iter().enumerate().for_each(|(at, &id)| places[id] = column(at + 1));
             let mut free = scratch.clone();
             let mut take = |free: &mut Vec<usize>| {
@@ -97,7 +97,7 @@ impl Program {
             for &id in ids {
                 let (op, from) = flow.values[id];
                 let inputs = if op == Op::Lowest { candidates } else { from.map(|id| places[id]) };
-                places[id] = Place { start: take(&mut free), is_buffer: false };
+                places[id] = Address { start: take(&mut free), is_buffer: false };
                 stage.instructions.push(Instruction { op, inputs, output: places[id].start });
                 for input in from {
                     let is_spent = last_reader[input] == id && ids.contains(&input);

@@ -3,21 +3,21 @@
 //! Gaussian elimination from the last variable backwards finds every variable that earlier ones
 //! determine, even when no one stated equation says so.
 
-use super::shape::{MAX_SIZE, Shape, Sum};
+use super::shape::{MAX_SIZE, Shape, SweepSum};
 use crate::solver::engine::Relation;
 use crate::solver::presolve::gcd;
 
 /// A variable to branch on, which the first step lacks, and what follows from it.
-pub(super) struct Step {
+pub(super) struct Placement {
     pub chosen: Option<usize>,
     /// Each with the equation that gives its value. These equations imply all the others.
     pub forced: Vec<(usize, usize)>,
 }
 
 pub(super) struct Schedule {
-    pub steps: Vec<Step>,
+    pub steps: Vec<Placement>,
     /// The shape's sums, and then any derived equations that the steps use.
-    pub sums: Vec<Sum>,
+    pub sums: Vec<SweepSum>,
 }
 
 impl Schedule {
@@ -30,7 +30,7 @@ impl Schedule {
         let mut is_placed = vec![false; order.len()];
         for chosen in choices {
             chosen.inspect(|&var| is_placed[var] = true);
-            let gives = |sum: &Sum, var: usize, is_placed: &[bool]| {
+            let gives = |sum: &SweepSum, var: usize, is_placed: &[bool]| {
                 sum.terms.iter().all(|term| term.0 == var || is_placed[term.0])
             };
             let mut ready: Vec<_> =
@@ -39,7 +39,7 @@ impl Schedule {
             while !ready.is_empty() {
                 // A stated equation is cheaper, since its partial sum is being kept anyway.
                 let stated = ready.iter().enumerate().find_map(|(place, &(var, _))| {
-                    let is_apt = |sum: &Sum| {
+                    let is_apt = |sum: &SweepSum| {
                         sum.is_equation()
                             && sum.terms.iter().any(|term| term.0 == var)
                             && gives(sum, var, &is_placed)
@@ -53,14 +53,14 @@ impl Schedule {
                 is_placed[var] = true;
                 forced.push((var, sum));
             }
-            schedule.steps.push(Step { chosen, forced });
+            schedule.steps.push(Placement { chosen, forced });
         }
         Some(schedule)
     }
 
     /// The variables as they are placed.
     pub fn order(&self) -> Vec<usize> {
-        let placed = |step: &Step| {
+        let placed = |step: &Placement| {
             step.chosen.into_iter().chain(step.forced.iter().map(|f| f.0)).collect::<Vec<_>>()
         };
         self.steps.iter().flat_map(placed).collect()
@@ -68,9 +68,9 @@ impl Schedule {
 }
 
 /// Each forced variable, with an equation in it and in earlier variables that are not forced.
-fn eliminate(shape: &Shape, order: &[usize]) -> Option<Vec<(usize, Sum)>> {
+fn eliminate(shape: &Shape, order: &[usize]) -> Option<Vec<(usize, SweepSum)>> {
     let width = order.len();
-    let dense = |sum: &Sum| {
+    let dense = |sum: &SweepSum| {
         let mut row = vec![0; width + 1];
         sum.terms.iter().for_each(|&(var, factor)| row[var] = factor);
         row[width] = sum.total;
@@ -104,7 +104,7 @@ fn eliminate(shape: &Shape, order: &[usize]) -> Option<Vec<(usize, Sum)>> {
     rows[pivots.len()..].iter().all(|row| row[width] == 0).then_some(())?;
     let sparse = |(var, row): (usize, Vec<i64>)| {
         let terms = row[..width].iter().copied().enumerate().filter(|term| term.1 != 0).collect();
-        let sum = Sum { terms, relation: Relation::Equal, total: row[width] };
+        let sum = SweepSum { terms, relation: Relation::Equal, total: row[width] };
         (sum.size() <= MAX_SIZE).then_some((var, sum))
     };
     pivots.into_iter().zip(rows).map(sparse).collect()

@@ -7,18 +7,18 @@ use crate::solver::model::Model;
 const MAX_VARS: usize = 256;
 const MAX_SUMS: usize = 256;
 const MAX_GROUPS: usize = 2_048;
-/// The largest size of a sum: see [`Sum::size`].
+/// The largest size of a sum: see [`SweepSum::size`].
 pub(super) const MAX_SIZE: i64 = 1 << 50;
 
 /// A weighted sum of bit positions, compared with a constant.
 #[derive(Clone)]
-pub(super) struct Sum {
+pub(super) struct SweepSum {
     pub terms: Vec<(usize, i64)>,
     pub relation: Relation,
     pub total: i64,
 }
 
-impl Sum {
+impl SweepSum {
     /// A bound on every partial sum, with or without the total.
     pub fn size(&self) -> i64 {
         let sizes = self.terms.iter().map(|term| term.1.saturating_abs().saturating_mul(64));
@@ -39,7 +39,7 @@ pub(super) struct Shape {
     pub memberships: Vec<Vec<(usize, u32)>>,
     /// The values that each group's members can take between them.
     pub groups: Vec<u64>,
-    pub sums: Vec<Sum>,
+    pub sums: Vec<SweepSum>,
 }
 
 impl Shape {
@@ -133,7 +133,7 @@ impl Shape {
                 terms.push((var, factor.checked_mul(x.parts().1)?));
             }
         }
-        let sum = Sum { terms, relation, total: rest.try_into().ok()? };
+        let sum = SweepSum { terms, relation, total: rest.try_into().ok()? };
         match sum.terms[..] {
             [] => relation.holds(0, sum.total).then_some(()),
             _ => (sum.size() <= MAX_SIZE).then(|| self.sums.push(sum)),

@@ -1,5 +1,5 @@
 use super::vectors::Vectors;
-use super::{Plan, Sweep};
+use super::{Sweep, SweepPlan};
 use crate::solver::constraints::{AllDifferent, Linear};
 use crate::solver::engine::{Assignment, IntSet, Relation, Var};
 use crate::solver::model::Model;
@@ -53,7 +53,7 @@ fn every_order_and_instruction_set_counts_what_brute_force_does() {
         let model = random_model(&mut fastrand::Rng::with_seed(seed));
         let expected = brute_force(&model, &mut Assignment::new(Vec::new()));
         for vectors in Vectors::available() {
-            let Some(mut plan) = Plan::with(&model, &[], vectors) else { continue };
+            let Some(mut plan) = SweepPlan::with(&model, &[], vectors) else { continue };
             (0..seed % 4).for_each(|_| plan.improve());
             let (mut sweeps, mut count) = (vec![Sweep::new(plan)], 0);
             while let Some(mut sweep) = sweeps.pop() {

@@ -17,7 +17,7 @@ pub(super) enum Vectors {
 }
 
 /// Work that is compiled once for each level.
-pub(super) trait Task {
+pub(super) trait Vectorised {
     /// It must be `#[inline(always)]`, as must all that it calls.
     fn run(self);
 }
@@ -59,7 +59,7 @@ impl Vectors {
         [0.12, 0.025, 0.015][self as usize]
     }
 
-    pub fn run(self, task: impl Task) {
+    pub fn run(self, task: impl Vectorised) {
         match self {
             Vectors::Portable => task.run(),
             // SAFETY: the processor has this level.
@@ -113,7 +113,7 @@ impl Vectors {
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{BATCH, Lane, Task, VECTOR};
+    use super::{BATCH, Lane, VECTOR, Vectorised};
 
     const SWAP_HALVES: i32 = 0b10_11_00_01;
 
@@ -131,12 +131,12 @@ mod x86 {
     };
 
     #[target_feature(enable = "avx2,popcnt")]
-    pub fn run_avx2(task: impl Task) {
+    pub fn run_avx2(task: impl Vectorised) {
         task.run()
     }
 
     #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512cd,popcnt")]
-    pub fn run_avx512(task: impl Task) {
+    pub fn run_avx512(task: impl Vectorised) {
         task.run()
     }
 

@@ -19,14 +19,14 @@ const CONDITION: i64 = i64::MIN;
 
 /// The weights of the true literals add up to something in this relation to the total.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Row {
+pub(super) struct LiteralRow {
     pub relation: Relation,
     pub total: i64,
     /// Sorted.
     pub cells: Vec<(u32, i64)>,
 }
 
-impl Row {
+impl LiteralRow {
     /// Whether no two of its literals can both be true.
     pub fn is_exclusive(&self) -> bool {
         self.total == 1
@@ -37,18 +37,18 @@ impl Row {
 
 /// What a symmetry must keep about a literal.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum LiteralRole {
     Visible,
     Helper,
     /// Its variable is in a constraint that no row describes.
     Pinned,
 }
 
-pub(super) struct Graph {
+pub(super) struct LiteralGraph {
     /// Sorted, each a variable's index and a value.
     pub literals: Vec<(usize, i64)>,
-    pub roles: Vec<Role>,
-    pub rows: IndexSet<Row, FxBuildHasher>,
+    pub roles: Vec<LiteralRole>,
+    pub rows: IndexSet<LiteralRow, FxBuildHasher>,
     /// The rows of each literal.
     pub occurrences: Vec<Vec<u32>>,
     /// The cells made, and the combinations tried.
@@ -56,10 +56,10 @@ pub(super) struct Graph {
     pub tuning: &'static Tuning,
 }
 
-impl Graph {
+impl LiteralGraph {
     /// `None` if the model is too large.
-    pub fn new(model: &Model) -> Option<Graph> {
-        let mut graph = Graph {
+    pub fn new(model: &Model) -> Option<LiteralGraph> {
+        let mut graph = LiteralGraph {
             literals: Vec::new(),
             roles: Vec::new(),
             rows: IndexSet::default(),
@@ -69,7 +69,8 @@ impl Graph {
         };
         for (var, domain) in model.domains.iter().enumerate() {
             if (2..=model.tuning.max_moved_values).contains(&domain.len()) {
-                let role = if model.is_visible[var] { Role::Visible } else { Role::Helper };
+                let role =
+                    if model.is_visible[var] { LiteralRole::Visible } else { LiteralRole::Helper };
                 graph.literals.extend(domain.iter().map(|value| (var, value)));
                 graph.roles.resize(graph.literals.len(), role);
                 graph.add(Relation::Equal, 1, graph.of(Var::new(var)).map(|l| (l.0, 1)).collect());
@@ -86,7 +87,9 @@ impl Graph {
                 .all(|x| model.domains[x.index()].len() <= model.tuning.max_moved_values);
             if !is_narrow || graph.describe(model, &**constraint, &mut values).is_none() {
                 let literals: Vec<_> = scope.iter().flat_map(|&x| graph.of(x)).collect();
-                literals.iter().for_each(|literal| graph.roles[literal.0 as usize] = Role::Pinned);
+                literals
+                    .iter()
+                    .for_each(|literal| graph.roles[literal.0 as usize] = LiteralRole::Pinned);
                 graph.size += literals.len();
             }
             (graph.size <= MAX_CELLS).then_some(())?;
@@ -112,7 +115,7 @@ impl Graph {
     fn add(&mut self, relation: Relation, total: i64, mut cells: Vec<(u32, i64)>) {
         cells.sort_unstable();
         self.size += cells.len();
-        self.rows.insert(Row { relation, total, cells });
+        self.rows.insert(LiteralRow { relation, total, cells });
     }
 
     /// Adds rows that say exactly what a constraint says, if it can.
@@ -230,7 +233,7 @@ impl Graph {
                 let image = |&(literal, weight): &(u32, i64)| (images[literal as usize], weight);
                 let mut cells: Vec<_> = row.cells.iter().map(image).collect();
                 cells.sort_unstable();
-                self.rows.contains(&Row { cells, ..*row })
+                self.rows.contains(&LiteralRow { cells, ..*row })
             }
         })
     }

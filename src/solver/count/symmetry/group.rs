@@ -8,7 +8,7 @@
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::graph::Graph;
+use super::graph::LiteralGraph;
 use crate::solver::partition::Partition;
 
 pub(super) struct Group {
@@ -42,8 +42,8 @@ impl Colouring {
     }
 }
 
-struct Search<'a> {
-    graph: &'a Graph,
+struct Refinement<'a> {
+    graph: &'a LiteralGraph,
     given: &'a [u64],
     /// The colourings on the way to the base.
     levels: Vec<Colouring>,
@@ -51,8 +51,8 @@ struct Search<'a> {
 }
 
 impl Group {
-    pub fn new(graph: &Graph, colours: &[u64]) -> Group {
-        let mut search = Search { graph, given: colours, levels: Vec::new(), spent: 0 };
+    pub fn new(graph: &LiteralGraph, colours: &[u64]) -> Group {
+        let mut search = Refinement { graph, given: colours, levels: Vec::new(), spent: 0 };
         let mut colouring = search.refined(colours.to_vec());
         while let (Some(&first), true) = (
             colouring.members(colouring.target).first(),
@@ -99,7 +99,7 @@ impl Group {
     }
 }
 
-impl Search<'_> {
+impl Refinement<'_> {
     fn refined(&mut self, mut colours: Vec<u64>) -> Colouring {
         let mut classes = FxHashMap::<u64, usize>::default();
         loop {

@@ -10,13 +10,13 @@ mod group;
 mod tests;
 
 use dashu_int::UBig;
+use graph::{LiteralGraph, LiteralRole};
+use group::{Group, mix};
 use rustc_hash::FxHashSet;
 
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
 use crate::solver::model::Model;
-use graph::{Graph, Role};
-use group::{Group, mix};
 
 /// The solutions in which some atoms hold.
 #[derive(Clone, Debug)]
@@ -40,12 +40,12 @@ impl Branch {
     }
 }
 
-pub(crate) struct Symmetries(Graph);
+pub(crate) struct Symmetries(LiteralGraph);
 
 impl Symmetries {
     /// `None` if the model is too large to look at.
     pub fn new(model: &Model) -> Option<Symmetries> {
-        Graph::new(model).map(Symmetries)
+        LiteralGraph::new(model).map(Symmetries)
     }
 
     /// The order of the group, and whether that is more than a lower bound.
@@ -55,8 +55,8 @@ impl Symmetries {
     }
 
     fn group(&self, atoms: &[Atom]) -> Group {
-        let role = |(literal, &role): (u64, &Role)| match role {
-            Role::Pinned => mix(literal, 4),
+        let role = |(literal, &role): (u64, &LiteralRole)| match role {
+            LiteralRole::Pinned => mix(literal, 4),
             _ => role as u64,
         };
         let mut colours: Vec<u64> = (0..).zip(&self.0.roles).map(role).collect();
@@ -74,13 +74,13 @@ impl Symmetries {
         let mut group = self.group(&branch.atoms);
         let orbits =
             (0..self.0.literals.len()).map(|literal| group.orbits.leader(literal)).collect();
-        let splitter = Splitter { graph: &self.0, branch, domains, orbits, group };
+        let splitter = OrbitSplitter { graph: &self.0, branch, domains, orbits, group };
         splitter.by_variable().or_else(|| splitter.by_row())
     }
 }
 
-struct Splitter<'a> {
-    graph: &'a Graph,
+struct OrbitSplitter<'a> {
+    graph: &'a LiteralGraph,
     branch: &'a Branch,
     domains: &'a [IntSet],
     /// The leader of each literal's orbit.
@@ -88,7 +88,7 @@ struct Splitter<'a> {
     group: Group,
 }
 
-impl Splitter<'_> {
+impl OrbitSplitter<'_> {
     fn atom(&self, literal: usize) -> Atom {
         let (var, value) = self.graph.literals[literal];
         Var::new(var).equals(value)
@@ -120,7 +120,7 @@ impl Splitter<'_> {
             |&literal: &usize| (self.graph.occurrences[literal].len(), std::cmp::Reverse(literal));
         let is_apt = |&literal: &usize| {
             self.orbits[literal] != literal
-                && self.graph.roles[literal] == Role::Visible
+                && self.graph.roles[literal] == LiteralRole::Visible
                 && self.is_possible(literal)
                 && self.domains[self.graph.literals[literal].0].len() > 1
         };
@@ -191,7 +191,7 @@ impl Splitter<'_> {
             .iter()
             .filter(|row| row.relation == Relation::Equal && row.is_exclusive());
         let rows = rows.filter(|row| {
-            row.cells.iter().all(|cell| self.graph.roles[cell.0 as usize] == Role::Visible)
+            row.cells.iter().all(|cell| self.graph.roles[cell.0 as usize] == LiteralRole::Visible)
         });
         let kinds = rows.map(|row| {
             let mut literals: Vec<usize> = row.cells.iter().map(|cell| cell.0 as usize).collect();

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use super::rules::{Rule, Term};
-use super::{Kernel, MAX_RULES, MAX_VARS, Pending, Vars, Words};
+use super::rules::{KernelRule, KernelTerm};
+use super::words::{MAX_VARS, Pending, Vars, Words};
+use super::{Kernel, MAX_RULES};
 use crate::solver::engine::bits::Ones;
-use crate::solver::engine::constraint::{Constraint, Relation, Structure};
+use crate::solver::engine::constraint::Constraint;
 use crate::solver::engine::differences::{Differences, Edge, origin};
 use crate::solver::engine::int_set::IntSet;
 use crate::solver::engine::store::Store;
+use crate::solver::engine::structure::{Relation, Structure};
 use crate::solver::engine::var::Var;
 use crate::solver::tuning::Tuning;
 
@@ -16,14 +18,14 @@ use crate::solver::tuning::Tuning;
 const MAX_NUMBER: i128 = 1 << 44;
 const UNBOUNDED: i64 = 1 << 60;
 
-struct Builder {
+struct KernelBuilder {
     /// Holds the first bounds of each variable.
     store: Store,
     bits: [u64; MAX_VARS],
     degrees: Vec<f32>,
     differences: Differences,
-    required: Vec<Rule>,
-    optional: Vec<Rule>,
+    required: Vec<KernelRule>,
+    optional: Vec<KernelRule>,
 }
 
 impl Kernel {
@@ -43,7 +45,7 @@ impl Kernel {
             store.add(min, max);
         }
         let degrees = vec![0.0; domains.len()];
-        let mut builder = Builder {
+        let mut builder = KernelBuilder {
             store,
             bits,
             degrees,
@@ -56,7 +58,7 @@ impl Kernel {
     }
 }
 
-impl Builder {
+impl KernelBuilder {
     fn base(&self, x: Var) -> i64 {
         self.store.states[x.index()].base
     }
@@ -86,7 +88,7 @@ impl Builder {
             .then(|| xs.iter().for_each(|x| self.degrees[x.index()] += 1.0))
     }
 
-    fn spread(&self, xs: &[Var]) -> Option<Rule> {
+    fn spread(&self, xs: &[Var]) -> Option<KernelRule> {
         let origins: Vec<i128> = xs.iter().map(|&x| origin(&self.store, x)).collect();
         let lowest = *origins.iter().min().filter(|_| xs.len() > 2)?;
         let member = |(x, origin): (&Var, &i128)| {
@@ -95,11 +97,11 @@ impl Builder {
                 .filter(|&shift| shift <= self.bits[x.index()].leading_zeros())?;
             Some((x.index() as u8, shift))
         };
-        xs.iter().zip(&origins).map(member).collect::<Option<_>>().map(Rule::Spread)
+        xs.iter().zip(&origins).map(member).collect::<Option<_>>().map(KernelRule::Spread)
     }
 
     fn add_sum(&mut self, stated: &[(i64, Var)], relation: Relation, total: i64) -> Option<()> {
-        let (mut terms, mut rest) = (Vec::<Term>::new(), i128::from(total));
+        let (mut terms, mut rest) = (Vec::<KernelTerm>::new(), i128::from(total));
         for &(factor, x) in stated {
             let var = x.index() as u8;
             if i128::from(factor).abs() > MAX_NUMBER || terms.iter().any(|term| term.var == var) {
@@ -108,13 +110,13 @@ impl Builder {
             rest -= i128::from(factor) * i128::from(x.apply(self.base(x)));
             terms.extend(
                 (self.bits[x.index()] != 1 && factor != 0)
-                    .then_some(Term { var, factor: factor * x.parts().1 }),
+                    .then_some(KernelTerm { var, factor: factor * x.parts().1 }),
             );
         }
         let total = (rest.abs() <= MAX_NUMBER && terms.len() <= 64).then_some(rest as i64)?;
         if let (
             Relation::NotEqual,
-            &[Term { var: x, factor: a @ (1 | -1) }, Term { var: y, factor: b }],
+            &[KernelTerm { var: x, factor: a @ (1 | -1) }, KernelTerm { var: y, factor: b }],
         ) = (relation, &terms[..])
             && a == -b
             && let [x, y] = [x, y].map(|var| Var::new(var.into()))
@@ -125,24 +127,24 @@ impl Builder {
         }
         terms.iter().for_each(|term| self.degrees[usize::from(term.var)] += 1.0);
         self.required.push(match relation {
-            Relation::Equal => Rule::Between { terms, least: total, most: total },
-            Relation::AtMost => Rule::Between { terms, least: -UNBOUNDED, most: total },
-            Relation::NotEqual => Rule::Avoids { terms, total },
+            Relation::Equal => KernelRule::Between { terms, least: total, most: total },
+            Relation::AtMost => KernelRule::Between { terms, least: -UNBOUNDED, most: total },
+            Relation::NotEqual => KernelRule::Avoids { terms, total },
         });
         Some(())
     }
 
     fn finish(self) -> Kernel {
-        let Builder { store, bits, degrees, mut differences, required, optional } = self;
+        let KernelBuilder { store, bits, degrees, mut differences, required, optional } = self;
         differences.finish(&store);
         let first = |count: usize| 1u128.unbounded_shl(count as u32).wrapping_sub(1);
         let required_mask = first(required.len());
-        let rules: Vec<Rule> = required.into_iter().chain(optional).take(MAX_RULES).collect();
-        let scope = |rule: &Rule| match rule {
-            Rule::Between { terms, .. } | Rule::Avoids { terms, .. } => {
+        let rules: Vec<KernelRule> = required.into_iter().chain(optional).take(MAX_RULES).collect();
+        let scope = |rule: &KernelRule| match rule {
+            KernelRule::Between { terms, .. } | KernelRule::Avoids { terms, .. } => {
                 terms.iter().map(|term| term.var.into()).collect()
             }
-            Rule::Spread(members) => members.iter().map(|member| member.0.into()).collect(),
+            KernelRule::Spread(members) => members.iter().map(|member| member.0.into()).collect(),
         };
         let scopes: Vec<Vec<u32>> = rules.iter().map(scope).collect();
         let all = first(rules.len());

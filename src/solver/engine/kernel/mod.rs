@@ -6,61 +6,18 @@
 
 mod build;
 mod rules;
+mod words;
+
+use rules::KernelRule;
+use words::{MAX_VARS, Pending, Vars, Words};
 
 use super::bits::{Ones, shifted, span};
 use super::domains::Conflict;
 use super::pacing::Pacing;
 use super::space::{Propagation, Space};
-use super::var::{Atom, Test, Var};
-use rules::Rule;
+use super::var::{Atom, Comparison, Var};
 
-/// A variable's index is a byte, so indexing by it needs no check.
-const MAX_VARS: usize = 256;
 const MAX_RULES: usize = 128;
-
-/// A set of variables.
-type Vars = [u64; MAX_VARS / 64];
-
-/// What has yet to be done about changes: the rules to run, and the length of `Words::fixed`.
-#[derive(Clone, Copy, Default)]
-struct Pending {
-    rules: u128,
-    fixed: usize,
-}
-
-struct Words {
-    bits: [u64; MAX_VARS],
-    /// The variables that have not yet passed their values on to their neighbours.
-    open: Vars,
-    /// The rules that each variable is in.
-    watchers: [u128; MAX_VARS],
-    /// Variables that have just been left with one value, or with none.
-    fixed: [u8; 2 * MAX_VARS],
-    pending: Pending,
-}
-
-impl Words {
-    /// Keeps the values in `mask`. It has no branch, and a domain that runs out is noticed later.
-    #[inline(always)]
-    fn keep(&mut self, var: u8, mask: u64) {
-        let mut pending = self.pending;
-        self.keep_with(&mut pending, var, mask);
-        self.pending = pending;
-    }
-
-    /// For a loop that holds `pending` in registers.
-    #[inline(always)]
-    fn keep_with(&mut self, pending: &mut Pending, var: u8, mask: u64) {
-        let old = self.bits[usize::from(var)];
-        let new = old & mask;
-        self.bits[usize::from(var)] = new;
-        // Variable 0 is the constant, which no rule watches.
-        pending.rules |=
-            self.watchers[usize::from(std::hint::select_unpredictable(new != old, var, 0))];
-        self.fixed[pending.fixed % (2 * MAX_VARS)] = var;
-        pending.fixed += usize::from((new != old) & (new & new.wrapping_sub(1) == 0));
-    }
-}
 
 pub(crate) struct Kernel {
     words: Box<Words>,
@@ -72,7 +29,7 @@ pub(crate) struct Kernel {
     neighbours: Vec<Vars>,
     patterns: Vec<[u64; 2]>,
     /// The optional rules come last, so that they run when nothing else is waiting.
-    rules: Vec<Rule>,
+    rules: Vec<KernelRule>,
     /// For each rule: its variables, and how it has been doing if it is optional.
     scopes: Vec<Vec<u32>>,
     pacings: Vec<Pacing>,
@@ -207,10 +164,10 @@ impl Space for Kernel {
     fn assume(&mut self, atom: Atom) -> Result<(), Conflict> {
         let base = self.bases[atom.index()];
         let mask = match atom.test {
-            Test::Equal => shifted(1, atom.value.saturating_sub(base)),
-            Test::NotEqual => !shifted(1, atom.value.saturating_sub(base)),
-            Test::AtLeast if atom.side & 1 == 0 => span(atom.value.saturating_sub(base), 63),
-            Test::AtLeast => span(0, (!atom.value).saturating_sub(base)),
+            Comparison::Equal => shifted(1, atom.value.saturating_sub(base)),
+            Comparison::NotEqual => !shifted(1, atom.value.saturating_sub(base)),
+            Comparison::AtLeast if atom.side & 1 == 0 => span(atom.value.saturating_sub(base), 63),
+            Comparison::AtLeast => span(0, (!atom.value).saturating_sub(base)),
         };
         self.words.keep(atom.index() as u8, mask);
         if self.word(atom.var()) == 0 { Err(Conflict(())) } else { Ok(()) }

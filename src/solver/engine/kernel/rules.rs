@@ -2,24 +2,24 @@
 //!
 //! No domain is empty when a rule starts.
 
-use super::Words;
+use super::words::Words;
 use crate::solver::engine::bits::{Ones, shifted};
 
 #[derive(Clone, Copy)]
-pub(super) struct Term {
+pub(super) struct KernelTerm {
     pub var: u8,
     pub factor: i64,
 }
 
-pub(super) enum Rule {
+pub(super) enum KernelRule {
     /// The sum of at most 64 terms lies between two bounds.
     Between {
-        terms: Vec<Term>,
+        terms: Vec<KernelTerm>,
         least: i64,
         most: i64,
     },
     Avoids {
-        terms: Vec<Term>,
+        terms: Vec<KernelTerm>,
         total: i64,
     },
     /// Different variables, each with the shift that lines its bits up with the others', need as
@@ -32,20 +32,20 @@ fn ends(word: u64) -> (i64, i64) {
     ((word | 1 << 63).trailing_zeros().into(), (word | 1).ilog2().into())
 }
 
-impl Rule {
+impl KernelRule {
     /// Returns false on a conflict. `own` is the rule's bit among those waiting.
     #[inline(always)]
     pub fn apply(&self, words: &mut Words, own: u128) -> bool {
         match self {
-            Rule::Between { terms, least, most } => between(words, terms, *least, *most, own),
-            Rule::Avoids { terms, total } => avoids(words, terms, *total),
-            Rule::Spread(members) => spread(words, members),
+            KernelRule::Between { terms, least, most } => between(words, terms, *least, *most, own),
+            KernelRule::Avoids { terms, total } => avoids(words, terms, *total),
+            KernelRule::Spread(members) => spread(words, members),
         }
     }
 }
 
 #[inline(always)]
-fn between(words: &mut Words, terms: &[Term], least: i64, most: i64, own: u128) -> bool {
+fn between(words: &mut Words, terms: &[KernelTerm], least: i64, most: i64, own: u128) -> bool {
     // How far the sum may rise above its least value, and fall below its greatest.
     let (mut rise, mut fall) = (most, -least);
     let (mut open, mut widest) = (0u64, 0);
@@ -84,9 +84,10 @@ fn between(words: &mut Words, terms: &[Term], least: i64, most: i64, own: u128) 
 /// Two unit terms must rise by `rise` between them, so each one's values are the other's, shifted
 /// and perhaps reversed.
 #[inline(always)]
-fn pair(words: &mut Words, x: Term, y: Term, rise: i64) {
+fn pair(words: &mut Words, x: KernelTerm, y: KernelTerm, rise: i64) {
     let (x_bits, y_bits) = (words.bits[usize::from(x.var)], words.bits[usize::from(y.var)]);
-    let start = |term: Term, bits: u64| if term.factor > 0 { ends(bits).0 } else { -ends(bits).1 };
+    let start =
+        |term: KernelTerm, bits: u64| if term.factor > 0 { ends(bits).0 } else { -ends(bits).1 };
     // x + y = total if the signs are alike, and otherwise x - y = total.
     let total = x.factor * (rise + start(x, x_bits) + start(y, y_bits));
     let (for_x, for_y) = match x.factor == y.factor {
@@ -99,7 +100,7 @@ fn pair(words: &mut Words, x: Term, y: Term, rise: i64) {
     words.keep(y.var, for_y);
 }
 
-fn avoids(words: &mut Words, terms: &[Term], mut rest: i64) -> bool {
+fn avoids(words: &mut Words, terms: &[KernelTerm], mut rest: i64) -> bool {
     let mut open = None;
     for term in terms {
         let (min, max) = ends(words.bits[usize::from(term.var)]);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 
-use super::sum::floor_div_mod;
-use super::{Condition, Graph, Operation, Sum, Term, Test};
+use super::graph::{Condition, Graph, Operation, Test};
+use super::sum::{Sum, Term, floor_div_mod};
 use crate::report::diagnostic::Span;
 use crate::solver::engine::{Assignment, Constraint, IntSet};
 

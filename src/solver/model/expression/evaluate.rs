@@ -3,8 +3,8 @@
 use dashu_int::IBig;
 use rustc_hash::FxHashMap;
 
-use super::sum::floor_div_mod;
-use super::{Condition, Graph, Operation, Sum, Term, Test};
+use super::graph::{Condition, Graph, Operation, Test};
+use super::sum::{Sum, Term, floor_div_mod};
 use crate::solver::engine::Assignment;
 
 /// Nodes shallower than this are cheaper to work out again than to remember.

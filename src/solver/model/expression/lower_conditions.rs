@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use dashu_base::Abs;
 
-use super::{Condition, Graph, Sum, Term, Test, TooWide};
+use super::graph::{Condition, Graph, Test, TooWide};
+use super::sum::{Sum, Term};
 use crate::solver::constraints::{Clause, Conditional, Negation};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
 

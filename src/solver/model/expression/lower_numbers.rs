@@ -4,7 +4,8 @@
 use dashu_base::Abs;
 use dashu_int::IBig;
 
-use super::{Graph, Operation, Range, Sum, Term, TooWide};
+use super::graph::{Graph, Operation, Range, TooWide};
+use super::sum::{Sum, Term};
 use crate::report::diagnostic::Span;
 use crate::solver::constraints::{Clause, Element, Linear, Maximum, Product};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};

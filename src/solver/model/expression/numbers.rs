@@ -3,8 +3,8 @@
 use dashu_base::Abs;
 use dashu_int::IBig;
 
-use super::sum::floor_div_mod;
-use super::{Condition, Graph, Operation, Range, Sum, Term, Test};
+use super::graph::{Condition, Graph, Operation, Range, Test};
+use super::sum::{Sum, Term, floor_div_mod};
 
 fn hull(values: impl IntoIterator<Item = IBig>) -> Range {
     let ranges = values.into_iter().map(|value| (value.clone(), value));

@@ -1,7 +1,8 @@
 //! Turns a nonlinear expression over a few small variables into a table, which prunes every value
 //! that it can and needs no variables for the expression's parts.
 
-use super::{Condition, Evaluator, Graph, Operation, Support};
+use super::evaluate::Evaluator;
+use super::graph::{Condition, Graph, Operation, Support};
 use crate::solver::constraints::{Clause, Table};
 use crate::solver::engine::{Assignment, IntSet, Var};
 

@@ -58,7 +58,7 @@ struct Search {
     portfolio: Portfolio,
     /// After propagation. It is empty until the first turn is over.
     domains: Vec<IntSet>,
-    sweep: Option<sweep::Plan>,
+    sweep: Option<sweep::SweepPlan>,
     children: Option<Vec<Branch>>,
 }
 
@@ -193,7 +193,7 @@ impl Job {
     }
 }
 
-fn is_ready(plan: &sweep::Plan, tuning: &Tuning) -> bool {
+fn is_ready(plan: &sweep::SweepPlan, tuning: &Tuning) -> bool {
     plan.spent() >= (plan.work() / tuning.sweep_trial).min(MAX_PLANNING)
 }
 
@@ -222,10 +222,10 @@ impl Search {
                     Model { domains: self.domains.clone(), ..task.stated.clone() },
                     lock(&task.hint).clone(),
                 );
-                self.sweep = sweep::Plan::new(&model, &hint);
+                self.sweep = sweep::SweepPlan::new(&model, &hint);
             }
         }
-        let expected = self.sweep.as_ref().map_or(f64::INFINITY, sweep::Plan::work);
+        let expected = self.sweep.as_ref().map_or(f64::INFINITY, sweep::SweepPlan::work);
         if branch.is_symmetric && (self.sweep.is_some() || work > tuning.job_work / 2.0) {
             branch.is_symmetric = false;
             let symmetries =
@@ -247,7 +247,7 @@ impl Search {
     }
 
     /// Whether search finds solutions more cheaply than the sweep should, if that is clear yet.
-    fn beats(&self, plan: &sweep::Plan) -> Option<bool> {
+    fn beats(&self, plan: &sweep::SweepPlan) -> Option<bool> {
         let (work, found) = (self.portfolio.work() as f64, self.portfolio.found as f64);
         let theirs = work * plan.solutions() / plan.work();
         match () {
@@ -257,7 +257,7 @@ impl Search {
         }
     }
 
-    fn better_sweep(&mut self, tuning: &Tuning) -> Option<sweep::Plan> {
+    fn better_sweep(&mut self, tuning: &Tuning) -> Option<sweep::SweepPlan> {
         let plan =
             self.sweep.as_ref().filter(|plan| self.children.is_none() && is_ready(plan, tuning))?;
         let work = self.portfolio.work() as f64;

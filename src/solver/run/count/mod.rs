@@ -10,17 +10,17 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use dashu_int::UBig;
+use job::Task;
+use pool::Pool;
 
 use super::shard::Dealer;
-use crate::solver::count::parts::{self, Part};
+use crate::solver::count::parts::{self, Component};
 use crate::solver::count::symmetry::Branch;
 use crate::solver::engine::{Atom, Outside};
 use crate::solver::model::Model;
 use crate::solver::presolve::{presolve, settled};
 use crate::solver::search::method::Statistics;
 use crate::solver::search::plan::Plan;
-use job::Task;
-use pool::Pool;
 
 /// How long a part is counted on one thread, and the longest that it is then counted at a time.
 const FIRST_ROUND: Duration = Duration::from_millis(2);
@@ -40,7 +40,7 @@ pub(super) struct Counter {
     /// The product of the finished parts' counts.
     product: UBig,
     /// The last is the largest. It starts first, and is the one that shards share out.
-    waiting: Vec<Part>,
+    waiting: Vec<Component>,
     /// They take turns, so that one with no solution is soon noticed.
     started: VecDeque<Started>,
     is_first: bool,
@@ -94,7 +94,7 @@ impl Counter {
         self.product.is_zero() || (self.started.is_empty() && self.waiting.is_empty())
     }
 
-    fn start(&mut self, part: &Part) {
+    fn start(&mut self, part: &Component) {
         let stated = part.model(&self.model);
         let Ok(presolved) = presolve(stated.clone()) else {
             self.started.clear();

@@ -8,12 +8,13 @@ mod landscape;
 
 use std::sync::Arc;
 
+use landscape::{Gauge, Landscape};
+
 use super::method::{Method, Statistics, Step};
 use crate::solver::engine::{
     Assignment, Constraint, Domains, Engine, Propagation, Space, Structure, Var,
 };
 use crate::solver::model::Model;
-use landscape::{Gauge, Landscape};
 
 /// No one temperature suits every model, so these take turns.
 const TEMPERATURES: [f64; 4] = [0.2, 0.3, 0.13, 0.45];
@@ -21,7 +22,7 @@ const MOVES_PER_TEMPERATURE: u64 = 200_000;
 /// With more constraints that only say yes or no, it is not worth its memory.
 const MAX_BLIND: usize = 20_000;
 
-pub(crate) struct Local {
+pub(crate) struct LocalSearch {
     landscape: Landscape,
     /// Holds the domains after propagation at the root.
     root: Engine,
@@ -33,9 +34,9 @@ pub(crate) struct Local {
     blind_share: f64,
 }
 
-impl Local {
+impl LocalSearch {
     /// `None` if the model does not suit local search.
-    pub fn new(original: &Model, presolved: &Model, seed: u64) -> Option<Local> {
+    pub fn new(original: &Model, presolved: &Model, seed: u64) -> Option<LocalSearch> {
         let is_blind = |constraint: &&Arc<dyn Constraint>| {
             !matches!(constraint.structure(), Structure::Linear(..) | Structure::AllDifferent(_))
         };
@@ -67,7 +68,7 @@ impl Local {
         }
         let landscape = Landscape::new(original, domains, values)?;
         let blind_share = blind as f64 / landscape.gauges.len().max(1) as f64;
-        Some(Local { landscape, root, homes, random, moves: 0, blind_share })
+        Some(LocalSearch { landscape, root, homes, random, moves: 0, blind_share })
     }
 
     /// A variable of a violated constraint, and a value to try for it.
@@ -167,7 +168,7 @@ fn deal(domains: &Domains, xs: &[Var], values: &mut Assignment, random: &mut fas
     }
 }
 
-impl Method for Local {
+impl Method for LocalSearch {
     fn run(&mut self, limit: u64) -> Step {
         while !self.landscape.violated.is_empty() {
             if self.landscape.work >= limit {

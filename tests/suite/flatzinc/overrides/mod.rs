@@ -5,9 +5,10 @@ mod cases;
 
 use std::collections::BTreeSet;
 
-use super::compilers::{Compiler, Library};
 use batch::Solutions;
 use cases::{PLAIN, REIFIABLE, SETTLED};
+
+use super::compilers::{Compiler, Library};
 
 /// Whether a context holds, given `$h` and the truth of the call.
 type Meaning = fn(bool, bool) -> bool;

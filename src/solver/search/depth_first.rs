@@ -15,7 +15,7 @@ enum State {
     Exhausted,
 }
 
-pub(crate) struct Plain<S> {
+pub(crate) struct DepthFirst<S> {
     space: S,
     brancher: Brancher,
     plan: Plan,
@@ -31,11 +31,11 @@ pub(crate) struct Plain<S> {
     statistics: Statistics,
 }
 
-impl<S: Space> Plain<S> {
+impl<S: Space> DepthFirst<S> {
     pub fn new(space: S, model: &Model, plan: Plan) -> Self {
         let phases = [&plan.phases[..], plan.advice(model)].concat();
         let brancher = Brancher::new(&phases, &space, &plan).and_the_rest(&plan);
-        Plain {
+        DepthFirst {
             space,
             brancher,
             plan,
@@ -104,7 +104,7 @@ impl<S: Space> Plain<S> {
     }
 }
 
-impl<S: Space + Send> Method for Plain<S> {
+impl<S: Space + Send> Method for DepthFirst<S> {
     fn run(&mut self, limit: u64) -> Step {
         if self.state == State::Solved {
             self.next_branch(true);

@@ -13,7 +13,7 @@ use crate::solver::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space
 use crate::solver::model::{Model, Restarts};
 use crate::solver::tuning::Route;
 
-pub(crate) struct Learner {
+pub(crate) struct ClauseLearning {
     engine: Engine,
     plan: Plan,
     stated: Brancher,
@@ -48,8 +48,8 @@ pub(crate) struct Learner {
     last_event: Traced,
 }
 
-impl Learner {
-    pub fn new(model: &Model, plan: Plan) -> Learner {
+impl ClauseLearning {
+    pub fn new(model: &Model, plan: Plan) -> ClauseLearning {
         let engine = model.engine(true);
         let (domains, count) = (&engine.domains, engine.var_count());
         let mut order: Vec<u32> = (0..count as u32).collect();
@@ -61,7 +61,7 @@ impl Learner {
             }
         }
         let is_wide = |var: usize| domains.size(Var::new(var)) > plan.tuning.max_stepped;
-        Learner {
+        ClauseLearning {
             stated: Brancher::new(&[&plan.phases[..], plan.advice(model)].concat(), &engine, &plan),
             restarts: model.restarts,
             activity: Activity::new(order, is_wide, plan.tuning.max_active_atoms),
@@ -242,7 +242,7 @@ impl Learner {
     }
 }
 
-impl Method for Learner {
+impl Method for ClauseLearning {
     fn run(&mut self, limit: u64) -> Step {
         while !self.is_exhausted {
             let outcome = match std::mem::take(&mut self.has_failed) {

@@ -4,8 +4,8 @@
 //! that learns from failures. Each round gives every rule twice the failures of the last.
 
 use super::brancher::Brancher;
+use super::depth_first::DepthFirst;
 use super::method::{Method, Statistics, Step};
-use super::plain::Plain;
 use super::plan::Plan;
 use crate::solver::engine::{Assignment, Engine, Structure, Var};
 use crate::solver::model::{Model, Phase, ValueRule, VarRule};
@@ -13,8 +13,8 @@ use crate::solver::model::{Model, Phase, ValueRule, VarRule};
 /// With more variables and constraints, another engine costs too much.
 const MAX_SIZE: usize = 50_000;
 
-pub(crate) struct Scout {
-    search: Plain<Engine>,
+pub(crate) struct RapidRestarts {
+    search: DepthFirst<Engine>,
     plan: Plan,
     rules: Vec<Phase>,
     attempts: usize,
@@ -22,8 +22,8 @@ pub(crate) struct Scout {
     deadline: u64,
 }
 
-impl Scout {
-    pub fn new(model: &Model, plan: &Plan) -> Option<Scout> {
+impl RapidRestarts {
+    pub fn new(model: &Model, plan: &Plan) -> Option<RapidRestarts> {
         (model.domains.len() + model.constraints.len() <= MAX_SIZE).then_some(())?;
         let mut distinct = indexmap::IndexSet::<Var>::new();
         for constraint in &model.constraints {
@@ -42,8 +42,8 @@ impl Scout {
             }
         }
         (!rules.is_empty()).then(|| {
-            let search = Plain::new(model.engine(false), model, plan.clone());
-            Scout { search, plan: plan.clone(), rules, attempts: 0, deadline: 0 }
+            let search = DepthFirst::new(model.engine(false), model, plan.clone());
+            RapidRestarts { search, plan: plan.clone(), rules, attempts: 0, deadline: 0 }
         })
     }
 
@@ -59,7 +59,7 @@ impl Scout {
     }
 }
 
-impl Method for Scout {
+impl Method for RapidRestarts {
     fn run(&mut self, limit: u64) -> Step {
         if self.search.statistics().failures >= self.deadline {
             self.next_attempt();
@@ -100,7 +100,7 @@ fn restarts_neither_lose_nor_invent_a_solution() {
         let program = crate::language::compile::Loader::new().load_text(&text).unwrap();
         let model = program.model();
         let plan = Plan::new(model, &Default::default(), super::Goal::One);
-        let mut scout = Scout::new(model, &plan).unwrap();
+        let mut scout = RapidRestarts::new(model, &plan).unwrap();
         let mut steps = std::iter::repeat_with(|| scout.run(scout.work() + 100));
         let is_solved = steps.find(|&step| step != Step::Paused) == Some(Step::Solution);
         assert_eq!(is_solved, [0, 3].contains(&(n % 4)), "{n}");

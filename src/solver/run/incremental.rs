@@ -8,20 +8,20 @@ use crate::report::error::Error;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
 use crate::solver::presolve::presolve;
+use crate::solver::search::depth_first::DepthFirst;
 use crate::solver::search::method::{Method, Statistics, Step};
-use crate::solver::search::plain::Plain;
 use crate::solver::search::plan::{Goal, Learning, Options, Order, Plan};
 
-pub(crate) struct Prober<'a> {
+pub(crate) struct Incremental<'a> {
     model: &'a Model,
     options: Options,
     search: Option<Box<dyn Method>>,
     scratch: Assignment,
 }
 
-impl<'a> Prober<'a> {
+impl<'a> Incremental<'a> {
     /// With an objective, its solutions are the optimal ones under the assumptions.
-    pub fn new(model: &'a Model, options: &Options) -> Prober<'a> {
+    pub fn new(model: &'a Model, options: &Options) -> Incremental<'a> {
         let options = Options { order: Order::Free, ..options.clone() };
         let is_quick = model.objective.is_none() && options.learning != Learning::On;
         let presolved = is_quick.then(|| presolve(model.clone()).ok()).flatten();
@@ -30,11 +30,11 @@ impl<'a> Prober<'a> {
         let search = presolved.map(|model| -> Box<dyn Method> {
             let plan = Plan::new(&model, &options, Goal::List);
             match model.kernel() {
-                Some(kernel) => Box::new(Plain::new(kernel, &model, plan)),
-                None => Box::new(Plain::new(model.engine(false), &model, plan)),
+                Some(kernel) => Box::new(DepthFirst::new(kernel, &model, plan)),
+                None => Box::new(DepthFirst::new(model.engine(false), &model, plan)),
             }
         });
-        Prober { model, options, search, scratch }
+        Incremental { model, options, search, scratch }
     }
 
     /// Up to `most` solutions in which the atoms hold, if they can be found quickly. Which they are

@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use super::annotations::Search;
-use super::output::Output;
+use super::annotations::Annotations;
+use super::output::OutputItem;
 use crate::report::error::Error;
 use crate::solver::engine::{Atom, Constraint, IntSet, Relation, Var};
 use crate::solver::model::Objective;
@@ -34,9 +34,9 @@ pub(super) enum Function {
 }
 
 /// Makes a constraint from the model's counterparts of some lists of variables.
-pub(super) type Maker = Box<dyn Fn(Vec<Vec<Var>>) -> Result<Arc<dyn Constraint>, Error>>;
+pub(super) type Constructor = Box<dyn Fn(Vec<Vec<Var>>) -> Result<Arc<dyn Constraint>, Error>>;
 
-pub(super) enum Rule {
+pub(super) enum Item {
     Linear(Vec<(i64, Var)>, Relation, i64, Link),
     AnyOf(Vec<Atom>, Link),
     Member(Var, IntSet, Link),
@@ -44,7 +44,7 @@ pub(super) enum Rule {
     Odd(Vec<Atom>),
     /// The arguments, and the result.
     Function(Function, Vec<Var>, Var),
-    Global(Vec<Vec<Var>>, Maker),
+    Global(Vec<Vec<Var>>, Constructor),
 }
 
 /// The comparison that holds exactly when this one does not.
@@ -69,10 +69,10 @@ pub(super) struct Draft {
     pub domains: Vec<IntSet>,
     /// The variables that were declared without a range.
     pub unbounded: Vec<usize>,
-    pub rules: Vec<Rule>,
-    pub outputs: Vec<Output>,
+    pub items: Vec<Item>,
+    pub outputs: Vec<OutputItem>,
     pub objective: Option<Objective>,
-    pub search: Search,
+    pub search: Annotations,
 }
 
 impl Draft {
@@ -86,7 +86,7 @@ impl Draft {
         let domain = &mut self.domains[plain.index()];
         let narrowed = domain.intersection(&set.mapped(sign, -i128::from(sign) * shift));
         if narrowed.is_empty() {
-            self.rules.push(Rule::AnyOf(Vec::new(), Link::ALWAYS));
+            self.items.push(Item::AnyOf(Vec::new(), Link::ALWAYS));
         } else if narrowed != *domain {
             *domain = narrowed;
         }

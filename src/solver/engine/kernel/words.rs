@@ -1,0 +1,48 @@
+//! The kernel's domains: one word each.
+
+/// A variable's index is a byte, so indexing by it needs no check.
+pub(super) const MAX_VARS: usize = 256;
+
+/// A set of variables.
+pub(super) type Vars = [u64; MAX_VARS / 64];
+
+/// What has yet to be done about changes: the rules to run, and the length of `Words::fixed`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pending {
+    pub rules: u128,
+    pub fixed: usize,
+}
+
+pub(super) struct Words {
+    pub bits: [u64; MAX_VARS],
+    /// The variables that have not yet passed their values on to their neighbours.
+    pub open: Vars,
+    /// The rules that each variable is in.
+    pub watchers: [u128; MAX_VARS],
+    /// Variables that have just been left with one value, or with none.
+    pub fixed: [u8; 2 * MAX_VARS],
+    pub pending: Pending,
+}
+
+impl Words {
+    /// Keeps the values in `mask`. It has no branch, and a domain that runs out is noticed later.
+    #[inline(always)]
+    pub fn keep(&mut self, var: u8, mask: u64) {
+        let mut pending = self.pending;
+        self.keep_with(&mut pending, var, mask);
+        self.pending = pending;
+    }
+
+    /// For a loop that holds `pending` in registers.
+    #[inline(always)]
+    pub fn keep_with(&mut self, pending: &mut Pending, var: u8, mask: u64) {
+        let old = self.bits[usize::from(var)];
+        let new = old & mask;
+        self.bits[usize::from(var)] = new;
+        // Variable 0 is the constant, which no rule watches.
+        pending.rules |=
+            self.watchers[usize::from(std::hint::select_unpredictable(new != old, var, 0))];
+        self.fixed[pending.fixed % (2 * MAX_VARS)] = var;
+        pending.fixed += usize::from((new != old) & (new & new.wrapping_sub(1) == 0));
+    }
+}

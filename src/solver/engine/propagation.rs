@@ -1,0 +1,304 @@
+//! The loop that runs propagators and clauses to a fixpoint.
+
+use super::agenda::{Agenda, change};
+use super::clauses::Clauses;
+use super::differences::Differences;
+use super::domains::{Conflict, Domains};
+use super::log::Cause;
+use super::nogood::{Analysis, Nogood};
+use super::pacing::Pacing;
+use super::propagator::{Propagator, Status};
+use super::space::{Propagation, Space};
+use super::var::{Atom, Var};
+use crate::solver::tuning::Tuning;
+
+/// A propagator and what the engine knows about it.
+pub(super) struct Slot {
+    pub(super) propagator: Box<dyn Propagator>,
+    /// Gives the scope of its constraint.
+    pub(super) declared: Box<dyn Fn() -> Vec<Var> + Send>,
+    pub(super) guard: Atom,
+    pub(super) watched: Vec<u32>,
+    /// With a variable twice in its scope, a propagator can undo its own fixpoint unawares.
+    pub(super) has_repeats: bool,
+    pub(super) pacing: Option<Pacing>,
+}
+
+impl Slot {
+    /// Every variable that the propagator may have read.
+    pub fn scope(&self) -> Vec<Var> {
+        let declared = (self.declared)().into_iter().map(Var::index);
+        let mut scope: Vec<Var> =
+            declared.chain(self.watched.iter().map(|&var| var as usize)).map(Var::new).collect();
+        scope.sort_unstable();
+        scope.dedup();
+        scope
+    }
+}
+
+/// What ran into the last conflict.
+#[derive(Clone, Copy)]
+pub(super) enum Culprit {
+    Propagator(usize),
+    Pair([u32; 2]),
+}
+
+pub(crate) struct Engine {
+    pub domains: Domains,
+    pub(super) slots: Vec<Option<Slot>>,
+    pub(super) agenda: Agenda,
+    pub(super) differences: Differences,
+    /// Newly fixed variables whose differences have not been propagated.
+    pub(super) fixed: Vec<u32>,
+    pub(super) clauses: Clauses,
+    pub(super) analysis: Analysis,
+    pub(super) degrees: Vec<f32>,
+    pub(super) failed_at_setup: bool,
+    pub(super) culprit: Culprit,
+}
+
+impl Engine {
+    /// Variable `i` gets `bounds[i]`, where variable 0 must be fixed at 0. Constraints are posted
+    /// next, and then it must be [`finish`](Self::finish)ed.
+    pub(super) fn empty(
+        bounds: impl IntoIterator<Item = (i64, i64)>,
+        learning: bool,
+        tuning: &'static Tuning,
+    ) -> Engine {
+        let mut engine = Engine {
+            domains: Domains::new(learning, tuning),
+            slots: Vec::new(),
+            agenda: Agenda::default(),
+            differences: Default::default(),
+            fixed: Vec::new(),
+            clauses: Default::default(),
+            analysis: Default::default(),
+            degrees: Vec::new(),
+            failed_at_setup: false,
+            culprit: Culprit::Pair([0; 2]),
+        };
+        for (min, max) in bounds {
+            engine.add_var(min, max);
+        }
+        engine.domains.model_vars = engine.var_count();
+        engine
+    }
+
+    pub(super) fn finish(&mut self) {
+        for slot in self.slots.iter_mut().flatten() {
+            let count = slot.watched.len();
+            slot.watched.sort_unstable();
+            slot.watched.dedup();
+            slot.has_repeats = slot.watched.len() < count;
+            if slot.pacing.is_none() {
+                slot.watched.iter().for_each(|&var| self.degrees[var as usize] += 1.0);
+            }
+        }
+        let store = &self.domains.store;
+        self.agenda.finish(store.states.len());
+        self.differences.drop_edges_to_fixed(store);
+        self.differences.finish(store);
+        self.fixed = (0..store.states.len() as u32)
+            .filter(|&var| store.states[var as usize].is_fixed())
+            .collect();
+    }
+
+    pub(super) fn add_var(&mut self, min: i64, max: i64) -> Var {
+        self.degrees.push(0.0);
+        self.domains.add_var(min, max)
+    }
+
+    /// The number of variables, those that constraints made for themselves included.
+    pub fn var_count(&self) -> usize {
+        self.degrees.len()
+    }
+
+    /// Makes true an atom that holds in every solution still wanted.
+    pub fn assert_fact(&mut self, atom: Atom) -> Result<(), Conflict> {
+        self.domains.apply(atom, Cause::Listed { start: 0, end: 0 })
+    }
+
+    /// Adds the clause that forbids `nogood`, and makes its consequence true. The search must be
+    /// back between the nogood's backjump level and the conflict's.
+    pub fn learn(&mut self, nogood: &Nogood) -> Result<(), Conflict> {
+        if nogood.atoms.len() == 1 {
+            return self.assert_fact(nogood.consequence());
+        }
+        self.clauses.reduce(&mut self.domains);
+        let (store, table) = (&self.domains.store, &mut self.clauses.literals);
+        let mut literals = vec![table.intern(store, nogood.consequence())];
+        literals.extend(
+            nogood.atoms[1..].iter().map(|&(atom, level)| !table.intern_true(store, atom, level)),
+        );
+        let cause = self.clauses.add(&literals, nogood.glue);
+        self.domains.apply(nogood.consequence(), cause)
+    }
+
+    /// The variables that changed above `level`, perhaps repeated.
+    pub fn changed_above(&self, level: usize) -> impl Iterator<Item = usize> + '_ {
+        self.domains.store.changed_above(level)
+    }
+
+    #[inline]
+    fn run(&mut self, id: usize) -> Result<(), Conflict> {
+        let (domains, Some(slot)) = (&mut self.domains, &mut self.slots[id]) else { return Ok(()) };
+        if slot.guard != Atom::TRUE && !domains.is_true(slot.guard) {
+            return Ok(());
+        }
+        (domains.running, domains.guard) = (id as u32, slot.guard);
+        domains.work += 6 + slot.watched.len() as u64;
+        let result = slot.propagator.propagate(domains);
+        let changed = domains.store.reported < domains.store.trail.len();
+        if let Some(nodes @ 1..) =
+            slot.pacing.as_mut().map(|pacing| pacing.note(changed || result.is_err()))
+        {
+            self.agenda.sleep(id, nodes);
+        }
+        let status = result?;
+        let is_settled = status == Status::Fixpoint && !slot.has_repeats;
+        if status == Status::Done {
+            self.agenda.retire(id, &mut domains.store);
+        }
+        if changed {
+            self.report();
+            if is_settled {
+                self.agenda.cancel(id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells propagators, literals and differences of the changes since the last call.
+    #[inline(always)]
+    fn report(&mut self) {
+        let store = &mut self.domains.store;
+        let literals = &mut self.clauses.literals;
+        let has_literals = literals.len() > 0;
+        for index in store.reported..store.trail.len() {
+            let old = store.trail[index];
+            let (var, state) = (old.var as usize, &store.states[old.var as usize]);
+            let changes = change::ANY
+                | (change::MIN * usize::from(state.bounds[0] != old.bounds[0]))
+                | (change::MAX * usize::from(state.bounds[1] != old.bounds[1]))
+                | (change::FIXED * usize::from(state.is_fixed()));
+            if state.is_fixed() {
+                self.fixed.push(old.var);
+            }
+            store.dirty[var] = false;
+            self.agenda.wake(var, changes, &store.cells);
+            if has_literals {
+                literals.report(store, &old);
+            }
+        }
+        self.domains.work += 3 * (store.trail.len() - store.reported) as u64;
+        store.reported = store.trail.len();
+        if has_literals {
+            for &(var, value) in &store.hole_trail[store.holes_reported..] {
+                literals.report_hole(var, value);
+            }
+        }
+        store.holes_reported = store.hole_trail.len();
+    }
+}
+
+impl Space for Engine {
+    fn degrees(&self) -> &[f32] {
+        &self.degrees
+    }
+
+    #[inline]
+    fn bounds(&self, x: Var) -> (i64, i64) {
+        (self.domains.min(x), self.domains.max(x))
+    }
+
+    #[inline]
+    fn size(&self, x: Var) -> u64 {
+        self.domains.size(x)
+    }
+
+    fn contains(&self, x: Var, value: i64) -> bool {
+        self.domains.contains(x, value)
+    }
+
+    #[inline]
+    fn spend(&mut self, work: usize) {
+        self.domains.spend(work);
+    }
+
+    fn work(&self) -> u64 {
+        self.domains.work
+    }
+
+    fn level(&self) -> usize {
+        self.domains.store.level()
+    }
+
+    fn bytes(&self) -> usize {
+        let Domains { store, log, reasons, .. } = &self.domains;
+        store.trail_bytes() + size_of_val(&log.entries[..]) + size_of_val(&reasons[..])
+    }
+
+    #[inline]
+    fn push_level(&mut self) {
+        self.agenda.tick();
+        self.domains.push_level();
+        self.clauses.literals.push_level();
+    }
+
+    #[inline]
+    fn assume(&mut self, atom: Atom) -> Result<(), Conflict> {
+        self.domains.apply(atom, Cause::Decision)
+    }
+
+    #[inline]
+    fn backtrack(&mut self, level: usize) {
+        if level < self.level() {
+            self.domains.backtrack(level);
+            self.clauses.backtrack(level);
+            self.agenda.clear();
+            self.fixed.clear();
+        }
+    }
+
+    #[inline]
+    fn culprits(&self) -> &[u32] {
+        match &self.culprit {
+            Culprit::Propagator(id) => self.slots[*id].as_ref().map_or(&[], |slot| &slot.watched),
+            Culprit::Pair(pair) => pair,
+        }
+    }
+
+    #[inline]
+    fn propagate(&mut self, limit: u64) -> Propagation {
+        if self.failed_at_setup {
+            return Propagation::Conflict;
+        }
+        self.report();
+        loop {
+            if self.domains.work >= limit {
+                self.domains.store.compact();
+                return Propagation::Paused;
+            } else if let Some(var) = self.fixed.pop() {
+                if let Err((other, _)) = self.differences.propagate(&mut self.domains, var as usize)
+                {
+                    self.culprit = Culprit::Pair([var, other as u32]);
+                    return Propagation::Conflict;
+                }
+                self.report();
+            } else if self.clauses.has_work() {
+                if self.clauses.propagate(&mut self.domains).is_err() {
+                    self.culprit = Culprit::Pair([self.domains.failure.0.index() as u32, 0]);
+                    return Propagation::Conflict;
+                }
+                self.report();
+            } else if let Some(id) = self.agenda.pop() {
+                if self.run(id).is_err() {
+                    self.culprit = Culprit::Propagator(id);
+                    return Propagation::Conflict;
+                }
+            } else {
+                return Propagation::Fixpoint;
+            }
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The nodes of expressions, each held once.
+
+use std::ops::Not;
+use std::sync::Arc;
+
+use dashu_int::IBig;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::sum::{Sum, Term, bits};
+use crate::report::diagnostic::Span;
+use crate::solver::engine::{Atom, Constraint, IntSet, Var};
+use crate::solver::model::Model;
+
+/// A condition: the index of a [`Test`], and in the lowest bit whether it is negated.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Condition(u32);
+
+impl Condition {
+    pub const TRUE: Condition = Condition(0);
+    pub const FALSE: Condition = Condition(1);
+
+    pub fn constant(holds: bool) -> Condition {
+        Condition(u32::from(!holds))
+    }
+
+    pub fn as_constant(self) -> Option<bool> {
+        (self.0 < 2).then_some(self.0 == 0)
+    }
+
+    pub(super) fn is_negated(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize / 2
+    }
+}
+
+impl Not for Condition {
+    type Output = Condition;
+    fn not(self) -> Condition {
+        Condition(self.0 ^ 1)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Operation {
+    /// 1 or 0.
+    Truth(Condition),
+    Product(Sum, Sum),
+    Max(Vec<Sum>),
+    /// Floor division and its remainder. The divisor is never 0.
+    Quotient(Sum, Sum),
+    Remainder(Sum, Sum),
+    /// The item at an index from 0, or the first if there is none.
+    Element(Sum, Vec<Sum>),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Test {
+    AtMostZero(Sum),
+    Zero(Sum),
+    In(Sum, IntSet),
+    All(Vec<Condition>),
+    Same(Condition, Condition),
+    /// The constraint with this index in `Graph::globals`.
+    Global(usize),
+    /// A block that declares a helper at this place. It means "for some value of the helper",
+    /// which is right only where the block is required to hold.
+    WithHelper(Condition, Span),
+}
+
+/// The variables under a node, if there are few.
+#[derive(Clone)]
+pub(super) struct Support(pub Option<Vec<u32>>);
+
+impl Support {
+    const MOST: usize = 4;
+
+    pub fn add(&mut self, more: Option<&[u32]>) {
+        self.0 = self.0.take().zip(more).and_then(|(mut vars, more)| {
+            vars.extend(more);
+            vars.sort_unstable();
+            vars.dedup();
+            (vars.len() <= Support::MOST).then_some(vars)
+        });
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct NodeInfo {
+    pub support: Support,
+    pub depth: u32,
+    /// Where the expression was first written.
+    pub span: Span,
+    /// A helper that is declared inside.
+    pub helper: Option<Span>,
+}
+
+pub(super) type Range = (IBig, IBig);
+
+/// A value that could leave 64 bits would have had to become a variable.
+pub(crate) struct TooWide {
+    pub span: Span,
+    pub reach: IBig,
+}
+
+#[derive(Clone)]
+pub(crate) struct Graph {
+    pub model: Model,
+    /// The place in the source that is being compiled.
+    pub span: Span,
+    /// The depth of the deepest node, and the size of the largest bound.
+    pub deepest: u32,
+    pub widest: usize,
+    pub(super) operations: IndexMap<Operation, (Range, NodeInfo), FxBuildHasher>,
+    pub(super) tests: IndexMap<Test, NodeInfo, FxBuildHasher>,
+    pub(super) globals: Vec<Arc<dyn Constraint>>,
+    pub(super) lowered: Lowered,
+}
+
+impl Graph {
+    pub fn new(span: Span) -> Graph {
+        let mut graph = Graph {
+            model: Model::new(),
+            span,
+            deepest: 0,
+            widest: 0,
+            operations: IndexMap::default(),
+            tests: IndexMap::default(),
+            globals: Vec::new(),
+            lowered: Lowered::default(),
+        };
+        graph.test(Test::All(Vec::new()));
+        graph
+    }
+
+    /// The number of nodes.
+    pub fn len(&self) -> usize {
+        self.operations.len() + self.tests.len()
+    }
+
+    /// The facts of a new node with these parts.
+    fn facts<'a>(
+        &mut self,
+        sums: impl IntoIterator<Item = &'a Sum>,
+        conditions: &[Condition],
+    ) -> NodeInfo {
+        let mut facts = NodeInfo {
+            support: Support(Some(Vec::new())),
+            depth: 1,
+            span: self.span,
+            helper: None,
+        };
+        let mut parts: Vec<&NodeInfo> =
+            conditions.iter().map(|condition| &self.tests[condition.index()]).collect();
+        for (term, _) in sums.into_iter().flat_map(|sum| &sum.terms) {
+            match *term {
+                Term::Var(var) => facts.support.add(Some(&[var])),
+                Term::Operation(index) => parts.push(&self.operations[index as usize].1),
+            }
+        }
+        for part in parts {
+            facts.support.add(part.support.0.as_deref());
+            facts.depth = facts.depth.max(part.depth + 1);
+            facts.helper = facts.helper.or(part.helper);
+        }
+        self.deepest = self.deepest.max(facts.depth);
+        facts
+    }
+
+    pub(super) fn operation(&mut self, operation: Operation, range: Range) -> Sum {
+        if range.0 == range.1 {
+            return Sum::constant(range.0);
+        }
+        let index = self.operations.get_index_of(&operation).unwrap_or_else(|| {
+            let facts = match &operation {
+                Operation::Truth(condition) => self.facts([], &[*condition]),
+                Operation::Product(a, b)
+                | Operation::Quotient(a, b)
+                | Operation::Remainder(a, b) => self.facts([a, b], &[]),
+                Operation::Max(items) => self.facts(items, &[]),
+                Operation::Element(index, items) => self.facts(items.iter().chain([index]), &[]),
+            };
+            self.widest = self.widest.max(bits(&range.0)).max(bits(&range.1));
+            self.operations.insert_full(operation, (range, facts)).0
+        });
+        Sum::of(Term::Operation(index as u32))
+    }
+
+    pub(super) fn test(&mut self, test: Test) -> Condition {
+        let index = self.tests.get_index_of(&test).unwrap_or_else(|| {
+            let facts = match &test {
+                Test::AtMostZero(sum) | Test::Zero(sum) | Test::In(sum, _) => {
+                    self.facts([sum], &[])
+                }
+                Test::All(parts) => self.facts([], parts),
+                Test::Same(a, b) => self.facts([], &[*a, *b]),
+                Test::Global(_) => NodeInfo { support: Support(None), ..self.facts([], &[]) },
+                Test::WithHelper(inner, span) => {
+                    NodeInfo { helper: Some(*span), ..self.facts([], &[*inner]) }
+                }
+            };
+            self.tests.insert_full(test, facts).0
+        });
+        Condition(2 * index as u32)
+    }
+
+    pub(super) fn test_of(&self, condition: Condition) -> &Test {
+        self.tests.get_index(condition.index()).expect("a condition is made by its graph").0
+    }
+
+    pub(super) fn operation_of(&self, index: u32) -> &Operation {
+        self.operations.get_index(index as usize).expect("a term is made by its graph").0
+    }
+}
+
+/// What the model has been given so far.
+#[derive(Clone, Default)]
+pub(super) struct Lowered {
+    pub(super) operations: FxHashMap<u32, Var>,
+    /// By their terms: a variable, and the constant that it includes.
+    pub sums: FxHashMap<Vec<(Term, IBig)>, (Var, IBig)>,
+    pub atoms: FxHashMap<usize, Atom>,
+    pub required: FxHashSet<(Condition, Atom)>,
+    /// The evaluation steps spent on tables, and the assignment that they are made with.
+    pub tabulated: u64,
+    pub scratch: Vec<i64>,
+}
