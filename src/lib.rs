@@ -29,6 +29,7 @@ pub use solver::engine::{
     Added, Assignment, Atom, Cell, Conflict, Constraint, Domains, IntSet, Priority, Propagator,
     Relation, Setup, Status, Structure, Var, Wake, Why, whole_scope,
 };
+pub use solver::model::expression::{Expr, Formula};
 pub use solver::model::{Model, ValueRule, VarRule};
 pub use solver::run::{Outcome, Solutions, Solver};
 pub use solver::search::{Learning, Order, Statistics};

@@ -29,6 +29,13 @@ pub(crate) const CANDIDATES: usize = 100_000;
 /// Bytes in one file.
 pub(crate) const FILE_BYTES: u64 = 256 << 20;
 
+/// Calls `work` with at least a megabyte of stack, which it takes from the heap if need be. Each
+/// recursion that can go deeper than [`NESTING`] passes through here.
+#[inline]
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(1 << 20, 4 << 20, work)
+}
+
 /// When to give up.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Stop {
@@ -39,6 +46,11 @@ pub(crate) struct Stop {
 impl Stop {
     pub fn check(&self) -> Result<(), Error> {
         if self.is_due() { Err(Error::Stopped { found: Count::default() }) } else { Ok(()) }
+    }
+
+    /// The items, until the stop comes.
+    pub fn until_due<T>(&self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+        (1..).zip(items).take_while(|(count, _)| count % 64 != 0 || !self.is_due()).map(|it| it.1)
     }
 
     pub fn is_due(&self) -> bool {

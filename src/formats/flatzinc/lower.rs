@@ -1,17 +1,21 @@
-//! Writes a draft's items as constraints of a [`Model`].
+//! Restates a draft's items as expressions, and has a [`Graph`] lower them. MiniZinc has shared all
+//! that can be shared, so most need not become nodes.
 
 use rustc_hash::FxHashSet;
 
 use super::aliases::{Aliases, restated, substituted};
-use super::draft::{Draft, Function, Item, Link, negated};
+use super::draft::{Draft, Function, Item, Link};
 use super::output::OutputItem;
 use super::{grids, polarity};
-use crate::solver::constraints::{Clause, Element, Linear, Maximum, Member, Power, Product};
+use crate::report::error::Error;
+use crate::report::limits::Stop;
+use crate::solver::constraints::Power;
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
+use crate::solver::model::expression::{Condition, Graph, Operation, Sum, Test, TooWide};
 use crate::solver::model::{Model, Objective};
 
-struct Lowering {
-    model: Model,
+struct Restater {
+    graph: Graph,
     aliases: Aliases,
     /// The model's variable for each root that has one so far.
     vars: Vec<Option<Var>>,
@@ -23,7 +27,8 @@ pub(super) fn lower(
     mut draft: Draft,
     mut outputs: Vec<OutputItem>,
     is_free: bool,
-) -> (Model, Vec<OutputItem>) {
+    stop: &Stop,
+) -> Result<(Model, Vec<OutputItem>), Error> {
     let (mut aliases, mut model) = (Aliases::find(&mut draft), Model::new());
     let searched = draft.search.phases.iter().map(|phase| &phase.vars);
     let pinned = outputs.iter().map(|output| &output.vars).chain(searched).flatten().copied();
@@ -34,34 +39,36 @@ pub(super) fn lower(
         _ => aliases.is_own(var).then(|| model.helper(domain)),
     };
     let vars = draft.domains.into_iter().enumerate().map(&mut own).collect();
-    let mut this = Lowering { model, aliases, vars, indices: FxHashSet::default() };
-    draft.items.into_iter().for_each(|rule| this.post(rule));
-    grids::tabulate(&mut this.model, &this.indices);
+    let mut this =
+        Restater { graph: Graph::new(model), aliases, vars, indices: FxHashSet::default() };
+    stop.until_due(draft.items).try_for_each(|item| this.post(item))?;
+    stop.check()?;
+    grids::tabulate(&mut this.graph.model, &this.indices);
     for x in outputs.iter_mut().flat_map(|output| &mut output.vars) {
         *x = this.var(*x);
-        this.model.is_visible[x.index()] = x.index() != 0;
+        this.graph.model.is_visible[x.index()] = x.index() != 0;
     }
-    this.model.objective = (draft.objective).map(|Objective { value, cost }| Objective {
+    this.graph.model.objective = (draft.objective).map(|Objective { value, cost }| Objective {
         value: this.var(value),
         cost: this.var(cost),
     });
     let mut phases = draft.search.phases;
     phases.iter_mut().for_each(|phase| phase.vars = this.vars(&phase.vars));
     if is_free {
-        this.model.advice = phases;
+        this.graph.model.advice = phases;
     } else {
-        (this.model.phases, this.model.restarts) = (phases, draft.search.restarts);
+        (this.graph.model.phases, this.graph.model.restarts) = (phases, draft.search.restarts);
     }
-    (this.model, outputs)
+    Ok((this.graph.model, outputs))
 }
 
-impl Lowering {
+impl Restater {
     fn var(&mut self, x: Var) -> Var {
         let x = self.aliases.view(x);
         if let (None, Some((meaning, low))) =
             (self.vars[x.index()], self.aliases.meaning(x.index()))
         {
-            let (own, meaning) = (self.model.helper(low..=low + 1), self.atom(meaning));
+            let (own, meaning) = (self.graph.model.helper(low..=low + 1), self.atom(meaning));
             self.any_of(vec![meaning], Link { atom: own.at_least(low + 1), is_both_ways: true });
             self.vars[x.index()] = Some(own);
         }
@@ -77,167 +84,109 @@ impl Lowering {
         restated(atom, self.var(atom.var()))
     }
 
-    fn link(&mut self, link: Link) -> Link {
-        Link { atom: self.atom(link.atom), ..link }
-    }
-
-    fn post(&mut self, rule: Item) {
-        match rule {
-            Item::Linear(mut terms, relation, total, link) => {
+    fn post(&mut self, item: Item) -> Result<(), TooWide> {
+        match item {
+            Item::Linear(terms, relation, total, link) => {
                 if let Some(atom) = self.aliases.as_atom(&terms, relation, total) {
                     return self.post(Item::AnyOf(vec![atom], link));
                 }
-                terms.iter_mut().for_each(|term| term.1 = self.var(term.1));
-                let link = self.link(link);
-                self.linear(terms, relation, total, link);
+                let sum = Sum::linear(terms.into_iter().map(|(a, x)| (a, self.var(x))));
+                let test = if relation == Relation::AtMost { Test::AtMostZero } else { Test::Zero };
+                self.linked(
+                    test(sum.shifted(-i128::from(total))),
+                    relation != Relation::NotEqual,
+                    link,
+                )?;
             }
             Item::AnyOf(mut atoms, link) => {
                 atoms.iter_mut().for_each(|atom| *atom = self.atom(*atom));
-                let link = self.link(link);
+                let link = Link { atom: self.atom(link.atom), ..link };
                 self.any_of(atoms, link);
             }
             Item::Member(x, set, link) => {
-                let (x, link) = (self.var(x), self.link(link));
-                self.member_if(link.atom, x, &set);
-                if link.is_both_ways {
-                    self.member_if(!link.atom, x, &set.complement());
-                }
+                let sum = Sum::of_view(self.var(x));
+                self.linked(Test::In(sum, set), true, link)?;
             }
             Item::Odd(mut atoms) => {
-                atoms.iter_mut().for_each(|atom| *atom = self.atom(*atom));
-                self.odd(atoms);
+                let (last, mut is_even) = (atoms.pop().unwrap_or(Atom::FALSE), Condition::TRUE);
+                for atom in atoms {
+                    let atom = self.atom(atom);
+                    let holds = self.graph.condition_of(atom);
+                    is_even = self.graph.same(is_even, !holds);
+                }
+                let last = self.atom(last);
+                self.graph.equate(is_even, last)?;
             }
             Item::Function(function, arguments, result) => {
                 let (arguments, result) = (self.vars(&arguments), self.var(result));
-                self.function(function, arguments, result);
+                self.function(function, &arguments, result)?;
             }
             Item::Global(lists, make) => {
                 let constraint = make(lists.iter().map(|list| self.vars(list)).collect());
-                self.model.constraints.push(constraint.expect("it was made once already"));
+                self.graph.model.constraints.push(constraint.expect("it was made once already"));
             }
         }
-    }
-
-    fn clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
-        let atoms: Vec<Atom> = atoms.into_iter().filter(|&atom| atom != Atom::FALSE).collect();
-        match atoms[..] {
-            _ if atoms.contains(&Atom::TRUE) => {}
-            [atom] => self.model.post(Member::new(atom.var(), atom.values())),
-            _ => self.model.post(Clause::new(atoms)),
-        }
+        Ok(())
     }
 
     fn any_of(&mut self, atoms: Vec<Atom>, link: Link) {
         for &atom in atoms.iter().filter(|_| link.is_both_ways) {
-            self.clause([!atom, link.atom]);
+            self.graph.clause(vec![!atom, link.atom]);
         }
-        self.clause(atoms.into_iter().chain([!link.atom]));
+        self.graph.clause([atoms, vec![!link.atom]].concat());
     }
 
-    fn linear(&mut self, terms: Vec<(i64, Var)>, relation: Relation, total: i64, link: Link) {
-        if link.is_both_ways && link.atom != Atom::TRUE {
-            let (terms, relation, total) = negated(&terms, relation, total);
-            self.model.post(Linear::new(terms, relation, total).only_if(!link.atom));
+    fn linked(&mut self, test: Test, holds: bool, link: Link) -> Result<(), TooWide> {
+        let atom = self.atom(link.atom);
+        if link.is_both_ways {
+            self.graph.require_test(!atom, test.clone(), !holds)?;
         }
-        if link.atom != Atom::FALSE {
-            self.model.post(Linear::new(terms, relation, total).only_if(link.atom));
-        }
+        self.graph.require_test(atom, test, holds)
     }
 
-    fn member_if(&mut self, condition: Atom, x: Var, set: &IntSet) {
-        if condition == Atom::TRUE {
-            return self.model.post(Member::new(x, set.clone()));
-        }
-        let domain = self.model.domain(x);
-        let (inside, outside) = (domain.intersection(set), domain.intersection(&set.complement()));
-        if inside.len() <= 64 {
-            self.clause(inside.iter().map(|value| x.equals(value)).chain([!condition]));
-        }
-        if outside.len() <= 64 {
-            return outside.iter().for_each(|value| self.clause([!condition, x.differs(value)]));
-        }
-        for &(low, high) in outside.ranges() {
-            self.clause([!condition, !x.at_least(low), !x.at_most(high)]);
-        }
-    }
-
-    fn odd(&mut self, mut atoms: Vec<Atom>) {
-        while atoms.len() > 4 {
-            // One atom stands for the parity of three.
-            let parity = self.model.helper(0..=1).at_least(1);
-            let three = atoms.splice(atoms.len() - 3.., [parity]).chain([!parity]).collect();
-            self.odd(three);
-        }
-        for truths in (0..1u32 << atoms.len()).filter(|truths| truths.count_ones() % 2 == 0) {
-            let differs =
-                |(at, &atom): (usize, &Atom)| if truths >> at & 1 == 1 { !atom } else { atom };
-            self.clause(atoms.iter().enumerate().map(differs));
-        }
-    }
-
-    fn function(&mut self, function: Function, mut xs: Vec<Var>, z: Var) {
-        match function {
-            Function::Maximum => self.model.post(Maximum::new(xs, z)),
+    fn function(&mut self, function: Function, xs: &[Var], result: Var) -> Result<(), TooWide> {
+        let mut sums = Vec::from_iter(xs.iter().copied().map(Sum::of_view));
+        let operation = match function {
+            Function::Maximum => Operation::Max(sums),
             Function::Element => {
                 self.indices.insert(xs[0].index());
-                self.model.post(Element::new(xs.remove(0) - 1, xs, z));
+                Operation::Element(sums.remove(0).shifted(-1), sums)
             }
-            Function::Product => self.product(xs[0], xs[1], z),
-            Function::Power if xs[1] == 2.into() => self.product(xs[0], xs[0], z),
-            Function::Power => self.model.post(Power::new(xs[0], xs[1], z)),
-            Function::Quotient => {
-                let remainder = self.no_larger_than(&xs);
-                self.division(xs[0], xs[1], z, remainder);
+            Function::Product => Operation::Product(sums.remove(0), sums.remove(0)),
+            Function::Power if xs[1] == 2.into() => {
+                Operation::Product(sums[0].clone(), sums.remove(0))
             }
-            Function::Remainder => {
-                let quotient = self.no_larger_than(&xs[..1]);
-                self.division(xs[0], xs[1], quotient, z);
+            Function::Power => {
+                self.graph.model.post(Power::new(xs[0], xs[1], result));
+                return Ok(());
             }
-        }
-    }
-
-    fn product(&mut self, x: Var, y: Var, z: Var) {
-        let bounds = |x: Var| self.model.domain(x).bounds().unwrap_or_default();
-        for ((low, high), (own, other)) in [(bounds(x), (x, y)), (bounds(y), (y, x))] {
-            if low == high {
-                return self.model.post(Linear::new([(low, other), (-1, z)], Relation::Equal, 0));
-            } else if (low, high) == (0, 1) {
-                let copy = Linear::new([(1, other), (-1, z)], Relation::Equal, 0);
-                self.model.post(copy.only_if(own.at_least(1)));
-                self.clause([own.at_least(1), z.equals(0)]);
-                break;
-            }
-        }
-        self.model.post(Product::new(x, y, z));
-    }
-
-    /// A helper whose absolute value can be as large as that of the smallest of `xs`.
-    fn no_larger_than(&mut self, xs: &[Var]) -> Var {
-        let bounds = xs.iter().filter_map(|&x| self.model.domain(x).bounds());
-        let size =
-            bounds.map(|(low, high)| low.saturating_abs().max(high.abs())).min().unwrap_or(0);
-        self.model.helper(-size..=size)
-    }
-
-    /// `x = quotient * y + remainder`, where the remainder is smaller than `y` and has `x`'s sign.
-    fn division(&mut self, x: Var, y: Var, quotient: Var, remainder: Var) {
-        let whole = match y.index() {
-            0 => (y.offset, quotient),
-            _ => {
-                let whole = self.no_larger_than(&[x]);
-                self.product(quotient, y, whole);
-                (1, whole)
+            Function::Quotient | Function::Remainder => {
+                self.graph.restrict(xs[1], IntSet::from([0]).complement());
+                return self.divide(function, [sums.remove(0), sums.remove(0)], result);
             }
         };
-        self.model.post(Linear::new([whole, (1, remainder), (-1, x)], Relation::Equal, 0));
-        self.clause([y.differs(0)]);
-        self.clause([x.at_most(-1), remainder.at_least(0)]);
-        self.clause([x.at_least(1), remainder.at_most(0)]);
-        for (sign, has_it) in [(1, y.at_least(1)), (-1, y.at_most(-1))] {
-            for side in [1, -1] {
-                let smaller = Linear::new([(side, remainder), (-sign, y)], Relation::AtMost, -1);
-                self.model.post(smaller.only_if(restated(has_it, has_it.var())));
-            }
-        }
+        self.graph.require_result(operation, result)
+    }
+
+    /// FlatZinc rounds toward zero, so the sizes are divided, and the sign is put back.
+    fn divide(
+        &mut self,
+        function: Function,
+        operands: [Sum; 2],
+        result: Var,
+    ) -> Result<(), TooWide> {
+        let graph = &mut self.graph;
+        let [x_is_negative, y_is_negative] =
+            operands.clone().map(|sum| graph.at_most_zero(sum.shifted(1)));
+        let [x, y] = operands.map(|sum| graph.max(vec![sum.clone(), sum.negated()]));
+        let y = graph.max(vec![y, Sum::constant(1)]);
+        let (size, is_negative) = match function {
+            Function::Quotient => (graph.quotient(x, y), !graph.same(x_is_negative, y_is_negative)),
+            _ => (graph.remainder(x, y), x_is_negative),
+        };
+        let side = graph.truth(is_negative);
+        let value = graph.element(side, vec![size.clone(), size.negated()]);
+        let is_result = graph.is_zero(value.minus(Sum::of_view(result)));
+        graph.require(is_result)
     }
 }

@@ -1,6 +1,6 @@
 //! Reads FlatZinc, the language in which MiniZinc hands a model to a solver.
 //!
-//! The `parser` turns each constraint into [`Item`](draft::Rule)s by the table in `builtins`. Then
+//! The `parser` turns each constraint into [`Item`](draft::Item)s by the table in `builtins`. Then
 //! `bounds` gives every variable a range, `aliases` merges those that say the same thing, `polarity`
 //! drops what nothing needs, and `lower` writes the [`Model`].
 
@@ -51,7 +51,7 @@ pub(crate) fn load(
     drop(text);
     let unbounded = Unbounded::bound(&mut draft);
     let (outputs, ignored) = (std::mem::take(&mut draft.outputs), draft.search.ignored.clone());
-    let (model, outputs) = lower::lower(draft, outputs, is_free);
+    let (model, outputs) = lower::lower(draft, outputs, is_free, stop)?;
     Ok(Instance { model, outputs, unbounded, ignored })
 }
 

@@ -1,14 +1,13 @@
-//! Hands the arguments of a call to a constraint's constructor.
+//! Hands the arguments of a call to the constructor of a constraint or a function.
 
-use super::calls::Call;
-use super::logic::verdict;
-use super::registry::Entry;
-use super::value::{Kind, Value};
-use super::{Compiler, Result};
+use std::sync::Arc;
+
+use super::compiler::{Call, Compiler, Result};
+use super::value::{Kind, Number, Value, verdict};
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::error::Error;
-use crate::solver::engine::{Outside, Var};
-use crate::solver::model::expression::Condition;
+use crate::solver::engine::{Constraint, Outside, Var};
+use crate::solver::model::expression::{Condition, Expr};
 
 /// The arguments of one call in a model. Each method reads the next one, and reports a mistake in
 /// it at its place in the model.
@@ -40,36 +39,34 @@ pub enum Part {
 }
 
 impl<'a, 'b> Arguments<'a, 'b> {
-    pub(super) fn build(
-        compiler: &'a mut Compiler<'b>,
-        call: Call,
-        entry: &Entry,
-    ) -> Result<Value> {
-        let span = call.span;
-        let mut arguments = Arguments {
+    pub(super) fn new(compiler: &'a mut Compiler<'b>, call: Call) -> Self {
+        Arguments {
             compiler,
             call,
             next: 0,
             defined: Vec::new(),
             is_constant: true,
             kinds: Vec::new(),
-        };
-        let constraint = (entry.construct)(&mut arguments).and_then(|constraint| {
-            let model = &mut arguments.compiler.graph.model;
-            if let Some(outside) = Outside::of(&constraint) {
-                constraint.scope().into_iter().try_for_each(|x| model.accept(x))?;
-                model.outsiders.push(outside);
-            }
-            Ok(constraint)
-        });
-        let constraint = constraint.map_err(|error| match error {
-            Error::Source(report) => report.into_diagnostic(),
-            other => Diagnostic::new(span, other.to_string())
-                .hint(format!("it is called as `{}`", entry.signature.0)),
-        })?;
-        let Arguments { compiler, mut defined, is_constant, .. } = arguments;
-        defined.push(compiler.graph.global(constraint));
-        Ok(verdict(compiler.graph.all(defined), is_constant))
+        }
+    }
+
+    /// The value of a call that stands for a constraint.
+    pub(super) fn holds(&mut self, constraint: Arc<dyn Constraint>) -> Result<Value, Error> {
+        let graph = &mut self.compiler.graph;
+        if let Some(outside) = Outside::of(&constraint) {
+            constraint.scope().into_iter().try_for_each(|x| graph.model.accept(x))?;
+            graph.model.outsiders.push(outside);
+        }
+        self.defined.push(graph.global(constraint));
+        Ok(verdict(graph.all(self.defined.clone()), self.is_constant))
+    }
+
+    /// The value of a call that stands for a number.
+    pub(super) fn value(&mut self, expr: &Expr) -> Result<Value, Error> {
+        let top = expr.build(&mut self.compiler.graph)?;
+        let is_constant = self.is_constant && top.as_constant().is_some();
+        let defined = self.compiler.graph.all(self.defined.clone());
+        Ok(Number { defined, ..Number::whole(top, Kind::Integer, is_constant) }.into())
     }
 
     fn read<T>(

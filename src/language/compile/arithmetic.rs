@@ -5,8 +5,8 @@
 
 use dashu_int::IBig;
 
+use super::compiler::{Compiler, Result};
 use super::value::{Kind, Number, Value};
-use super::{Compiler, Result};
 use crate::language::syntax::tree::Operator;
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::limits;
@@ -234,6 +234,9 @@ impl Compiler<'_> {
             _ => !self.graph.at_most_zero(difference.shifted(1)),
         };
         let defined = self.graph.both(a.defined, b.defined);
-        Ok(super::logic::verdict(self.graph.both(defined, holds), a.is_constant && b.is_constant))
+        Ok(crate::language::compile::value::verdict(
+            self.graph.both(defined, holds),
+            a.is_constant && b.is_constant,
+        ))
     }
 }

@@ -1,17 +1,12 @@
 //! Finds the function that a call names, and calls it.
 //!
-//! A model's defs come first, then the registry, the built-in functions and the prelude.
+//! A model's defs come first, then the registry, and then the prelude.
 
 use std::rc::Rc;
 
-use super::arguments::Arguments;
-use super::functions::FUNCTIONS;
-use super::logic::verdict;
-use super::registry::Signature;
-use super::scope::{Meaning, Namespace, Scope};
-use super::statement::Block;
-use super::value::Value;
-use super::{Compiler, Result};
+use super::compiler::{Call, Compiler, Result, Signature};
+use super::scope::{Block, Meaning, Namespace, Scope};
+use super::value::{Value, verdict};
 use crate::language::syntax::tree::{Body, Def, Name, Node};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean, plural};
 use crate::report::limits;
@@ -31,13 +26,6 @@ const HABITS: [(&[&str], &str); 9] = [
     (&["distinct", "unique", "alldiff"], "write `all_different(…)`"),
 ];
 
-/// The evaluated arguments of a call.
-pub(super) struct Call {
-    pub values: Vec<Value>,
-    pub spans: Vec<Span>,
-    pub span: Span,
-}
-
 impl Compiler<'_> {
     pub fn call(
         &mut self,
@@ -55,16 +43,8 @@ impl Compiler<'_> {
             };
             return self.call_def(&def, &home, call);
         }
-        let registry = self.registry;
-        if let Some(entry) = registry.get(&name.text) {
-            let call = self.evaluate_call(&entry.signature, arguments, scope, span)?;
-            return Arguments::build(self, call, entry);
-        }
-        if let Some((signature, function)) =
-            FUNCTIONS.iter().find(|(signature, _)| Signature::name_in(signature) == &*name.text)
-        {
-            let call =
-                self.evaluate_call(&Signature((*signature).into()), arguments, scope, span)?;
+        if let Some((signature, function)) = self.builtins.get(&*name.text) {
+            let call = self.evaluate_call(signature, arguments, scope, span)?;
             return function(self, call);
         }
         let prelude = self.prelude()?;
@@ -174,13 +154,9 @@ impl Compiler<'_> {
     pub fn function_names(&self, scope: &Scope) -> Vec<Rc<str>> {
         let defs = self.modules.visible(scope, Namespace::Functions).map(|(name, _)| name);
         let in_prelude = PRELUDE.lines().filter_map(|line| line.strip_prefix("def "));
-        let built_in = FUNCTIONS
-            .iter()
-            .map(|(signature, _)| *signature)
-            .chain(in_prelude)
-            .map(Signature::name_in);
-        defs.chain(self.registry.names())
-            .chain(built_in.map(|name| name as &str))
+        let built_in = self.builtins.keys().map(String::as_str);
+        defs.chain(built_in)
+            .chain(in_prelude.map(|line| Signature::name_in(line)))
             .map(Rc::from)
             .collect()
     }
@@ -209,13 +185,10 @@ impl Compiler<'_> {
 
 fn signature_of(def: &Def, flattens: bool) -> Signature {
     let parameters: Vec<&str> = def.parameters.iter().map(|name| &*name.text).collect();
-    Signature(
-        format!(
-            "{}({}{})",
-            def.name.text,
-            parameters.join(", "),
-            if flattens { "..." } else { "" }
-        )
-        .into(),
-    )
+    Signature(format!(
+        "{}({}{})",
+        def.name.text,
+        parameters.join(", "),
+        if flattens { "..." } else { "" }
+    ))
 }

@@ -1,28 +1,12 @@
 //! The constraints as the user wrote them, kept apart so that any subset can be solved.
 
-use super::scope::{Meaning, Namespace, Scope};
-use super::statement::Block;
+use super::clues::{Claim, Claims};
+use super::compiler::{Compiler, Result};
+use super::scope::{Block, Meaning, Namespace, Scope};
 use super::value::Value;
-use super::{Compiler, Result};
 use crate::language::syntax::tree::{Body, Name, Node, NodeKind};
 use crate::report::diagnostic::Span;
 use crate::solver::model::expression::Condition;
-
-/// One run of a constraint statement, or one clue of a `given`.
-pub(crate) struct Claim {
-    pub condition: Condition,
-    pub span: Span,
-    /// The loop variables and arguments in force, outermost first, with the text of their values.
-    pub bindings: Vec<(String, String)>,
-    /// For a clue, its cell and value.
-    pub clue: Option<String>,
-}
-
-#[derive(Default)]
-pub(super) struct Claims {
-    pub made: Vec<Claim>,
-    pub bindings: Vec<(String, String)>,
-}
 
 impl Compiler<'_> {
     /// Makes a condition hold or, if the constraints are being kept apart, notes it.
@@ -101,9 +85,13 @@ impl Compiler<'_> {
                     compiler.run(body, &mut inner.inner(), block)
                 })?;
             }
-            None if &*name.text == "given" && self.registry.get("given").is_none() => {
+            None if &*name.text == "given" => {
+                let before = self.givens.len();
                 self.eval(expr, scope)?;
-                let cells = self.givens.last().map(|given| given.cells.clone()).unwrap_or_default();
+                // A registry may have given the name to something else.
+                let Some(cells) = self.givens.get(before).map(|given| given.cells.clone()) else {
+                    return Ok(false);
+                };
                 for (place, cell) in (1..).zip(cells) {
                     let Some((clue, condition)) = cell.clue else { continue };
                     let name = self.cells(&cell.value).unwrap_or(format!("cell {place}"));

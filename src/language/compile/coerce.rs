@@ -2,28 +2,16 @@
 
 use std::sync::Arc;
 
-use dashu_int::IBig;
-
+use super::compiler::{Compiler, Result};
 use super::value::{Kind, List, Number, Value};
-use super::{Compiler, Result};
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::limits;
-use crate::solver::model::expression::{Condition, Sum, Term, TooWide, bits};
+use crate::solver::model::expression::{Condition, Sum, Term, TooWide, abridged};
 
 impl From<TooWide> for Diagnostic {
-    fn from(TooWide { span, reach }: TooWide) -> Diagnostic {
-        let error = Diagnostic::new(
-            span,
-            format!("this could reach {}, which does not fit in 64 bits", abridged(&reach)),
-        );
+    fn from(wide: TooWide) -> Diagnostic {
+        let error = Diagnostic::new(wide.span, wide.to_string());
         error.hint("give its variables smaller domains, or bound them in an earlier statement")
-    }
-}
-
-fn abridged(number: &IBig) -> String {
-    match bits(number) {
-        0..=128 => number.to_string(),
-        bits => format!("a number of about {} digits", bits * 30103 / 100_000 + 1),
     }
 }
 

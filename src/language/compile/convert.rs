@@ -1,9 +1,9 @@
 //! From the contents of a data file to a value.
 
+use super::compiler::{Compiler, Result};
 use super::program::Dimension;
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Value};
-use super::{Compiler, Result};
 use crate::language::data::Datum;
 use crate::language::syntax::tree::Name;
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};

@@ -1,10 +1,9 @@
 //! Declares enums, variables and arrays.
 
+use super::compiler::{Compiler, Result};
 use super::program::{Declared, Dimension};
-use super::scope::{Meaning, Scope};
-use super::statement::Block;
+use super::scope::{Block, Meaning, Scope};
 use super::value::{Enum, Kind, Value};
-use super::{Compiler, Result};
 use crate::language::syntax::tree::{Name, Node};
 use crate::report::diagnostic::{Diagnostic, Span};
 use crate::report::limits;

@@ -4,12 +4,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::coerce::too_long;
+use super::compiler::{Compiler, Result};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Number, Text, Value};
-use super::{Compiler, Result};
 use crate::language::syntax::tree::{Node, NodeKind, Operator};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::report::limits;
+use crate::report::limits::with_stack;
 use crate::solver::engine::IntSet;
 
 impl Compiler<'_> {
@@ -19,7 +20,7 @@ impl Compiler<'_> {
         if Some(span.file) != self.prelude_file() {
             self.graph.span = span;
         }
-        let value = self.eval_kind(expr, scope)?;
+        let value = with_stack(|| self.eval_kind(expr, scope))?;
         self.graph.span = outer;
         self.tick(value.steps(), span)?;
         let (size, depth) = value.extent();

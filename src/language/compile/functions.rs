@@ -3,37 +3,34 @@
 use dashu_int::IBig;
 
 use super::arithmetic::{reduce_evenly, too_large};
-use super::calls::Call;
+use super::compiler::{Call, Callee, Compiler, Result};
 use super::value::{Number, Text, Value};
-use super::{Compiler, Result};
 use crate::language::syntax::tree::Operator;
 use crate::report::diagnostic::Diagnostic;
 use crate::report::limits;
 use crate::solver::model::expression::Sum;
 
-type Function = fn(&mut Compiler<'_>, Call) -> Result<Value>;
-
-pub(super) const FUNCTIONS: [(&str, Function); 20] = [
-    ("sum(items...)", sum),
-    ("product(items...)", product),
-    ("min(items...)", |compiler, call| extreme(compiler, call, IBig::NEG_ONE)),
-    ("max(items...)", |compiler, call| extreme(compiler, call, IBig::ONE)),
-    ("abs(x)", abs),
-    ("all(conditions...)", |compiler, call| compiler.join(call.items(), true, call.span)),
-    ("any(conditions...)", |compiler, call| compiler.join(call.items(), false, call.span)),
-    ("count(conditions...)", count),
-    ("number(digits...)", number),
-    ("distinct_count(items...)", distinct_count),
-    ("len(list)", len),
-    ("flatten(items...)", |_, mut call| Ok(call.values.remove(0))),
-    ("reverse(list)", reverse),
-    ("transpose(grid)", transpose),
-    ("diagonal(grid)", |compiler, call| diagonal(compiler, call, false)),
-    ("antidiagonal(grid)", |compiler, call| diagonal(compiler, call, true)),
-    ("neighbours(grid, row, column)", |compiler, call| adjacent(compiler, call, false)),
-    ("around(grid, row, column)", |compiler, call| adjacent(compiler, call, true)),
-    ("assert(condition, message)", assert),
-    ("given(grid, clues, blank?)", super::given::given),
+pub(super) const FUNCTIONS: [(&str, &Callee); 20] = [
+    ("sum(items...)", &sum),
+    ("product(items...)", &product),
+    ("min(items...)", &|compiler, call| extreme(compiler, call, IBig::NEG_ONE)),
+    ("max(items...)", &|compiler, call| extreme(compiler, call, IBig::ONE)),
+    ("abs(x)", &abs),
+    ("all(conditions...)", &|compiler, call| compiler.join(call.items(), true, call.span)),
+    ("any(conditions...)", &|compiler, call| compiler.join(call.items(), false, call.span)),
+    ("count(conditions...)", &count),
+    ("number(digits...)", &number),
+    ("distinct_count(items...)", &distinct_count),
+    ("len(list)", &len),
+    ("flatten(items...)", &|_, mut call| Ok(call.values.remove(0))),
+    ("reverse(list)", &reverse),
+    ("transpose(grid)", &transpose),
+    ("diagonal(grid)", &|compiler, call| diagonal(compiler, call, false)),
+    ("antidiagonal(grid)", &|compiler, call| diagonal(compiler, call, true)),
+    ("neighbours(grid, row, column)", &|compiler, call| adjacent(compiler, call, false)),
+    ("around(grid, row, column)", &|compiler, call| adjacent(compiler, call, true)),
+    ("assert(condition, message)", &assert),
+    ("given(grid, clues, blank?)", &super::given::given),
 ];
 
 impl Call {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 
+use super::compiler::{Compiler, Result};
 use super::scope::Scope;
 use super::value::{Kind, List, Number, Text, Value};
-use super::{Compiler, Result};
 use crate::language::syntax::tree::{Node, NodeKind};
 use crate::report::diagnostic::{Diagnostic, Span, plural};
 use crate::solver::model::expression::{Condition, Sum};

@@ -1,33 +1,17 @@
 //! Matches `-D` settings and the data file with the model's parameters.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indexmap::IndexMap;
 
+use super::compiler::{Compiler, Result};
+use super::request::{Input, Setting};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Value};
-use super::{Compiler, Result};
 use crate::language::data::{self, Assignments, Datum};
 use crate::language::syntax;
 use crate::language::syntax::tree::{Node, NodeKind, Param, Statement, StatementKind};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
-
-/// A parameter's value as the user gave it.
-#[derive(Clone)]
-pub(super) enum Setting {
-    Expression(String),
-    File(PathBuf),
-    /// It comes with the request.
-    Later,
-}
-
-/// The same, parsed as far as it can be before the parameter's shape is known.
-pub(super) enum Input {
-    Expression(Node),
-    /// A grid or a table: the number of its source, and whether it sets other parameters too.
-    Sheet(u32, bool),
-    Value(Datum, Span),
-}
 
 /// A data file, which may give values to several names.
 enum Contents {

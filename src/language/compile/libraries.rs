@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::scope::{Meaning, Namespace, Scope};
-use super::statement::Block;
-use super::{Compiler, Result};
+use super::compiler::{Compiler, Result};
+use super::scope::{Block, Meaning, Namespace, Scope};
 use crate::language::syntax::tree::{Node, NodeKind, StatementKind};
 use crate::language::{data, syntax};
 use crate::report::diagnostic::Diagnostic;

@@ -1,19 +1,27 @@
 //! The public way to load a model from text.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::inputs::Setting;
+use indexmap::IndexMap;
+
+use super::compiler::{Ask, Compiler, Result};
+use super::inputs::clue_parameter;
 use super::program::Program;
 use super::registry::Registry;
-use super::{Ask, Compiler};
-use crate::language::data::{self, Datum};
-use crate::report::diagnostic::{Diagnostic, Sources};
-use crate::report::error::Error;
+use super::request::{ClueSource, Request, Setting};
+use super::scope::{Block, Modules};
+use crate::language::syntax::tree::StatementKind;
+use crate::language::{data, syntax};
+use crate::report::diagnostic::{Diagnostic, Sources, Span};
+use crate::report::error::{Count, Error};
 use crate::report::limits::Stop;
-use crate::solver::tuning::Tuning;
+use crate::solver::model::Model;
+use crate::solver::model::expression::Graph;
+use crate::solver::tuning::{Tuning, USUAL};
 
-/// Enough for the deepest nesting that the limits allow. Untouched pages cost nothing.
-const STACK_BYTES: usize = 256 << 20;
+/// The parser recurses without looking at the stack, as deep as the nesting limit allows.
+const PARSER_STACK: usize = 4 << 20;
 
 /// Loads models from text, with values for their parameters.
 #[derive(Default)]
@@ -24,37 +32,6 @@ pub struct Loader {
     pub(crate) stop: Stop,
     pub(crate) ask: Option<Ask>,
     pub(crate) tuning: Option<&'static Tuning>,
-}
-
-/// What one load wants, besides what the loader says.
-#[derive(Default)]
-pub(crate) struct Request {
-    /// Whether to keep the constraints apart as claims, and require none.
-    pub keeps_claims: bool,
-    /// The clue parameter, unless the model is to show which it is, and its value.
-    pub clues: Option<(Option<String>, ClueSource)>,
-    pub stop: Option<Stop>,
-}
-
-#[derive(Clone)]
-pub(crate) enum ClueSource {
-    /// All blank, in the declared shape or else that of the value that the user gave.
-    Blank,
-    /// All blank, in the declared shape. The user may not give a value.
-    Sized,
-    Value(Datum),
-    /// Part of a grid file, from this line on. The user may not give a value.
-    Text {
-        path: PathBuf,
-        line: usize,
-        text: String,
-    },
-}
-
-impl Request {
-    pub fn clues(name: Option<&str>, source: ClueSource) -> Request {
-        Request { clues: Some((name.map(String::from), source)), ..Request::default() }
-    }
 }
 
 impl Loader {
@@ -106,9 +83,118 @@ impl Loader {
         text: String,
         request: Request,
     ) -> Result<Program, Error> {
-        // Without this trial, a lack of address space would be a panic.
-        let room = std::hint::black_box(Vec::<u8>::new()).try_reserve_exact(STACK_BYTES);
-        room.map_err(|error| Error::Invalid(format!("cannot start the compiler: {error}")))?;
-        stacker::grow(STACK_BYTES, || Compiler::compile(self, path, text, &request))
+        stacker::maybe_grow(PARSER_STACK, PARSER_STACK, || {
+            Compiler::compile(self, path, text, &request)
+        })
+    }
+}
+
+impl<'a> Compiler<'a> {
+    fn compile(
+        loader: &'a Loader,
+        path: &Path,
+        text: String,
+        request: &'a Request,
+    ) -> Result<Program, Error> {
+        let mut compiler = Compiler {
+            builtins: &loader.registry.0,
+            stop: request.stop.as_ref().unwrap_or(&loader.stop),
+            ask: loader.ask,
+            sources: Sources::default(),
+            modules: Modules::default(),
+            open_files: vec![path.into()],
+            libraries: HashMap::new(),
+            prelude: None,
+            inputs: IndexMap::new(),
+            stated: Vec::new(),
+            graph: Graph::new(Model::new()),
+            enums: Vec::new(),
+            outputs: IndexMap::new(),
+            shows: Vec::new(),
+            objective: None,
+            claims: request.keeps_claims.then(Default::default),
+            origins: Vec::new(),
+            givens: Vec::new(),
+            wanted_clues: None,
+            clues: None,
+            warnings: IndexMap::new(),
+            mentioned: Vec::new(),
+            is_constraining: true,
+            steps: 0,
+            calls: 0,
+            call_depth: 0,
+            is_stopped: false,
+        };
+        compiler.graph.model.tuning = loader.tuning.unwrap_or(&USUAL);
+        match compiler.run_model(loader, path, text, request) {
+            Ok(()) => Ok(compiler.into_program()),
+            Err(_) if compiler.is_stopped => Err(Error::Stopped { found: Count::default() }),
+            Err(error) => Err(Error::Source(error.report(&compiler.sources))),
+        }
+    }
+
+    fn run_model(
+        &mut self,
+        loader: &Loader,
+        path: &Path,
+        text: String,
+        request: &Request,
+    ) -> Result<()> {
+        let (file, source) = self.sources.add(path.display().to_string(), text);
+        let statements = syntax::parse_model(file, &source.text)?;
+        if statements.is_empty() {
+            return Err(Diagnostic::new(Span::new(file, 0..0), "this model is empty")
+                .hint("start with a variable, as in `var x in 1..9`"));
+        }
+        let params = statements.iter().filter_map(|statement| {
+            if let StatementKind::Param(param) = &statement.kind { Some(param) } else { None }
+        });
+        let (params, mut settings) = (params.collect::<Vec<_>>(), loader.settings.clone());
+        if let Some((name, source)) = &request.clues {
+            let name = clue_parameter(name.as_deref(), &params, &statements)?;
+            if let ClueSource::Sized | ClueSource::Text { .. } = source {
+                settings.push((name.clone(), Setting::Later));
+            }
+            self.wanted_clues = Some((name, source.clone()));
+        }
+        self.gather_inputs(&params, &settings, loader.data.as_deref())?;
+        let mut scope = self.modules.open();
+        self.run(&statements, &mut scope, &mut Block::required())?;
+        self.check_stated(&scope)
+    }
+
+    fn into_program(self) -> Program {
+        let report = |warning: Diagnostic| warning.into_warning().report(&self.sources);
+        let unmentioned = self.outputs.iter().filter_map(|(name, output)| {
+            let free: Vec<usize> =
+                output.cells().filter(|&var| self.mentioned.get(var) != Some(&true)).collect();
+            let what = match free[..] {
+                [] => return None,
+                _ if free.len() == output.cells().len() => format!("`{name}`"),
+                [only] => format!("`{}`", output.cell_name(name, only, &self.enums)),
+                [first, ..] => format!(
+                    "`{}`, nor {} more of its cells",
+                    output.cell_name(name, first, &self.enums),
+                    free.len() - 1
+                ),
+            };
+            let warning = Diagnostic::new(output.span, format!("no constraint mentions {what}"));
+            Some(report(warning.note("every value in its domain makes another solution")))
+        });
+        let (unmentioned, warnings) =
+            (unmentioned.collect(), self.warnings.into_values().map(report).collect());
+        Program {
+            graph: self.graph,
+            outputs: self.outputs,
+            enums: self.enums,
+            shows: self.shows,
+            warnings,
+            unmentioned,
+            sources: self.sources,
+            claims: self.claims.unwrap_or_default().made,
+            origins: self.origins,
+            givens: self.givens,
+            clues: self.clues,
+        }
     }
 }

@@ -1,19 +1,12 @@
 //! Connectives, membership and `if … then … else`.
 
 use super::arithmetic::reduce_evenly;
+use super::compiler::{Compiler, Result};
 use super::scope::Scope;
-use super::value::Value;
-use super::{Compiler, Result};
+use super::value::{Value, verdict};
 use crate::language::syntax::tree::{Node, NodeKind, Operator};
 use crate::report::diagnostic::Span;
 use crate::solver::model::expression::Condition;
-
-pub(super) fn verdict(condition: Condition, is_constant: bool) -> Value {
-    match condition.as_constant() {
-        Some(holds) if is_constant => Value::Bool(holds),
-        _ => Value::Condition(condition),
-    }
-}
 
 impl Compiler<'_> {
     /// Whether all of some conditions hold or, if `needs_all` is false, any.

@@ -1,10 +1,11 @@
 //! The heads of `for` statements and comprehensions.
 
+use super::compiler::{Compiler, Result};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::Value;
-use super::{Compiler, Result};
 use crate::language::syntax::tree::{Loop, Name, Pattern};
 use crate::report::diagnostic::{Diagnostic, plural};
+use crate::report::limits::with_stack;
 
 type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope) -> Result<()>;
 
@@ -22,7 +23,7 @@ impl<'a> Compiler<'a> {
                 let value = self.eval(test, scope)?;
                 self.condition(&value, test.span)?;
                 return match value {
-                    Value::Bool(true) => self.for_each(rest, scope, body),
+                    Value::Bool(true) => with_stack(|| self.for_each(rest, scope, body)),
                     Value::Bool(false) => Ok(()),
                     _ => Err(self
                         .not_constant(test.span)
@@ -50,7 +51,7 @@ impl<'a> Compiler<'a> {
             let mut inner = scope.inner();
             self.with_own_bindings(|compiler| {
                 compiler.bind(pattern, &item, &mut inner)?;
-                let result = compiler.for_each(rest, &inner, body);
+                let result = with_stack(|| compiler.for_each(rest, &inner, body));
                 result.map_err(|error| compiler.with_pattern(error, pattern, &item))
             })?;
         }

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::clues::Clues;
+use super::compiler::{Compiler, Result};
 use super::convert::{Converter, Extent};
-use super::inputs::Input;
 use super::program::Dimension;
+use super::request::{ClueSource, Input};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, List, Value};
-use super::{ClueSource, Clues, Compiler, Result};
 use crate::language::data::{self, Datum, Size, Wanted};
 use crate::language::syntax::tree::{Name, NodeKind, Param};
 use crate::report::diagnostic::{Diagnostic, Span, plural};

@@ -2,8 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::claims::Claim;
-use super::given::{Clues, Given};
+use super::clues::{Claim, Clues, Given};
 use super::value::{Enum, Kind, Value};
 use crate::report::diagnostic::{Diagnostic, Report, Sources, Span};
 use crate::report::error::Error;
@@ -103,7 +102,7 @@ impl Program {
 
     /// The variables that `var` declared under a name: one, or an array's row by row.
     pub fn vars(&self, name: &str) -> Option<Vec<Var>> {
-        Some(self.outputs.get(name)?.cells().map(|var| self.model().own(var)).collect())
+        Some(self.outputs.get(name)?.cells().map(|var| self.model().own(Var::new(var))).collect())
     }
 
     /// What is allowed but probably not meant.

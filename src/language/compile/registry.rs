@@ -1,48 +1,18 @@
-//! The constraint types that a model can call by name.
-
-use std::borrow::Cow;
-use std::ops::RangeInclusive;
-use std::sync::Arc;
-
-use indexmap::IndexMap;
+//! The constraint types and functions that a model can call by name.
 
 use super::arguments::Arguments;
 use super::arguments::Part::{self, Column, Indices, Items};
+use super::compiler::{Builtins, Call, Callee, Compiler, Signature};
+use super::functions::FUNCTIONS;
+use super::value::Value;
+use crate::report::diagnostic::Diagnostic;
 use crate::report::error::Error;
 use crate::solver::constraints::*;
 use crate::solver::engine::{Constraint, Outside};
+use crate::solver::model::expression::Expr;
 
-/// How a function is called, in the form that [`Registry::with`] describes.
-pub(super) struct Signature(pub Cow<'static, str>);
-
-impl Signature {
-    pub fn name_in(signature: &str) -> &str {
-        signature.split('(').next().unwrap_or_default().trim()
-    }
-
-    pub fn name(&self) -> &str {
-        Signature::name_in(&self.0)
-    }
-
-    /// How many arguments it takes, or `None` if it flattens any number into one list.
-    pub fn counts(&self) -> Option<RangeInclusive<usize>> {
-        let inside =
-            self.0.split_once('(').map_or("", |(_, rest)| rest.trim_end().trim_end_matches(')'));
-        let most = inside.split(',').filter(|parameter| !parameter.trim().is_empty()).count();
-        (!inside.ends_with("...")).then(|| most.saturating_sub(inside.matches('?').count())..=most)
-    }
-}
-
-type Constructor =
-    dyn Fn(&mut Arguments<'_, '_>) -> Result<Arc<dyn Constraint>, Error> + Send + Sync;
-
-pub(super) struct Entry {
-    pub signature: Signature,
-    pub construct: Box<Constructor>,
-}
-
-/// The constraint types that a model can call by name.
-pub struct Registry(IndexMap<String, Entry>);
+/// The constraint types and functions that a model can call by name.
+pub struct Registry(pub(super) Builtins);
 
 /// The first two arguments, item by item.
 const PAIRED: &[(Part, Part)] = &[(Items(0), Items(1))];
@@ -66,9 +36,11 @@ impl Default for Registry {
 }
 
 impl Registry {
-    /// The built-in constraints.
+    /// The built-in constraints and functions.
     pub fn new() -> Registry {
-        Registry(IndexMap::new())
+        let add =
+            |registry: Registry, (signature, function)| registry.add(signature, Box::new(function));
+        (FUNCTIONS.into_iter().fold(Registry(Builtins::default()), add))
             .with("all_different(xs...)", |a| {
                 alike(Ok(AllDifferent::new(a.vars()?)), a, &[(Items(0), FIRST)])
             })
@@ -114,23 +86,59 @@ impl Registry {
     ///
     /// An [`Error::Invalid`] from `construct` is reported at the call.
     pub fn with<C: Constraint>(
-        mut self,
+        self,
         signature: &str,
         construct: impl Fn(&mut Arguments<'_, '_>) -> Result<C, Error> + Send + Sync + 'static,
     ) -> Registry {
-        let signature = Signature(signature.to_string().into());
-        let name = signature.name().to_string();
-        let construct: Box<Constructor> =
-            Box::new(move |arguments| Ok(Outside::wrapped(construct(arguments)?, Some(&name))));
-        self.0.insert(signature.name().into(), Entry { signature, construct });
+        let name = Signature::name_in(signature).to_string();
+        self.reading(signature, move |arguments| {
+            let constraint = Outside::wrapped(construct(arguments)?, Some(&name));
+            arguments.holds(constraint)
+        })
+    }
+
+    /// Adds a function, whose value is a number. The signature is as for [`with`](Self::with).
+    ///
+    /// ```
+    /// use cpsolve::{Expr, Loader, Registry, Solver};
+    ///
+    /// let registry = Registry::new().with_function("bits(x)", |a| {
+    ///     Ok(Expr::apply([a.var()?], |x| x[0].count_ones().into()))
+    /// });
+    /// let program = Loader::new().registry(registry).load_text("var x in 0..15; bits(x) + 1 = 3")?;
+    /// assert_eq!(Solver::new(program.model()).count()?, 6);
+    /// # Ok::<(), cpsolve::Error>(())
+    /// ```
+    pub fn with_function(
+        self,
+        signature: &str,
+        construct: impl Fn(&mut Arguments<'_, '_>) -> Result<Expr, Error> + Send + Sync + 'static,
+    ) -> Registry {
+        self.reading(signature, move |arguments| {
+            construct(arguments).and_then(|it| arguments.value(&it))
+        })
+    }
+
+    fn reading(
+        self,
+        signature: &str,
+        read: impl Fn(&mut Arguments<'_, '_>) -> Result<Value, Error> + Send + Sync + 'static,
+    ) -> Registry {
+        let text = signature.to_string();
+        let function = move |compiler: &mut Compiler<'_>, call: Call| {
+            let span = call.span;
+            read(&mut Arguments::new(compiler, call)).map_err(|error| match error {
+                Error::Source(report) => report.into_diagnostic(),
+                other => Diagnostic::new(span, other.to_string())
+                    .hint(format!("it is called as `{text}`")),
+            })
+        };
+        self.add(signature, Box::new(function))
+    }
+
+    fn add(mut self, signature: &str, function: Box<Callee>) -> Registry {
+        self.0
+            .insert(Signature::name_in(signature).into(), (Signature(signature.into()), function));
         self
-    }
-
-    pub(super) fn get(&self, name: &str) -> Option<&Entry> {
-        self.0.get(name)
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
     }
 }

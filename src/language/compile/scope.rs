@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::value::Value;
 use crate::language::syntax::tree::{Def, Name};
 use crate::report::diagnostic::Span;
+use crate::solver::model::expression::Condition;
 
 /// Functions and values do not share names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -134,5 +135,26 @@ impl Modules {
             self.0[scope.module].iter().take(scope.seen).map(|(key, entry)| (&*key.1, &entry.0));
         let all = scope.locals().map(|local| (&*local.name.text, &local.meaning)).chain(top_level);
         all.filter(move |(_, meaning)| meaning.space() == space)
+    }
+}
+
+/// Where the constraints of some statements go.
+pub(super) struct Block {
+    /// `None` if they are simply required. Otherwise they make up one condition.
+    pub parts: Option<Vec<Value>>,
+    /// The conditions of the enclosing `if`s, under which a `show` applies.
+    pub guard: Condition,
+    pub is_in_def: bool,
+    /// A helper that is declared directly within.
+    pub helper: Option<Span>,
+}
+
+impl Block {
+    pub fn required() -> Block {
+        Block { parts: None, guard: Condition::TRUE, is_in_def: false, helper: None }
+    }
+
+    pub fn in_def() -> Block {
+        Block { parts: Some(Vec::new()), is_in_def: true, ..Block::required() }
     }
 }

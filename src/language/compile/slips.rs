@@ -1,6 +1,6 @@
 //! Warnings about what is valid, but seldom what was meant.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use crate::language::syntax::tree::{Node, NodeKind, Operator, Pattern};
 use crate::report::diagnostic::Diagnostic;
 

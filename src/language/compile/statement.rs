@@ -1,37 +1,16 @@
 //! Runs statements.
 
-use super::logic::verdict;
+use super::compiler::{Compiler, Result};
 use super::program::Shown;
-use super::scope::{Meaning, Scope};
-use super::value::{Text, Value};
-use super::{Compiler, Result};
+use super::scope::{Block, Meaning, Scope};
+use super::value::{Text, Value, verdict};
 use crate::language::syntax::tree::{Name, Node, Statement, StatementKind};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::report::limits;
+use crate::report::limits::with_stack;
 use crate::solver::engine::Var;
 use crate::solver::model::expression::Condition;
 use crate::solver::model::{ValueRule, VarRule};
-
-/// Where the constraints of some statements go.
-pub(super) struct Block {
-    /// `None` if they are simply required. Otherwise they make up one condition.
-    parts: Option<Vec<Value>>,
-    /// The conditions of the enclosing `if`s, under which a `show` applies.
-    guard: Condition,
-    is_in_def: bool,
-    /// A helper that is declared directly within.
-    pub helper: Option<Span>,
-}
-
-impl Block {
-    pub fn required() -> Block {
-        Block { parts: None, guard: Condition::TRUE, is_in_def: false, helper: None }
-    }
-
-    pub fn in_def() -> Block {
-        Block { parts: Some(Vec::new()), is_in_def: true, ..Block::required() }
-    }
-}
 
 impl Compiler<'_> {
     pub fn run(
@@ -40,7 +19,9 @@ impl Compiler<'_> {
         scope: &mut Scope,
         block: &mut Block,
     ) -> Result<()> {
-        statements.iter().try_for_each(|statement| self.statement(statement, scope, block))
+        with_stack(|| {
+            statements.iter().try_for_each(|statement| self.statement(statement, scope, block))
+        })
     }
 
     /// The condition that all of a block's constraints hold.

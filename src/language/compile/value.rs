@@ -191,3 +191,10 @@ impl List {
         self.items.get(usize::try_from(index - self.first).ok()?)
     }
 }
+
+pub(super) fn verdict(condition: Condition, is_constant: bool) -> Value {
+    match condition.as_constant() {
+        Some(holds) if is_constant => Value::Bool(holds),
+        _ => Value::Condition(condition),
+    }
+}

@@ -1,6 +1,7 @@
 //! The built-in constraints. Each uses only the interface that other crates have.
 
 mod all_different;
+mod apply;
 mod cardinality;
 mod circuit;
 mod clause;
@@ -21,6 +22,7 @@ mod subcircuit;
 mod table;
 
 pub use all_different::{AllDifferent, AllDifferentExcept};
+pub(crate) use apply::{Apply, Mapping};
 pub use cardinality::Cardinality;
 pub use circuit::Circuit;
 pub use clause::Clause;

@@ -15,7 +15,7 @@ pub struct IntSet {
 
 impl IntSet {
     /// The value with `rank` others below it. There must be more than `rank` values.
-    pub(super) fn nth(&self, mut rank: u128) -> i64 {
+    pub(crate) fn nth(&self, mut rank: u128) -> i64 {
         for &(low, high) in self.ranges() {
             match rank.checked_sub(u128::from(high.abs_diff(low)) + 1) {
                 Some(rest) => rank = rest,

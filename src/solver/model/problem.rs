@@ -174,12 +174,12 @@ impl Model {
     pub(crate) fn add_var(&mut self, domain: IntSet, is_visible: bool) -> Var {
         self.domains.push(domain);
         self.is_visible.push(is_visible);
-        self.own(self.domains.len() - 1)
+        self.own(Var::new(self.domains.len() - 1))
     }
 
-    /// A variable that no other model accepts.
-    pub(crate) fn own(&self, index: usize) -> Var {
-        Var { model_id: self.model_id, ..Var::new(index) }
+    /// The same view, which no other model accepts.
+    pub(crate) fn own(&self, x: Var) -> Var {
+        Var { model_id: self.model_id, ..x }
     }
 
     /// Requires a constraint to hold.

@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use super::graph::{Condition, Graph, Operation, Test};
 use super::sum::{Sum, Term, floor_div_mod};
 use crate::report::diagnostic::Span;
-use crate::solver::engine::{Assignment, Constraint, IntSet};
+use crate::solver::engine::{Assignment, Atom, Constraint, IntSet};
 
 impl Graph {
     /// `sum <= 0`.
@@ -83,6 +83,13 @@ impl Graph {
                 self.is_between(&sum, first, last)
             }
             _ => self.test(Test::In(sum, set)),
+        }
+    }
+
+    pub fn condition_of(&mut self, atom: Atom) -> Condition {
+        match (!atom).is_equation() {
+            true => !self.condition_of(!atom),
+            false => self.is_in(Sum::of_view(atom.var()), &atom.values()),
         }
     }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Condition, Graph, Operation, Test};
 use super::sum::{Sum, Term, floor_div_mod};
+use crate::report::limits::with_stack;
 use crate::solver::engine::Assignment;
 
 /// Nodes shallower than this are cheaper to work out again than to remember.
@@ -39,10 +40,18 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn operation(&mut self, index: u32) -> IBig {
-        if let Some(value) = self.operations.get(&index) {
+        if self.graph.operations[index as usize].1.depth < REMEMBERED_DEPTH {
+            return self.work_out(index);
+        } else if let Some(value) = self.operations.get(&index) {
             return value.clone();
         }
-        let value = match self.graph.operation_of(index) {
+        let value = with_stack(|| self.work_out(index));
+        self.operations.insert(index, value.clone());
+        value
+    }
+
+    fn work_out(&mut self, index: u32) -> IBig {
+        match self.graph.operation_of(index) {
             Operation::Truth(condition) => u8::from(self.holds(*condition)).into(),
             Operation::Product(a, b) => self.sum(a) * self.sum(b),
             Operation::Max(items) => {
@@ -54,19 +63,34 @@ impl<'a> Evaluator<'a> {
                 let item = usize::try_from(self.sum(at)).ok().and_then(|at| items.get(at));
                 self.sum(item.unwrap_or(&items[0]))
             }
-        };
-        if self.graph.operations[index as usize].1.depth >= REMEMBERED_DEPTH {
-            self.operations.insert(index, value.clone());
+            Operation::Apply(function, arguments) => {
+                let value =
+                    |sum: &Sum| self.sum(sum).try_into().expect("`apply` checked its range");
+                let values = Vec::from_iter(arguments.iter().map(value));
+                self.graph.functions[*function](&values).into()
+            }
         }
-        value
     }
 
     pub fn holds(&mut self, condition: Condition) -> bool {
         self.steps += 1;
-        if let Some(&holds) = self.tests.get(&condition.index()) {
-            return holds != condition.is_negated();
-        }
-        let holds = match self.graph.test_of(condition) {
+        let holds = match self.tests.get(&condition.index()) {
+            Some(&holds) => holds,
+            None if self.graph.tests[condition.index()].depth < REMEMBERED_DEPTH => {
+                self.passes(condition)
+            }
+            None => {
+                let holds = with_stack(|| self.passes(condition));
+                self.tests.insert(condition.index(), holds);
+                holds
+            }
+        };
+        holds != condition.is_negated()
+    }
+
+    /// Whether the condition's test passes, negated or not.
+    fn passes(&mut self, condition: Condition) -> bool {
+        match self.graph.test_of(condition) {
             Test::AtMostZero(sum) => self.sum(sum) <= IBig::ZERO,
             Test::Zero(sum) => self.sum(sum).is_zero(),
             Test::In(sum, set) => {
@@ -76,10 +100,6 @@ impl<'a> Evaluator<'a> {
             Test::Same(a, b) => self.holds(*a) == self.holds(*b),
             Test::Global(index) => self.graph.globals[*index].holds(self.values),
             Test::WithHelper(inner, _) => self.holds(*inner),
-        };
-        if self.graph.tests[condition.index()].depth >= REMEMBERED_DEPTH {
-            self.tests.insert(condition.index(), holds);
         }
-        holds != condition.is_negated()
     }
 }

@@ -7,10 +7,12 @@ use dashu_int::IBig;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::sum::{Sum, Term, bits};
+use super::sum::{Sum, Term, abridged, bits};
 use crate::report::diagnostic::Span;
+use crate::report::error::Error;
+use crate::solver::constraints::Mapping;
 use crate::solver::engine::{Atom, Constraint, IntSet, Var};
-use crate::solver::model::Model;
+use crate::solver::model::problem::Model;
 
 /// A condition: the index of a [`Test`], and in the lowest bit whether it is negated.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,7 +47,7 @@ impl Not for Condition {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Operation {
+pub(crate) enum Operation {
     /// 1 or 0.
     Truth(Condition),
     Product(Sum, Sum),
@@ -55,10 +57,12 @@ pub(super) enum Operation {
     Remainder(Sum, Sum),
     /// The item at an index from 0, or the first if there is none.
     Element(Sum, Vec<Sum>),
+    /// The function with this index in `Graph::functions`.
+    Apply(usize, Vec<Sum>),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Test {
+pub(crate) enum Test {
     AtMostZero(Sum),
     Zero(Sum),
     In(Sum, IntSet),
@@ -101,9 +105,17 @@ pub(super) struct NodeInfo {
 pub(super) type Range = (IBig, IBig);
 
 /// A value that could leave 64 bits would have had to become a variable.
+#[derive(thiserror::Error, Debug)]
+#[error("this could reach {}, which does not fit in 64 bits", abridged(.reach))]
 pub(crate) struct TooWide {
     pub span: Span,
     pub reach: IBig,
+}
+
+impl From<TooWide> for Error {
+    fn from(wide: TooWide) -> Error {
+        Error::Invalid(wide.to_string())
+    }
 }
 
 #[derive(Clone)]
@@ -117,14 +129,17 @@ pub(crate) struct Graph {
     pub(super) operations: IndexMap<Operation, (Range, NodeInfo), FxBuildHasher>,
     pub(super) tests: IndexMap<Test, NodeInfo, FxBuildHasher>,
     pub(super) globals: Vec<Arc<dyn Constraint>>,
+    pub(super) functions: Vec<Mapping>,
     pub(super) lowered: Lowered,
 }
 
 impl Graph {
-    pub fn new(span: Span) -> Graph {
+    /// Its nodes are about the variables of `model`, and are lowered into it.
+    pub fn new(model: Model) -> Graph {
         let mut graph = Graph {
-            model: Model::new(),
-            span,
+            model,
+            span: Span::new(0, 0..0),
+            functions: Vec::new(),
             deepest: 0,
             widest: 0,
             operations: IndexMap::default(),
@@ -180,7 +195,7 @@ impl Graph {
                 Operation::Product(a, b)
                 | Operation::Quotient(a, b)
                 | Operation::Remainder(a, b) => self.facts([a, b], &[]),
-                Operation::Max(items) => self.facts(items, &[]),
+                Operation::Max(items) | Operation::Apply(_, items) => self.facts(items, &[]),
                 Operation::Element(index, items) => self.facts(items.iter().chain([index]), &[]),
             };
             self.widest = self.widest.max(bits(&range.0)).max(bits(&range.1));

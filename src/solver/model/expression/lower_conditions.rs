@@ -6,6 +6,7 @@ use dashu_base::Abs;
 
 use super::graph::{Condition, Graph, Test, TooWide};
 use super::sum::{Sum, Term};
+use crate::report::limits::with_stack;
 use crate::solver::constraints::{Clause, Conditional, Negation};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
 
@@ -15,7 +16,7 @@ impl Graph {
         self.require_if(Atom::TRUE, condition)
     }
 
-    pub(super) fn restrict(&mut self, x: Var, set: IntSet) {
+    pub fn restrict(&mut self, x: Var, set: IntSet) {
         // An empty domain would upset the ranges of whatever is compiled next.
         match self.model.domain(x).intersection(&set).is_empty() {
             true => self.model.post(Clause::new([])),
@@ -23,9 +24,11 @@ impl Graph {
         }
     }
 
-    fn clause(&mut self, mut atoms: Vec<Atom>) {
+    /// Requires one of the atoms to hold.
+    pub fn clause(&mut self, mut atoms: Vec<Atom>) {
         atoms.retain(|&atom| atom != Atom::FALSE);
         match atoms[..] {
+            _ if atoms.contains(&Atom::TRUE) => {}
             [atom] => self.restrict(atom.var(), atom.values()),
             _ => self.model.post(Clause::new(atoms)),
         }
@@ -57,13 +60,13 @@ impl Graph {
     }
 
     /// Makes `atom` hold exactly when the condition does.
-    pub(super) fn equate(&mut self, condition: Condition, atom: Atom) -> Result<(), TooWide> {
+    pub fn equate(&mut self, condition: Condition, atom: Atom) -> Result<(), TooWide> {
         let (condition, atom) =
             if condition.is_negated() { (!condition, !atom) } else { (condition, atom) };
         if let Test::All(parts) = self.test_of(condition) {
             // Both directions then share the parts' atoms.
             for part in parts.clone() {
-                self.atom(part)?;
+                with_stack(|| self.atom(part))?;
             }
         }
         self.require_if(atom, condition)?;
@@ -111,8 +114,15 @@ impl Graph {
             self.clause(vec![!guard, atom]);
             return Ok(());
         }
-        let holds = !condition.is_negated();
-        match self.test_of(condition).clone() {
+        let test = self.test_of(condition).clone();
+        with_stack(|| self.require_test(guard, test, !condition.is_negated()))
+    }
+
+    /// Makes a test come out as `holds` wherever `guard` is true. The test need not be a node.
+    pub fn require_test(&mut self, guard: Atom, test: Test, holds: bool) -> Result<(), TooWide> {
+        let is_root = guard == Atom::TRUE;
+        match test {
+            _ if guard == Atom::FALSE => {}
             Test::AtMostZero(sum) => {
                 let linear = self.linear(
                     &if holds { sum } else { sum.negated().shifted(1) },

@@ -7,10 +7,11 @@ use dashu_int::IBig;
 use super::graph::{Graph, Operation, Range, TooWide};
 use super::sum::{Sum, Term};
 use crate::report::diagnostic::Span;
-use crate::solver::constraints::{Clause, Element, Linear, Maximum, Product};
+use crate::report::limits::with_stack;
+use crate::solver::constraints::{Apply, Clause, Element, Linear, Maximum, Product};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
 
-fn narrow((low, high): Range, span: Span) -> Result<IntSet, TooWide> {
+pub(super) fn narrow((low, high): Range, span: Span) -> Result<IntSet, TooWide> {
     match (i64::try_from(&low), i64::try_from(&high)) {
         (Ok(low), Ok(high)) => Ok((low..=high).into()),
         _ => Err(TooWide {
@@ -118,14 +119,21 @@ impl Graph {
     pub(super) fn define(&mut self, index: u32, result: Var) -> Result<(), TooWide> {
         let outer = std::mem::replace(&mut self.span, self.operations[index as usize].1.span);
         self.lowered.operations.insert(index, result);
-        match self.operation_of(index).clone() {
+        with_stack(|| self.require_result(self.operation_of(index).clone(), result))?;
+        self.span = outer;
+        Ok(())
+    }
+
+    /// The same for an operation that need not be a node.
+    pub fn require_result(&mut self, operation: Operation, result: Var) -> Result<(), TooWide> {
+        match operation {
             Operation::Truth(condition) => {
                 self.restrict(result, (0..=1).into());
                 self.equate(condition, result.at_least(1))?;
             }
             Operation::Product(a, b) => {
-                let product = Product::new(self.var(&a)?, self.var(&b)?, result);
-                self.model.post(product);
+                let factors = [self.var(&a)?, self.var(&b)?];
+                self.multiply(factors, result);
             }
             Operation::Max(items) => {
                 let items = self.vars(&items)?;
@@ -137,9 +145,28 @@ impl Graph {
                 let (at, items) = (self.index_within(&at, items.len())?, self.vars(&items)?);
                 self.model.post(Element::new(at, items, result));
             }
+            Operation::Apply(function, arguments) => {
+                let arguments = self.vars(&arguments)?;
+                self.model.post(Apply::new(self.functions[function].clone(), arguments, result));
+            }
         }
-        self.span = outer;
         Ok(())
+    }
+
+    /// With a factor that is fixed, or 0 or 1, a linear equation prunes more than bounds do.
+    fn multiply(&mut self, [x, y]: [Var; 2], product: Var) {
+        for (own, other) in [(x, y), (y, x)] {
+            let times = |factor| Linear::new([(factor, other), (-1, product)], Relation::Equal, 0);
+            match self.model.domain(own).bounds() {
+                Some((low, high)) if low == high => return self.model.post(times(low)),
+                Some((0, 1)) => {
+                    self.model.post(times(1).only_if(own.at_least(1)));
+                    break;
+                }
+                _ => {}
+            }
+        }
+        self.model.post(Product::new(x, y, product));
     }
 
     /// A variable that equals `index` if that is below `length`, and otherwise 0.
@@ -171,6 +198,7 @@ impl Graph {
             None => {
                 let reach =
                     &largest / b.as_constant().map_or(IBig::ONE, |b| b.clone().abs()) + IBig::ONE;
+                let reach = reach.min(largest.max(i64::MAX.into()));
                 self.model.helper(narrow((-&reach, reach), self.span)?)
             }
         };

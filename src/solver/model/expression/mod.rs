@@ -1,4 +1,5 @@
-//! Expressions over variables, between the language and the model.
+//! Expressions over variables, and their one lowering into a model. The language, FlatZinc and
+//! Rust programs all build them.
 //!
 //! A [`Graph`] holds each distinct subexpression once, simplified by the ranges of its parts. Every
 //! operation in it is total: the compiler keeps track of undefined values beside it. A node becomes
@@ -7,6 +8,7 @@
 
 mod conditions;
 mod evaluate;
+mod expr;
 mod graph;
 mod lower_conditions;
 mod lower_numbers;
@@ -15,5 +17,6 @@ mod sum;
 mod tabulate;
 
 pub(crate) use evaluate::Evaluator;
-pub(crate) use graph::{Condition, Graph, TooWide};
-pub(crate) use sum::{Sum, Term, bits, floor_div_mod};
+pub use expr::{Expr, Formula};
+pub(crate) use graph::{Condition, Graph, Operation, Test, TooWide};
+pub(crate) use sum::{Sum, Term, abridged, bits, floor_div_mod};

@@ -3,8 +3,11 @@
 use dashu_base::Abs;
 use dashu_int::IBig;
 
-use super::graph::{Condition, Graph, Operation, Range, Test};
+use super::graph::{Condition, Graph, Operation, Range, Test, TooWide};
+use super::lower_numbers::narrow;
 use super::sum::{Sum, Term, floor_div_mod};
+use crate::solver::constraints::Mapping;
+use crate::solver::engine::IntSet;
 
 fn hull(values: impl IntoIterator<Item = IBig>) -> Range {
     let ranges = values.into_iter().map(|value| (value.clone(), value));
@@ -133,6 +136,27 @@ impl Graph {
             range.1 = range.1.min(a_max.abs());
         }
         self.operation(Operation::Remainder(a, b), range)
+    }
+
+    /// A Rust function of some arguments. Its range is found by trying them all, if they are few.
+    pub fn apply(&mut self, function: Mapping, arguments: Vec<Sum>) -> Result<Sum, TooWide> {
+        let ranges = arguments.iter().map(|argument| narrow(self.range(argument), self.span));
+        let ranges = ranges.collect::<Result<Vec<_>, _>>()?;
+        let count = ranges.iter().map(IntSet::len).fold(1, u128::saturating_mul);
+        let value = |mut number: u128| {
+            let digit = |range: &IntSet| {
+                let rank = number % range.len();
+                number /= range.len();
+                range.nth(rank)
+            };
+            function(&Vec::from_iter(ranges.iter().map(digit))).into()
+        };
+        let range = match count <= self.model.tuning.max_table_rows {
+            true => hull((0..count).map(value)),
+            false => (i64::MIN.into(), i64::MAX.into()),
+        };
+        self.functions.push(function);
+        Ok(self.operation(Operation::Apply(self.functions.len() - 1, arguments), range))
     }
 
     /// One of one or more items, by an index from 0. An index out of range gives the first.

@@ -3,6 +3,8 @@
 use dashu_base::Gcd;
 use dashu_int::IBig;
 
+use crate::solver::engine::Var;
+
 /// What a sum is a sum of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Term {
@@ -26,6 +28,23 @@ impl Sum {
 
     pub fn of(term: Term) -> Sum {
         Sum { terms: vec![(term, IBig::ONE)], constant: IBig::ZERO }
+    }
+
+    /// The sum of `coefficient * view` terms.
+    pub fn linear(terms: impl IntoIterator<Item = (i64, Var)>) -> Sum {
+        let mut sum = Sum::default();
+        for (a, x) in terms {
+            let (plain, sign, shift) = x.parts();
+            sum.constant += IBig::from(a) * shift;
+            sum.terms.extend(
+                (x.index() > 0).then(|| (Term::Var(plain.index() as u32), IBig::from(a) * sign)),
+            );
+        }
+        Sum::total([sum])
+    }
+
+    pub fn of_view(x: Var) -> Sum {
+        Sum::linear([(1, x)])
     }
 
     pub fn as_constant(&self) -> Option<&IBig> {
@@ -99,6 +118,14 @@ impl Sum {
 
 pub(crate) fn bits(number: &IBig) -> usize {
     dashu_base::BitTest::bit_len(number)
+}
+
+/// The number, or its length if it is too long for a message. A bit is log₁₀ 2 = 0.30103 digits.
+pub(crate) fn abridged(number: &IBig) -> String {
+    match bits(number) {
+        0..=128 => number.to_string(),
+        bits => format!("a number of about {} digits", bits * 30103 / 100_000 + 1),
+    }
 }
 
 /// Division that rounds down, and its remainder, which has the divisor's sign.

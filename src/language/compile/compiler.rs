@@ -1,0 +1,126 @@
+//! The interpreter's state. The other files here each add the methods for one part of the language.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::clues::{Claims, Clues, Given};
+use super::program::{Declared, Shown};
+use super::request::{ClueSource, Input};
+use super::scope::{Modules, Scope};
+use super::value::{Enum, Value};
+use crate::language::data::Datum;
+use crate::report::diagnostic::{Diagnostic, Sources, Span};
+use crate::report::limits;
+use crate::report::limits::Stop;
+use crate::solver::model::expression::Graph;
+
+pub(super) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// Asks the user for the file that holds a parameter.
+pub(crate) type Ask = fn(&str) -> Option<PathBuf>;
+
+/// The evaluated arguments of a call.
+pub(super) struct Call {
+    pub values: Vec<Value>,
+    pub spans: Vec<Span>,
+    pub span: Span,
+}
+
+/// How a function is called, in the form that `Registry::with` describes.
+pub(super) struct Signature(pub String);
+
+impl Signature {
+    pub fn name_in(signature: &str) -> &str {
+        signature.split('(').next().unwrap_or_default().trim()
+    }
+
+    pub fn name(&self) -> &str {
+        Signature::name_in(&self.0)
+    }
+
+    /// How many arguments it takes, or `None` if it flattens any number into one list.
+    pub fn counts(&self) -> Option<RangeInclusive<usize>> {
+        let inside =
+            self.0.split_once('(').map_or("", |(_, rest)| rest.trim_end().trim_end_matches(')'));
+        let most = inside.split(',').filter(|parameter| !parameter.trim().is_empty()).count();
+        (!inside.ends_with("...")).then(|| most.saturating_sub(inside.matches('?').count())..=most)
+    }
+}
+
+pub(super) type Callee = dyn Fn(&mut Compiler<'_>, Call) -> Result<Value> + Send + Sync;
+
+/// The functions and constraints that are written in Rust, by name.
+pub(super) type Builtins = IndexMap<String, (Signature, Box<Callee>), FxBuildHasher>;
+
+pub(super) struct Compiler<'a> {
+    pub builtins: &'a Builtins,
+    pub stop: &'a Stop,
+    pub ask: Option<Ask>,
+    pub sources: Sources,
+    pub modules: Modules,
+    /// The files being read, outermost first, and the libraries that have been.
+    pub open_files: Vec<PathBuf>,
+    pub libraries: HashMap<PathBuf, Scope>,
+    pub prelude: Option<(u32, Scope)>,
+    /// The values that were supplied for parameters not yet reached.
+    pub inputs: IndexMap<String, Input>,
+    /// What the data says of names that are not parameters, and the message if they mean nothing.
+    pub stated: Vec<(String, Option<Datum>, Diagnostic)>,
+    pub graph: Graph,
+    pub enums: Vec<Enum>,
+    pub outputs: IndexMap<String, Declared>,
+    pub shows: Vec<Shown>,
+    pub objective: Option<Span>,
+    /// If the constraints are being kept apart, and not required.
+    pub claims: Option<Claims>,
+    pub origins: Vec<(usize, Span)>,
+    pub givens: Vec<Given>,
+    /// The clue parameter that was asked about, and then what has been seen of it.
+    pub wanted_clues: Option<(String, ClueSource)>,
+    pub clues: Option<Clues>,
+    /// One for each place, however often a loop passes it.
+    pub warnings: IndexMap<Option<Span>, Diagnostic>,
+    /// Which variables have gone into an expression, outside `show` and `search`.
+    pub mentioned: Vec<bool>,
+    pub is_constraining: bool,
+    pub steps: u64,
+    pub calls: u64,
+    pub call_depth: usize,
+    pub is_stopped: bool,
+}
+
+impl Compiler<'_> {
+    pub fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.entry(warning.0.span).or_insert(warning);
+    }
+
+    /// Refuses work that would go past the limit on steps.
+    pub fn afford(&self, steps: u128, span: Span) -> Result<()> {
+        match steps + u128::from(self.steps) > limits::STEPS.into() {
+            true => Err(Diagnostic::new(
+                span,
+                format!(
+                    "this takes the model past the limit of {} loop turns and other steps",
+                    limits::STEPS
+                ),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Counts steps, and now and then looks at the limit and the clock.
+    #[inline]
+    pub fn tick(&mut self, steps: u64, span: Span) -> Result<()> {
+        self.steps += steps;
+        if (self.steps - steps) / 1024 == self.steps / 1024 {
+            return Ok(());
+        }
+        self.afford(0, span)?;
+        self.is_stopped = self.stop.is_due();
+        if self.is_stopped { Err(Diagnostic::new(span, "stopped")) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,56 @@
+//! What one compilation is asked for, and the values that it is given.
+
+use std::path::PathBuf;
+
+use crate::language::data::Datum;
+use crate::language::syntax::tree::Node;
+use crate::report::diagnostic::Span;
+use crate::report::limits::Stop;
+
+/// What one load wants, besides what the loader says.
+#[derive(Default)]
+pub(crate) struct Request {
+    /// Whether to keep the constraints apart as claims, and require none.
+    pub keeps_claims: bool,
+    /// The clue parameter, unless the model is to show which it is, and its value.
+    pub clues: Option<(Option<String>, ClueSource)>,
+    pub stop: Option<Stop>,
+}
+
+impl Request {
+    pub fn clues(name: Option<&str>, source: ClueSource) -> Request {
+        Request { clues: Some((name.map(String::from), source)), ..Request::default() }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum ClueSource {
+    /// All blank, in the declared shape or else that of the value that the user gave.
+    Blank,
+    /// All blank, in the declared shape. The user may not give a value.
+    Sized,
+    Value(Datum),
+    /// Part of a grid file, from this line on. The user may not give a value.
+    Text {
+        path: PathBuf,
+        line: usize,
+        text: String,
+    },
+}
+
+/// A parameter's value as the user gave it.
+#[derive(Clone)]
+pub(super) enum Setting {
+    Expression(String),
+    File(PathBuf),
+    /// It comes with the request.
+    Later,
+}
+
+/// The same, parsed as far as it can be before the parameter's shape is known.
+pub(super) enum Input {
+    Expression(Node),
+    /// A grid or a table: the number of its source, and whether it sets other parameters too.
+    Sheet(u32, bool),
+    Value(Datum, Span),
+}
