@@ -1,8 +1,6 @@
 //! Adds a constraint type, `apart(x, y, gap)`, and solves a model that uses it.
 
-use cpsolve::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Registry, Setup, Status, Var, Wake,
-};
+use cpsolve::*;
 
 /// `x` and `y` differ by at least `gap`.
 #[derive(Clone, Copy, Debug)]
@@ -27,8 +25,7 @@ impl Propagator for Apart {
         let Apart(x, y, gap) = *self;
         for (fixed, other) in [(x, y), (y, x)] {
             let Some(value) = domains.value(fixed) else { continue };
-            for near in (1 - i64::from(gap)..gap.into()).filter_map(|step| value.checked_add(step))
-            {
+            for near in (1 - i64::from(gap)..gap.into()).flat_map(|by| value.checked_add(by)) {
                 domains.remove(other, near, |why| why.add(fixed.equals(value)))?;
             }
         }
@@ -41,10 +38,12 @@ fn main() -> std::process::ExitCode {
         let (x, y, gap) = (a.var()?, a.var()?, a.int()?);
         Ok(Apart(x, y, gap.try_into().map_err(|_| a.reject("the gap must be from 0 to 255"))?))
     });
-    let mut arguments: Vec<_> = std::env::args_os().collect();
-    if arguments.len() == 1 {
-        arguments
-            .push(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/custom_constraint.cp").into());
-    }
-    cpsolve::cli::run(registry, arguments)
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/custom_constraint.cp");
+    let default = (std::env::args().len() == 1).then(|| model.into());
+    cli::run(registry, std::env::args_os().chain(default))
+}
+
+#[test]
+fn agrees_with_its_definition() {
+    testkit::check(|case| Apart(case.var(0..=6), case.var(0..=6), case.size(0..=3) as u8));
 }

@@ -8,9 +8,12 @@
 //! # Ok::<(), cpsolve::Error>(())
 //! ```
 //!
-//! To add a constraint type, implement [`Constraint`], name it in a [`Registry`], and check it with
-//! the [`testkit`].
+//! To add a constraint type or a function, name it in a [`Registry`]. A constraint type implements
+//! [`Constraint`], and is checked with the [`testkit`]. The [`tools`] explain and make puzzles.
+//!
+//! Without its default feature `cli`, the crate has no command line, and compiles for WebAssembly.
 
+#[cfg(feature = "cli")]
 pub mod cli;
 mod formats;
 #[cfg(any(test, fuzzing))]
@@ -20,19 +23,22 @@ mod language;
 mod output;
 mod report;
 mod solver;
-mod tools;
+pub mod tools;
 
-pub use language::compile::{Arguments, Loader, Part, Program, Registry};
+pub use formats::flatzinc::FlatZinc;
+pub use language::compile::{Arguments, Loader, Part, Program, Registry, Template};
+pub use language::data::{Disk, Files};
 pub use report::diagnostic::Report;
 pub use report::error::{Count, Error};
+pub use report::stop::Stop;
 pub use solver::engine::{
     Added, Assignment, Atom, Cell, Conflict, Constraint, Domains, IntSet, Priority, Propagator,
     Relation, Setup, Status, Structure, Var, Wake, Why, whole_scope,
 };
 pub use solver::model::expression::{Expr, Formula};
 pub use solver::model::{Model, ValueRule, VarRule};
-pub use solver::run::{Outcome, Solutions, Solver};
-pub use solver::search::{Learning, Order, Statistics};
+pub use solver::run::{Ending, Event, Outcome, Query, Run, Solutions, Solver, Summary};
+pub use solver::search::{Learning, Options, Order, Shard, Statistics};
 pub use solver::{constraints, testkit};
 
 // These shrink the tuning, which other crates cannot reach.

@@ -1,7 +1,7 @@
 //! The `cpsolve` command.
 
-#[path = "cli/allocator.rs"]
-mod allocator;
+#[global_allocator]
+static ALLOCATOR: cpsolve::cli::Allocator = cpsolve::cli::Allocator;
 
 fn main() -> std::process::ExitCode {
     cpsolve::cli::run(cpsolve::Registry::new(), std::env::args_os())

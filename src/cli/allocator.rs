@@ -3,10 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
 
-struct Reporting;
-
-#[global_allocator]
-static ALLOCATOR: Reporting = Reporting;
+/// As the `#[global_allocator]`, it makes running out of memory end the command with status 2.
+pub struct Allocator;
 
 fn checked(block: *mut u8) -> *mut u8 {
     if block.is_null() {
@@ -17,7 +15,7 @@ fn checked(block: *mut u8) -> *mut u8 {
 }
 
 // SAFETY: each call goes to the system's allocator unchanged, and `checked` allocates nothing.
-unsafe impl GlobalAlloc for Reporting {
+unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         checked(unsafe { System.alloc(layout) })
     }

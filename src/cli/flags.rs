@@ -114,7 +114,7 @@ pub(super) struct Alphametic {
     pub solving: Solving,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(group(ArgGroup::new("every").args(["all", "count"]).multiple(true)))]
 pub(super) struct Solving {
     /// Print every solution
@@ -276,9 +276,8 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 fn shard(text: &str) -> Result<Shard, &'static str> {
     let numbers =
         text.split_once('/').and_then(|(k, n)| k.trim().parse().ok().zip(n.trim().parse().ok()));
-    let shard = numbers.map(|(number, total)| Shard { number, total });
-    shard
-        .filter(|shard| (1..=shard.total).contains(&shard.number))
+    numbers
+        .and_then(|(number, total)| Shard::new(number, total))
         .ok_or("write K/N with K from 1 to N, as in 3/8")
 }
 

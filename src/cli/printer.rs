@@ -1,14 +1,23 @@
-//! Prints solutions one after another.
+//! Prints the solutions of one run, and how it ended.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
+use std::time::Instant;
 
 use anstream::{AutoStream, ColorChoice};
+use dashu_int::UBig;
+use serde::Serialize;
 
 use super::flags::Solving;
+use super::terminal::say;
+use super::watchdog::{cause_of_stop, status_of_stop};
 use crate::language::compile::Program;
-use crate::output::Look;
+use crate::output::{Json, Look, Spaced, Verdict};
 use crate::report::diagnostic::plural;
-use crate::solver::engine::{Assignment, Var};
+use crate::report::error::Error;
+use crate::solver::engine::Assignment;
+use crate::solver::run::{Ending, Summary};
+use crate::solver::search::{Options, Statistics};
+use crate::tools::candidates;
 
 /// How many differences between two solutions `--unique` lists.
 const MAX_DIFFERENCES: usize = 20;
@@ -19,76 +28,194 @@ static TERMINAL: std::sync::LazyLock<[bool; 2]> = std::sync::LazyLock::new(|| {
     [out.is_terminal(), AutoStream::choice(&out) != ColorChoice::Never]
 });
 
+/// Which puzzle of many a line of JSON is about.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Place {
+    pub puzzle: usize,
+    pub line: usize,
+}
+
 pub(super) struct Printer<'a> {
-    program: &'a Program,
-    is_json: bool,
-    look: Look,
-    pub count: u64,
+    pub flags: &'a Solving,
+    pub out: &'a mut dyn Write,
+    pub place: Option<Place>,
+    pub start: Instant,
     /// Whether the last solution took several lines, and so needs an empty one after it.
-    pub is_multiline: bool,
+    is_multiline: bool,
     pub first_two: Vec<Assignment>,
 }
 
+/// `given` are the variables that are clues, besides those that the program knows of.
+pub(super) fn look(program: &Program, given: impl Iterator<Item = usize>) -> Look {
+    let [has_blocks, has_colour] = *TERMINAL;
+    Look {
+        has_blocks,
+        bold: given.chain(program.given_vars()).take_while(|_| has_colour).collect(),
+    }
+}
+
 impl<'a> Printer<'a> {
-    /// `given` are the variables that are clues, besides those that the program knows of.
-    pub fn new(program: &'a Program, flags: &Solving, given: impl Iterator<Item = usize>) -> Self {
-        let [has_blocks, has_colour] = *TERMINAL;
-        let bold = given.chain(program.given_vars()).take_while(|_| has_colour).collect();
-        let look = Look { has_blocks, bold };
-        Printer {
-            program,
-            is_json: flags.json,
-            look,
-            count: 0,
-            is_multiline: false,
-            first_two: Vec::new(),
-        }
+    pub fn new(flags: &'a Solving, start: Instant, out: &'a mut dyn Write) -> Self {
+        Printer { flags, out, place: None, start, is_multiline: false, first_two: Vec::new() }
     }
 
-    pub fn print(&mut self, values: &Assignment, out: &mut impl Write) -> std::io::Result<()> {
-        self.count += 1;
-        self.first_two.extend((self.count <= 2).then(|| values.clone()));
-        if self.is_json {
+    pub fn json(&mut self, fields: impl Serialize) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Placed<T> {
+            #[serde(flatten)]
+            place: Option<Place>,
+            #[serde(flatten)]
+            fields: T,
+        }
+        writeln!(self.out, "{}", Spaced::text(&Placed { place: self.place, fields }))
+    }
+
+    pub fn solution(
+        &mut self,
+        program: &Program,
+        look: &Look,
+        values: &Assignment,
+    ) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            solution: Json<'a>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            objective: Option<i64>,
+        }
+        self.first_two.extend((self.first_two.len() < 2).then(|| values.clone()));
+        if self.flags.json {
             let objective =
-                self.program.model().objective.map(|objective| {
-                    format!(r#", "objective": {}"#, values.value(objective.value))
-                });
-            return writeln!(
-                out,
-                r#"{{"solution": {}{}}}"#,
-                self.program.json(values),
-                objective.unwrap_or_default()
-            );
+                program.model().objective.map(|objective| values.value(objective.value));
+            return self.json(Record { solution: program.solution_json(values), objective });
         }
-        let text = Some(self.program.text_with(values, &self.look))
-            .filter(|text| !text.is_empty())
-            .unwrap_or("satisfiable\n".into());
-        let gap = if std::mem::replace(&mut self.is_multiline, text.lines().nth(1).is_some()) {
-            "\n"
-        } else {
-            ""
-        };
-        write!(out, "{gap}{text}")
+        let text = program.text_with(values, look);
+        let has_gap = std::mem::replace(&mut self.is_multiline, text.lines().nth(1).is_some());
+        let gap = if has_gap { "\n" } else { "" };
+        write!(self.out, "{gap}{}", if text.is_empty() { "satisfiable\n" } else { &text })
     }
 
-    pub fn differences(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let [first, second] = &self.first_two[..] else { return Ok(()) };
-        let differing: Vec<Var> =
-            self.program.model().visible().filter(|&x| first.value(x) != second.value(x)).collect();
+    /// What comes between several solutions and their summary.
+    pub fn differences(&mut self, program: &Program) -> io::Result<()> {
+        let ([first, second], Solving { count, unique, json: false, .. }) =
+            (&self.first_two[..], self.flags)
+        else {
+            return Ok(());
+        };
+        if self.is_multiline && (*count || *unique) {
+            writeln!(self.out)?;
+        }
+        if !unique {
+            return Ok(());
+        }
+        let differing = Vec::from_iter(
+            program.model().visible().filter(|&x| first.value(x) != second.value(x)),
+        );
         writeln!(
-            out,
+            self.out,
             "not unique: these two solutions differ in {}",
             plural(differing.len(), "place")
         )?;
         for &x in differing.iter().take(MAX_DIFFERENCES) {
-            let (name, kind) = self.program.name_of(x.index());
-            let [a, b] =
-                [first, second].map(|values| kind.show(values.value(x), &self.program.enums));
-            writeln!(out, "  {name}: {a} or {b}")?;
+            let (name, kind) = program.name_of(x.index());
+            let [a, b] = [first, second].map(|values| kind.show(values.value(x), &program.enums));
+            writeln!(self.out, "  {name}: {a} or {b}")?;
         }
         if differing.len() > MAX_DIFFERENCES {
-            writeln!(out, "  and {} more", differing.len() - MAX_DIFFERENCES)?;
+            writeln!(self.out, "  and {} more", differing.len() - MAX_DIFFERENCES)?;
         }
         Ok(())
     }
+
+    /// For a run that was cut short before it began. It returns the exit status, as the next two do.
+    pub fn nothing(&mut self) -> Result<u8, Error> {
+        let shard = self.flags.shard.map(|shard| (shard, String::new()));
+        self.summary(&Summary { shard, ..Summary::default() }, None)
+    }
+
+    pub fn summary(
+        &mut self,
+        summary: &Summary,
+        symmetries: Option<(UBig, bool)>,
+    ) -> Result<u8, Error> {
+        let (flags, elapsed) = (self.flags, self.start.elapsed());
+        match flags.json {
+            true => self.json(summary.record(elapsed))?,
+            false => {
+                verdict(summary, flags).iter().try_for_each(|line| writeln!(self.out, "{line}"))?
+            }
+        }
+        if flags.stats {
+            self.out.flush()?;
+            let Statistics { nodes, failures, learned, restarts, moves } = summary.statistics;
+            say(format_args!(
+                "solutions: {}\nnodes: {nodes}\nfailures: {failures}",
+                summary.solutions
+            ));
+            let rare = [
+                ("clauses learned", learned),
+                ("restarts", restarts),
+                ("local search moves", moves),
+            ];
+            rare.iter()
+                .filter(|it| it.1 > 0)
+                .for_each(|(name, count)| say(format_args!("{name}: {count}")));
+            if let Some((order, is_whole)) = symmetries {
+                say(format_args!(
+                    "symmetry group order: {}{order}",
+                    if is_whole { "" } else { "at least " }
+                ));
+            }
+            say(format_args!("seconds: {:.3}", elapsed.as_secs_f64()));
+        }
+        Ok(match summary.ending {
+            Ending::CutShort => status_of_stop(),
+            Ending::Enough if flags.unique => 4,
+            // A job scheduler would take any other status for a failure, and run the shard again.
+            _ if flags.shard.is_some() => 0,
+            _ => u8::from(summary.solutions == 0),
+        })
+    }
+
+    pub fn candidates(&mut self, program: &Program, options: &Options) -> Result<u8, Error> {
+        let found = candidates(program.model(), options)?;
+        match found.status {
+            _ if self.flags.json => self.json(found.record(program))?,
+            Verdict::Satisfiable => write!(self.out, "{}", found.text(program))?,
+            Verdict::Unsatisfiable => writeln!(self.out, "no solution")?,
+            _ => {}
+        }
+        if !found.is_complete && !self.flags.json {
+            writeln!(self.out, "{}; there may be more candidates", cause_of_stop())?;
+        }
+        Ok(if found.is_complete {
+            u8::from(found.status != Verdict::Satisfiable)
+        } else {
+            status_of_stop()
+        })
+    }
+}
+
+/// What follows the solutions in text.
+fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
+    let (cause, found) = (cause_of_stop(), &summary.solutions);
+    if let (Some(best), false) = (summary.objective, summary.is_optimal()) {
+        return vec![format!("best objective so far: {best} ({cause}; not proved best)")];
+    }
+    let optimum =
+        summary.objective.filter(|_| !flags.count).map(|best| format!("optimal objective: {best}"));
+    let verdict = match summary.ending {
+        Ending::CutShort if flags.count => Some(format!("at least {found}")),
+        _ if flags.count => Some(found.to_string()),
+        Ending::CutShort if *found == 0 => {
+            Some(format!("unknown: {cause} before any solution was found"))
+        }
+        Ending::CutShort => Some(format!("{cause} after {found} found; there may be more")),
+        Ending::Complete if *found == 0 && flags.shard.is_some() => {
+            Some("no solution in this shard".into())
+        }
+        Ending::Complete if *found == 0 => Some("no solution".into()),
+        Ending::Complete if flags.unique => Some("the solution is unique".into()),
+        _ => None,
+    };
+    optimum.into_iter().chain(verdict).collect()
 }

@@ -3,12 +3,13 @@
 use std::time::Instant;
 
 use crate::language::compile::{Kind, Program};
+use crate::output::{Look, Printed};
 use crate::solver::run::Run;
 use crate::solver::search::{TraceNode, Traced};
 
 /// The progress line.
-pub(super) fn line(program: &Program, run: &Run<'_>, start: Instant) -> String {
-    let seconds = start.elapsed().as_secs_f64();
+pub(super) fn line(program: &Program, run: &Run, start: Instant) -> String {
+    let (seconds, summary) = (start.elapsed().as_secs_f64(), run.summary());
     let mut parts = vec![span(seconds)];
     parts.extend(run.fraction_done().map(|done| match done {
         1e-9.. => {
@@ -16,12 +17,12 @@ pub(super) fn line(program: &Program, run: &Run<'_>, start: Instant) -> String {
         }
         _ => "0.0%".into(),
     }));
-    parts.push(format!("{} nodes", run.statistics().nodes));
-    parts.extend(run.objective().map(|best| {
-        format!("{} {best}", if run.is_optimal() { "optimum" } else { "best so far" })
+    parts.push(format!("{} nodes", summary.statistics.nodes));
+    parts.extend(summary.objective.map(|best| {
+        format!("{} {best}", if summary.is_optimal() { "optimum" } else { "best so far" })
     }));
-    if run.objective().is_none() || run.is_optimal() {
-        parts.push(format!("{} solutions", run.found()));
+    if summary.objective.is_none() || summary.is_optimal() {
+        parts.push(format!("{} solutions", summary.solutions));
     }
     let decisions: Vec<String> =
         run.decisions().into_iter().take(4).map(|atom| program.describe(atom)).collect();
@@ -45,10 +46,10 @@ pub(super) fn traced(program: &Program, entry: &TraceNode) -> String {
     };
     let Ok(values) = &entry.outcome else { return head + ": fails" };
     let cell = |var: usize, kind: Kind| {
-        values[var].map_or(".".into(), |value| kind.show(value, &program.enums))
+        Printed::Cell(values[var].map_or(".".into(), |value| kind.show(value, &program.enums)))
     };
     program
-        .variables_text(cell)
+        .variables_text(&Look::default(), cell)
         .lines()
         .fold(head, |text, line| format!("{text}\n{indent}| {line}"))
 }

@@ -1,89 +1,129 @@
-//! Runs the solver and prints what it finds.
+//! Solving a model, once or for each puzzle of a file.
 
-use std::borrow::Borrow;
 use std::io::Write;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Instant;
 
 use atomic_write_file::AtomicWriteFile;
+use dashu_int::UBig;
 
-use super::ending::{Ending, Reason};
-use super::flags::Solving;
-use super::printer::Printer;
-use super::terminal::{self, Progress, say};
-use super::watchdog::watch;
-use super::{Failure, Out, candidates, progress};
-use crate::language::compile::Program;
-use crate::output::{self, Tree};
+use super::flags::{Effort, Solving};
+use super::printer::{Place, Printer, look};
+use super::progress;
+use super::terminal::{Progress, draw_seed, say, say_report, try_say};
+use super::watchdog::{LOADING_PATIENCE, promptly, signal, status_of_stop};
+use crate::language::compile::{Program, Template};
+use crate::output::Tree;
 use crate::report::error::{Count, Error};
-use crate::solver::engine::Assignment;
-use crate::solver::run::threads::lock;
-use crate::solver::run::{Event, Run};
-use crate::solver::search::{Goal, Options, Order, Trace};
+use crate::solver::run::{Ending, Event, Query, Run, Solver};
+use crate::solver::search::{Options, Order, Trace};
+use crate::tools::{Batch, BatchEntry};
 
-/// Adds what the flags say about the search.
-pub(super) fn options(flags: &Solving, effort: Options) -> Options {
+/// The work between two looks at the output: a few milliseconds.
+const STEP: u64 = 1_000_000;
+/// The first that any puzzle gives is the exit status of them all.
+const STATUSES: [u8; 4] = [2, 3, 1, 4];
+
+pub(super) fn solve(
+    mut template: Template,
+    flags: &Solving,
+    out: &mut impl Write,
+) -> Result<u8, Error> {
+    if let Some((name, path)) = &flags.each {
+        return each(&template, flags, (name, path), out);
+    }
+    let (start, own) = (Instant::now(), flags.clone());
+    let (options, mut printer) = (options(flags, flags.effort), Printer::new(flags, start, out));
+    template.loader.stop = options.stop.clone();
+    let last_words = move |out: &mut dyn Write| Printer::new(&own, start, out).nothing();
+    let program = match promptly(LOADING_PATIENCE, last_words, || template.compile()) {
+        Err(Error::Stopped { .. }) => return printer.nothing(),
+        // Freeing a large model or search takes a while, and the process is about to end.
+        compiled => Box::leak(Box::new(compiled?)),
+    };
+    program.warnings().iter().for_each(say_report);
+    if flags.candidates {
+        return printer.candidates(program, &options);
+    }
+    let run = Solver::new(program.model()).options(options).start(query(flags))?;
+    follow(program, Box::leak(Box::new(run)), &mut printer)
+}
+
+fn options(flags: &Solving, effort: Effort) -> Options {
     let order = match flags.seed {
         Some(seed) => Order::Random(seed),
-        None if flags.random => Order::Random(terminal::draw_seed()),
+        None if flags.random => Order::Random(draw_seed()),
         None if flags.ordered => Order::Dictionary,
         None if flags.free => Order::Free,
         None => Order::Model,
     };
     let trace =
         (flags.trace || flags.tree.is_some()).then(|| Arc::new(Trace::new(flags.tree.is_some())));
-    Options { order, symmetry: !flags.no_symmetry, shard: flags.shard, trace, ..effort }
+    Options { order, symmetry: !flags.no_symmetry, shard: flags.shard, trace, ..effort.start() }
 }
 
-/// Does what the flags ask with a program, or with the news that compiling it was cut short.
-pub(super) fn run(
-    loaded: Result<impl Borrow<Program>, Error>,
-    flags: &Solving,
-    options: Options,
-    start: Instant,
-    out: &mut impl Out,
-) -> Result<u8, Failure> {
-    let program = match loaded {
-        Err(Error::Stopped { .. }) => {
-            return finish(&Ending::before_search(flags, start), flags, out);
+fn query(flags: &Solving) -> Query {
+    match flags {
+        Solving { count: true, show, .. } => Query::first(show.unwrap_or(0)).and_count(),
+        Solving { unique: true, .. } => Query::first(2),
+        Solving { most: None, all: true, .. } => Query::ALL,
+        Solving { most, .. } => Query::first(most.unwrap_or(1)),
+    }
+}
+
+/// Takes a run to its end, and prints what it finds.
+fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result<u8, Error> {
+    let (flags, start, trace) = (printer.flags, printer.start, run.options.trace.clone());
+    let look = look(program, run.options.assumptions.iter().map(|atom| atom.index()));
+    let mut status_line = Progress::new(start, !flags.trace && flags.each.is_none());
+    let mut tree = flags.tree.as_ref().map(|_| Tree::new(flags.tree_nodes as usize));
+    loop {
+        let event = run.step(if trace.is_some() { 1 } else { STEP })?;
+        for node in trace.iter().flat_map(|trace| trace.take()) {
+            tree.iter_mut().for_each(|tree| tree.add(program, &node));
+            flags.trace.then(|| try_say(progress::traced(program, &node))).transpose()?;
         }
-        loaded => loaded?,
-    };
-    let program = program.borrow();
-    // The time limit of one puzzle among many must not end the process.
-    let stop = flags.each.is_none().then(|| options.stop.clone());
-    if flags.candidates {
-        return candidates::run(program, &options, stop.as_ref(), flags.json, out);
+        if !flags.trace && tree.as_ref().is_some_and(Tree::is_cut_off) {
+            trace.iter().for_each(|trace| trace.close());
+        }
+        match event {
+            Event::Over => break,
+            Event::Solution => {
+                status_line.clear();
+                run.solution()?
+                    .map(|values| printer.solution(program, &look, values))
+                    .transpose()?;
+            }
+            _ => status_line.update(|| progress::line(program, run, start)),
+        }
+        if event != Event::Solution || flags.trace {
+            printer.out.flush()?;
+        }
     }
-    let session = Mutex::new(Session {
-        program,
-        flags,
-        start,
-        printer: Printer::new(program, flags, std::iter::empty()),
-        progress: Progress::new(start, !flags.trace && flags.each.is_none()),
-        tree: flags.tree.as_ref().map(|_| Tree::new(flags.tree_nodes as usize)),
-        best: None,
-        ending: Ending::before_search(flags, start),
-    });
-    let conclude = |out: &mut _| lock(&session).conclude(out);
-    watch(stop.as_ref(), out, conclude, |out| search(&session, options, out))?;
-    conclude(out)
-}
-
-/// Prints what follows the solutions, and returns the exit status.
-pub(super) fn finish(
-    ending: &Ending,
-    flags: &Solving,
-    out: &mut impl Write,
-) -> Result<u8, Failure> {
-    let lines = if flags.json { vec![ending.json()] } else { ending.lines(flags) };
-    lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-    if flags.stats {
-        out.flush()?;
-        say(ending.statistics_text());
+    status_line.clear();
+    let mut summary = run.summary();
+    // A run that is cut short prints the best that it has.
+    if summary.solutions == 0
+        && !flags.count
+        && flags.shard.is_none()
+        && let Some(best) = run.solution()?
+    {
+        printer.solution(program, &look, best)?;
+        summary.solutions = Count(UBig::ONE);
     }
-    Ok(ending.exit_status(flags))
+    printer.differences(program)?;
+    match (&flags.svg, printer.first_two.first()) {
+        (Some(path), Some(values)) => save(path, &program.svg(values))?,
+        (Some(path), None) => {
+            say(format_args!("warning: there is no solution to draw in {}", path.display()))
+        }
+        (None, _) => {}
+    }
+    flags.tree.iter().zip(tree).try_for_each(|(path, tree)| save(path, &tree.finish()))?;
+    let has_symmetries =
+        flags.stats && flags.count && !flags.no_symmetry && summary.ending != Ending::CutShort;
+    printer.summary(&summary, has_symmetries.then(|| run.symmetries()).flatten())
 }
 
 /// Writes a new file and renames it, so that a failure leaves the old one whole.
@@ -99,139 +139,68 @@ fn save(path: &Path, text: &str) -> Result<(), Error> {
     write().map_err(|error| Error::Invalid(format!("cannot write {}: {error}", path.display())))
 }
 
-/// What to look for, and how many solutions to print.
-fn goal(flags: &Solving) -> (Goal, u64) {
-    match flags {
-        Solving { count: true, show: None | Some(0), .. } => (Goal::Count, 0),
-        Solving { count: true, show: Some(shown), .. } => (Goal::List, *shown),
-        Solving { unique: true, .. } => (Goal::List, 2),
-        Solving { most: Some(most @ 2..), .. } => (Goal::List, *most),
-        Solving { most: None, all: true, .. } => (Goal::List, u64::MAX),
-        _ => (Goal::One, 1),
+fn each(
+    template: &Template,
+    flags: &Solving,
+    (name, path): (&str, &Path),
+    out: &mut impl Write,
+) -> Result<u8, Error> {
+    let time_limit = flags.effort.time_limit;
+    let options =
+        Options { time_limit, ..options(flags, Effort { time_limit: None, ..flags.effort }) };
+    let interrupted = |_: &mut dyn Write| Ok(status_of_stop());
+    let batch = promptly(LOADING_PATIENCE, interrupted, || Batch::new(template, name, &options));
+    batch.warnings().iter().for_each(say_report);
+    let solve = |entry: &BatchEntry<'_>| {
+        let mut text = Vec::with_capacity(256);
+        let status = one_of_many(entry, flags, &options, &mut text);
+        (text, status)
+    };
+    let mut rounds = promptly(LOADING_PATIENCE, interrupted, || batch.map(path, solve))?;
+    let mut seen = [false; 256];
+    while let Some(round) = promptly(LOADING_PATIENCE, interrupted, || rounds.next()) {
+        for (text, status) in round? {
+            out.write_all(&text)?;
+            if let Err(error) = &status {
+                out.flush()?;
+                say_report(&error.report());
+            }
+            seen[usize::from(status.unwrap_or(2))] = true;
+        }
+        out.flush()?;
     }
+    let status = STATUSES.into_iter().find(|&status| seen[usize::from(status)]).unwrap_or(0);
+    Ok(signal().map_or(status, |signal| 128 + signal))
 }
 
-/// What is known and printed so far: enough to conclude the run at any moment.
-struct Session<'a> {
-    program: &'a Program,
-    flags: &'a Solving,
-    start: Instant,
-    printer: Printer<'a>,
-    progress: Progress,
-    tree: Option<Tree>,
-    /// The solution with the best objective.
-    best: Option<Assignment>,
-    ending: Ending,
-}
-
-fn search(
-    session: &Mutex<Session>,
-    options: Options,
-    out: &Mutex<&mut impl Write>,
-) -> Result<(), Failure> {
-    let Session { program, flags, .. } = *lock(session);
-    let ((goal, wanted), trace) = (goal(flags), options.trace.clone());
-    let mut run = Run::new(program.model(), options, goal)?;
-    loop {
-        let event = run.next()?;
-        let (mut out, mut session) = (lock(out), lock(session));
-        trace.iter().try_for_each(|trace| session.follow(trace))?;
-        let prints = event == Event::Solution && session.printer.count < wanted;
-        let is_last = prints && session.printer.count + 1 == wanted;
-        session.record(&run, event, prints, *out)?;
-        session.ending.reason = match event {
-            Event::Finished => Reason::Exhausted,
-            Event::Stopped => Reason::CutShort,
-            _ if is_last && goal == Goal::One && run.is_optimal() => Reason::Exhausted,
-            _ if is_last && !flags.count => Reason::Enough,
-            _ => {
-                drop((out, session));
-                if is_last && trace.is_none() {
-                    run.count_instead();
-                }
-                continue;
-            }
-        };
-        session.ending.statistics = run.statistics();
-        break;
+fn one_of_many(
+    entry: &BatchEntry<'_>,
+    flags: &Solving,
+    options: &Options,
+    out: &mut Vec<u8>,
+) -> Result<u8, Error> {
+    let (puzzle, line) = (entry.number, entry.line);
+    if !flags.json {
+        writeln!(out, "{}# puzzle {puzzle}, line {line}", if puzzle > 1 { "\n" } else { "" })?;
     }
-    let symmetries = (flags.stats && flags.count && !flags.no_symmetry).then(|| run.symmetries());
-    let shard = flags.shard.map(|shard| (shard, run.fingerprint()));
-    let ending = &mut lock(session).ending;
-    (ending.symmetries, ending.shard) = (symmetries.flatten(), shard);
-    if flags.each.is_none() {
-        // Freeing a large search takes a while, and the process is about to end.
-        std::mem::forget(run);
+    let mut printer = Printer::new(flags, Instant::now(), out);
+    printer.place = Some(Place { puzzle, line });
+    let status = if flags.candidates {
+        let options = Options { threads: 1, ..options.started() };
+        entry.compile(&options).and_then(|program| printer.candidates(&program, &options))
+    } else {
+        entry
+            .start(query(flags))
+            .and_then(|(program, mut run)| follow(&program, &mut run, &mut printer))
+    };
+    let Err(error) = status else { return status };
+    let report = error.report();
+    match error {
+        Error::Stopped { .. } => return printer.nothing(),
+        _ if flags.json => {
+            printer.json(serde_json::json!({"status": "error", "message": report.message()}))?
+        }
+        _ => writeln!(out, "error: {}", report.message())?,
     }
-    Ok(())
-}
-
-impl Session<'_> {
-    fn follow(&mut self, trace: &Trace) -> std::io::Result<()> {
-        for entry in trace.take() {
-            self.tree.iter_mut().for_each(|tree| tree.add(self.program, &entry));
-            if self.flags.trace {
-                terminal::try_say(progress::traced(self.program, &entry))?;
-            }
-        }
-        if !self.flags.trace && self.tree.as_ref().is_some_and(Tree::is_cut_off) {
-            trace.close();
-        }
-        Ok(())
-    }
-
-    fn record(
-        &mut self,
-        run: &Run,
-        event: Event,
-        prints: bool,
-        out: &mut impl Write,
-    ) -> Result<(), Failure> {
-        if prints {
-            self.progress.clear();
-            self.printer.print(run.solution()?, out)?;
-        }
-        if event == Event::Tick || self.flags.trace {
-            out.flush()?;
-        }
-        if event == Event::Tick {
-            self.ending.statistics = run.statistics();
-            self.progress.update(|| progress::line(self.program, run, self.start));
-        }
-        if run.objective() != self.ending.objective {
-            (self.best, self.ending.objective) = (run.unchecked().cloned(), run.objective());
-        }
-        (self.ending.found, self.ending.is_optimal) = (run.found(), run.is_optimal());
-        Ok(())
-    }
-
-    fn conclude(&mut self, out: &mut impl Write) -> Result<u8, Failure> {
-        let Session { program, flags, printer, ending, .. } = self;
-        self.progress.clear();
-        if let Some(best) = &self.best
-            && (ending.found == 0 && !flags.count && flags.shard.is_none())
-        {
-            program.model().verify(best)?;
-            printer.print(best, out)?;
-            ending.found = Count(1u8.into());
-        }
-        if printer.is_multiline && printer.count > 1 && (flags.count || flags.unique) {
-            writeln!(out)?;
-        }
-        if flags.unique && !flags.json {
-            printer.differences(out)?;
-        }
-        match (&flags.svg, printer.first_two.first()) {
-            (Some(path), Some(values)) => save(path, &output::svg(program, values))?,
-            (Some(path), None) => {
-                say(format_args!("warning: there is no solution to draw in {}", path.display()))
-            }
-            (None, _) => {}
-        }
-        if let (Some(path), Some(tree)) = (&flags.tree, self.tree.take()) {
-            save(path, &tree.finish())?;
-        }
-        ending.elapsed = self.start.elapsed();
-        finish(ending, flags, out)
-    }
+    Err(error)
 }

@@ -2,17 +2,13 @@
 
 use std::io::{BufRead, IsTerminal, Write};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use annotate_snippets::Renderer;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
-use super::stall::{self, Watched};
+use super::watchdog::{IS_IMPATIENT, Watched, signal};
 use crate::report::diagnostic::Report;
-use crate::report::limits::Stop;
 
 /// Writes a line to standard error. If even that fails, there is nobody left to tell.
 pub(super) fn say(line: impl std::fmt::Display) {
@@ -27,35 +23,6 @@ pub(super) fn say_report(report: &Report) {
     say(report.render(&Renderer::styled()));
 }
 
-/// Set by a signal. While it is set, the next Ctrl-C ends the process at once.
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
-
-/// A stop that comes at the deadline or, from now on, with Ctrl-C or SIGTERM.
-pub(super) fn stop_at(deadline: Option<Instant>) -> Stop {
-    // If a handler cannot be installed, the signal just ends the process.
-    _ = flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, INTERRUPTED.clone());
-    for signal in [SIGINT, SIGTERM] {
-        _ = flag::register_usize(signal, SIGNAL.clone(), signal as usize);
-        _ = flag::register(signal, INTERRUPTED.clone());
-    }
-    stall::guard(deadline);
-    Stop { deadline, interrupt: Some(INTERRUPTED.clone()) }
-}
-
-/// The signal that has come, if any.
-pub(super) fn signal() -> Option<u8> {
-    Some(SIGNAL.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0)
-}
-
-pub(super) fn cause_of_stop() -> &'static str {
-    if signal().is_some() { "interrupted" } else { "stopped at the time limit" }
-}
-
-pub(super) fn status_of_stop() -> u8 {
-    signal().map_or(3, |signal| 128 + signal)
-}
-
 /// A seed for a run that was given none. It is reported, so that the run can be repeated.
 pub(super) fn draw_seed() -> u64 {
     let seed = fastrand::u32(..).into();
@@ -64,10 +31,10 @@ pub(super) fn draw_seed() -> u64 {
 }
 
 pub(super) fn ask_for_file(parameter: &str) -> Option<PathBuf> {
-    INTERRUPTED.store(true, Ordering::Relaxed);
+    IS_IMPATIENT.store(true, Relaxed);
     _ = write!(std::io::stderr(), "File for `{parameter}`: ");
     let line = std::io::stdin().lock().lines().next();
-    INTERRUPTED.store(signal().is_some(), Ordering::Relaxed);
+    IS_IMPATIENT.store(signal().is_some(), Relaxed);
     // Dragging a file onto a terminal puts quotes round its name.
     Some(line?.ok()?.trim().trim_matches(['"', '\'']))
         .filter(|name| !name.is_empty())

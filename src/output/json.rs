@@ -1,48 +1,194 @@
-//! Solutions as JSON.
+//! Solutions and summaries as JSON.
 
-use std::fmt::Write;
+use std::io::{self, Write};
+use std::time::Duration;
 
-use crate::language::compile::program::{Dimension, Program};
-use crate::language::compile::value::Kind;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Number;
+
+use crate::language::compile::{Declared, Dimension, Kind, Program};
 use crate::solver::engine::Assignment;
+use crate::solver::run::{Ending, Summary};
+use crate::solver::search::{Shard, Statistics};
+
+/// JSON on one line, with a space after each `,` and `:`.
+pub(crate) struct Spaced;
+
+impl Spaced {
+    pub fn text(value: &impl Serialize) -> String {
+        let mut writer = serde_json::Serializer::with_formatter(Vec::with_capacity(256), Spaced);
+        value.serialize(&mut writer).expect("every key is a string");
+        String::from_utf8(writer.into_inner()).expect("JSON is UTF-8")
+    }
+}
+
+impl serde_json::ser::Formatter for Spaced {
+    fn begin_array_value<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        is_first: bool,
+    ) -> io::Result<()> {
+        out.write_all(if is_first { b"" } else { b", " })
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        is_first: bool,
+    ) -> io::Result<()> {
+        self.begin_array_value(out, is_first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
+    }
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Json<'a> {
+    Integer(i64),
+    Bool(bool),
+    Name(&'a str),
+    List(Vec<Json<'a>>),
+    Object(#[serde(serialize_with = "as_map")] Vec<(&'a str, Json<'a>)>),
+}
+
+fn as_map<S: Serializer>(fields: &[(&str, Json<'_>)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(fields.iter().map(|(name, value)| (name, value)))
+}
 
 impl Program {
     /// A solution as a JSON object with every `var`, whatever `show` says.
     pub fn json(&self, values: &Assignment) -> String {
-        self.variables_json(|var, kind| match (kind, kind.show(values.plain[var], &self.enums)) {
-            (Kind::Enum(_), name) => format!("\"{name}\""),
-            (_, text) => text,
-        })
+        Spaced::text(&self.solution_json(values))
     }
 
-    /// Every `var`, with `cell` for the JSON of each variable.
-    pub(crate) fn variables_json(&self, cell: impl Fn(usize, Kind) -> String) -> String {
-        let mut json = String::from("{");
-        for (place, (name, output)) in self.outputs.iter().enumerate() {
-            // Names are letters, digits and `_`, so none needs escaping.
-            _ = write!(json, "{}\"{name}\": ", if place > 0 { ", " } else { "" });
-            let mut cells = output.cells().map(|var| cell(var, output.kind));
-            self.write_json(&mut json, &output.dimensions, &mut cells);
+    pub(crate) fn solution_json(&self, values: &Assignment) -> Json<'_> {
+        self.variables_json(|var, kind| self.value_json(values.plain[var], kind))
+    }
+
+    pub(crate) fn value_json(&self, value: i64, kind: Kind) -> Json<'_> {
+        match kind.name(value, &self.enums) {
+            Some(name) => Json::Name(name),
+            None if kind == Kind::Bool => Json::Bool(value != 0),
+            None => Json::Integer(value),
         }
-        json + "}"
     }
 
-    fn write_json(
-        &self,
-        json: &mut String,
+    /// Every `var`, with `cell` for each variable.
+    pub(crate) fn variables_json<'a>(&'a self, cell: impl Fn(usize, Kind) -> Json<'a>) -> Json<'a> {
+        let array = |it: &Declared| {
+            self.nested(&it.dimensions, &mut it.cells().map(|var| cell(var, it.kind)))
+        };
+        Json::Object(self.outputs.iter().map(|(name, output)| (&**name, array(output))).collect())
+    }
+
+    /// An array that is indexed by an enum is an object.
+    fn nested<'a>(
+        &'a self,
         dimensions: &[Dimension],
-        cells: &mut impl Iterator<Item = String>,
-    ) {
-        let [dimension, inner @ ..] = dimensions else { return json.extend(cells.next()) };
-        let is_object = dimension.kind != Kind::Integer;
-        json.push(if is_object { '{' } else { '[' });
-        for position in 0..dimension.length {
-            json.push_str(if position > 0 { ", " } else { "" });
-            if is_object {
-                _ = write!(json, "\"{}\": ", dimension.label(position, &self.enums));
-            }
-            self.write_json(json, inner, cells);
+        cells: &mut impl Iterator<Item = Json<'a>>,
+    ) -> Json<'a> {
+        let [Dimension { first, length, kind }, inner @ ..] = dimensions else {
+            return cells.next().expect("there is a cell for each place");
+        };
+        let items = (0..*length).map(|_| self.nested(inner, cells));
+        match kind {
+            Kind::Enum(_) => Json::Object(
+                (*first..).map_while(|at| kind.name(at, &self.enums)).zip(items).collect(),
+            ),
+            _ => Json::List(items.collect()),
         }
-        json.push(if is_object { '}' } else { ']' });
+    }
+}
+
+/// Whether a model has a solution, as far as is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It has one.
+    Satisfiable,
+    /// It has one that is proved optimal.
+    Optimal,
+    /// It has none.
+    Unsatisfiable,
+    /// The work was cut short before it found out.
+    Unknown,
+}
+
+impl Verdict {
+    pub(crate) fn new(has_solution: bool, is_complete: bool) -> Verdict {
+        match (has_solution, is_complete) {
+            (true, _) => Verdict::Satisfiable,
+            (false, true) => Verdict::Unsatisfiable,
+            (false, false) => Verdict::Unknown,
+        }
+    }
+}
+
+/// The last line of `--json`, which `merge` reads back.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SummaryRecord {
+    status: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objective: Option<i64>,
+    pub solutions: Number,
+    pub complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<ShardRecord>,
+    #[serde(skip_deserializing)]
+    stats: Option<EffortRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ShardRecord {
+    pub number: u32,
+    pub total: u32,
+    pub version: String,
+    pub fingerprint: String,
+}
+
+#[derive(Serialize)]
+struct EffortRecord {
+    nodes: u64,
+    failures: u64,
+    seconds: Number,
+}
+
+impl Summary {
+    /// The summary as `--json` prints it, given how long the run took by the caller's clock.
+    pub fn json(&self, elapsed: Duration) -> String {
+        Spaced::text(&self.record(elapsed))
+    }
+
+    pub(crate) fn record(&self, elapsed: Duration) -> SummaryRecord {
+        let number = |digits: String| digits.parse().expect("these are the digits of a number");
+        let (Statistics { nodes, failures, .. }, complete) =
+            (self.statistics, self.ending == Ending::Complete);
+        let has_solution = self.solutions != 0 || self.objective.is_some();
+        let shard = |(Shard { number, total }, fingerprint)| ShardRecord {
+            number,
+            total,
+            version: env!("CARGO_PKG_VERSION").into(),
+            fingerprint,
+        };
+        SummaryRecord {
+            status: if self.is_optimal() {
+                Verdict::Optimal
+            } else {
+                Verdict::new(has_solution, complete)
+            },
+            objective: self.objective,
+            solutions: number(self.solutions.to_string()),
+            complete,
+            shard: self.shard.clone().map(shard),
+            stats: Some(EffortRecord {
+                nodes,
+                failures,
+                seconds: number(format!("{:.6}", elapsed.as_secs_f64())),
+            }),
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! Solutions as text, JSON and SVG, and a search as a tree.
 
 mod json;
+mod layout;
 mod svg;
 mod text;
 mod tree;
 
-pub(crate) use svg::svg;
-pub(crate) use text::Look;
+pub use json::Verdict;
+pub(crate) use json::{Json, ShardRecord, Spaced, SummaryRecord};
+pub(crate) use layout::{Look, Printed};
 pub(crate) use tree::Tree;

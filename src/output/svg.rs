@@ -27,7 +27,14 @@ struct Canvas<'a> {
     bottom: f64,
 }
 
-pub(crate) fn svg(program: &Program, values: &Assignment) -> String {
+impl Program {
+    /// A picture of a solution in SVG: each `var` as a grid, and any schedule as a Gantt chart.
+    pub fn svg(&self, values: &Assignment) -> String {
+        draw(self, values)
+    }
+}
+
+fn draw(program: &Program, values: &Assignment) -> String {
     let mut canvas = Canvas { program, values, shapes: Group::new(), right: 0.0, bottom: 0.0 };
     let clues = program.given_vars().collect();
     canvas.gantt();

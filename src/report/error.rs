@@ -1,10 +1,10 @@
 //! What can go wrong in the public API.
 
-use std::fmt;
+use std::{fmt, io};
 
 use dashu_int::UBig;
 
-use super::diagnostic::Report;
+use super::diagnostic::{Diagnostic, Report, Sources};
 
 /// A number of solutions, of any size.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +39,7 @@ pub enum Error {
     /// A model built in code, or the arguments of a constraint, make no sense.
     #[error("{0}")]
     Invalid(String),
-    /// The time limit or the interrupt flag ended the run before its answer was complete.
+    /// The time limit or the stop ended the run before its answer was complete.
     #[error("the run was cut short after {found} solutions")]
     #[non_exhaustive]
     Stopped {
@@ -50,9 +50,25 @@ pub enum Error {
     /// its `holds` rejects, or it uses a variable outside its scope.
     #[error("{0}")]
     Unsound(String),
+    /// The output could not be written: the kind of failure, and its description.
+    #[error("cannot write the output: {1}")]
+    Output(io::ErrorKind, String),
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Error {
+        Error::Output(error.kind(), error.to_string())
+    }
 }
 
 impl Error {
+    pub(crate) fn report(&self) -> Report {
+        match self {
+            Error::Source(report) => report.clone(),
+            other => Diagnostic::unplaced(other.to_string()).report(&Sources::default()),
+        }
+    }
+
     /// A fault in cpsolve itself.
     pub(crate) fn broken(what: impl fmt::Display) -> Error {
         Error::Unsound(format!("internal error: the search found an assignment that breaks {what}"))

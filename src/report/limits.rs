@@ -1,10 +1,4 @@
-//! The sizes past which a model is refused, and the clock and flag that stop a run.
-
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
-
-use super::error::{Count, Error};
+//! The sizes past which a model is refused.
 
 /// Variables in one model, those that stand for subexpressions included.
 pub(crate) const VARIABLES: usize = 5_000_000;
@@ -34,27 +28,4 @@ pub(crate) const FILE_BYTES: u64 = 256 << 20;
 #[inline]
 pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(1 << 20, 4 << 20, work)
-}
-
-/// When to give up.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Stop {
-    pub deadline: Option<Instant>,
-    pub interrupt: Option<Arc<AtomicBool>>,
-}
-
-impl Stop {
-    pub fn check(&self) -> Result<(), Error> {
-        if self.is_due() { Err(Error::Stopped { found: Count::default() }) } else { Ok(()) }
-    }
-
-    /// The items, until the stop comes.
-    pub fn until_due<T>(&self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
-        (1..).zip(items).take_while(|(count, _)| count % 64 != 0 || !self.is_due()).map(|it| it.1)
-    }
-
-    pub fn is_due(&self) -> bool {
-        self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
 }

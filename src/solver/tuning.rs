@@ -114,13 +114,13 @@ thresholds! {
     building_work: u64 = 200, 0..=1;
     /// The bytes that one branch may take before its method makes way for the others.
     room: usize = 120 << 20, 300..=10_000_000;
-    /// The most work in one lap, and the least that is worth another thread.
-    longest_lap: u64 = 10_000_000, 600..=5_000;
-    shared_lap: u64 = 400_000, 100..=100_000;
-    /// The failures that each of the scout's rules gets in its first round.
-    scout_failures: u64 = 20, 1..=3;
-    /// The scout's first share of a lap, where another method's is about 1.
-    scout_share: f64 = 0.5, 1..=100;
+    /// The most work in one round, and the least that is worth another thread.
+    longest_round: u64 = 10_000_000, 600..=5_000;
+    shared_round: u64 = 400_000, 100..=100_000;
+    /// The failures that each branching rule of the rapid restarts gets at first.
+    rule_failures: u64 = 20, 1..=3;
+    /// The rapid restarts' first share of a round, where another method's is about 1.
+    restarts_share: f64 = 0.5, 1..=100;
     /// The failures that one neighbourhood may take.
     neighbourhood_failures: u64 = 200, 1..=5;
     /// The most work that local search spends on narrowing the domains first.
@@ -146,7 +146,7 @@ thresholds! {
     tiny_part: u128 = 2_000, 0..=100;
     /// About the work of starting a counting job.
     job_work: f64 = 400_000.0, 1..=200;
-    /// How many counting jobs are kept waiting besides those that idle threads want.
+    /// How many counting jobs are kept besides one for each thread.
     spare_jobs: usize = 0, 0..=3;
     /// Search gets one part in this many of a sweep's expected work, and so does planning.
     sweep_trial: f64 = 24.0, 1..=24;
@@ -172,7 +172,7 @@ pub(crate) enum Route {
     DepthFirstWins,
     LearningWins,
     LocalSearchWins,
-    ScoutWins,
+    RapidRestartsWin,
     NeighbourhoodImproves,
     Strides,
     Restart,

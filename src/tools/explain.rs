@@ -1,22 +1,29 @@
 //! Finds a minimal set of claims that cannot all hold.
 //!
-//! It drops claims for as long as the rest have no solution: first in large chunks and with little
+//! This is deletion-based search for a minimal unsatisfiable subset. It drops claims for as long as the rest have no solution: first in large chunks and with little
 //! patience, which steers toward a conflict that is easy to see, and at last one by one.
 
-use crate::language::compile::Program;
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+
+use crate::language::compile::{Program, Request, Template};
+use crate::output::Verdict;
+use crate::report::diagnostic::{Report, Span};
 use crate::report::error::Error;
 use crate::solver::model::Model;
-use crate::solver::run::{Event, Run};
-use crate::solver::search::{Goal, Learning, Options, Order};
+use crate::solver::run::{Event, Query, Run};
+use crate::solver::search::{Learning, Options, Order};
 
 /// A rule and the clues alone often conflict. With more rules than this, that is not tried.
 const MAX_TRIED_ALONE: usize = 500;
 /// How long learning has a question to itself.
-const LEARNING_LAPS: u64 = 100;
+const LEARNING_ROUNDS: u64 = 100;
 
 #[derive(PartialEq)]
-enum Verdict {
-    /// With the laps that it took.
+enum Finding {
+    /// With the rounds that it took.
     Conflict(u64),
     Solution,
     Undecided,
@@ -25,59 +32,162 @@ enum Verdict {
 struct Shrinker<'a> {
     program: &'a Program,
     options: Options,
-    /// They have no solution.
+    /// They have no solution, unless there are none.
     kept: Vec<usize>,
-    report: &'a dyn Fn(&[usize]),
 }
 
-/// Reports ever smaller conflicts, as ascending places in the program's claims. Unless it is cut
-/// short, the last is minimal, and with none the program has a solution. The program must have been
-/// compiled with its claims kept apart.
-pub(crate) fn explain(
-    program: &Program,
-    options: &Options,
-    report: &dyn Fn(&[usize]),
-) -> Result<(), Error> {
-    let options = Options { order: Order::Free, ..options.clone() };
-    let mut shrinker = Shrinker { program, options, kept: Vec::new(), report };
-    match shrinker.try_only((0..program.claims.len()).collect(), u64::MAX)? {
-        Verdict::Conflict(laps) => shrinker.shrink(2 * laps + 2),
-        _ => Ok(()),
+/// Why a model has no solution. It displays as the constraints, grouped by statement.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Whether the model has a solution.
+    pub status: Verdict,
+    /// If there is a conflict: whether the rest can hold once any one of it is dropped. That is so
+    /// unless the search was cut short.
+    #[serde(rename = "minimal", skip_serializing_if = "Option::is_none")]
+    pub is_minimal: Option<bool>,
+    /// Constraints that cannot all hold.
+    pub conflict: Vec<Blamed>,
+    /// What the compiler warned of.
+    #[serde(skip)]
+    pub warnings: Vec<Report>,
+}
+
+/// One turn of a constraint statement, or one clue.
+#[derive(Clone, Debug, Serialize)]
+pub struct Blamed {
+    /// The file of the statement.
+    pub file: String,
+    /// Its line, from 1.
+    pub line: usize,
+    /// Its text or, for a clue, the cell and its value.
+    pub text: String,
+    /// The loop variables and arguments in force, outermost first, with their values as text.
+    #[serde(serialize_with = "as_values")]
+    pub bindings: Vec<(String, String)>,
+    #[serde(skip)]
+    statement: (Span, String),
+}
+
+fn as_values<S: Serializer>(
+    bindings: &[(String, String)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let value = |text: &String| serde_json::from_str(text).unwrap_or(serde_json::json!(text));
+    let all: IndexMap<_, serde_json::Value> =
+        bindings.iter().map(|(name, text)| (name, value(text))).collect();
+    serializer.collect_map(all)
+}
+
+/// Finds a minimal set of the model's constraints and clues that conflict.
+///
+/// ```
+/// let model = "var x, y in 1..9\nx < y\nx + y = 10\ny < x";
+/// let template = cpsolve::Loader::new().open_text("model.cp", model);
+/// let explanation = cpsolve::tools::explain(&template, &Default::default())?;
+/// assert_eq!(Vec::from_iter(explanation.conflict.iter().map(|it| it.line)), [2, 4]);
+/// # Ok::<(), cpsolve::Error>(())
+/// ```
+pub fn explain(template: &Template, options: &Options) -> Result<Explanation, Error> {
+    let (options, mut explanation) = (options.started(), Explanation::unknown());
+    let request = Request { keeps_claims: true, stop: options.stop.clone(), clues: None };
+    let result = template.compile_for(request).and_then(|program| {
+        let options = Options { order: Order::Free, ..options };
+        let mut shrinker = Shrinker { program: &program, options, kept: Vec::new() };
+        let result =
+            shrinker.try_only((0..program.claims.len()).collect(), u64::MAX).and_then(|finding| {
+                explanation.status = Verdict::new(finding == Finding::Solution, true);
+                let Finding::Conflict(rounds) = finding else { return Ok(()) };
+                let result = shrinker.shrink(2 * rounds + 2);
+                explanation.is_minimal = Some(result.is_ok());
+                result
+            });
+        for claim in shrinker.kept.iter().map(|&at| &program.claims[at]) {
+            let ((file, line, source), bindings) =
+                (program.quote(claim.span), claim.bindings.clone());
+            let text = claim.clue.clone().unwrap_or(source.clone());
+            explanation.conflict.push(Blamed {
+                file: file.into(),
+                line,
+                text,
+                bindings,
+                statement: (claim.span, source),
+            });
+        }
+        explanation.warnings = program.warnings().into();
+        result
+    });
+    match result {
+        Ok(()) | Err(Error::Stopped { .. }) => Ok(explanation),
+        Err(error) => Err(error),
+    }
+}
+
+impl Explanation {
+    pub(crate) fn unknown() -> Explanation {
+        Explanation {
+            status: Verdict::Unknown,
+            is_minimal: None,
+            conflict: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut all = Vec::from_iter(&self.conflict);
+        all.sort_by_key(|it| (it.statement.0.file, it.statement.0.start));
+        for same in all.chunk_by(|a, b| a.statement == b.statement) {
+            let Blamed { file, line, statement: (_, source), .. } = same[0];
+            writeln!(f, "\n{file}:{line}: {source}")?;
+            for Blamed { text, bindings, .. } in same {
+                let clue = (text != source).then(|| text.clone());
+                let word = if clue.is_some() { "clue" } else { "for" };
+                let bindings = bindings.iter().map(|(name, value)| format!("{name} = {value}"));
+                let parts = Vec::from_iter(clue.into_iter().chain(bindings));
+                if !parts.is_empty() {
+                    writeln!(f, "  {word} {}", parts.join(", "))?;
+                }
+            }
+        }
+        Ok(())
     }
 }
 
 impl Shrinker<'_> {
-    fn judge(&self, claims: &[usize], patience: u64) -> Result<Verdict, Error> {
+    fn judge(&self, claims: &[usize], patience: u64) -> Result<Finding, Error> {
         self.options.stop.check()?;
         let model = self.program.model_of(claims)?;
         if self.options.learning == Learning::Auto {
             // With most of its constraints gone a model is loose, and there learning does best.
-            let verdict = self.search(&model, Learning::On, patience.min(LEARNING_LAPS))?;
-            if verdict != Verdict::Undecided || patience <= LEARNING_LAPS {
+            let verdict = self.search(&model, Learning::On, patience.min(LEARNING_ROUNDS))?;
+            if verdict != Finding::Undecided || patience <= LEARNING_ROUNDS {
                 return Ok(verdict);
             }
         }
         self.search(&model, self.options.learning, patience)
     }
 
-    fn search(&self, model: &Model, learning: Learning, patience: u64) -> Result<Verdict, Error> {
-        let mut run = Run::new(model, Options { learning, ..self.options.clone() }, Goal::One)?;
-        for laps in 0..patience {
-            match run.next()? {
-                Event::Tick => {}
-                Event::Solution => return run.solution().map(|_| Verdict::Solution),
-                Event::Finished => return Ok(Verdict::Conflict(laps)),
-                Event::Stopped => return Err(Error::Stopped { found: run.found() }),
+    fn search(&self, model: &Model, learning: Learning, patience: u64) -> Result<Finding, Error> {
+        let mut run =
+            Run::new(model.clone(), &Options { learning, ..self.options.clone() }, Query::ONE)?;
+        for rounds in 0..patience {
+            match run.step(1)? {
+                Event::Solution => return Ok(Finding::Solution),
+                Event::Over => {
+                    return self.options.stop.check().map(|()| Finding::Conflict(rounds));
+                }
+                _ => {}
             }
         }
-        Ok(Verdict::Undecided)
+        Ok(Finding::Undecided)
     }
 
     /// Keeps only `claims`, if they conflict.
-    fn try_only(&mut self, claims: Vec<usize>, patience: u64) -> Result<Verdict, Error> {
+    fn try_only(&mut self, claims: Vec<usize>, patience: u64) -> Result<Finding, Error> {
         let verdict = self.judge(&claims, patience)?;
-        if let Verdict::Conflict(_) = verdict {
-            (self.report)(&claims);
+        if let Finding::Conflict(_) = verdict {
             self.kept = claims;
         }
         Ok(verdict)
@@ -89,7 +199,7 @@ impl Shrinker<'_> {
         for &rule in rules.iter().filter(|_| rules.len() < claims.len().min(MAX_TRIED_ALONE)) {
             let with_clues =
                 (0..claims.len()).filter(|&at| at == rule || claims[at].clue.is_some());
-            if let Verdict::Conflict(_) = self.try_only(with_clues.collect(), 1)? {
+            if let Finding::Conflict(_) = self.try_only(with_clues.collect(), 1)? {
                 break;
             }
         }
@@ -103,7 +213,7 @@ impl Shrinker<'_> {
             for chunk in doubtful.rchunks(size) {
                 let rest = self.kept.iter().copied().filter(|at| chunk.binary_search(at).is_err());
                 let verdict = self.try_only(rest.collect(), patience)?;
-                is_needed[chunk[0]] = chunk.len() == 1 && verdict == Verdict::Solution;
+                is_needed[chunk[0]] = chunk.len() == 1 && verdict == Finding::Solution;
             }
         }
         Ok(())

@@ -1,12 +1,18 @@
 //! Makes puzzles: takes a random solution, and drops clues for as long as one solution is left.
 
+use std::fmt;
+use std::sync::Arc;
+
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use crate::language::compile::{Board, Program};
+use crate::language::compile::{Board, ClueSource, Dimension, Kind, Program, Request, Template};
+use crate::language::data;
 use crate::language::data::Datum;
+use crate::output::Printed;
+use crate::report::diagnostic::Report;
 use crate::report::error::Error;
-use crate::solver::run::{Incremental, solutions};
+use crate::solver::run::{Incremental, Query, Run};
 use crate::solver::search::{Options, Order};
 
 /// How many solutions in a row may give no new puzzle.
@@ -15,56 +21,139 @@ const MAX_FAILURES: usize = 100;
 /// by its size.
 const SYMMETRIC_BUDGET: usize = 50_000;
 
-/// Compiles the model with these clues, row by row.
-pub(crate) type Compile<'a> = &'a dyn Fn(&[Datum]) -> Result<Program, Error>;
-
-pub(crate) struct Puzzle {
-    /// Row by row.
-    pub clues: Vec<Datum>,
+/// A puzzle with exactly one solution. It displays as a data file.
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    text: String,
     /// Whether one clue could go, though not together with its image under the half turn.
     pub has_spare_clue: bool,
 }
 
-pub(crate) struct Generator<'a> {
-    /// Compiled with no clues.
-    program: &'a Program,
-    board: &'a Board<'a>,
-    compile: Compile<'a>,
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// Makes different puzzles for a model that uses `given`. It makes none if the model has no solution.
+///
+/// ```
+/// use cpsolve::{Loader, tools::Generator};
+///
+/// let template = Loader::new().param("box", 2).open("examples/sudoku.cp")?;
+/// for puzzle in Generator::new(&template, None, &Default::default())?.take(2) {
+///     assert_eq!(puzzle?.to_string().lines().count(), 4);
+/// }
+/// # Ok::<(), cpsolve::Error>(())
+/// ```
+pub struct Generator<'a> {
+    template: &'a Template,
+    /// Compiled with no clues, and the parameter that would hold them.
+    program: Program,
+    name: String,
+    board: Board,
     options: Options,
-    prober: Incremental<'a>,
+    is_symmetric: bool,
+    search: Incremental,
     random: Rng,
     made: FxHashSet<String>,
 }
 
+impl Iterator for Generator<'_> {
+    type Item = Result<Puzzle, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.make(self.is_symmetric).transpose()
+    }
+}
+
 impl<'a> Generator<'a> {
+    /// `clues` names the parameter that holds them, if there could be several. The same seed among
+    /// the options makes the same puzzles.
     pub fn new(
-        program: &'a Program,
-        board: &'a Board<'a>,
-        compile: Compile<'a>,
-        options: Options,
-    ) -> Self {
-        let (prober, random) =
-            (Incremental::new(program.model(), &options), Rng::with_seed(options.seed));
-        Generator { program, board, compile, options, prober, random, made: FxHashSet::default() }
+        template: &'a Template,
+        clues: Option<&str>,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let (options, random) = (options.started(), Rng::with_seed(options.seed));
+        let program =
+            template.compile_for(Request::clues(clues, ClueSource::Blank, &options.stop))?;
+        let name = program.clues.as_ref().map_or(String::new(), |clues| clues.name.clone());
+        let board = program.board().ok_or_else(|| {
+            Error::Invalid(format!(
+                "the model has no `given(…, {name})`, so there is nowhere to put clues"
+            ))
+        })?;
+        let (search, made) =
+            (Incremental::new(Arc::new(program.model().clone()), &options), FxHashSet::default());
+        Ok(Generator {
+            template,
+            program,
+            name,
+            board,
+            options,
+            is_symmetric: false,
+            search,
+            random,
+            made,
+        })
     }
 
-    /// A puzzle that it has not made before. `None` if the model has no solution.
-    pub fn next(&mut self, is_symmetric: bool) -> Result<Option<Puzzle>, Error> {
+    /// Sets whether a half turn keeps the pattern of clues.
+    pub fn symmetric(self, is_symmetric: bool) -> Self {
+        Generator { is_symmetric, ..self }
+    }
+
+    /// What the compiler warned of.
+    pub fn warnings(&self) -> &[Report] {
+        self.program.warnings()
+    }
+
+    /// The clues as a grid or, since a grid cannot name the values of an enum, as JSON.
+    fn text(&self, clues: &[Datum]) -> String {
+        fn json(datum: &Datum) -> serde_json::Value {
+            match datum {
+                Datum::List(items) => items.iter().map(json).collect(),
+                Datum::Word(word) => word.as_str().into(),
+                _ => serde_json::Value::Null,
+            }
+        }
+        if clues.iter().any(|clue| matches!(clue, Datum::Word(_))) {
+            let nested = data::nest(&mut clues.iter().cloned(), &self.board.shape);
+            return format!("{}\n", serde_json::json!({ &self.name: json(&nested) }));
+        }
+        let mut cells = clues.iter().map(|clue| match clue {
+            Datum::Integer(number) => Printed::Cell(number.to_string()),
+            Datum::Bool(holds) => Printed::Cell(holds.to_string()),
+            _ => Printed::Cell(".".into()),
+        });
+        let (width, mut text) =
+            (self.board.shape.last().map_or(1, |&width| width.max(1)), String::new());
+        let shape = [clues.len() / width, width].map(|length| Dimension {
+            first: 1,
+            length,
+            kind: Kind::Integer,
+        });
+        Printed::array(&shape, &mut cells).write_grid(&mut text, "", &[]);
+        text
+    }
+
+    fn make(&mut self, is_symmetric: bool) -> Result<Option<Puzzle>, Error> {
         let (mut failures, mut spent, mut fallback) = (0, 0, None);
         while failures < MAX_FAILURES && (fallback.is_none() || spent < SYMMETRIC_BUDGET) {
             let order = Order::Random(self.random.u64(..));
-            let found =
-                solutions(self.program.model(), Options { order, ..self.options.clone() }, 1)?;
+            let options = Options { order, ..self.options.clone() };
+            let found = Run::new(self.program.model().clone(), &options, Query::ONE)?.collect()?;
             let Some(solution) = found.first() else { return Ok(None) };
-            let clues = self.reduced(self.board.clues(solution), is_symmetric)?;
-            let Some(clues) = clues.filter(|clues| !self.made.contains(&format!("{clues:?}")))
-            else {
+            let clues = self.reduced(self.board.clues(&self.program, solution), is_symmetric)?;
+            let Some(clues) = clues.filter(|clues| !self.made.contains(&self.text(clues))) else {
                 failures += 1;
                 continue;
             };
+            // A puzzle takes a search for each cell, each in proportion to the cells: 131 for a sudoku.
             spent += clues.len().pow(2) / 81 + 50;
             let has_spare_clue = is_symmetric && self.has_spare_clue(&clues)?;
-            fallback = Some(Puzzle { clues, has_spare_clue });
+            fallback = Some(Puzzle { text: self.text(&clues), has_spare_clue });
             if !has_spare_clue {
                 break;
             }
@@ -75,7 +164,7 @@ impl<'a> Generator<'a> {
                 count => format!("found no new puzzle after {count}"),
             })
         })?;
-        self.made.insert(format!("{:?}", puzzle.clues));
+        self.made.insert(puzzle.text.clone());
         Ok(Some(puzzle))
     }
 
@@ -139,7 +228,7 @@ impl<'a> Generator<'a> {
                     let Datum::Integer(value) = clue else { continue };
                     let other = vars[*cell].differs(value.try_into().unwrap_or_default());
                     is_spare = is_spare
-                        && self.prober.solutions(&[&atoms[..], &[other]].concat(), 1)?.is_empty();
+                        && self.search.solutions(&[&atoms[..], &[other]].concat(), 1)?.is_empty();
                 }
             }
             _ => is_spare = self.is_unique(clues)?,
@@ -154,8 +243,17 @@ impl<'a> Generator<'a> {
 
     fn is_unique(&mut self, clues: &[Datum]) -> Result<bool, Error> {
         let found = match self.board.assumptions(clues) {
-            Some(atoms) => self.prober.solutions(&atoms, 2)?,
-            None => solutions((self.compile)(clues)?.model(), self.options.clone(), 2)?,
+            Some(atoms) => self.search.solutions(&atoms, 2)?,
+            None => {
+                let source =
+                    ClueSource::Value(data::nest(&mut clues.iter().cloned(), &self.board.shape));
+                let program = self.template.compile_for(Request::clues(
+                    Some(&self.name),
+                    source,
+                    &self.options.stop,
+                ))?;
+                Run::new(program.graph.model, &self.options, Query::first(2))?.collect()?
+            }
         };
         Ok(found.len() == 1)
     }

@@ -1,5 +1,15 @@
 //! Tools for puzzle setters and teachers. Each asks the solver many questions about one model.
 
-pub(crate) mod candidates;
-pub(crate) mod explain;
-pub(crate) mod generate;
+mod batch;
+mod candidates;
+mod explain;
+mod generate;
+mod merge;
+
+pub use batch::{Batch, BatchEntry};
+pub use candidates::{Candidates, candidates};
+pub use explain::{Blamed, Explanation, explain};
+pub use generate::{Generator, Puzzle};
+pub use merge::merge;
+
+pub use crate::output::Verdict;

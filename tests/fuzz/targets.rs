@@ -3,13 +3,13 @@
 //! Any input may be refused. A finding is a panic, a hang, a solution that breaks a constraint, or
 //! two ways of counting that disagree.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::language::compile::{Loader, Program};
 use crate::language::data::{self, Entries, Size};
 use crate::report::diagnostic::Sources;
 use crate::report::error::Error;
-use crate::report::limits::Stop;
+use crate::report::stop::Stop;
 use crate::solver::model::Model;
 use crate::solver::run::Solver;
 use crate::solver::search::Learning;
@@ -17,7 +17,7 @@ use crate::solver::search::Learning;
 const PATIENCE: Duration = Duration::from_millis(10);
 
 fn soon() -> Stop {
-    Stop { deadline: Some(Instant::now() + PATIENCE), interrupt: None }
+    Stop::default().started(Some(PATIENCE))
 }
 
 /// The value, after showing any error as a user would see it.
@@ -33,7 +33,7 @@ fn solve(model: &Model, program: Option<&Program>) {
     let solver = Solver::new(model).time_limit(PATIENCE);
     let Some(outcome) = accepted(solver.solve()) else { return };
     if let Some((program, values)) = program.zip(outcome.solution()) {
-        _ = (program.text(values), program.json(values), crate::output::svg(program, values));
+        _ = (program.text(values), program.json(values), program.svg(values));
     }
     let Some(count) = accepted(solver.count()) else { return };
     let other = accepted(solver.learning(Learning::On).symmetry(false).count());
@@ -42,8 +42,7 @@ fn solve(model: &Model, program: Option<&Program>) {
 }
 
 fn solve_text(text: &str) {
-    let mut loader = Loader::new();
-    loader.stop = soon();
+    let loader = Loader::new().stop(soon());
     if let Some(program) = accepted(loader.load_text(text)) {
         solve(program.model(), Some(&program));
     }
@@ -105,9 +104,8 @@ pub fn alphametic(bytes: &[u8]) {
 /// A FlatZinc file.
 pub fn flatzinc(bytes: &[u8]) {
     let Ok(text) = data::read_text(bytes) else { return };
-    if let Some(instance) = accepted(crate::formats::flatzinc::load("model", text, false, &soon()))
-    {
-        solve(&instance.model, None);
+    if let Some(instance) = accepted(crate::FlatZinc::parse("model", text, false, &soon())) {
+        solve(instance.model(), None);
     }
 }
 

@@ -7,15 +7,12 @@ mod models;
 mod samples;
 
 use std::collections::BTreeSet;
-use std::sync::Mutex;
 
 use dashu_int::UBig;
 
-use crate::solver::run::{Event, Run};
-use crate::solver::search::{Goal, Options, Shard};
 use crate::solver::tuning::{Route, Tuning};
-use crate::tools::candidates::Candidates;
-use crate::{Learning, Model, Order, Var};
+use crate::tools::candidates;
+use crate::{Event, Learning, Model, Options, Order, Query, Shard, Solver, Var};
 
 /// One seed in seven has the usual tuning.
 fn tuning(seed: u64) -> &'static Tuning {
@@ -63,16 +60,24 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
         let threads = [1, 1, 2, 3][random.usize(..4)];
         let options = Options { learning, order, threads, ..Options::default() };
         let context = format!("seed {seed}, {learning:?}, {order:?}, {threads} threads\n{text}");
-        let run = |options: &Options, goal| {
-            let (mut run, mut listed) =
-                (Run::new(model, options.clone(), goal).unwrap(), Vec::new());
+        let run = |options: &Options, query| {
+            let mut run = Solver::new(model).options(options.clone()).start(query).unwrap();
+            let (mut listed, mut bounds) = (Vec::new(), Vec::new());
             loop {
-                match run.next().expect(&context) {
-                    Event::Solution => listed.push(run.solution().expect(&context).values(visible)),
-                    Event::Tick => {}
-                    _ => return (listed, run.found().0),
+                match run.step(seed % 2_000).expect(&context) {
+                    Event::Solution => {
+                        listed.push(run.solution().unwrap().unwrap().values(visible))
+                    }
+                    Event::Bounded => bounds.extend(run.summary().bound),
+                    Event::Over => break,
+                    _ => {}
                 }
             }
+            let summary = run.summary();
+            // Each bound is nearer to the optimum than the last, and on the same side of it.
+            bounds.extend(summary.objective);
+            assert!(bounds.is_sorted() || bounds.iter().rev().is_sorted(), "{bounds:?}, {context}");
+            (listed, summary.solutions.0)
         };
         let sorted = |mut listed: Vec<Vec<i64>>| {
             listed.sort();
@@ -80,41 +85,43 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
         };
         let count = UBig::from(expected.len());
 
-        let listed = run(&options, Goal::List).0;
+        let listed = run(&options, Query::ALL).0;
         assert_eq!(sorted(listed.clone()), expected, "listing, {context}");
         assert!(order != Order::Dictionary || listed == expected, "order, {context}");
-        let first = run(&options, Goal::One).0;
+        let first = run(&options, Query::ONE).0;
         assert_eq!(first.len(), expected.len().min(1), "one solution, {context}");
         let allowed = if order == Order::Dictionary { &expected[..first.len()] } else { expected };
         assert!(first.iter().all(|first| allowed.contains(first)), "one solution, {context}");
         if threads > 1 {
             let alone = Options { threads: 1, ..options.clone() };
-            assert_eq!(run(&alone, Goal::List).0, listed, "order on one thread, {context}");
-            assert_eq!(run(&alone, Goal::One).0, first, "choice on one thread, {context}");
+            assert_eq!(run(&alone, Query::ALL).0, listed, "order on one thread, {context}");
+            assert_eq!(run(&alone, Query::ONE).0, first, "choice on one thread, {context}");
         }
         for symmetry in [true, false] {
-            let counted = run(&Options { symmetry, ..options.clone() }, Goal::Count).1;
+            let counted = run(&Options { symmetry, ..options.clone() }, Query::COUNT).1;
             assert_eq!(counted, count, "count with symmetry {symmetry}, {context}");
         }
+        let shown = random.u64(1..4);
+        let (first, counted) = run(&options, Query::first(shown).and_count());
+        assert!(
+            listed.starts_with(&first) && first.len() == listed.len().min(shown as usize),
+            "{context}"
+        );
+        assert_eq!(counted, count, "count after a listing, {context}");
         if random.u8(..3) == 0 && order != Order::Random(seed) {
             let total = random.u32(1..=3);
             let share =
                 |number| Options { shard: Some(Shard { number, total }), ..options.clone() };
-            let counted = (1..=total).map(|number| run(&share(number), Goal::Count).1);
+            let counted = (1..=total).map(|number| run(&share(number), Query::COUNT).1);
             assert_eq!(counted.sum::<UBig>(), count, "counting shards, {context}");
-            let listed = (1..=total).flat_map(|number| run(&share(number), Goal::List).0);
+            let listed = (1..=total).flat_map(|number| run(&share(number), Query::ALL).0);
             assert_eq!(sorted(listed.collect()), expected, "listing shards, {context}");
         }
         if random.u8(..4) == 0 {
-            let found = Mutex::new(Candidates::new(model));
-            Candidates::find(&found, model, &options).expect(&context);
-            for (at, x) in visible.iter().enumerate() {
+            let found = candidates(model, &options).expect(&context);
+            for (at, &x) in visible.iter().enumerate() {
                 let values = BTreeSet::from_iter(expected.iter().map(|values| values[at]));
-                assert_eq!(
-                    found.lock().unwrap().values[x.index()],
-                    values,
-                    "candidates, {context}"
-                );
+                assert_eq!(found.of(x), Vec::from_iter(values), "candidates, {context}");
             }
         }
     }

@@ -60,7 +60,7 @@ fn tight_puzzles_agree_with_backtracking() {
         Route::DepthFirstWins,
         Route::LearningWins,
         Route::LocalSearchWins,
-        Route::ScoutWins,
+        Route::RapidRestartsWin,
         Route::NeighbourhoodImproves,
         Route::Strides,
         Route::Restart,

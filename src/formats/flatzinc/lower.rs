@@ -8,7 +8,7 @@ use super::draft::{Draft, Function, Item, Link};
 use super::output::OutputItem;
 use super::{grids, polarity};
 use crate::report::error::Error;
-use crate::report::limits::Stop;
+use crate::report::stop::Stop;
 use crate::solver::constraints::Power;
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
 use crate::solver::model::expression::{Condition, Graph, Operation, Sum, Test, TooWide};

@@ -10,7 +10,8 @@ use super::output::OutputItem;
 use super::tokens::{Token, Tokens};
 use super::value::{Argument, FlatValue};
 use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::limits::{self, Stop};
+use crate::report::limits;
+use crate::report::stop::Stop;
 use crate::solver::engine::{IntSet, Var};
 use crate::solver::model::Objective;
 

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::clues::{Given, GivenCell};
+use dashu_int::IBig;
+
+use super::clues::GivenCell;
 use super::program::Program;
 use super::value::{Kind, Value};
 use crate::language::data::Datum;
@@ -10,9 +12,9 @@ use crate::solver::engine::{Assignment, Atom, Var};
 use crate::solver::model::expression::Evaluator;
 
 /// The cells that the clue parameter is given for.
-pub(crate) struct Board<'a> {
-    program: &'a Program,
-    given: &'a Given,
+pub(crate) struct Board {
+    cells: Vec<Value>,
+    blank: (i64, Kind),
     /// The lengths of the parameter's dimensions.
     pub shape: Vec<usize>,
     /// The cells, if each is a variable and a clue does nothing but fix its cell. The program then
@@ -20,23 +22,33 @@ pub(crate) struct Board<'a> {
     pub vars: Option<Vec<Var>>,
 }
 
-impl Board<'_> {
+impl Board {
     /// The clue that each cell would be, in this solution. One that equals the blank is blank.
-    pub fn clues(&self, values: &Assignment) -> Vec<Datum> {
-        let mut evaluator = Evaluator::new(&self.program.graph, values);
-        let clue = |cell: &GivenCell| {
-            let text = self.program.value_text(&cell.value, values, &mut evaluator);
-            let is_blank = text == self.given.blank.1.show(self.given.blank.0, &self.program.enums);
-            match (text.parse(), text.parse::<bool>()) {
-                _ if is_blank || text.contains('/') || text == "undefined" => Datum::Blank,
-                (Ok(number), _) => Datum::Integer(number),
-                (_, Ok(holds)) if self.given.blank.1 == Kind::Bool => Datum::Bool(holds),
-                (_, Ok(holds)) if i64::from(holds) == self.given.blank.0 => Datum::Blank,
-                (_, Ok(holds)) => Datum::Integer(u8::from(holds).into()),
-                _ => Datum::Word(text),
-            }
+    pub fn clues(&self, program: &Program, values: &Assignment) -> Vec<Datum> {
+        let mut evaluator = Evaluator::new(&program.graph, values);
+        let mut clue = |cell: &Value| {
+            let (value, kind): (IBig, _) = match cell {
+                Value::Integer(number) => (number.clone(), Kind::Integer),
+                Value::Bool(holds) => (u8::from(*holds).into(), Kind::Bool),
+                Value::Condition(condition) => {
+                    (u8::from(evaluator.holds(*condition)).into(), Kind::Bool)
+                }
+                Value::Variable(var, kind) => (values.plain[*var as usize].into(), *kind),
+                Value::Number(it) => {
+                    (it.evaluate(&mut evaluator).filter(|it| it.1.is_one())?.0, it.kind)
+                }
+                _ => return None,
+            };
+            (value != self.blank.0.into()).then_some(())?;
+            Some(match (kind, self.blank.1) {
+                (Kind::Enum(_), _) => {
+                    Datum::Word(kind.show(value.try_into().ok()?, &program.enums))
+                }
+                (Kind::Bool, Kind::Bool) => Datum::Bool(value.is_one()),
+                _ => Datum::Integer(value),
+            })
         };
-        self.given.cells.iter().map(clue).collect()
+        self.cells.iter().map(|cell| clue(cell).unwrap_or(Datum::Blank)).collect()
     }
 
     /// What the clues say, if the program serves for them.
@@ -48,7 +60,7 @@ impl Board<'_> {
                 Datum::Integer(number) => i64::try_from(number).ok()?,
                 _ => return None,
             };
-            atoms.extend((value != self.given.blank.0).then(|| x.equals(value)));
+            atoms.extend((value != self.blank.0).then(|| x.equals(value)));
         }
         Some(atoms)
     }
@@ -65,7 +77,7 @@ impl Program {
     }
 
     /// `None` if no `given` takes the clue parameter.
-    pub(crate) fn board(&self) -> Option<Board<'_>> {
+    pub(crate) fn board(&self) -> Option<Board> {
         let clues = self.clues.as_ref()?;
         let given = self.givens.iter().find(|given| Arc::ptr_eq(&given.clues, &clues.list))?;
         let shape = clues.shape();
@@ -76,8 +88,8 @@ impl Program {
         let is_plain = given.is_required && clues.reads == 1 && clues.blank == given.blank;
         let vars = given.cells.iter().map(var).collect::<Option<_>>().filter(|_| is_plain);
         (shape.iter().product::<usize>() == given.cells.len()).then_some(Board {
-            program: self,
-            given,
+            cells: given.cells.iter().map(|cell| cell.value.clone()).collect(),
+            blank: given.blank,
             shape,
             vars,
         })

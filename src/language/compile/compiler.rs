@@ -12,16 +12,13 @@ use super::program::{Declared, Shown};
 use super::request::{ClueSource, Input};
 use super::scope::{Modules, Scope};
 use super::value::{Enum, Value};
-use crate::language::data::Datum;
+use crate::language::data::{Datum, Files};
 use crate::report::diagnostic::{Diagnostic, Sources, Span};
 use crate::report::limits;
-use crate::report::limits::Stop;
+use crate::report::stop::Stop;
 use crate::solver::model::expression::Graph;
 
 pub(super) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
-
-/// Asks the user for the file that holds a parameter.
-pub(crate) type Ask = fn(&str) -> Option<PathBuf>;
 
 /// The evaluated arguments of a call.
 pub(super) struct Call {
@@ -58,8 +55,8 @@ pub(super) type Builtins = IndexMap<String, (Signature, Box<Callee>), FxBuildHas
 
 pub(super) struct Compiler<'a> {
     pub builtins: &'a Builtins,
-    pub stop: &'a Stop,
-    pub ask: Option<Ask>,
+    pub stop: [&'a Stop; 2],
+    pub files: &'a dyn Files,
     pub sources: Sources,
     pub modules: Modules,
     /// The files being read, outermost first, and the libraries that have been.
@@ -120,7 +117,7 @@ impl Compiler<'_> {
             return Ok(());
         }
         self.afford(0, span)?;
-        self.is_stopped = self.stop.is_due();
+        self.is_stopped = self.stop.iter().any(|stop| stop.is_due());
         if self.is_stopped { Err(Diagnostic::new(span, "stopped")) } else { Ok(()) }
     }
 }

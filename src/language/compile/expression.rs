@@ -9,8 +9,7 @@ use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Number, Text, Value};
 use crate::language::syntax::tree::{Node, NodeKind, Operator};
 use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
-use crate::report::limits;
-use crate::report::limits::with_stack;
+use crate::report::limits::{self, with_stack};
 use crate::solver::engine::IntSet;
 
 impl Compiler<'_> {

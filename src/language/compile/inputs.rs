@@ -136,7 +136,7 @@ impl Compiler<'_> {
     }
 
     fn add_file(&mut self, path: &Path) -> Result<u32> {
-        let text = data::read_file(path).map_err(Diagnostic::unplaced)?;
+        let text = data::read_file(self.files, path).map_err(Diagnostic::unplaced)?;
         Ok(self.sources.add(path.display().to_string(), text).0)
     }
 

@@ -49,7 +49,8 @@ impl Compiler<'_> {
             .and_then(|user| user.parent())
             .unwrap_or(Path::new(""))
             .join(name);
-        let identity = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
+        let files = self.files;
+        let identity = |path: &PathBuf| files.canonical(path);
         if self.open_files.iter().any(|open| identity(open) == identity(&full)) {
             return Err(error(format!(
                 "{} is already being read: files may not `use` each other in a circle",
@@ -64,7 +65,7 @@ impl Compiler<'_> {
         let library = match self.libraries.get(&identity(&full)) {
             Some(library) => library.clone(),
             None => {
-                let text = data::read_file(&full).map_err(error)?;
+                let text = data::read_file(self.files, &full).map_err(error)?;
                 self.open_files.push(full.clone());
                 let (_, library) = self.load_library(&full.display().to_string(), text)?;
                 self.open_files.pop();

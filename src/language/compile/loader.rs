@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::compiler::{Ask, Compiler, Result};
+use super::compiler::{Compiler, Result};
 use super::inputs::clue_parameter;
 use super::program::Program;
 use super::registry::Registry;
 use super::request::{ClueSource, Request, Setting};
 use super::scope::{Block, Modules};
+use crate::language::data::{Disk, Files};
 use crate::language::syntax::tree::StatementKind;
 use crate::language::{data, syntax};
 use crate::report::diagnostic::{Diagnostic, Sources, Span};
 use crate::report::error::{Count, Error};
-use crate::report::limits::Stop;
+use crate::report::stop::Stop;
 use crate::solver::model::Model;
 use crate::solver::model::expression::Graph;
 use crate::solver::tuning::{Tuning, USUAL};
@@ -30,7 +31,7 @@ pub struct Loader {
     pub(super) settings: Vec<(String, Setting)>,
     pub(super) data: Option<PathBuf>,
     pub(crate) stop: Stop,
-    pub(crate) ask: Option<Ask>,
+    files: Option<Box<dyn Files>>,
     pub(crate) tuning: Option<&'static Tuning>,
 }
 
@@ -40,7 +41,7 @@ impl Loader {
         Loader::default()
     }
 
-    /// Sets the constraint types that models may call.
+    /// Sets the constraint types and functions that models may call.
     pub fn registry(self, registry: Registry) -> Loader {
         Loader { registry, ..self }
     }
@@ -63,13 +64,19 @@ impl Loader {
         Loader { data: Some(path.into()), ..self }
     }
 
+    /// Sets where files are read from, in place of the [`Disk`].
+    pub fn files(self, files: impl Files + 'static) -> Loader {
+        Loader { files: Some(Box::new(files)), ..self }
+    }
+
+    /// Sets when to give loading up, with [`Error::Stopped`].
+    pub fn stop(self, stop: Stop) -> Loader {
+        Loader { stop, ..self }
+    }
+
     /// Loads the model in a file.
     pub fn load_file(&self, path: impl AsRef<Path>) -> Result<Program, Error> {
-        let text = data::read_file(path.as_ref());
-        let text = text.map_err(|message| {
-            Error::Source(Diagnostic::unplaced(message).report(&Sources::default()))
-        })?;
-        self.load(path.as_ref(), text, Request::default())
+        self.load(path.as_ref(), self.read(path.as_ref())?, Request::default())
     }
 
     /// Loads the model in a string. Any file that it `use`s is found from the working folder.
@@ -77,15 +84,48 @@ impl Loader {
         self.load(Path::new("<model>"), text.into(), Request::default())
     }
 
-    pub(crate) fn load(
-        &self,
-        path: &Path,
-        text: String,
-        request: Request,
-    ) -> Result<Program, Error> {
+    /// Reads the model in a file, for a tool to compile.
+    pub fn open(self, path: impl AsRef<Path>) -> Result<Template, Error> {
+        let text = self.read(path.as_ref())?;
+        Ok(self.open_text(path.as_ref(), text))
+    }
+
+    /// The same for text, which is taken to lie at `path`.
+    pub fn open_text(self, path: impl Into<PathBuf>, text: impl Into<String>) -> Template {
+        Template { loader: self, path: path.into(), text: text.into() }
+    }
+
+    pub(crate) fn own_files(&self) -> &dyn Files {
+        self.files.as_deref().unwrap_or(&Disk)
+    }
+
+    fn read(&self, path: &Path) -> Result<String, Error> {
+        data::read_file(self.own_files(), path)
+            .map_err(|message| Error::Source(Error::Invalid(message).report()))
+    }
+
+    fn load(&self, path: &Path, text: String, request: Request) -> Result<Program, Error> {
         stacker::maybe_grow(PARSER_STACK, PARSER_STACK, || {
             Compiler::compile(self, path, text, &request)
         })
+    }
+}
+
+/// The text of a model with its loader, which the [`tools`](crate::tools) compile in ways of their own.
+pub struct Template {
+    pub(crate) loader: Loader,
+    pub(crate) path: PathBuf,
+    text: String,
+}
+
+impl Template {
+    /// Compiles it as it stands.
+    pub fn compile(&self) -> Result<Program, Error> {
+        self.compile_for(Request::default())
+    }
+
+    pub(crate) fn compile_for(&self, request: Request) -> Result<Program, Error> {
+        self.loader.load(&self.path, self.text.clone(), request)
     }
 }
 
@@ -98,8 +138,8 @@ impl<'a> Compiler<'a> {
     ) -> Result<Program, Error> {
         let mut compiler = Compiler {
             builtins: &loader.registry.0,
-            stop: request.stop.as_ref().unwrap_or(&loader.stop),
-            ask: loader.ask,
+            stop: [&request.stop, &loader.stop],
+            files: loader.own_files(),
             sources: Sources::default(),
             modules: Modules::default(),
             open_files: vec![path.into()],

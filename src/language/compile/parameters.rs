@@ -64,9 +64,12 @@ impl Compiler<'_> {
             }
             _ => {}
         }
-        if let (None, None, false, Some(ask)) = (&input, &param.default, shape.is_empty(), self.ask)
-        {
-            input = ask(&name.text).map(|path| self.read_input(&path, &name.text)).transpose()?;
+        if let (None, None, false) = (&input, &param.default, shape.is_empty()) {
+            input = self
+                .files
+                .ask_for(&name.text)
+                .map(|path| self.read_input(&path, &name.text))
+                .transpose()?;
         }
         let mut reader = Converter {
             blank: Value::of_kind(blank, blank_kind),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::language::data::Datum;
 use crate::language::syntax::tree::Node;
 use crate::report::diagnostic::Span;
-use crate::report::limits::Stop;
+use crate::report::stop::Stop;
 
 /// What one load wants, besides what the loader says.
 #[derive(Default)]
@@ -14,12 +14,16 @@ pub(crate) struct Request {
     pub keeps_claims: bool,
     /// The clue parameter, unless the model is to show which it is, and its value.
     pub clues: Option<(Option<String>, ClueSource)>,
-    pub stop: Option<Stop>,
+    pub stop: Stop,
 }
 
 impl Request {
-    pub fn clues(name: Option<&str>, source: ClueSource) -> Request {
-        Request { clues: Some((name.map(String::from), source)), ..Request::default() }
+    pub fn clues(name: Option<&str>, source: ClueSource, stop: &Stop) -> Request {
+        Request {
+            clues: Some((name.map(String::from), source)),
+            stop: stop.clone(),
+            keeps_claims: false,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 use crate::solver::engine::IntSet;
-use crate::solver::model::expression::{Condition, Sum};
+use crate::solver::model::expression::{Condition, Evaluator, Sum};
 
 /// What the integers of a variable, an index or a set stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,14 +25,16 @@ pub(crate) struct Enum {
 }
 
 impl Kind {
+    /// The name of an enum value.
+    pub fn name(self, value: i64, enums: &[Enum]) -> Option<&str> {
+        let Kind::Enum(index) = self else { return None };
+        Some(enums[index as usize].values.get(usize::try_from(value).ok()?.checked_sub(1)?)?)
+    }
+
     pub fn show(self, value: i64, enums: &[Enum]) -> String {
-        let name = |index: u32| {
-            enums[index as usize].values.get(usize::try_from(value).ok()?.checked_sub(1)?)
-        };
         match self {
             Kind::Bool => (value != 0).to_string(),
-            Kind::Enum(index) => name(index).cloned().unwrap_or_else(|| value.to_string()),
-            Kind::Integer => value.to_string(),
+            _ => self.name(value, enums).map_or_else(|| value.to_string(), String::from),
         }
     }
 }
@@ -72,6 +74,14 @@ impl Number {
 
     pub fn constant(value: impl Into<IBig>) -> Number {
         Number::whole(Sum::constant(value), Kind::Integer, true)
+    }
+
+    /// Its numerator and denominator in lowest terms, if it is defined.
+    pub fn evaluate(&self, evaluator: &mut Evaluator<'_>) -> Option<(IBig, IBig)> {
+        evaluator.holds(self.defined).then_some(())?;
+        let (top, bottom) = (evaluator.sum(&self.top), evaluator.sum(&self.bottom));
+        let common = IBig::from(dashu_base::Gcd::gcd(&top, &bottom));
+        Some((top / &common, bottom / common))
     }
 
     pub fn undefined() -> Number {

@@ -25,34 +25,8 @@ pub(crate) struct Entry {
 impl Entry {
     /// The cells, row by row, or `None` if they do not fit the shape.
     pub fn cells(&self, shape: &[usize]) -> Option<Vec<Datum>> {
-        self.plain_cells(shape).or_else(|| self.any_cells(shape))
-    }
-
-    fn any_cells(&self, shape: &[usize]) -> Option<Vec<Datum>> {
         let sizes: Vec<Size> = shape.iter().map(|&length| Size::Known(length)).collect();
         read_grid(0, &self.text, "", &sizes).ok().map(Datum::into_cells)
-    }
-
-    /// The short way, for the two layouts of large collections: `53..7....` on one line, and rows
-    /// such as `5 3 . .`.
-    fn plain_cells(&self, shape: &[usize]) -> Option<Vec<Datum>> {
-        let (&[rows @ (2..), width @ (2..)], text) = (shape, self.text.trim_matches([' ', '\n']))
-        else {
-            return None;
-        };
-        let stride =
-            [1, 2].into_iter().find(|stride| text.len() == stride * (rows * width - 1) + 1)?;
-        let mut cells = Vec::with_capacity(rows * width);
-        for (at, piece) in text.as_bytes().chunks(stride).enumerate() {
-            let gap = if (at + 1) % width == 0 { b'\n' } else { b' ' };
-            cells.push(match piece[0] {
-                _ if piece.get(1).is_some_and(|&next| next != gap) => return None,
-                b'.' => Datum::Blank,
-                digit @ b'0'..=b'9' => Datum::Integer((digit - b'0').into()),
-                _ => return None,
-            });
-        }
-        Some(cells)
     }
 }
 
@@ -247,28 +221,4 @@ impl<L: Iterator<Item = Result<String, String>>> Iterator for Entries<L> {
         }
         self.ready.pop_front().map(Ok)
     }
-}
-
-#[test]
-fn the_short_way_reads_what_the_long_way_does() {
-    let mut read = 0;
-    for seed in 0..3000 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let (shape, is_spaced) = ([random.usize(1..5), random.usize(1..5)], random.bool());
-        let mut text = Vec::new();
-        for at in 1..=shape[0] * shape[1] {
-            text.push(b"..0159"[random.usize(..6)]);
-            text.extend(is_spaced.then_some(if at % shape[1] == 0 { b'\n' } else { b' ' }));
-        }
-        if random.bool() {
-            let at = random.usize(..text.len());
-            text[at] = b" \n.1-,"[random.usize(..6)];
-        }
-        let entry = Entry { line: 1, text: String::from_utf8(text).unwrap() };
-        if let Some(cells) = entry.plain_cells(&shape) {
-            assert_eq!(Some(cells), entry.any_cells(&shape), "{shape:?} {:?}", entry.text);
-            read += 1;
-        }
-    }
-    assert!(read > 500);
 }

@@ -38,6 +38,28 @@ pub(super) fn read_grid(
     name: &str,
     shape: &[Size],
 ) -> Result<Datum, Diagnostic> {
+    one_digit_a_cell(text, shape).map_or_else(|| any_layout(file, text, name, shape), Ok)
+}
+
+/// The two layouts of large collections, which have no other reading: `53..7....` on one line, and
+/// rows such as `5 3 . .`.
+fn one_digit_a_cell(text: &str, shape: &[Size]) -> Option<Datum> {
+    let &[Size::Known(rows @ 2..), Size::Known(width @ 2..)] = shape else { return None };
+    let (text, count) = (text.trim_matches([' ', '\n']), rows.checked_mul(width)?);
+    let stride = [1, 2].into_iter().find(|&stride| {
+        text.len().div_ceil(stride) == count && text.len() % stride == 1 % stride
+    })?;
+    let cell = |(at, piece): (usize, &[u8])| match piece {
+        [_, gap] if *gap != if (at + 1) % width == 0 { b'\n' } else { b' ' } => None,
+        [b'.', ..] => Some(Datum::Blank),
+        _ => piece[0].is_ascii_digit().then(|| Datum::Integer((piece[0] - b'0').into())),
+    };
+    let cells: Vec<Datum> =
+        text.as_bytes().chunks(stride).enumerate().map(cell).collect::<Option<_>>()?;
+    Some(nest(&mut cells.into_iter(), &[rows, width]))
+}
+
+fn any_layout(file: u32, text: &str, name: &str, shape: &[Size]) -> Result<Datum, Diagnostic> {
     if let Some(read) = letters::read(file, text, shape) {
         return read;
     }
@@ -343,4 +365,28 @@ fn choose_rows(rows: &mut Vec<GridRow>, needed: Option<usize>) -> Result<(), Mis
         !drops
     });
     Ok(())
+}
+
+#[test]
+fn a_grid_of_digits_has_no_other_reading() {
+    let mut read = 0;
+    for seed in 0..3000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (shape, is_spaced) = ([random.usize(1..5), random.usize(1..5)], random.bool());
+        let mut text = Vec::new();
+        for at in 1..=shape[0] * shape[1] {
+            text.push(b"..0159"[random.usize(..6)]);
+            text.extend(is_spaced.then_some(if at % shape[1] == 0 { b'\n' } else { b' ' }));
+        }
+        if random.bool() {
+            let at = random.usize(..text.len());
+            text[at] = b" \n.1-,"[random.usize(..6)];
+        }
+        let (text, sizes) = (String::from_utf8(text).unwrap(), shape.map(Size::Known));
+        if let Some(cells) = one_digit_a_cell(&text, &sizes) {
+            assert_eq!(Some(cells), any_layout(0, &text, "", &sizes).ok(), "{shape:?} {text:?}");
+            read += 1;
+        }
+    }
+    assert!(read > 500);
 }

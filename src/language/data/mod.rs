@@ -20,4 +20,5 @@ pub(crate) use datum::{Datum, Size, Wanted, nest};
 pub(crate) use dzn::{Assignments, read_dzn};
 pub(crate) use json::{is_json, read_json};
 pub(crate) use sheet::{header_names, read_sheet};
+pub use text::{Disk, Files};
 pub(crate) use text::{read_file, read_lines, read_text};

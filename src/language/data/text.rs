@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -26,9 +26,46 @@ fn decoded(mut bytes: impl Read) -> io::Result<impl BufRead> {
     Ok(BufReader::new(decoder.build(Cursor::new(sample).chain(bytes))))
 }
 
+/// Where models, their libraries and their data are read from. A closure from a path to the file's
+/// bytes will do.
+pub trait Files: Send + Sync {
+    /// The contents of a file.
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
+
+    /// One name for all the paths that lead to a file.
+    fn canonical(&self, path: &Path) -> PathBuf {
+        path.into()
+    }
+
+    /// The file for an array parameter that has been given no value, if there is someone to ask.
+    fn ask_for(&self, _parameter: &str) -> Option<PathBuf> {
+        None
+    }
+}
+
+/// The system's files.
+#[derive(Clone, Copy, Debug)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(File::open(path)?))
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.into())
+    }
+}
+
+impl<F: Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync> Files for F {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(Cursor::new(self(path)?)))
+    }
+}
+
 /// The error names the file and the cause.
-pub(crate) fn read_file(path: &Path) -> Result<String, String> {
-    let text = File::open(path).map_err(describe).and_then(read_text);
+pub(crate) fn read_file(files: &dyn Files, path: &Path) -> Result<String, String> {
+    let text = files.open(path).map_err(describe).and_then(read_text);
     text.map_err(|cause| format!("cannot read {}: {cause}", path.display()))
 }
 
@@ -41,11 +78,12 @@ pub(crate) fn read_text(bytes: impl Read) -> Result<String, String> {
 }
 
 /// The lines of a file of any size.
-pub(crate) fn read_lines(
-    path: &Path,
-) -> Result<impl Iterator<Item = Result<String, String>>, String> {
+pub(crate) fn read_lines<'a>(
+    files: &dyn Files,
+    path: &'a Path,
+) -> Result<impl Iterator<Item = Result<String, String>> + use<'a>, String> {
     let explain = move |cause| format!("cannot read {}: {cause}", path.display());
-    let mut file = File::open(path).and_then(decoded).map_err(describe).map_err(explain)?;
+    let mut file = files.open(path).and_then(decoded).map_err(describe).map_err(explain)?;
     let mut next = move || {
         let mut line = String::with_capacity(128);
         let length = file.by_ref().take(FILE_BYTES + 1).read_line(&mut line).map_err(describe)?;

@@ -16,12 +16,13 @@ pub(crate) struct Component {
     constraints: Vec<Arc<dyn Constraint>>,
 }
 
-/// The product of the counts that need no search, and the parts that do need one.
+/// The product of the counts that need no search, and the parts that do need one. If the
+/// stop comes, the product is 0, which is a lower bound.
 pub(crate) fn split(model: &Model) -> (UBig, Vec<Component>) {
     let is_open = |var: &usize| model.domains[*var].len() > 1;
     let mut values = Assignment::new(model.domains.iter().map(lowest).collect());
     let (mut partition, mut anchors) = (Partition::new(model.domains.len()), Vec::new());
-    for constraint in &model.constraints {
+    for constraint in model.stop.until_due(&model.constraints) {
         let mut open = constraint.scope().into_iter().map(|x| x.index()).filter(is_open);
         match open.next() {
             Some(first) => {
@@ -41,11 +42,14 @@ pub(crate) fn split(model: &Model) -> (UBig, Vec<Component>) {
     }
     // Equal factors are gathered into powers, or a million of them would take minutes.
     let (mut factors, mut left) = (IndexMap::<u128, usize>::new(), Vec::new());
-    for part in parts.into_values() {
+    for part in model.stop.until_due(parts.into_values()) {
         match part.count_by_trying(model, &mut values) {
             Some(count) => *factors.entry(count).or_default() += 1,
             None => left.push(part),
         }
+    }
+    if model.stop.is_due() {
+        return (UBig::ZERO, Vec::new());
     }
     (factors.into_iter().map(|(factor, times)| UBig::from(factor).pow(times)).product(), left)
 }
@@ -94,6 +98,7 @@ impl Component {
             is_visible: whole.is_visible.clone(),
             constraints: self.constraints.clone(),
             tuning: whole.tuning,
+            stop: whole.stop.clone(),
             ..Model::new()
         }
     }

@@ -54,6 +54,8 @@ pub(crate) struct Engine {
     pub(super) analysis: Analysis,
     pub(super) degrees: Vec<f32>,
     pub(super) failed_at_setup: bool,
+    /// Whether some constraints were never posted. It then never gets anywhere.
+    pub is_abandoned: bool,
     pub(super) culprit: Culprit,
 }
 
@@ -75,6 +77,7 @@ impl Engine {
             analysis: Default::default(),
             degrees: Vec::new(),
             failed_at_setup: false,
+            is_abandoned: false,
             culprit: Culprit::Pair([0; 2]),
         };
         for (min, max) in bounds {
@@ -272,6 +275,8 @@ impl Space for Engine {
     fn propagate(&mut self, limit: u64) -> Propagation {
         if self.failed_at_setup {
             return Propagation::Conflict;
+        } else if self.is_abandoned {
+            self.domains.work = self.domains.work.max(limit);
         }
         self.report();
         loop {

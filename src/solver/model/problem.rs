@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::report::error::Error;
+use crate::report::stop::Stop;
 use crate::solver::engine::{Assignment, Constraint, IntSet, ModelId, Outside, Var};
 use crate::solver::tuning::{Tuning, USUAL};
 
@@ -112,6 +113,8 @@ pub struct Model {
     pub(crate) outsiders: Vec<Arc<Outside>>,
     pub(crate) model_id: ModelId,
     pub(crate) tuning: &'static Tuning,
+    /// Only a run's own copy has one. Once it has come, presolve and engines leave their work undone.
+    pub(crate) stop: Stop,
 }
 
 /// The problem alone. A shard's fingerprint is a digest of this.
@@ -152,6 +155,7 @@ impl Model {
             outsiders: Vec::new(),
             model_id: ModelId::new(),
             tuning: &USUAL,
+            stop: Stop::default(),
         }
     }
 
@@ -238,7 +242,7 @@ impl Model {
 
     /// Checks every view, and what can be checked of outside constraints before a search.
     pub(crate) fn validate(&self, more: impl Iterator<Item = Var>) -> Result<(), Error> {
-        for constraint in &self.constraints {
+        for constraint in self.stop.until_due(&self.constraints) {
             let accepted = constraint.scope().into_iter().try_for_each(|x| self.accept(x));
             accepted.map_err(|error| Error::Invalid(format!("{error}, in {constraint:?}")))?;
         }

@@ -7,7 +7,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::solver::constraints::{AllDifferent, OneAtATime};
 use crate::solver::engine::{Atom, Relation, Structure, Var};
 use crate::solver::model::Model;
-use crate::solver::tuning::Tuning;
 
 /// For each ordered pair of neighbours, a number, and whether a group has covered the pair.
 #[derive(Default)]
@@ -26,9 +25,9 @@ impl PairGraph {
     }
 
     /// Grows a group greedily from each pair that is not yet covered.
-    fn cliques(&mut self, tuning: &Tuning) -> Vec<Vec<Var>> {
+    fn cliques(&mut self, Model { tuning, stop, .. }: &Model) -> Vec<Vec<Var>> {
         let (mut cliques, mut spent) = (Vec::new(), 0);
-        for (&x, around) in &self.neighbours {
+        for (&x, around) in stop.until_due(&self.neighbours) {
             for &y in around {
                 if spent > tuning.clique_steps || self.arcs[&(x, y)].1 {
                     continue;
@@ -71,7 +70,7 @@ pub(super) fn add_cliques(model: &mut Model) {
     // If the atom holds, the first variable and the gap come to at most the second.
     let mut orders = FxHashMap::<Atom, ([Var; 2], i64)>::default();
     let mut choices = Vec::new();
-    for constraint in &model.constraints {
+    for constraint in model.stop.until_due(&model.constraints) {
         match constraint.structure() {
             Structure::Linear(terms, Relation::NotEqual, 0) => {
                 difference(&terms).into_iter().for_each(|pair| different.join(pair, [0; 2]))
@@ -84,15 +83,15 @@ pub(super) fn add_cliques(model: &mut Model) {
             _ => {}
         }
     }
-    for [a, b] in choices {
+    for [a, b] in model.stop.until_due(choices) {
         if let (Some(&([x, y], first)), Some(&(pair, second))) = (orders.get(&a), orders.get(&b))
             && pair == [y, x]
         {
             apart.join([x, y], [first, second]);
         }
     }
-    different.cliques(model.tuning).into_iter().for_each(|xs| model.post(AllDifferent::new(xs)));
-    for starts in apart.cliques(model.tuning) {
+    different.cliques(model).into_iter().for_each(|xs| model.post(AllDifferent::new(xs)));
+    for starts in apart.cliques(model) {
         let task = |&x: &Var| {
             let gaps = starts.iter().filter_map(|&y| apart.arcs.get(&(x, y)));
             (x, gaps.map(|arc| arc.0).min().unwrap_or(1))

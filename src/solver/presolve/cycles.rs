@@ -13,7 +13,7 @@ use crate::solver::model::Model;
 pub(super) fn check(model: &Model, rows: &[Row]) -> Result<(), Infeasible> {
     let mut tightest = FxHashMap::<Vec<(i64, Var)>, i64>::default();
     let mut graph = DifferenceGraph::default();
-    for (terms, total) in rows.iter().flat_map(Row::inequalities) {
+    for (terms, total) in model.stop.until_due(rows).flat_map(Row::inequalities) {
         let opposite: Vec<_> = terms.iter().map(|&(a, x)| (-a, x)).collect();
         if tightest.get(&opposite).is_some_and(|&other| total < -other) {
             return Err(Infeasible);

@@ -7,6 +7,7 @@ mod elimination;
 mod narrowing;
 mod row;
 
+pub(crate) use narrowing::AnySpace;
 use row::Row;
 pub(crate) use row::{Infeasible, gcd};
 
@@ -21,9 +22,11 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
     cliques::add_cliques(&mut model);
     let rest = std::mem::take(&mut model.constraints);
     model.state_gaps();
+    let stop = model.stop.clone();
+    let mut time_left = stop.until_due(std::iter::repeat(())).fuse();
     let (mut rows, mut implied, rest_count) = (Vec::new(), Vec::new(), rest.len());
     for constraint in rest {
-        match constraint.structure() {
+        match time_left.next().map_or(Structure::Opaque, |()| constraint.structure()) {
             Structure::Linear(terms, relation, total) if terms.len() > model.tuning.long_sum => {
                 post_in_parts(&mut model, terms, relation, total);
                 continue;
@@ -40,6 +43,9 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
         model.constraints.push(constraint);
     }
     cycles::check(&model, &rows)?;
+    if model.stop.is_due() {
+        return Ok(model);
+    }
     for row in elimination::short_rows(&rows, &implied, model.tuning.elimination_steps)? {
         model.post(Linear::new(row.terms, Relation::Equal, row.total));
     }
@@ -49,8 +55,11 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
 
 /// The model without the constraints that its domains can say, or `None` if one is then empty.
 fn folded(mut model: Model) -> Option<Model> {
-    let mut rest = std::mem::take(&mut model.constraints);
-    rest.retain(|constraint| !fold_into_domain(&mut model, &**constraint));
+    let (mut rest, stop) = (std::mem::take(&mut model.constraints), model.stop.clone());
+    let mut time_left = stop.until_due(std::iter::repeat(())).fuse();
+    rest.retain(|constraint| {
+        time_left.next().is_none() || !fold_into_domain(&mut model, &**constraint)
+    });
     model.constraints = rest;
     (!model.domains.iter().any(IntSet::is_empty)).then_some(model)
 }

@@ -6,16 +6,28 @@ use crate::solver::constraints::Member;
 use crate::solver::engine::{Atom, Constraint, Engine, IntSet, Kernel, Propagation, Space, Var};
 use crate::solver::model::Model;
 
+#[allow(clippy::large_enum_variant, reason = "it is taken apart at once")]
+pub(crate) enum AnySpace {
+    Kernel(Kernel),
+    Engine(Engine),
+}
+
 impl Model {
     /// An engine for a model whose gaps are stated.
     pub(crate) fn engine(&self, learning: bool) -> Engine {
         let bounds = (0..self.domains.len()).map(|index| self.bounds(index));
-        Engine::new(bounds, self.constraints.iter(), learning, self.tuning)
+        let constraints = self.stop.until_due(&self.constraints);
+        let mut engine = Engine::new(bounds, constraints, learning, self.tuning);
+        engine.is_abandoned = self.stop.is_due();
+        engine
     }
 
-    /// The same, if the model is of the kind that a kernel takes.
-    pub(crate) fn kernel(&self) -> Option<Kernel> {
-        Kernel::new(&self.domains, &self.constraints, self.tuning)
+    /// The fastest propagation without learning that the model allows.
+    pub(crate) fn space(&self) -> AnySpace {
+        match Kernel::new(&self.domains, &self.constraints, self.tuning) {
+            Some(kernel) => AnySpace::Kernel(kernel),
+            None => AnySpace::Engine(self.engine(false)),
+        }
     }
 
     pub(super) fn bounds(&self, index: usize) -> (i64, i64) {
@@ -46,9 +58,9 @@ impl Model {
 
     /// The domains after a limited amount of propagation, or `None` if it fails.
     pub(crate) fn settled_domains(&self) -> Option<Vec<IntSet>> {
-        let mut space: Box<dyn Space> = match self.kernel() {
-            Some(kernel) => Box::new(kernel),
-            None => Box::new(self.engine(false)),
+        let mut space: Box<dyn Space> = match self.space() {
+            AnySpace::Kernel(kernel) => Box::new(kernel),
+            AnySpace::Engine(engine) => Box::new(engine),
         };
         (space.propagate(self.tuning.narrowing_work) != Propagation::Conflict).then_some(())?;
         let settled = |(index, domain): (usize, &IntSet)| {

@@ -1,15 +1,24 @@
 //! Who works next, on which thread.
+//!
+//! A [`Run`] is advanced by its caller. A `portfolio` has several methods take turns on one part of
+//! the search space, and is all that one solution or an optimum needs. To list or count, a `pool`
+//! holds `job`s, each a portfolio on a branch of its own. Time is measured in work, never by a
+//! clock, so what is found does not depend on the machine or on the number of threads.
 
-mod count;
+mod counter;
 mod incremental;
-mod list;
+mod job;
+mod pool;
 mod portfolio;
-mod race;
+mod query;
 mod shard;
+mod shortcuts;
 mod solver;
 mod steps;
+mod task;
 pub(crate) mod threads;
 
-pub(crate) use incremental::{Incremental, solutions};
+pub(crate) use incremental::Incremental;
+pub use query::{Ending, Query, Summary};
 pub use solver::{Outcome, Solutions, Solver};
-pub(crate) use steps::{Event, Run};
+pub use steps::{Event, Run};

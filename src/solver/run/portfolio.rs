@@ -1,124 +1,189 @@
-//! Goes through all the solutions of a model, with plain and learning search taking turns.
+//! The scheduler: several methods take turns on one model, in *rounds*.
 //!
-//! Each method goes through the whole problem by itself, so the first to finish ends the search,
-//! and a solution is new unless the other's decisions show that it has passed it already, or
-//! given its branch to another job.
+//! Each complete method covers the whole model, so the first to finish ends the search. For one
+//! solution or an optimum, they run side by side and share what they found only between rounds. To
+//! enumerate they run one after another, and a solution is new unless another method's decisions
+//! show that it has passed it already, or given its branch to another job.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::task::Task;
+use super::threads;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
-use crate::solver::search::clause_learning::ClauseLearning;
-use crate::solver::search::depth_first::DepthFirst;
-use crate::solver::search::method::{Choice, Method, Statistics, Step};
-use crate::solver::search::plan::{Learning, Plan};
-use crate::solver::tuning::Route;
+use crate::solver::search::{
+    Choice, ClauseLearning, Learning, LocalSearch, Method, Neighbourhood, Optimiser, Plan,
+    RapidRestarts, Statistics, Step, depth_first_search, shares,
+};
+use crate::solver::tuning::{Route, Tuning};
 
-const PLAIN: usize = 0;
-const LEARNER: usize = 1;
+#[derive(Clone, Copy, PartialEq)]
+enum Strategy {
+    DepthFirst,
+    ClauseLearning,
+    /// Local search for one solution, and large-neighbourhood search for an optimum.
+    Incomplete,
+    RapidRestarts,
+}
 
-#[derive(Default)]
-struct Member {
+struct Contender {
+    strategy: Strategy,
     /// Built at its first turn.
     method: Option<Box<dyn Method>>,
-    /// Its work so far, with each turn weighted by how unpromising the method was.
-    charge: f64,
-    /// Solutions found, whether new or not.
+    optimiser: Optimiser,
+    /// The inverse of its handicap, or 0 once it has retired.
+    weight: f64,
+    /// The solutions that it has enumerated, whether new or not.
     found: u64,
-    is_resting: bool,
+    /// What is left of its work for this round.
+    allowance: u64,
+}
+
+/// What the methods are built from.
+struct Problem {
+    stated: Arc<Model>,
+    model: Arc<Model>,
+    plan: Plan,
 }
 
 pub(super) struct Portfolio {
-    model: Model,
-    plan: Plan,
-    members: [Member; 2],
-    /// Whose turn it is, and that method's work at the start and the end of the turn.
-    current: usize,
-    turn: (u64, u64),
-    scratch: Assignment,
-    /// Different solutions found.
+    problem: Problem,
+    contenders: Vec<Contender>,
+    /// The best solution and the bound, as of the end of the last round.
+    pub standing: Optimiser,
+    /// The work in all the rounds so far.
+    dealt: u64,
+    /// While enumerating: whose turn it is, and the work at which it ends.
+    turn: Option<(usize, u64)>,
+    /// The latest solution that was enumerated, and how many different ones there have been.
+    solution: Assignment,
     pub found: u64,
 }
 
 impl Portfolio {
-    pub fn new(model: Model, plan: Plan) -> Portfolio {
-        let mut members = <[Member; 2]>::default();
-        match plan.options.learning {
-            // A trace of two methods at once would tell a reader nothing.
-            Learning::Auto if plan.options.trace.is_none() => {
-                members[LEARNER].charge = plan.tuning.head_start as f64
-            }
-            Learning::On => members[PLAIN].is_resting = true,
-            _ => members[LEARNER].is_resting = true,
-        }
-        let scratch = Assignment::new(vec![0; model.domains.len()]);
-        let mut portfolio =
-            Portfolio { model, plan, members, current: 0, turn: (0, 0), scratch, found: 0 };
-        portfolio.start_turn(portfolio.plan.tuning.first_turn);
+    /// `model` is the task's presolved model, or a part of it.
+    pub fn new(task: &Task, model: Arc<Model>) -> Portfolio {
+        use Strategy::*;
+        let plan = &task.plan;
+        // A trace of several methods at once would tell a reader nothing.
+        let is_mixed = plan.options.learning == Learning::Auto && plan.options.trace.is_none();
+        let is_free = !plan.enumerates && plan.phases.is_empty() && plan.options.trace.is_none();
+        let strategies = [
+            (DepthFirst, plan.options.learning != Learning::On),
+            (ClauseLearning, is_mixed || plan.options.learning == Learning::On),
+            (Incomplete, is_free),
+            // Its rules would give the same solution for every seed.
+            (
+                RapidRestarts,
+                is_free && is_mixed && model.objective.is_none() && plan.seed.is_none(),
+            ),
+        ];
+        let mut portfolio = Portfolio {
+            contenders: Vec::new(),
+            standing: Optimiser::new(&model),
+            dealt: 0,
+            turn: None,
+            solution: Assignment::new(vec![0; model.domains.len()]),
+            found: 0,
+            problem: Problem { stated: task.stated.clone(), model, plan: plan.clone() },
+        };
+        strategies.into_iter().filter(|it| it.1).for_each(|it| portfolio.enlist(it.0));
         portfolio
     }
 
-    fn methods(&self) -> impl Iterator<Item = &dyn Method> {
-        self.members.iter().filter_map(|member| member.method.as_deref())
+    fn enlist(&mut self, strategy: Strategy) {
+        let optimiser = self.standing.clone();
+        self.contenders.push(Contender {
+            strategy,
+            method: None,
+            optimiser,
+            weight: 1.0,
+            found: 0,
+            allowance: 0,
+        });
     }
 
-    #[inline]
-    fn method(&mut self) -> &mut dyn Method {
-        self.members[self.current]
-            .method
-            .as_deref_mut()
-            .expect("a turn starts by building its method")
-    }
-
-    /// Gives the turn to the method that has cost least for each solution found.
-    fn start_turn(&mut self, length: u64) {
-        let price = |&index: &usize| {
-            let Member { charge, found, is_resting, .. } = self.members[index];
-            (is_resting, (charge / (found as f64 + 2.0)).to_bits())
+    /// Shares out the work of the next round, and returns it. A round is a sixteenth of all the work
+    /// so far, which keeps both its overhead and the delay in passing on news to a small share.
+    fn deal(&mut self) -> u64 {
+        let can_finish = |it: &Contender| {
+            it.weight > 0.0
+                && matches!(it.strategy, Strategy::DepthFirst | Strategy::ClauseLearning)
         };
-        self.current = std::cmp::min_by_key(PLAIN, LEARNER, price);
-        let (model, plan) = (&self.model, &self.plan);
-        let method = self.members[self.current].method.get_or_insert_with(|| {
-            if self.current == LEARNER {
-                return Box::new(ClauseLearning::new(model, plan.clone()));
-            }
-            // After a failure, the kernel's domains would not show what failed.
-            let is_for_tree = plan.options.trace.as_ref().is_some_and(|trace| trace.is_for_tree);
-            match model.kernel().filter(|_| !is_for_tree) {
-                Some(kernel) => {
-                    plan.tuning.take(Route::Kernel);
-                    Box::new(DepthFirst::new(kernel, model, plan.clone()))
-                }
-                None => Box::new(DepthFirst::new(model.engine(false), model, plan.clone())),
+        if !self.contenders.iter().any(can_finish) {
+            self.enlist(Strategy::DepthFirst);
+        }
+        // The others join once the first has gone for a head start without two solutions. Building
+        // one takes work in proportion to the model, so the head start is at least as long.
+        let Model { tuning, constraints, objective, .. } = &*self.problem.model;
+        let head_start = tuning.head_start.max(tuning.building_work * constraints.len() as u64);
+        let first = &self.contenders[0];
+        let is_open = self.dealt / (first.found / 2 + 1) >= head_start || first.weight == 0.0;
+        let has_nothing_to_improve = objective.is_some() && self.standing.best.is_none();
+        let share = |(at, it): (usize, &Contender)| match it.strategy {
+            _ if at > 0 && it.method.is_none() && !is_open => 0.0,
+            Strategy::Incomplete if has_nothing_to_improve => 0.0,
+            _ => it.weight * (it.found + 2) as f64,
+        };
+        let shares = Vec::from_iter(self.contenders.iter().enumerate().map(share));
+        let length = (self.dealt / 16).clamp(tuning.turn, tuning.longest_round);
+        for (contender, share) in self.contenders.iter_mut().zip(&shares) {
+            contender.allowance = (length as f64 * share / shares.iter().sum::<f64>()) as u64;
+        }
+        self.dealt += length;
+        length
+    }
+
+    /// Runs one round of the search for one solution or an optimum, and returns its work.
+    pub fn optimise(&mut self) -> u64 {
+        let (length, problem) = (self.deal(), &self.problem);
+        let Plan { options, tuning, .. } = &problem.plan;
+        // Of those that finish in one round, the first in the list wins, and the later ones can stop.
+        let winner = AtomicUsize::new(usize::MAX);
+        let mut entries =
+            Vec::from_iter(self.contenders.iter_mut().enumerate().filter(|it| it.1.allowance > 0));
+        entries.sort_by_key(|it| std::cmp::Reverse(it.1.allowance));
+        let threads = if length >= tuning.shared_round { options.threads } else { 1 };
+        threads::for_each(threads, entries, |(index, contender)| {
+            contender.optimiser.learn_from(&self.standing);
+            contender.optimise(problem, || winner.load(Relaxed) < index || options.stop.is_due());
+            if contender.optimiser.is_settled() {
+                winner.fetch_min(index, Relaxed);
             }
         });
-        self.turn = (method.work(), method.work() + length);
-    }
-
-    fn end_turn(&mut self) {
-        let (spent, is_overgrown) =
-            (self.method().work() - self.turn.0, self.method().bytes() > self.plan.tuning.room);
-        let weight = if is_overgrown { 50.0 } else { self.method().handicap() };
-        self.members[self.current].charge += spent as f64 * weight;
-        if is_overgrown && self.current == LEARNER {
-            self.plan.tuning.take(Route::LearningRetires);
-            (self.members[PLAIN].is_resting, self.members[LEARNER].is_resting) = (false, true);
+        let winner = self.contenders.get(winner.into_inner());
+        winner.inspect(|winner| {
+            tuning.take(match winner.strategy {
+                Strategy::DepthFirst => Route::DepthFirstWins,
+                Strategy::ClauseLearning => Route::LearningWins,
+                Strategy::RapidRestarts => Route::RapidRestartsWin,
+                Strategy::Incomplete if problem.model.objective.is_some() => {
+                    Route::NeighbourhoodImproves
+                }
+                Strategy::Incomplete => Route::LocalSearchWins,
+            })
+        });
+        for contender in winner.map_or(&self.contenders[..], std::slice::from_ref) {
+            self.standing.learn_from(&contender.optimiser);
         }
+        length
     }
 
-    /// Runs until a new solution, the end of the search, or the end of a turn.
+    /// Enumerates until a new solution, the end of the search, or the end of a turn.
     #[inline]
     pub fn step(&mut self) -> Step {
+        let (at, limit) = self.turn.unwrap_or_else(|| self.start_turn());
         loop {
-            let limit = self.turn.1;
-            let step = self.method().run(limit);
+            let contender = &mut self.contenders[at];
+            let step = contender.method.as_mut().expect("a turn starts by building it").run(limit);
             match step {
-                Step::Solution if self.is_repeat() => {
-                    self.plan.tuning.take(Route::Overlap);
-                    continue;
-                }
+                Step::Solution if self.is_repeat(at) => continue,
                 Step::Solution => self.found += 1,
                 Step::Paused => {
-                    self.end_turn();
-                    self.start_turn(self.plan.tuning.turn);
+                    self.contenders[at].reweigh(self.problem.plan.tuning);
+                    self.turn = None;
                 }
                 Step::Exhausted => {}
             }
@@ -126,55 +191,68 @@ impl Portfolio {
         }
     }
 
+    fn start_turn(&mut self) -> (usize, u64) {
+        let tuning = self.problem.plan.tuning;
+        let longest = if self.dealt == 0 { tuning.first_turn } else { tuning.turn };
+        loop {
+            let Some(at) = self.contenders.iter().position(|it| it.allowance > 0) else {
+                self.deal();
+                continue;
+            };
+            let contender = &mut self.contenders[at];
+            let length = contender.allowance.min(longest);
+            contender.allowance -= length;
+            let work = contender.built(&self.problem).map_or(0, |method| method.work());
+            return *self.turn.insert((at, work + length));
+        }
+    }
+
     #[inline]
-    fn is_repeat(&mut self) -> bool {
-        self.members[self.current].found += 1;
-        let (own, other) = (&self.members[self.current], &self.members[1 - self.current]);
+    fn is_repeat(&mut self, at: usize) -> bool {
+        self.contenders[at].found += 1;
         // Even a method that has found nothing may have given the branch away to another job.
-        let (Some(own), Some(other)) = (&own.method, &other.method) else { return false };
-        own.read(&mut self.scratch);
-        other.has_reported(&self.scratch)
+        if self.methods().count() == 1 {
+            return false;
+        }
+        self.solution();
+        let mut others =
+            self.contenders.iter().enumerate().filter(|it| it.0 != at).flat_map(|it| &it.1.method);
+        let is_repeat = others.any(|other| other.has_reported(&self.solution));
+        is_repeat.then(|| self.problem.plan.tuning.take(Route::Overlap)).is_some()
     }
 
     /// The solution that `step` has just reported.
-    pub fn solution(&mut self) -> Assignment {
-        let mut values = self.scratch.clone();
-        self.method().read(&mut values);
-        values
+    pub fn solution(&mut self) -> &Assignment {
+        let method = self.turn.and_then(|(at, _)| self.contenders[at].method.as_ref());
+        method.inspect(|method| method.read(&mut self.solution));
+        &self.solution
     }
 
-    /// Whether plain search has been finding solutions so fast that learning was never tried.
-    pub fn is_plain(&self) -> bool {
-        self.members[LEARNER].method.is_none()
-    }
-
-    /// For a count: says whether plain search is doing well enough to share its work out. If so,
-    /// it forgets any solutions that only learning search has found, as plain search will too.
-    pub fn rely_on_plain(&mut self) -> bool {
-        let [plain, learner] = &mut self.members;
-        let is_on_course = plain.method.as_mut().is_some_and(|method| method.handicap() < 1.0);
-        let leads =
-            plain.found > 4 * learner.found || (is_on_course && plain.found >= learner.found);
-        if leads && learner.found > 0 {
-            *learner = Member { charge: learner.charge, ..Member::default() };
-            self.found = plain.found;
-            self.start_turn(self.plan.tuning.turn);
+    /// Gives up the largest branch that depth-first search has yet to start: the atoms that describe
+    /// it, and its share of the tree. Each new job would have to learn all over again, so a search
+    /// stays whole unless depth-first search is doing well. A count can forget the solutions that
+    /// only learning has found, but a listing has reported them.
+    pub fn donate(&mut self, may_forget: bool) -> Option<(Vec<Atom>, f64)> {
+        let [first, others @ ..] = &mut self.contenders[..] else { return None };
+        let is_alone = others.iter().all(|other| other.method.is_none());
+        let theirs: u64 = others.iter().map(|other| other.found).sum();
+        let leads = first.found > 4 * theirs || (first.weight > 1.0 && first.found >= theirs);
+        let may_give = is_alone || leads && (may_forget || theirs == 0);
+        (first.strategy == Strategy::DepthFirst && may_give).then_some(())?;
+        if theirs > 0 {
+            others.iter_mut().for_each(|other| (other.method, other.found) = (None, 0));
+            (self.found, self.turn) = (first.found, None);
         }
-        leads || self.is_plain()
+        first.method.as_mut()?.donate()
     }
 
-    /// Gives up the largest branch that plain search has yet to start: the atoms that describe it,
-    /// and its share of the tree.
-    pub fn donate(&mut self) -> Option<(Vec<Atom>, f64)> {
-        let [plain, learner] = &mut self.members;
-        plain.method.as_mut().filter(|_| learner.found == 0)?.donate()
+    fn methods(&self) -> impl Iterator<Item = &dyn Method> {
+        self.contenders.iter().filter_map(|contender| contender.method.as_deref())
     }
 
     /// The share of the tree that is finished or given away.
     pub fn fraction_done(&self) -> f64 {
-        self.methods()
-            .map(|method| crate::solver::search::method::shares(method.path()).0)
-            .fold(0.0, f64::max)
+        self.methods().map(|method| shares(method.path()).0).fold(0.0, f64::max)
     }
 
     pub fn work(&self) -> u64 {
@@ -188,5 +266,57 @@ impl Portfolio {
     /// The decisions of the first method.
     pub fn path(&self) -> &[Choice] {
         self.methods().next().map_or(&[], |method| method.path())
+    }
+}
+
+impl Contender {
+    /// `None` if the method does not suit the model. It then retires.
+    fn built(&mut self, Problem { stated, model, plan }: &Problem) -> Option<&mut Box<dyn Method>> {
+        if self.method.is_none() {
+            self.weight = 0.0;
+            self.method = Some(match (self.strategy, model.objective) {
+                (Strategy::DepthFirst, _) => depth_first_search(model, plan.clone()),
+                (Strategy::ClauseLearning, _) => Box::new(ClauseLearning::new(model, plan.clone())),
+                (Strategy::RapidRestarts, _) => Box::new(RapidRestarts::new(model, plan)?),
+                (Strategy::Incomplete, None) => {
+                    Box::new(LocalSearch::new(stated, model, plan.any_seed())?)
+                }
+                (Strategy::Incomplete, Some(goal)) => {
+                    Box::new(Neighbourhood::new(model, plan, goal.cost))
+                }
+            });
+            self.weight = 1.0;
+        }
+        self.method.as_mut()
+    }
+
+    fn optimise(&mut self, problem: &Problem, is_late: impl Fn() -> bool) {
+        let tuning = problem.plan.tuning;
+        if is_late() || self.built(problem).is_none() {
+            return;
+        }
+        let method = self.method.as_deref_mut().expect("it has just been built");
+        let end = method.work() + self.allowance;
+        while method.work() < end && !self.optimiser.is_settled() && !is_late() {
+            let limit = end.min(method.work() + tuning.turn);
+            if self.optimiser.step(method, limit) == Step::Paused && method.bytes() > tuning.room {
+                break;
+            }
+        }
+        self.reweigh(tuning);
+    }
+
+    /// A branch that has outgrown its room all but ends a method's turns.
+    fn reweigh(&mut self, tuning: &Tuning) {
+        let Some(method) = &mut self.method else { return };
+        self.weight = match method.bytes() > tuning.room {
+            true if self.strategy == Strategy::ClauseLearning => {
+                tuning.take(Route::LearningRetires);
+                self.allowance = 0;
+                0.0
+            }
+            true => 0.02,
+            false => 1.0 / method.handicap(),
+        };
     }
 }

@@ -8,13 +8,14 @@ use sha2::{Digest, Sha256};
 use crate::solver::count::symmetry::{Branch, Symmetries};
 use crate::solver::engine::{Atom, IntSet, Var};
 use crate::solver::model::{Model, ValueRule, VarRule};
-use crate::solver::search::plan::{Plan, Shard};
+use crate::solver::search::{Plan, Shard};
 use crate::solver::tuning::Route;
 
 const MAX_BRANCHES: usize = 1 << 18;
 
-/// Splits the tree level by level until there are enough branches.
-pub(super) struct Dealer {
+/// Splits the tree level by level until there are enough branches, as in embarrassingly parallel
+/// search (Régin, Rezgui and Malapert, 2013).
+pub(super) struct Splitter {
     shard: Shard,
     /// The level that is being split, and what has come of it so far. Both are in search order.
     waiting: VecDeque<Branch>,
@@ -22,9 +23,9 @@ pub(super) struct Dealer {
     has_grown: bool,
 }
 
-impl Dealer {
-    pub fn new(shard: Shard, root: Branch) -> Dealer {
-        Dealer { shard, waiting: [root].into(), made: Vec::new(), has_grown: false }
+impl Splitter {
+    pub fn new(shard: Shard, root: Branch) -> Splitter {
+        Splitter { shard, waiting: [root].into(), made: Vec::new(), has_grown: false }
     }
 
     /// Splits one more branch. At the end it returns this shard's, and a digest of them all.

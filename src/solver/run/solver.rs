@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
+use super::query::{Ending, Query};
 use super::steps::{Event, Run};
 use crate::report::error::{Count, Error};
+use crate::report::stop::Stop;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
-use crate::solver::search::method::Statistics;
-use crate::solver::search::plan::{Goal, Learning, Options, Order};
+use crate::solver::search::{Learning, Options, Order, Statistics};
 
 /// The result of [`Solver::solve`].
 #[derive(Clone, Debug)]
@@ -41,13 +43,17 @@ impl Outcome {
 pub struct Solver<'a> {
     model: &'a Model,
     options: Options,
-    time_limit: Option<Duration>,
 }
 
 impl<'a> Solver<'a> {
     /// A solver with no limits, which makes its own choices.
     pub fn new(model: &'a Model) -> Solver<'a> {
-        Solver { model, options: Options::default(), time_limit: None }
+        Solver { model, options: Options::default() }
+    }
+
+    /// Sets all the options at once, in place of any that were set before.
+    pub fn options(self, options: Options) -> Solver<'a> {
+        Solver { options, ..self }
     }
 
     /// Sets whether to learn clauses.
@@ -76,13 +82,13 @@ impl<'a> Solver<'a> {
 
     /// Cuts each run short this long after it starts.
     pub fn time_limit(mut self, limit: Duration) -> Solver<'a> {
-        self.time_limit = Some(limit);
+        self.options.time_limit = Some(limit);
         self
     }
 
     /// Cuts a run short once `flag` is true. Another thread or a signal handler may set it.
     pub fn interrupt(mut self, flag: Arc<AtomicBool>) -> Solver<'a> {
-        self.options.stop.interrupt = Some(flag);
+        self.options.stop = Stop::when(move || flag.load(Relaxed));
         self
     }
 
@@ -92,55 +98,53 @@ impl<'a> Solver<'a> {
         self
     }
 
-    fn run(&self, goal: Goal) -> Result<Run<'a>, Error> {
-        let mut options = self.options.clone();
-        options.stop.deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Run::new(self.model, options, goal)
+    /// Starts a run that the caller advances, and can ask for its statistics at any time.
+    pub fn start(&self, query: Query) -> Result<Run, Error> {
+        Run::new(self.model.clone(), &self.options, query)
     }
 
     /// Looks for one solution.
     pub fn solve(&self) -> Result<Outcome, Error> {
-        let mut run = self.run(Goal::One)?;
-        loop {
-            return Ok(match run.next()? {
-                Event::Tick => continue,
-                Event::Finished => Outcome::Unsatisfiable,
-                Event::Stopped if run.objective().is_none() => Outcome::Unknown,
-                _ if run.is_optimal() => Outcome::Optimal(run.solution()?.clone()),
-                _ => Outcome::Satisfiable(run.solution()?.clone()),
-            });
-        }
+        let mut run = self.start(Query::ONE)?;
+        while run.step(u64::MAX)? != Event::Over {}
+        let summary = run.summary();
+        Ok(match run.solution()?.cloned() {
+            Some(values) if summary.is_optimal() => Outcome::Optimal(values),
+            Some(values) => Outcome::Satisfiable(values),
+            None if summary.ending == Ending::Complete => Outcome::Unsatisfiable,
+            None => Outcome::Unknown,
+        })
     }
 
     /// Goes through the solutions, each once. If the run is cut short, the last item is
     /// [`Error::Stopped`].
     pub fn solutions(&self) -> Result<Solutions<'a>, Error> {
-        Ok(Solutions { run: self.run(Goal::List)?, is_over: false })
+        Ok(Solutions {
+            run: self.start(Query::ALL)?,
+            has_failed: false,
+            model: std::marker::PhantomData,
+        })
     }
 
     /// Counts the solutions. If the run is cut short, [`Error::Stopped`] has the count so far.
     pub fn count(&self) -> Result<Count, Error> {
-        let mut run = self.run(Goal::Count)?;
-        loop {
-            match run.next()? {
-                Event::Solution | Event::Tick => {}
-                Event::Finished => return Ok(run.found()),
-                Event::Stopped => return Err(Error::Stopped { found: run.found() }),
-            }
-        }
+        let mut run = self.start(Query::COUNT)?;
+        run.next_solution()?;
+        Ok(run.summary().solutions)
     }
 }
 
 /// The iterator of [`Solver::solutions`].
 pub struct Solutions<'a> {
-    run: Run<'a>,
-    is_over: bool,
+    run: Run,
+    has_failed: bool,
+    model: std::marker::PhantomData<&'a Model>,
 }
 
 impl Solutions<'_> {
     /// How much searching it has done so far.
     pub fn statistics(&self) -> Statistics {
-        self.run.statistics()
+        self.run.summary().statistics
     }
 }
 
@@ -148,17 +152,8 @@ impl Iterator for Solutions<'_> {
     type Item = Result<Assignment, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.is_over {
-            let item = match self.run.next() {
-                Ok(Event::Tick) => continue,
-                Ok(Event::Solution) => Some(self.run.solution().cloned()),
-                Ok(Event::Finished) => None,
-                Ok(Event::Stopped) => Some(Err(Error::Stopped { found: self.run.found() })),
-                Err(error) => Some(Err(error)),
-            };
-            self.is_over = !matches!(item, Some(Ok(_)));
-            return item;
-        }
-        None
+        let item = (!self.has_failed).then(|| self.run.next_solution().map(|it| it.cloned()))?;
+        self.has_failed = item.is_err();
+        item.transpose()
     }
 }

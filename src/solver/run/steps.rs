@@ -1,87 +1,163 @@
-//! One run of the solver, from presolve to the last solution, as a sequence of events.
+//! One run of the solver, from presolve to the last solution, a step at a time.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 use rustc_hash::FxHashSet;
 
-use super::count::Counter;
-use super::list::Lister;
-use super::race::Race;
-use super::shard::{Dealer, Fingerprint};
+use super::counter::Counter;
+use super::pool::Pool;
+use super::portfolio::Portfolio;
+use super::query::{Ending, Query, Summary};
+use super::shard::Fingerprint;
+use super::task::Task;
 use crate::report::error::{Count, Error};
-use crate::solver::count::symmetry::Branch;
+use crate::solver::count::symmetry::Symmetries;
 use crate::solver::engine::{Assignment, Atom};
-use crate::solver::model::Model;
-use crate::solver::presolve::presolve;
-use crate::solver::search::method::{Statistics, Step, decisions};
-use crate::solver::search::plan::{Goal, Options, Order, Plan};
+use crate::solver::model::{Model, Objective};
+use crate::solver::presolve::settled;
+use crate::solver::search::{Goal, Options, Order, Plan, Shard, Statistics, decisions};
 
+/// What a step of a [`Run`] came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Event {
-    /// See [`Run::solution`]. With an objective, it is optimal. A count may have none of these.
+#[non_exhaustive]
+pub enum Event {
+    /// [`Run::solution`] is the next solution. With an objective, it is optimal.
     Solution,
-    /// A little time has passed.
-    Tick,
-    /// There are no more solutions.
-    Finished,
-    /// The time limit or the interrupt flag.
-    Stopped,
-}
-
-enum Stage<'a> {
-    /// Looking for one solution, or for the optimum.
-    Racing(Race<'a>),
-    /// Finding this shard's branches of a listing.
-    Dealing(Dealer, Model, Plan),
-    Listing(Lister),
-    Counting(Counter),
+    /// [`Run::solution`] is better than any before it, though perhaps not optimal.
+    Improved,
+    /// The [`Summary::bound`] has moved.
+    Bounded,
+    /// The work allowed has been done.
+    Paused,
+    /// The run is over, for the reason in [`Summary::ending`]. Any further step says the same.
     Over,
 }
 
-pub(crate) struct Run<'a> {
-    original: &'a Model,
-    options: Options,
-    goal: Goal,
-    stage: Stage<'a>,
-    /// The latest solution. With an objective, it is optimal.
+enum Stage {
+    Starting,
+    /// Looking for one solution, or for the optimum.
+    Optimising(Box<Portfolio>),
+    Listing(Box<Pool>),
+    Counting(Box<Counter>),
+    /// The only solutions that are left to report.
+    Known(Vec<Assignment>),
+}
+
+/// A search that its caller advances. It holds its own model, and can be sent to another thread.
+///
+/// ```
+/// use cpsolve::{Event, Loader, Query, Solver};
+///
+/// let program = Loader::new().param("n", 7).load_file("examples/golomb.cp")?;
+/// let mut run = Solver::new(program.model()).start(Query::ONE)?;
+/// loop {
+///     match run.step(1_000_000)? {
+///         Event::Improved | Event::Bounded => println!("{:?}", run.summary()),
+///         Event::Over => break,
+///         _ => {}
+///     }
+/// }
+/// let summary = run.summary();
+/// assert!(summary.is_optimal() && summary.objective == Some(25) && summary.statistics.nodes > 0);
+/// # Ok::<(), cpsolve::Error>(())
+/// ```
+pub struct Run {
+    model: Arc<Model>,
+    pub(crate) options: Options,
+    query: Query,
+    stage: Stage,
+    ending: Option<Ending>,
+    /// The latest solution, or the best so far, and the least that any can cost.
     latest: Option<Assignment>,
+    least_cost: Option<i64>,
     /// Needed only when the order is given by helpers, which can reach a solution twice.
     seen: Option<FxHashSet<Vec<i64>>>,
     /// Beside `seen`: a count of the solutions, which tells when only repeats are left.
-    counter: Option<Box<Run<'a>>>,
-    found: UBig,
+    counter: Option<Box<Run>>,
+    listed: u64,
+    /// Of the stages that are over.
     earlier: Statistics,
-    /// A digest of the way that the search was split into shards.
-    split: String,
+    work: u64,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(original: &'a Model, options: Options, goal: Goal) -> Result<Run<'a>, Error> {
-        original.validate(options.assumptions.iter().map(|atom| atom.var()))?;
-        let (latest, seen, counter, found, earlier, split) = Default::default();
-        let mut run = Run {
-            original,
+impl Run {
+    pub(crate) fn new(mut model: Model, options: &Options, query: Query) -> Result<Run, Error> {
+        let options = options.started();
+        model.stop = options.stop.clone();
+        model.validate(options.assumptions.iter().map(|atom| atom.var()))?;
+        Ok(Run::at(Stage::Starting, Arc::new(model), options, query))
+    }
+
+    /// A run that has only to report what an [`Incremental`](super::Incremental) search found.
+    pub(crate) fn known(
+        model: Arc<Model>,
+        options: Options,
+        query: Query,
+        (all, earlier): (Vec<Assignment>, Statistics),
+    ) -> Run {
+        Run { earlier, ..Run::at(Stage::Known(all), model, options, query) }
+    }
+
+    fn at(stage: Stage, model: Arc<Model>, options: Options, query: Query) -> Run {
+        let (ending, latest, least_cost, seen, counter, listed, earlier, work) = Default::default();
+        Run {
+            model,
             options,
-            goal,
-            stage: Stage::Over,
+            query,
+            stage,
+            ending,
             latest,
+            least_cost,
             seen,
             counter,
-            found,
+            listed,
             earlier,
-            split,
-        };
-        run.start();
-        Ok(run)
+            work,
+        }
+    }
+
+    /// Searches until something happens, or for about this much work. A million units of work take
+    /// a few milliseconds. The first step also presolves the model, which only a stop cuts short.
+    pub fn step(&mut self, work: u64) -> Result<Event, Error> {
+        let end = self.work.saturating_add(work);
+        while self.ending.is_none() {
+            let event = self.advance()?;
+            self.model.check_outsiders()?;
+            if event != Event::Paused || self.work >= end && self.ending.is_none() {
+                return Ok(event);
+            }
+        }
+        Ok(Event::Over)
+    }
+
+    /// Runs to the end, and returns the solutions that it reports. [`Error::Stopped`] if it is cut short.
+    pub(crate) fn collect(mut self) -> Result<Vec<Assignment>, Error> {
+        let mut all = Vec::new();
+        while let Some(solution) = self.next_solution()? {
+            all.push(solution.clone());
+        }
+        Ok(all)
+    }
+
+    pub(crate) fn next_solution(&mut self) -> Result<Option<&Assignment>, Error> {
+        loop {
+            match (self.step(u64::MAX)?, self.ending) {
+                (Event::Solution, _) => return Ok(self.latest.as_ref()),
+                (Event::Over, Some(Ending::CutShort)) => {
+                    return Err(Error::Stopped { found: self.found() });
+                }
+                (Event::Over, _) => return Ok(None),
+                _ => {}
+            }
+        }
     }
 
     /// The model under the assumptions, and with its objective fixed once that is known.
-    fn model(&self) -> Model {
-        let mut model = self.original.clone();
-        for atom in &self.options.assumptions {
-            model.restrict(atom.var(), &atom.values());
-        }
+    fn narrowed(&self) -> Model {
+        let mut model = Model::clone(&self.model);
+        self.options.assumptions.iter().for_each(|atom| model.restrict(atom.var(), &atom.values()));
         if let (Some(best), Some(objective)) = (&self.latest, model.objective) {
             model.objective = None;
             model.restrict(objective.value, &[best.value(objective.value)].into());
@@ -89,185 +165,206 @@ impl<'a> Run<'a> {
         model
     }
 
-    fn start(&mut self) {
-        let model = self.model();
-        let plan = Plan::new(&model, &self.options, self.goal);
+    /// Starts the stage that is needed next. A count starts afresh, even after a listing.
+    fn start(&mut self) -> Event {
+        let goal = match self.query {
+            Query::ONE => Goal::One,
+            Query { most, counts: true } if self.listed >= most => Goal::Count,
+            _ => Goal::List,
+        };
+        let model = self.narrowed();
+        let plan = Plan::new(&model, &self.options, goal);
         self.seen = (plan.separates[..] != model.is_visible[..]).then(FxHashSet::default);
-        let stage = if plan.enumerates && self.goal == Goal::Count && self.options.trace.is_none() {
-            Counter::new(model, plan).map(Stage::Counting)
+        let stage = if plan.enumerates && goal == Goal::Count && self.options.trace.is_none() {
+            Counter::new(model, plan).map(|counter| Stage::Counting(Box::new(counter)))
         } else {
-            presolve(model).ok().map(|model| match self.options.shard {
-                _ if !plan.enumerates => Stage::Racing(Race::new(self.original, model, plan)),
-                Some(shard) => Stage::Dealing(Dealer::new(shard, Branch::root(false)), model, plan),
-                None => Stage::Listing(Lister::new(model, plan, vec![Vec::new()])),
+            Task::new(model, plan, false).map(|task| match task.plan.enumerates {
+                true => Stage::Listing(Box::new(Pool::new(task, self.options.shard))),
+                false => Stage::Optimising(Box::new(Portfolio::new(&task, task.presolved.clone()))),
             })
         };
-        self.stage = stage.unwrap_or(Stage::Over);
+        self.enter(stage.unwrap_or(Stage::Known(Vec::new())));
+        Event::Paused
     }
 
-    /// Turns an untraced listing into a count of all the solutions, those already listed included.
-    pub fn count_instead(&mut self) {
-        self.end_stage();
-        self.goal = Goal::Count;
-        self.start();
+    fn enter(&mut self, stage: Stage) {
+        (self.earlier, self.stage) = (self.statistics(), stage);
     }
 
-    /// Searches until the next event.
-    pub fn next(&mut self) -> Result<Event, Error> {
-        let event = self.advance();
-        self.original.check_outsiders().map(|()| event)
-    }
-
-    fn advance(&mut self) -> Event {
-        let mut is_over = false;
-        match &mut self.stage {
-            Stage::Over => return Event::Finished,
-            Stage::Racing(race) => {
-                if race.lap() {
-                    self.latest = race.best().cloned();
-                    self.end_stage();
-                    match self.goal {
-                        _ if self.latest.is_none() => return Event::Finished,
-                        Goal::One => return self.count_solution(),
-                        _ => self.start(),
-                    }
-                }
+    fn advance(&mut self) -> Result<Event, Error> {
+        let is_proved = self.query == Query::ONE && self.objective().is_some();
+        let (is_enough, is_traced) = (self.listed >= self.query.most, self.options.trace.is_some());
+        let ending = match &mut self.stage {
+            _ if is_enough && is_proved => Ending::Complete,
+            _ if is_enough && !self.query.counts => Ending::Enough,
+            Stage::Optimising(_) => return self.optimise(),
+            // This comes before the rest, since a count that the stop has cut short may look empty.
+            _ if self.options.stop.is_due() => Ending::CutShort,
+            Stage::Starting => return Ok(self.start()),
+            Stage::Listing(_) if is_enough && !is_traced => return Ok(self.start()),
+            Stage::Known(all) if all.is_empty() => Ending::Complete,
+            Stage::Known(all) => {
+                let solution = all.remove(0);
+                return Ok(self.report(solution));
             }
-            Stage::Dealing(dealer, model, plan) => {
-                if let Some((branches, split)) = dealer.advance(model, plan, None) {
-                    let branches = branches.into_iter().map(|branch| branch.atoms).collect();
-                    (self.stage, self.split) = (
-                        Stage::Listing(Lister::new(std::mem::take(model), plan.clone(), branches)),
-                        split,
-                    );
-                }
-            }
-            Stage::Listing(lister) => match lister.next() {
-                Ok(values) => {
-                    let key = || self.original.visible().map(|x| values.value(x)).collect();
-                    if self.seen.as_mut().is_none_or(|seen| seen.insert(key())) {
-                        self.latest = Some(values);
-                        return self.count_solution();
-                    }
-                }
-                Err(step) => is_over = step == Step::Exhausted || self.has_listed_all(),
-            },
+            Stage::Counting(counter) if counter.is_done() => Ending::Complete,
             Stage::Counting(counter) => {
-                is_over = counter.advance();
-                self.split.clone_from(&counter.split);
+                self.work += counter.advance();
+                return Ok(Event::Paused);
             }
-        }
-        if is_over {
-            self.end_stage();
-            Event::Finished
-        } else if self.options.stop.is_due() {
-            Event::Stopped
-        } else {
-            Event::Tick
-        }
+            Stage::Listing(pool) if pool.is_done() => Ending::Complete,
+            Stage::Listing(pool) => {
+                let Some(solution) = pool.take().or_else(|| {
+                    self.work += pool.advance();
+                    pool.take()
+                }) else {
+                    self.ending = self.has_listed_all().then_some(Ending::Complete);
+                    return Ok(Event::Paused);
+                };
+                let key = || self.model.visible().map(|x| solution.value(x)).collect();
+                let is_new = self.seen.as_mut().is_none_or(|seen| seen.insert(key()));
+                self.model.verify(&solution)?;
+                return Ok(if is_new { self.report(solution) } else { Event::Paused });
+            }
+        };
+        self.ending = Some(ending);
+        Ok(Event::Paused)
     }
 
-    fn count_solution(&mut self) -> Event {
-        self.found += 1u8;
-        Event::Solution
+    /// Passes on what the last round found, or else runs another.
+    fn optimise(&mut self) -> Result<Event, Error> {
+        let known = self.objective();
+        let Stage::Optimising(portfolio) = &mut self.stage else { return Ok(Event::Paused) };
+        let (standing, goal) = (&portfolio.standing, self.model.objective);
+        if standing
+            .best
+            .as_ref()
+            .zip(goal)
+            .is_some_and(|(best, goal)| Some(best.value(goal.value)) != known)
+        {
+            self.latest.clone_from(&standing.best);
+            return Ok(Event::Improved);
+        } else if standing.is_settled() {
+            self.latest.clone_from(&standing.best);
+            self.solution()?;
+            self.least_cost =
+                self.latest.as_ref().zip(goal).map(|(best, goal)| best.value(goal.cost));
+            self.enter(Stage::Known(Vec::new()));
+            return Ok(match self.latest.clone() {
+                Some(best) if self.query == Query::ONE => self.report(best),
+                Some(_) => self.start(),
+                None => Event::Paused,
+            });
+        } else if goal.is_some() && self.least_cost.replace(standing.lower) != Some(standing.lower)
+        {
+            return Ok(Event::Bounded);
+        } else if self.options.stop.is_due() {
+            self.ending = Some(Ending::CutShort);
+        } else {
+            self.work += portfolio.optimise();
+        }
+        Ok(Event::Paused)
+    }
+
+    fn report(&mut self, solution: Assignment) -> Event {
+        (self.latest, self.listed) = (Some(solution), self.listed + 1);
+        if self.listed <= self.query.most { Event::Solution } else { Event::Paused }
     }
 
     fn has_listed_all(&mut self) -> bool {
-        if self.seen.is_some() && self.counter.is_none() {
-            let options =
-                Options { order: Order::Free, trace: None, shard: None, ..self.options.clone() };
-            self.counter = Run::new(self.original, options, Goal::Count).ok().map(Box::new);
+        if self.seen.is_none() {
+            return false;
         }
-        self.counter.as_mut().is_some_and(|counter| {
-            counter.advance() == Event::Finished && counter.found == self.found
-        })
+        let options =
+            Options { order: Order::Free, trace: None, shard: None, ..self.options.clone() };
+        let new = || Box::new(Run::at(Stage::Starting, self.model.clone(), options, Query::COUNT));
+        let counter = self.counter.get_or_insert_with(new);
+        _ = counter.step(self.model.tuning.turn);
+        counter.ending == Some(Ending::Complete) && counter.found() == self.listed
     }
 
-    fn end_stage(&mut self) {
-        (self.found, self.earlier) = (self.found().0, self.statistics());
-        self.stage = Stage::Over;
-    }
-
-    /// As [`solution`](Self::solution), for a caller that checks it later.
-    pub fn unchecked(&self) -> Option<&Assignment> {
-        if let Stage::Racing(race) = &self.stage { race.best() } else { self.latest.as_ref() }
-    }
-
-    /// The solution of the last event or, while optimising, the best so far. It has been checked
-    /// against every constraint.
-    pub fn solution(&self) -> Result<&Assignment, Error> {
-        let values = self.unchecked().expect("asked for a solution before there was one");
-        self.original.verify(values)?;
-        Ok(values)
-    }
-
-    /// The best value of the objective so far.
-    pub fn objective(&self) -> Option<i64> {
-        Some(self.unchecked()?.value(self.original.objective?.value))
-    }
-
-    /// Whether the objective has been proved optimal.
-    pub fn is_optimal(&self) -> bool {
-        self.original.objective.is_some() && self.latest.is_some()
-    }
-
-    pub fn found(&self) -> Count {
-        Count(match &self.stage {
-            Stage::Counting(counter) => counter.found().max(self.found.clone()),
-            _ => self.found.clone(),
-        })
-    }
-
-    /// An estimate, for a count or a listing.
-    pub fn fraction_done(&self) -> Option<f64> {
-        match &self.stage {
-            Stage::Listing(lister) => Some(lister.fraction_done().clamp(0.0, 1.0)),
-            Stage::Counting(counter) => Some(counter.fraction_done().clamp(0.0, 1.0)),
-            _ => None,
+    /// The latest solution or, while optimising, the best so far. It has been checked against every
+    /// constraint.
+    pub fn solution(&self) -> Result<Option<&Assignment>, Error> {
+        if let (Stage::Optimising(_), Some(best)) = (&self.stage, &self.latest) {
+            self.model.verify(best)?;
         }
+        Ok(self.latest.as_ref())
     }
 
-    pub fn statistics(&self) -> Statistics {
+    fn objective(&self) -> Option<i64> {
+        Some(self.latest.as_ref()?.value(self.model.objective?.value))
+    }
+
+    fn found(&self) -> Count {
+        let counted =
+            if let Stage::Counting(counter) = &self.stage { counter.found() } else { UBig::ZERO };
+        Count(counted.max(self.listed.into()))
+    }
+
+    fn statistics(&self) -> Statistics {
         let current = match &self.stage {
-            Stage::Racing(race) => race.statistics(),
-            Stage::Listing(lister) => lister.statistics(),
+            Stage::Optimising(portfolio) => portfolio.statistics(),
+            Stage::Listing(pool) => pool.statistics(),
             Stage::Counting(counter) => counter.statistics(),
-            Stage::Dealing(..) | Stage::Over => Statistics::default(),
+            Stage::Starting | Stage::Known(_) => Statistics::default(),
         };
         [self.earlier, current].into_iter().sum()
     }
 
-    /// The decisions in force, first to last.
-    pub fn decisions(&self) -> Vec<Atom> {
+    /// What it has found out so far.
+    pub fn summary(&self) -> Summary {
+        let ending = self.ending.unwrap_or_default();
+        let digest = |shard| {
+            if ending == Ending::Complete { self.fingerprint(shard) } else { String::new() }
+        };
+        // The cost of a value that is maximised is its complement.
+        let bound =
+            |(goal, cost): (Objective, i64)| if goal.cost == goal.value { cost } else { !cost };
+        Summary {
+            ending,
+            solutions: self.found(),
+            objective: self.objective(),
+            bound: self.model.objective.zip(self.least_cost).map(bound),
+            statistics: self.statistics(),
+            shard: self.options.shard.map(|shard| (shard, digest(shard))),
+        }
+    }
+
+    fn pools(&self) -> Vec<&Pool> {
         match &self.stage {
-            Stage::Racing(race) => decisions(&[], race.path()),
-            Stage::Listing(lister) => decisions(lister.path().0, lister.path().1),
-            Stage::Counting(counter) => counter.decisions(),
-            Stage::Dealing(..) | Stage::Over => Vec::new(),
+            Stage::Listing(pool) => vec![pool],
+            Stage::Counting(counter) => counter.pools.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// For a count or a listing, an estimate of how much of it is done, from 0 to 1.
+    pub fn fraction_done(&self) -> Option<f64> {
+        Some(1.0 - self.pools().into_iter().map(Pool::remaining).reduce(f64::max)?.clamp(0.0, 1.0))
+    }
+
+    /// The decisions in force, first to last.
+    pub(crate) fn decisions(&self) -> Vec<Atom> {
+        match &self.stage {
+            Stage::Optimising(portfolio) => decisions(&[], portfolio.path()),
+            _ => self.pools().first().map(|pool| pool.decisions()).unwrap_or_default(),
         }
     }
 
     /// The order of the model's symmetry group, and whether that is more than a lower bound.
-    pub fn symmetries(&self) -> Option<(UBig, bool)> {
-        Some(
-            crate::solver::count::symmetry::Symmetries::new(&crate::solver::presolve::settled(
-                self.model(),
-            )?)?
-            .order(),
-        )
+    pub(crate) fn symmetries(&self) -> Option<(UBig, bool)> {
+        Some(Symmetries::new(&settled(self.narrowed())?)?.order())
     }
 
-    /// The same for all the shards of one search, once they have finished.
-    pub fn fingerprint(&self) -> String {
-        let mut fingerprint = Fingerprint::default();
-        let total = self.options.shard.map(|shard| shard.total);
-        _ = write!(
-            fingerprint,
-            "{} {total:?} {} {:?}",
-            env!("CARGO_PKG_VERSION"),
-            self.split,
-            self.original
-        );
+    fn fingerprint(&self, shard: Shard) -> String {
+        let split = match &self.stage {
+            Stage::Listing(pool) => &pool.split,
+            Stage::Counting(counter) => &counter.split,
+            _ => "",
+        };
+        let (mut fingerprint, version) = (Fingerprint::default(), env!("CARGO_PKG_VERSION"));
+        _ = write!(fingerprint, "{version} {:?} {split} {:?}", Some(shard.total), self.model);
         fingerprint.finish()
     }
 }

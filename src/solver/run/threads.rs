@@ -1,24 +1,22 @@
-//! Running things side by side.
+//! The one place that starts threads.
 
 use std::sync::Mutex;
 
-/// Calls `work` on up to `threads` threads at once, this one among them.
-pub(crate) fn together(threads: usize, work: impl Fn() + Sync) {
+/// Calls `work` on each item, on up to `threads` threads, this one among them. They start in order.
+pub(crate) fn for_each<T: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) + Sync) {
+    let threads = threads.min(items.len());
+    if threads <= 1 {
+        return items.into_iter().for_each(work);
+    }
+    let items = Mutex::new(items.into_iter());
+    let work = || std::iter::from_fn(|| lock(&items).next()).for_each(&work);
     std::thread::scope(|scope| {
         for _ in 1..threads {
             // If the system has no thread to spare, the others do its share.
-            _ = std::thread::Builder::new().spawn_scoped(scope, &work);
+            _ = std::thread::Builder::new().spawn_scoped(scope, work);
         }
         work();
     });
-}
-
-/// Calls `work` on each item, starting them in order.
-pub(crate) fn for_each<T: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) + Sync) {
-    let threads = threads.min(items.len());
-    let items = Mutex::new(items.into_iter());
-    let next = || lock(&items).next();
-    together(threads, || std::iter::from_fn(next).for_each(&work));
 }
 
 /// A panic on another thread ends the run when that thread is joined.

@@ -6,6 +6,8 @@ use super::plan::Plan;
 use super::trace::Traced;
 use crate::solver::engine::{Assignment, Atom, Propagation, Space, Var};
 use crate::solver::model::Model;
+use crate::solver::presolve::AnySpace;
+use crate::solver::tuning::Route;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -29,6 +31,19 @@ pub(crate) struct DepthFirst<S> {
     /// The work and the fraction done at the last two doublings of the work.
     milestones: [(u64, f64); 2],
     statistics: Statistics,
+}
+
+/// Depth-first search on whichever engine suits the model.
+pub(crate) fn depth_first_search(model: &Model, plan: Plan) -> Box<dyn Method> {
+    // After a failure, the kernel's domains would not show what failed.
+    let is_for_tree = plan.options.trace.as_ref().is_some_and(|trace| trace.is_for_tree);
+    match if is_for_tree { AnySpace::Engine(model.engine(false)) } else { model.space() } {
+        AnySpace::Engine(engine) => Box::new(DepthFirst::new(engine, model, plan)),
+        AnySpace::Kernel(kernel) => {
+            plan.tuning.take(Route::Kernel);
+            Box::new(DepthFirst::new(kernel, model, plan))
+        }
+    }
 }
 
 impl<S: Space> DepthFirst<S> {

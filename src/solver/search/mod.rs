@@ -1,24 +1,28 @@
-//! From a model to its solutions, their number, or an optimum.
-//!
-//! There are four *methods*: plain depth-first search, search with clause learning, a `scout` that
-//! tries simple rules, and an incomplete search, which is local search for one solution and
-//! large-neighbourhood search for an optimum. A [`Run`] presolves the model, and then has them
-//! `race` for one solution or an optimum, or has a `portfolio` of the first two `list` or `count`.
+//! The methods of searching, each of which can be paused and resumed: depth-first search, clause
+//! learning, rapid restarts, local search and large-neighbourhood search.
 
 mod activity;
 mod brancher;
-pub(super) mod clause_learning;
-pub(super) mod depth_first;
+mod clause_learning;
+mod depth_first;
 mod heap;
-pub(super) mod local;
-pub(super) mod method;
-pub(super) mod neighbourhood;
-pub(super) mod optimiser;
-pub(super) mod plan;
-pub(super) mod rapid_restarts;
-pub(super) mod trace;
+mod local;
+mod method;
+mod neighbourhood;
+mod optimiser;
+mod options;
+mod plan;
+mod rapid_restarts;
+mod trace;
 
+pub(crate) use clause_learning::ClauseLearning;
+pub(crate) use depth_first::depth_first_search;
+pub(crate) use local::LocalSearch;
 pub use method::Statistics;
-pub(crate) use plan::{Goal, Options, Shard};
-pub use plan::{Learning, Order};
+pub(crate) use method::{Choice, Method, Step, decisions, shares};
+pub(crate) use neighbourhood::Neighbourhood;
+pub(crate) use optimiser::Optimiser;
+pub use options::{Learning, Options, Order, Shard};
+pub(crate) use plan::{Goal, Plan};
+pub(crate) use rapid_restarts::RapidRestarts;
 pub(crate) use trace::{DeadEnd, Trace, TraceNode, Traced};

@@ -1,13 +1,17 @@
-//! Large-neighbourhood search: keeps most of the best solution, and searches the rest for a better
+//! Large-neighbourhood search (Shaw, 1998): keeps most of the best solution, and searches the rest for a better
 //! one. It improves on a poor first solution far sooner than a complete search, and proves nothing.
 
-use super::depth_first::DepthFirst;
+use indexmap::IndexSet;
+
+use super::depth_first::depth_first_search;
 use super::method::{Method, Statistics, Step};
-use crate::solver::engine::{Assignment, Engine, Var};
+use super::plan::Plan;
+use crate::solver::engine::{Assignment, Var};
+use crate::solver::model::Model;
 use crate::solver::tuning::{Route, Tuning};
 
 pub(crate) struct Neighbourhood {
-    search: DepthFirst<Engine>,
+    search: Box<dyn Method>,
     vars: Vec<Var>,
     cost: Var,
     best: Option<Assignment>,
@@ -22,14 +26,16 @@ pub(crate) struct Neighbourhood {
 }
 
 impl Neighbourhood {
-    pub fn new(
-        search: DepthFirst<Engine>,
-        vars: Vec<Var>,
-        cost: Var,
-        seed: u64,
-        tuning: &'static Tuning,
-    ) -> Self {
-        let random = fastrand::Rng::with_seed(seed);
+    pub fn new(model: &Model, plan: &Plan, cost: Var) -> Self {
+        let mut vars: IndexSet<Var> =
+            model.advice.iter().flat_map(|phase| &phase.vars).copied().collect();
+        if vars.len() < 2 {
+            vars.extend(model.visible());
+        }
+        let is_open = |x: &Var| x.index() != cost.index() && model.domain(*x).len() > 1;
+        let (search, vars) =
+            (depth_first_search(model, plan.clone()), vars.into_iter().filter(is_open).collect());
+        let (random, tuning) = (fastrand::Rng::with_seed(plan.any_seed()), model.tuning);
         Neighbourhood {
             search,
             vars,

@@ -15,7 +15,7 @@ pub(crate) struct Optimiser {
     length: usize,
     pub best: Option<Assignment>,
     /// No solution costs less.
-    lower: i64,
+    pub lower: i64,
     has_no_solution: bool,
     /// The best cost when the method was last aimed, and the ceiling that it was given.
     told: Option<(i64, i64)>,

@@ -2,39 +2,9 @@
 
 use std::sync::Arc;
 
-use super::trace::Trace;
-use crate::report::limits::Stop;
-use crate::solver::engine::Atom;
+use super::options::{Options, Order};
 use crate::solver::model::{Model, Phase, ValueRule, VarRule};
 use crate::solver::tuning::Tuning;
-
-/// Whether the search learns clauses from its failures. This never changes the solutions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Learning {
-    /// Start without, and let both ways take turns if that does not finish at once.
-    #[default]
-    Auto,
-    /// Always.
-    On,
-    /// Never.
-    Off,
-}
-
-/// Where the order of the search comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Order {
-    /// The model's `search` statements, and then the solver's own choice.
-    #[default]
-    Model,
-    /// The solver's own choice.
-    Free,
-    /// Dictionary order of the variables as they were declared.
-    Dictionary,
-    /// The solver's own choice, shuffled by this seed.
-    Random(u64),
-}
 
 /// How many solutions are wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,37 +14,6 @@ pub(crate) enum Goal {
     List,
     /// Their number.
     Count,
-}
-
-#[derive(Clone)]
-pub(crate) struct Options {
-    pub learning: Learning,
-    pub order: Order,
-    /// For the choices that are random even if the order is not.
-    pub seed: u64,
-    pub symmetry: bool,
-    pub threads: usize,
-    pub shard: Option<Shard>,
-    pub stop: Stop,
-    pub assumptions: Vec<Atom>,
-    pub trace: Option<Arc<Trace>>,
-}
-
-impl Default for Options {
-    fn default() -> Options {
-        let (learning, order, shard, stop, assumptions, trace) = Default::default();
-        Options {
-            learning,
-            order,
-            seed: 0,
-            symmetry: true,
-            threads: 1,
-            shard,
-            stop,
-            assumptions,
-            trace,
-        }
-    }
 }
 
 /// The instructions that every method of one run gets.
@@ -130,12 +69,4 @@ impl Plan {
     pub fn separates(&self, var: usize) -> bool {
         self.separates.get(var).copied().unwrap_or(false)
     }
-}
-
-/// One share of a count or a listing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    /// From 1 to `total`.
-    pub number: u32,
-    pub total: u32,
 }

@@ -55,7 +55,7 @@ impl RapidRestarts {
         self.search
             .restart_with(|space| Brancher::new(rule, space, &self.plan).and_the_rest(&self.plan));
         self.deadline =
-            self.search.statistics().failures + (self.plan.tuning.scout_failures << round.min(30));
+            self.search.statistics().failures + (self.plan.tuning.rule_failures << round.min(30));
     }
 }
 
@@ -73,7 +73,7 @@ impl Method for RapidRestarts {
 
     fn handicap(&mut self) -> f64 {
         // It tends to succeed early or never.
-        1.0 / self.plan.tuning.scout_share + self.work() as f64 / 3e6
+        1.0 / self.plan.tuning.restarts_share + self.work() as f64 / 3e6
     }
 
     fn bytes(&self) -> usize {
@@ -97,16 +97,16 @@ fn restarts_neither_lose_nor_invent_a_solution() {
             "var x[{n}] in 1..2 * {n}\nall_different(x, [x[k] + k + 1 for k in 1..{n}])
             for k in 1..{n} {{ x[k] + k < 2 * {n} }}"
         );
-        let program = crate::language::compile::Loader::new().load_text(&text).unwrap();
+        let program = crate::Loader::new().load_text(&text).unwrap();
         let model = program.model();
-        let plan = Plan::new(model, &Default::default(), super::Goal::One);
-        let mut scout = RapidRestarts::new(model, &plan).unwrap();
-        let mut steps = std::iter::repeat_with(|| scout.run(scout.work() + 100));
+        let plan = Plan::new(model, &Default::default(), crate::solver::search::plan::Goal::One);
+        let mut search = RapidRestarts::new(model, &plan).unwrap();
+        let mut steps = std::iter::repeat_with(|| search.run(search.work() + 100));
         let is_solved = steps.find(|&step| step != Step::Paused) == Some(Step::Solution);
         assert_eq!(is_solved, [0, 3].contains(&(n % 4)), "{n}");
         let mut values = Assignment::new(vec![0; model.domains.len()]);
-        scout.read(&mut values);
+        search.read(&mut values);
         assert!(!is_solved || model.verify(&values).is_ok());
-        assert!(n != 6 || scout.attempts > 1);
+        assert!(n != 6 || search.attempts > 1);
     }
 }

@@ -4,7 +4,6 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::solver::engine::{Atom, IntSet, Space, Var};
-use crate::solver::run::threads::lock;
 
 /// The holes of a wider domain are left out of a failure.
 const MAX_WIDTH: u64 = 1_024;
@@ -80,12 +79,16 @@ impl Trace {
             }),
             (true, false) => Err(DeadEnd::default()),
         };
-        lock(&self.entries).push(TraceNode { event, depth, decisions, outcome });
+        self.lock().push(TraceNode { event, depth, decisions, outcome });
         // This ends the turn before too many pile up.
         space.spend(count);
     }
 
     pub fn take(&self) -> Vec<TraceNode> {
-        std::mem::take(&mut lock(&self.entries))
+        std::mem::take(&mut self.lock())
+    }
+
+    fn lock(&self) -> std::sync::MutexGuard<'_, Vec<TraceNode>> {
+        self.entries.lock().expect("a traced run has one thread")
     }
 }

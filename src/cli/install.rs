@@ -4,26 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-/// Each file of the solver library follows a line `%= NAME`.
-const LIBRARY: &str = include_str!("library.mzn");
+use crate::formats::flatzinc::library_files;
+
 const LIBRARY_FOLDER: &str = "cpsolve-library";
 /// The first line of each file, by which a later `install` knows that it may remove it.
 const HEADER: &str = "% Written by `cpsolve minizinc install`.\n";
 /// The one file that is no longer in the library and was written without that line.
 const RETIRED: &str = "fzn_alldifferent_except_0.mzn";
-
-/// The name and text of each file. A checkout may have given `library` CRLF line ends.
-fn files(library: &str) -> Vec<(&str, String)> {
-    let mut files = Vec::new();
-    for line in library.lines() {
-        match (line.strip_prefix("%= "), files.last_mut()) {
-            (Some(name), _) => files.push((name, String::from(HEADER))),
-            (None, Some((_, text))) => text.extend([line, "\n"]),
-            (None, None) => {}
-        }
-    }
-    files
-}
 
 /// Whether some version of `install` wrote this file. One built from a CRLF checkout could end
 /// the names with a carriage return.
@@ -36,7 +23,7 @@ fn is_ours(path: &Path) -> bool {
 }
 
 /// Where MiniZinc looks for the user's own solvers.
-pub(crate) fn usual_folder() -> Option<PathBuf> {
+pub(super) fn usual_folder() -> Option<PathBuf> {
     Some(match cfg!(windows) {
         true => PathBuf::from(std::env::var_os("APPDATA")?).join("MiniZinc/solvers"),
         false => std::env::home_dir()?.join(".minizinc/solvers"),
@@ -44,16 +31,16 @@ pub(crate) fn usual_folder() -> Option<PathBuf> {
 }
 
 /// Writes the library and the solver configuration, and returns the path of the latter.
-pub(crate) fn install(folder: &Path) -> Result<PathBuf, String> {
+pub(super) fn install(folder: &Path) -> Result<PathBuf, String> {
     let explain = |path: &Path, error| format!("cannot write {}: {error}", path.display());
     let write = |path: &Path, text: &str| std::fs::write(path, text).map_err(|e| explain(path, e));
     let program =
         std::env::current_exe().map_err(|error| format!("cannot find cpsolve: {error}"))?;
     let library = folder.join(LIBRARY_FOLDER);
     std::fs::create_dir_all(&library).map_err(|error| explain(&library, error))?;
-    let files = files(LIBRARY);
+    let files = library_files();
     for (name, text) in &files {
-        write(&library.join(name), text)?;
+        write(&library.join(name), &format!("{HEADER}{text}"))?;
     }
     // A file that is left over would go on hiding the standard's.
     for entry in std::fs::read_dir(&library).map_err(|error| explain(&library, error))? {
@@ -78,11 +65,4 @@ pub(crate) fn install(folder: &Path) -> Result<PathBuf, String> {
     let path = folder.join("cpsolve.msc");
     write(&path, &format!("{configuration:#}\n"))?;
     Ok(path)
-}
-
-#[test]
-fn line_ends_do_not_change_the_files() {
-    let unix = LIBRARY.replace('\r', "");
-    assert_eq!(files(&unix.replace('\n', "\r\n")), files(&unix));
-    assert_eq!(files(&unix)[0].0, "redefinitions.mzn");
 }

@@ -1,0 +1,214 @@
+//! Each subcommand: a call of the library, and the words for its result.
+
+use std::ffi::OsString;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser};
+
+use super::flags::{Alphametic, Cli, Command, Explain, Generate, Minizinc, ModelArgs};
+use super::terminal::{draw_seed, say, say_report};
+use super::watchdog::{Watched, cause_of_stop, promptly, signal, status_of_stop};
+use super::{flatzinc, install, solve};
+use crate::formats::alphametic;
+use crate::language::compile::{Loader, Registry};
+use crate::language::data::Disk;
+use crate::report::diagnostic::{Sources, plural};
+use crate::report::error::Error;
+use crate::report::stop::Stop;
+use crate::solver::model::Model;
+use crate::solver::search::Options;
+use crate::tools::{self, Explanation, Generator, Verdict};
+
+/// How long a tool gets to report what it has, once the stop has come.
+const TOOL_PATIENCE: Duration = Duration::from_millis(300);
+
+/// Does what the `cpsolve` command does, with the constraint types and functions of `registry`.
+///
+/// `arguments` start with the program's name, as those of [`std::env::args_os`] do. It installs
+/// handlers for Ctrl-C and SIGTERM, so it is meant to be all that `main` does.
+pub fn run(
+    registry: Registry,
+    arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+) -> ExitCode {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let out = &mut BufWriter::new(Watched(io::stdout()));
+    let result = match flatzinc::is_meant(&arguments) {
+        true => Parser::try_parse_from(arguments).map(|flags| flatzinc::solve(&flags, out)),
+        false => Parser::try_parse_from(arguments)
+            .map(|cli| dispatch(cli, Loader::new().registry(registry), out)),
+    };
+    let result =
+        result.unwrap_or_else(|usage| Ok(usage.print().map(|()| usage.exit_code() as u8)?));
+    let flushed = out.flush();
+    ExitCode::from(match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
+        Ok(status) => status,
+        Err(Error::Output(io::ErrorKind::BrokenPipe, _)) => 141,
+        Err(error) => {
+            say_report(&error.report());
+            2
+        }
+    })
+}
+
+fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Error> {
+    match cli.command {
+        Some(Command::Alphametic(flags)) => return word_sum(loader, flags, out),
+        Some(Command::Check(input)) => check(loader, &input, out)?,
+        Some(Command::Merge { files }) => {
+            let count = tools::merge(&Disk, &files)?;
+            return Ok(writeln!(out, "{count}").map(|()| u8::from(count == 0))?);
+        }
+        Some(Command::Minizinc(Minizinc::Install { dir })) => {
+            let folder = dir
+                .or_else(install::usual_folder)
+                .ok_or("there is no home folder; use --dir".into());
+            let path =
+                folder.and_then(|folder| install::install(&folder)).map_err(Error::Invalid)?;
+            writeln!(out, "wrote {}", path.display())?
+        }
+        Some(Command::Explain(flags)) => return explain(loader, &flags, out),
+        Some(Command::Generate(flags)) => {
+            return match generate(loader, &flags, out) {
+                Err(Error::Stopped { .. }) => too_few_puzzles(out),
+                result => result,
+            };
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cpsolve", &mut script);
+            out.write_all(&script)?
+        }
+        Some(Command::Man) => clap_mangen::Man::new(Cli::command()).render(out)?,
+        None => {
+            let (input, flags) = (cli.input, cli.solving);
+            input.refuse_as_outputs(flags.svg.iter().chain(&flags.tree))?;
+            let status = solve::solve(input.open(loader, flags.each.is_none())?, &flags, out)?;
+            if status == 1 && !flags.json && !flags.count && flags.each.is_none() {
+                out.flush()?;
+                say(format_args!(
+                    "help: to see which constraints conflict, run `cpsolve explain {input}`"
+                ));
+            }
+            return Ok(status);
+        }
+    }
+    Ok(0)
+}
+
+fn check(loader: Loader, input: &ModelArgs, out: &mut impl Write) -> Result<(), Error> {
+    let mut print = |path: &Path, model: &Model| {
+        let visible = model.visible().count();
+        let sizes = [
+            (visible, "variable"),
+            (model.domains.len() - 1 - visible, "helper"),
+            (model.constraints.len(), "constraint"),
+        ];
+        Ok(writeln!(
+            out,
+            "{}: {}",
+            path.display(),
+            sizes.map(|(count, noun)| plural(count, noun)).join(", ")
+        )?)
+    };
+    if let Some(path) = input.model.as_deref().filter(|path| flatzinc::is_flatzinc(path)) {
+        return print(path, flatzinc::load(path, false, &Stop::default())?.model());
+    }
+    let template = input.open(loader, true)?;
+    let program = template.compile()?;
+    program.warnings().iter().chain(&program.unmentioned).for_each(say_report);
+    print(&template.path, program.model())
+}
+
+fn explain(loader: Loader, flags: &Explain, out: &mut impl Write) -> Result<u8, Error> {
+    let (template, options, is_json) =
+        (flags.input.open(loader, true)?, flags.effort.start(), flags.json);
+    let unknown =
+        move |out: &mut dyn Write| print_explanation(&Explanation::unknown(), is_json, out);
+    let explanation = promptly(TOOL_PATIENCE, unknown, || tools::explain(&template, &options))?;
+    explanation.warnings.iter().for_each(say_report);
+    print_explanation(&explanation, is_json, out)
+}
+
+fn print_explanation(
+    explanation: &Explanation,
+    is_json: bool,
+    out: &mut dyn Write,
+) -> Result<u8, Error> {
+    let (cause, count) = (cause_of_stop(), plural(explanation.conflict.len(), "constraint"));
+    let (status, words) = match (explanation.status, explanation.is_minimal) {
+        (Verdict::Satisfiable, _) => {
+            (0, "the model has a solution, so no constraints conflict".into())
+        }
+        (_, None) => (
+            status_of_stop(),
+            format!("unknown: {cause} before any solution or conflict was found"),
+        ),
+        (_, Some(false)) => (
+            signal().map_or(1, |signal| 128 + signal),
+            format!("no solution: a conflict of {count}, perhaps not minimal ({cause})"),
+        ),
+        _ if explanation.conflict.len() == 1 => {
+            (1, "no solution: this constraint cannot hold within the variables' domains".into())
+        }
+        _ => {
+            (1, format!("no solution: these {count} conflict; drop any one and the rest can hold"))
+        }
+    };
+    match is_json {
+        true => writeln!(out, "{}", serde_json::json!(explanation))?,
+        false => write!(out, "{words}\n{explanation}")?,
+    }
+    Ok(status)
+}
+
+fn too_few_puzzles(_: &mut dyn Write) -> Result<u8, Error> {
+    say(format_args!("{} before all the puzzles were made", cause_of_stop()));
+    Ok(status_of_stop())
+}
+
+fn generate(loader: Loader, flags: &Generate, out: &mut impl Write) -> Result<u8, Error> {
+    let (template, seed) = (flags.input.open(loader, true)?, flags.seed.unwrap_or_else(draw_seed));
+    let options = Options { seed, ..flags.effort.start() };
+    let new = || Generator::new(&template, flags.clues.as_deref(), &options);
+    let mut generator = promptly(TOOL_PATIENCE, too_few_puzzles, new)?.symmetric(flags.symmetric);
+    generator.warnings().iter().for_each(say_report);
+    for number in 1..=flags.count {
+        let Some(puzzle) = generator.next().transpose()? else {
+            say("no solution, even with no clues");
+            return Ok(1);
+        };
+        if puzzle.has_spare_clue {
+            say(format_args!(
+                "warning: puzzle {number} has a spare clue, kept for the sake of symmetry"
+            ));
+        }
+        write!(out, "{}{puzzle}", if number > 1 { "\n" } else { "" })?;
+        out.flush()?;
+    }
+    Ok(0)
+}
+
+fn word_sum(loader: Loader, flags: Alphametic, out: &mut impl Write) -> Result<u8, Error> {
+    let last = i64::from(flags.base) - 1;
+    let digits = flags.digits.clone().unwrap_or((0..=last).into());
+    if let Some(digit) = digits.at_or_above(last + 1) {
+        return Err(Error::Invalid(format!(
+            "--digits has {digit}, and base {} has only 0..{last}",
+            flags.base
+        )));
+    }
+    let mut sources = Sources::default();
+    let (file, _) = sources.add("<puzzle>", &flags.puzzle);
+    let rules =
+        alphametic::Rules { base: flags.base, digits, allows_leading_zeros: flags.leading_zeros };
+    let text = alphametic::model(file, &flags.puzzle, &rules)
+        .map_err(|error| Error::Source(error.report(&sources)))?;
+    if flags.model {
+        write!(out, "{text}")?;
+        return Ok(0);
+    }
+    solve::solve(loader.open_text("<the puzzle's --model>", text), &flags.solving, out)
+}

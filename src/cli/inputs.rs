@@ -1,0 +1,99 @@
+//! The model and the data that the command line names.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use super::flags::{Effort, ModelArgs};
+use super::terminal::ask_for_file;
+use super::watchdog;
+use crate::language::compile::{Loader, Template};
+use crate::language::data;
+use crate::language::data::{Disk, Files};
+use crate::report::error::Error;
+use crate::solver::search::Options;
+
+/// The disk, and a user who can be asked for a file.
+struct Interactive;
+
+impl Files for Interactive {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Disk.open(path)
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        Disk.canonical(path)
+    }
+
+    fn ask_for(&self, parameter: &str) -> Option<PathBuf> {
+        io::stdin().is_terminal().then(|| ask_for_file(parameter))?
+    }
+}
+
+impl Effort {
+    /// Starts the clock, and catches signals.
+    pub fn start(&self) -> Options {
+        let every_core = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.threads.map_or_else(every_core, usize::from);
+        Options {
+            learning: self.learning.into(),
+            threads,
+            stop: watchdog::start(self.time_limit),
+            ..Options::default()
+        }
+    }
+}
+
+impl ModelArgs {
+    pub fn open(&self, mut loader: Loader, may_ask: bool) -> Result<Template, Error> {
+        self.check_order()?;
+        for (name, value) in &self.definitions {
+            loader = match value.strip_prefix('@') {
+                Some(path) => loader.param_file(name, path),
+                None => loader.param(name, value),
+            };
+        }
+        loader = self.data.iter().fold(loader, Loader::data);
+        loader = if may_ask { loader.files(Interactive) } else { loader };
+        match self.model.as_deref().filter(|&path| path != Path::new("-")) {
+            Some(path) => loader.open(path),
+            None => match data::read_text(io::stdin()) {
+                Ok(text) => Ok(loader.open_text("<stdin>", text)),
+                Err(cause) => Err(Error::Invalid(format!("cannot read standard input: {cause}"))),
+            },
+        }
+    }
+
+    fn check_order(&self) -> Result<(), Error> {
+        let is_model = |path: &Option<PathBuf>| {
+            path.as_ref().is_some_and(|path| path.extension() == Some("cp".as_ref()))
+        };
+        if let Some(path) = self.surplus.first() {
+            Err(Error::Invalid(format!(
+                "{} is one file too many; name each with `-D NAME=@FILE`, or put many puzzles in one for `--each`",
+                path.display()
+            )))
+        } else if is_model(&self.data) && !is_model(&self.model) {
+            Err(Error::Invalid("the model comes first, and then its data".into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Keeps a picture from replacing the model or its data.
+    pub fn refuse_as_outputs<'a>(
+        &self,
+        outputs: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<(), Error> {
+        let named = self.definitions.iter().filter_map(|(_, value)| value.strip_prefix('@'));
+        let inputs = self.model.iter().chain(&self.data).cloned().chain(named.map(PathBuf::from));
+        for output in outputs.flat_map(|path| path.canonicalize()) {
+            if let Some(input) =
+                inputs.clone().find(|path| path.canonicalize().is_ok_and(|path| path == output))
+            {
+                let message = format!("{} is an input, and would be overwritten", input.display());
+                return Err(Error::Invalid(message));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! What a run is asked, and how it ended.
+
+use crate::report::error::Count;
+use crate::solver::search::{Shard, Statistics};
+
+/// Which solutions a run reports, and whether it counts them all. With an objective, the solutions
+/// are the optimal ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Query {
+    pub(crate) most: u64,
+    pub(crate) counts: bool,
+}
+
+impl Query {
+    /// One solution.
+    pub const ONE: Query = Query::first(1);
+    /// Every solution.
+    pub const ALL: Query = Query::first(u64::MAX);
+    /// The number of solutions, and none of them.
+    pub const COUNT: Query = Query::first(0).and_count();
+
+    /// At most this many solutions.
+    pub const fn first(most: u64) -> Query {
+        Query { most, counts: false }
+    }
+
+    /// The same solutions, and then the number of them all.
+    pub const fn and_count(self) -> Query {
+        Query { counts: true, ..self }
+    }
+}
+
+/// Why a run is over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// Nothing is left to search.
+    Complete,
+    /// It has as many solutions as were asked for.
+    Enough,
+    /// It has been stopped, or has not been run to its end. There may be more, or better, solutions.
+    #[default]
+    CutShort,
+    /// A FlatZinc variable has no bounds, and the values that were searched did not settle it.
+    Inconclusive,
+}
+
+/// What a run has found out.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Why it is over.
+    pub ending: Ending,
+    /// How many solutions it has listed or counted.
+    pub solutions: Count,
+    /// The best value of the objective.
+    pub objective: Option<i64>,
+    /// No solution has a better value than this.
+    pub bound: Option<i64>,
+    /// How much searching it took.
+    pub statistics: Statistics,
+    /// With a digest that all the shards of one search share, once they are complete.
+    pub(crate) shard: Option<(Shard, String)>,
+}
+
+impl Summary {
+    /// Whether the best value of the objective is proved to be the optimum.
+    pub fn is_optimal(&self) -> bool {
+        self.objective.is_some() && self.objective == self.bound
+    }
+}

@@ -1,0 +1,42 @@
+//! What the jobs of one pool share.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::solver::count::symmetry::Symmetries;
+use crate::solver::engine::Outside;
+use crate::solver::model::Model;
+use crate::solver::presolve::presolve;
+use crate::solver::search::Plan;
+
+pub(super) struct Task {
+    /// Presolve adds implied constraints, which would hide symmetries and slow a sweep.
+    pub stated: Arc<Model>,
+    pub presolved: Arc<Model>,
+    pub plan: Plan,
+    /// Whether only the number of solutions is wanted.
+    pub counts: bool,
+    /// Each solution that a count visits is put to these.
+    pub outsiders: Vec<Arc<Outside>>,
+    symmetries: OnceLock<Option<Symmetries>>,
+    /// The order of the latest sweep.
+    pub hint: Mutex<Vec<usize>>,
+}
+
+impl Task {
+    /// `None` if presolve shows that there is no solution.
+    pub fn new(stated: Model, plan: Plan, counts: bool) -> Option<Task> {
+        let presolved = Arc::new(presolve(stated.clone()).ok()?);
+        let outsiders = stated.constraints.iter().filter_map(Outside::of).collect();
+        let (stated, (symmetries, hint)) = (Arc::new(stated), Default::default());
+        Some(Task { stated, presolved, plan, counts, outsiders, symmetries, hint })
+    }
+
+    pub fn uses_symmetry(&self) -> bool {
+        self.counts && self.plan.options.symmetry
+    }
+
+    pub fn symmetries(&self) -> Option<&Symmetries> {
+        let find = || self.uses_symmetry().then(|| Symmetries::new(&self.stated))?;
+        self.symmetries.get_or_init(find).as_ref()
+    }
+}
