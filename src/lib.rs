@@ -28,15 +28,12 @@ pub mod tools;
 pub use formats::flatzinc::FlatZinc;
 pub use language::compile::{Arguments, Loader, Part, Program, Registry, Template};
 pub use language::data::{Disk, Files};
-pub use report::diagnostic::Report;
-pub use report::error::{Count, Error};
-pub use report::stop::Stop;
+pub use report::{Count, Error, Report, Stop};
 pub use solver::engine::{
     Added, Assignment, Atom, Cell, Conflict, Constraint, Domains, IntSet, Priority, Propagator,
-    Relation, Setup, Status, Structure, Var, Wake, Why, whole_scope,
+    Relation, Setup, Status, Structure, Var, Wake, Why, bits, whole_scope,
 };
-pub use solver::model::expression::{Expr, Formula};
-pub use solver::model::{Model, ValueRule, VarRule};
+pub use solver::model::{Expr, Formula, Model, ValueRule, VarRule};
 pub use solver::run::{Ending, Event, Outcome, Query, Run, Solutions, Solver, Summary};
 pub use solver::search::{Learning, Options, Order, Shard, Statistics};
 pub use solver::{constraints, testkit};

@@ -10,8 +10,6 @@ mod solver {
     pub use crate::constraints;
 }
 
-mod report {
-    pub use cpsolve as error;
-}
+use cpsolve as report;
 
 fn main() {}

@@ -199,8 +199,8 @@ fn puzzles() {
         );
         ratio
     };
-    compare("golomb", Data::N(10), Task::Optimise);
     let ratios = [
+        compare("golomb", Data::N(10), Task::Optimise),
         compare("nonogram", Data::Json("examples/data/nonogram.json"), Task::Solve),
         compare("slitherlink", Data::Grid("clues", "examples/data/slitherlink.txt"), Task::Solve),
         compare("hitori", Data::Grid("board", "examples/data/hitori.txt"), Task::Solve),
@@ -208,5 +208,5 @@ fn puzzles() {
         compare("job_shop", Data::Json("examples/data/job_shop.json"), Task::Optimise),
         compare("knights_tour", Data::None, Task::Count),
     ];
-    println!("\nGeometric mean of the last six ratios: {:.1}", geometric_mean(&ratios));
+    println!("\nGeometric mean of the ratios: {:.1}", geometric_mean(&ratios));
 }

@@ -10,13 +10,10 @@ use clap::Parser;
 
 use super::flags::LearningFlag;
 use super::terminal::say;
-use super::watchdog;
-use super::watchdog::{LOADING_PATIENCE, promptly};
+use super::watchdog::{self, LOADING_PATIENCE, promptly};
 use crate::formats::flatzinc::FlatZinc;
-use crate::language::data;
-use crate::language::data::Disk;
-use crate::report::error::Error;
-use crate::report::stop::Stop;
+use crate::language::data::{self, Disk};
+use crate::report::{Error, Stop};
 use crate::solver::run::{Ending, Query};
 use crate::solver::search::{Options, Statistics};
 

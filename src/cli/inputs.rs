@@ -7,9 +7,8 @@ use super::flags::{Effort, ModelArgs};
 use super::terminal::ask_for_file;
 use super::watchdog;
 use crate::language::compile::{Loader, Template};
-use crate::language::data;
-use crate::language::data::{Disk, Files};
-use crate::report::error::Error;
+use crate::language::data::{self, Disk, Files};
+use crate::report::Error;
 use crate::solver::search::Options;
 
 /// The disk, and a user who can be asked for a file.

@@ -15,7 +15,7 @@ use super::terminal::{Progress, draw_seed, say, say_report, try_say};
 use super::watchdog::{LOADING_PATIENCE, promptly, signal, status_of_stop};
 use crate::language::compile::{Program, Template};
 use crate::output::Tree;
-use crate::report::error::{Count, Error};
+use crate::report::{Count, Error};
 use crate::solver::run::{Ending, Event, Query, Run, Solver};
 use crate::solver::search::{Options, Order, Trace};
 use crate::tools::{Batch, BatchEntry};

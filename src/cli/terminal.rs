@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use annotate_snippets::Renderer;
 
 use super::watchdog::{IS_IMPATIENT, Watched, signal};
-use crate::report::diagnostic::Report;
+use crate::report::Report;
 
 /// Writes a line to standard error. If even that fails, there is nobody left to tell.
 pub(super) fn say(line: impl std::fmt::Display) {

@@ -11,8 +11,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use crate::report::error::Error;
-use crate::report::stop::Stop;
+use crate::report::{Error, Stop};
 use crate::solver::run::threads::lock;
 
 const POLL: Duration = Duration::from_millis(10);

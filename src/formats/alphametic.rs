@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use pest::unicode::{XID_CONTINUE, XID_START};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span, error};
 use crate::solver::engine::IntSet;
 
 pub(crate) struct Rules {
@@ -30,7 +30,7 @@ fn word(text: &str, span: Span, base: u32) -> Result<Vec<Place>, Diagnostic> {
         match (c.to_digit(10), places.last_mut()) {
             (Some(digit), _) if digit < base => places.push(Place::Digit(digit)),
             (Some(_), _) => {
-                return Err(Diagnostic::new(span, format!("base {base} has no digit {c}")));
+                return Err(error!(span, "base {base} has no digit {c}"));
             }
             _ if XID_START(c) => {
                 let upper: String = c.to_uppercase().collect();
@@ -44,10 +44,7 @@ fn word(text: &str, span: Span, base: u32) -> Result<Vec<Place>, Diagnostic> {
             // An accent or a vowel sign belongs to the letter before it.
             (_, Some(Place::Letter(letter))) if !c.is_numeric() => letter.push(c),
             _ => {
-                return Err(Diagnostic::new(
-                    span,
-                    format!("`{c}` is neither a letter nor a digit from 0 to 9"),
-                ));
+                return Err(error!(span, "`{c}` is neither a letter nor a digit from 0 to 9"));
             }
         }
     }
@@ -95,7 +92,7 @@ fn equations(file: u32, text: &str, base: u32) -> Result<Vec<Vec<Piece>>, Diagno
             (')', false) if open.pop().is_some() => {}
             (')', false) => return error("this `)` closes nothing"),
             ('=' | ';', false) if !open.is_empty() => {
-                return Err(Diagnostic::new(open[0], "this `(` is never closed"));
+                return Err(error!(open[0], "this `(` is never closed"));
             }
             ('=', false) => wants_word = true,
             (';', false) if tokens.iter().any(|token| matches!(token, Piece::Symbol('='))) => {

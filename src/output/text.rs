@@ -3,7 +3,7 @@
 use super::layout::{Look, Printed};
 use crate::language::compile::{Dimension, Kind, Program, Text, Value};
 use crate::solver::engine::{Assignment, IntSet};
-use crate::solver::model::expression::Evaluator;
+use crate::solver::model::Evaluator;
 
 impl Program {
     /// A solution as the command line prints it: by the model's `show` statements if it has any,

@@ -5,6 +5,14 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+/// A [`Diagnostic`] at a place, whose message is written as for `format!`.
+macro_rules! error {
+    ($span:expr, $($message:tt)+) => {
+        $crate::report::Diagnostic::new($span, format!($($message)+))
+    };
+}
+pub(crate) use error;
+
 /// A stretch of bytes in one of the [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Span {

@@ -1,5 +1,7 @@
 //! The sizes past which a model is refused.
 
+use super::diagnostic::{Diagnostic, Span, error};
+
 /// Variables in one model, those that stand for subexpressions included.
 pub(crate) const VARIABLES: usize = 5_000_000;
 /// Constraints in one model.
@@ -7,9 +9,9 @@ pub(crate) const CONSTRAINTS: usize = 5_000_000;
 /// Items in one list, those of its inner lists included.
 pub(crate) const LIST_LENGTH: usize = 10_000_000;
 /// Loop turns and evaluations in one model. Long lists, sums and numbers count for several.
-pub(crate) const STEPS: u64 = 100_000_000;
+pub(crate) const STEPS: usize = 100_000_000;
 /// Calls of defs in one model.
-pub(crate) const CALLS: u64 = 3_000_000;
+pub(crate) const CALLS: usize = 3_000_000;
 /// Brackets, blocks, operators and calls inside each other.
 pub(crate) const NESTING: usize = 200;
 /// Nonlinear operations and logical connectives that build on each other, through any `let`s.
@@ -22,6 +24,26 @@ pub(crate) const NUMBER_BITS: usize = 1 << 20;
 pub(crate) const CANDIDATES: usize = 100_000;
 /// Bytes in one file.
 pub(crate) const FILE_BYTES: u64 = 256 << 20;
+
+/// Refuses a count that is past the limit on `what`.
+pub(crate) fn check(count: u128, limit: usize, what: &str, span: Span) -> Result<(), Diagnostic> {
+    match count > limit as u128 {
+        true => Err(error!(span, "this takes the model past the limit of {limit} {what}")),
+        false => Ok(()),
+    }
+}
+
+pub(crate) fn too_deep(span: Span) -> Diagnostic {
+    error!(span, "this is nested more deeply than the nesting limit of {NESTING}")
+}
+
+pub(crate) fn too_large(span: Span) -> Diagnostic {
+    error!(span, "this number is past the limit of {NUMBER_BITS} bits")
+}
+
+pub(crate) fn too_long(span: Span) -> Diagnostic {
+    error!(span, "this list is past the limit of {LIST_LENGTH} items")
+}
 
 /// Calls `work` with at least a megabyte of stack, which it takes from the heap if need be. Each
 /// recursion that can go deeper than [`NESTING`] passes through here.

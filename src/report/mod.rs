@@ -1,6 +1,11 @@
 //! What is said when something goes wrong: messages, errors, limits and stops.
 
-pub(crate) mod diagnostic;
-pub(crate) mod error;
+mod diagnostic;
+mod failure;
 pub(crate) mod limits;
-pub(crate) mod stop;
+mod stop;
+
+pub use diagnostic::Report;
+pub(crate) use diagnostic::{Diagnostic, Sources, Span, did_you_mean, error, plural};
+pub use failure::{Count, Error};
+pub use stop::Stop;

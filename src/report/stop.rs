@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::error::{Count, Error};
+use super::failure::{Count, Error};
 
 /// When to give up. The default is never.
 ///

@@ -8,9 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::language::compile::{Board, ClueSource, Clues, Program, Request, Template};
 use crate::language::data::{self, Entries, Entry};
-use crate::report::diagnostic::Report;
-use crate::report::error::Error;
-use crate::report::stop::Stop;
+use crate::report::{Error, Report, Stop};
 use crate::solver::model::Model;
 use crate::solver::run::threads::{self, lock};
 use crate::solver::run::{Incremental, Query, Run};

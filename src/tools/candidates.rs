@@ -10,8 +10,7 @@ use serde::Serialize;
 
 use crate::language::compile::{Kind, Program};
 use crate::output::{Json, Look, Printed, Spaced, Verdict};
-use crate::report::error::Error;
-use crate::report::limits;
+use crate::report::{Error, limits};
 use crate::solver::engine::{Assignment, IntSet, Structure, Var};
 use crate::solver::model::Model;
 use crate::solver::presolve::settled;

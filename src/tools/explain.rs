@@ -10,8 +10,7 @@ use serde::{Serialize, Serializer};
 
 use crate::language::compile::{Program, Request, Template};
 use crate::output::Verdict;
-use crate::report::diagnostic::{Report, Span};
-use crate::report::error::Error;
+use crate::report::{Error, Report, Span};
 use crate::solver::model::Model;
 use crate::solver::run::{Event, Query, Run};
 use crate::solver::search::{Learning, Options, Order};

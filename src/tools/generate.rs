@@ -7,11 +7,9 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use crate::language::compile::{Board, ClueSource, Dimension, Kind, Program, Request, Template};
-use crate::language::data;
-use crate::language::data::Datum;
+use crate::language::data::{self, Datum};
 use crate::output::Printed;
-use crate::report::diagnostic::Report;
-use crate::report::error::Error;
+use crate::report::{Error, Report};
 use crate::solver::run::{Incremental, Query, Run};
 use crate::solver::search::{Options, Order};
 

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use dashu_int::UBig;
 
-use crate::language::data;
-use crate::language::data::Files;
+use crate::language::data::{self, Files};
 use crate::output::{ShardRecord, SummaryRecord};
-use crate::report::error::{Count, Error};
+use crate::report::{Count, Error};
 use crate::solver::search::Shard;
 
 /// How many missing shards an error names.

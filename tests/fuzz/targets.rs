@@ -7,9 +7,7 @@ use std::time::Duration;
 
 use crate::language::compile::{Loader, Program};
 use crate::language::data::{self, Entries, Size};
-use crate::report::diagnostic::Sources;
-use crate::report::error::Error;
-use crate::report::stop::Stop;
+use crate::report::{Error, Sources, Stop};
 use crate::solver::model::Model;
 use crate::solver::run::Solver;
 use crate::solver::search::Learning;

@@ -83,18 +83,18 @@ fn an_expression_that_cannot_be_lowered_is_an_error() {
 fn a_function_stands_wherever_a_number_can() {
     let digits = |x: i64| x.to_string().bytes().map(|byte| i64::from(byte - b'0')).sum::<i64>();
     let loader = Loader::new().registry(example::registry());
-    // The first range is tabulated, and the second is too wide for that.
-    for last in [999, 30_000] {
+    // The first is tabulated, and the second is too wide even to find the function's range.
+    for step in [1, 1_000_003] {
         let text = format!(
-            "var x in 1..{last}; var y in 0..30; digit_sum(x) + 1 = y
-            not digit_sum(x + y) < digit_sum(99) or x = 13 * digit_sum(x)"
+            "var x in [k * {step} for k in 1..60]; var y in 0..30; digit_sum(x) + 1 = y
+            not digit_sum(x + y) < digit_sum(81) or x = 7 * digit_sum(x)"
         );
         let holds =
-            |&x: &i64| digits(x) < 30 && (digits(x + digits(x) + 1) >= 18 || x == 13 * digits(x));
+            |&x: &i64| digits(x) < 30 && (digits(x + digits(x) + 1) >= 9 || x == 7 * digits(x));
         let program = loader.load_text(&text).unwrap();
         for learning in [Learning::On, Learning::Off] {
             let count = Solver::new(program.model()).learning(learning).count().unwrap();
-            assert_eq!(count, (1..=last).filter(holds).count() as u64);
+            assert_eq!(count, (1..=60).map(|k| k * step).filter(holds).count() as u64);
         }
     }
     let program = loader.load_text("var x[digit_sum(11)] in 47..47; show digit_sum(x[2])").unwrap();

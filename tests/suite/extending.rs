@@ -62,7 +62,6 @@ fn the_test_kit_passes_sound_constraints() {
     for effort in SOUND {
         check(|case| Less(case.var(0..=5), case.var(0..=5), effort));
     }
-    check(|case| example::Apart(case.var(0..=6), case.var(0..=6), case.size(0..=3) as u8));
 }
 
 #[test]

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::draft::{Draft, Function, Item, Link};
 use super::value::{FlatValue, argument};
-use crate::report::diagnostic::plural;
-use crate::report::error::Error;
+use crate::report::{Error, plural};
 use crate::solver::constraints::{
     AllDifferent, AllDifferentExcept, Cardinality, Circuit, Connected, Cumulative, Inverse, Lex,
     NoOverlap, NoOverlap2d, Regular, Subcircuit, Table,
@@ -180,14 +179,14 @@ fn function(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<b
 /// Tries `make` at once, so that a mistake in the arguments is reported at its place.
 fn rule<const N: usize, C: Constraint>(
     lists: [Vec<Var>; N],
-    make: impl Fn([Vec<Var>; N]) -> Result<C, Error> + 'static,
+    make: impl Fn([Vec<Var>; N]) -> Result<C, Error> + Send + Sync + 'static,
 ) -> Result<Item, String> {
     make(lists.clone()).map_err(|error| error.to_string())?;
     let maker = move |lists: Vec<Vec<Var>>| {
         let constraint = make(lists.try_into().expect("as many lists come back"))?;
         Ok(Arc::new(constraint) as Arc<dyn Constraint>)
     };
-    Ok(Item::Global(lists.into(), Box::new(maker)))
+    Ok(Item::Global(lists.into(), Arc::new(maker)))
 }
 
 fn rows(cells: &[i64], width: usize) -> Result<Vec<Vec<i64>>, String> {

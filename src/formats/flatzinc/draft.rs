@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::annotations::Annotations;
 use super::output::OutputItem;
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{Atom, Constraint, IntSet, Relation, Var};
 use crate::solver::model::Objective;
 
@@ -34,8 +34,10 @@ pub(super) enum Function {
 }
 
 /// Makes a constraint from the model's counterparts of some lists of variables.
-pub(super) type Constructor = Box<dyn Fn(Vec<Vec<Var>>) -> Result<Arc<dyn Constraint>, Error>>;
+pub(super) type Constructor =
+    Arc<dyn Fn(Vec<Vec<Var>>) -> Result<Arc<dyn Constraint>, Error> + Send + Sync>;
 
+#[derive(Clone)]
 pub(super) enum Item {
     Linear(Vec<(i64, Var)>, Relation, i64, Link),
     AnyOf(Vec<Atom>, Link),
@@ -45,6 +47,33 @@ pub(super) enum Item {
     /// The arguments, and the result.
     Function(Function, Vec<Var>, Var),
     Global(Vec<Vec<Var>>, Constructor),
+}
+
+impl Item {
+    pub fn vars(&self) -> Vec<Var> {
+        match self {
+            Item::Linear(terms, _, _, link) => {
+                terms.iter().map(|it| it.1).chain([link.atom.var()]).collect()
+            }
+            Item::AnyOf(atoms, link) => {
+                atoms.iter().chain([&link.atom]).map(|it| it.var()).collect()
+            }
+            Item::Member(x, _, link) => vec![*x, link.atom.var()],
+            Item::Odd(atoms) => atoms.iter().map(|atom| atom.var()).collect(),
+            Item::Function(_, arguments, result) => [&arguments[..], &[*result]].concat(),
+            Item::Global(lists, _) => lists.concat(),
+        }
+    }
+
+    /// Roughly the work of one visit.
+    pub fn size(&self) -> usize {
+        1 + match self {
+            Item::Linear(terms, ..) => terms.len(),
+            Item::AnyOf(atoms, _) | Item::Odd(atoms) => atoms.len(),
+            Item::Function(_, arguments, _) => arguments.len(),
+            Item::Member(..) | Item::Global(..) => 0,
+        }
+    }
 }
 
 /// The comparison that holds exactly when this one does not.
@@ -82,9 +111,8 @@ impl Draft {
     }
 
     pub fn restrict(&mut self, x: Var, set: &IntSet) {
-        let (plain, sign, shift) = x.parts();
-        let domain = &mut self.domains[plain.index()];
-        let narrowed = domain.intersection(&set.mapped(sign, -i128::from(sign) * shift));
+        let domain = &mut self.domains[x.index()];
+        let narrowed = domain.intersection(&x.preimage(set));
         if narrowed.is_empty() {
             self.items.push(Item::AnyOf(Vec::new(), Link::ALWAYS));
         } else if narrowed != *domain {

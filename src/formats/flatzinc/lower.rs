@@ -7,12 +7,10 @@ use super::aliases::{Aliases, restated, substituted};
 use super::draft::{Draft, Function, Item, Link};
 use super::output::OutputItem;
 use super::{grids, polarity};
-use crate::report::error::Error;
-use crate::report::stop::Stop;
+use crate::report::{Error, Stop};
 use crate::solver::constraints::Power;
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
-use crate::solver::model::expression::{Condition, Graph, Operation, Sum, Test, TooWide};
-use crate::solver::model::{Model, Objective};
+use crate::solver::model::{Condition, Graph, Model, Objective, Operation, Sum, Test, TooWide};
 
 struct Restater {
     graph: Graph,

@@ -9,9 +9,7 @@ use super::draft::{ANY, Draft};
 use super::output::OutputItem;
 use super::tokens::{Token, Tokens};
 use super::value::{Argument, FlatValue};
-use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::limits;
-use crate::report::stop::Stop;
+use crate::report::{Diagnostic, Span, Stop, error, limits};
 use crate::solver::engine::{IntSet, Var};
 use crate::solver::model::Objective;
 
@@ -75,7 +73,7 @@ fn refuse_json(text: &str) -> Parsed<()> {
 }
 
 fn refuse_floats(span: Span) -> Diagnostic {
-    Diagnostic::new(span, "cpsolve has no float variables")
+    error!(span, "cpsolve has no float variables")
         .hint("in MiniZinc `x / 2` is a float; write `x div 2`, or multiply both sides by 2")
 }
 
@@ -103,22 +101,19 @@ impl<'a> Parser<'a> {
         let value = match (&kind, is_var && length.is_none()) {
             (Type::Float, true) => return Err(refuse_floats(type_span)),
             (Type::Set, true) => {
-                return Err(Diagnostic::new(type_span, "cpsolve has no set variables")
+                return Err(error!(type_span, "cpsolve has no set variables")
                     .hint("`minizinc --solver cpsolve` turns them into Booleans"));
             }
             (_, true) if self.tokens.next != Token::Mark("=") => self.fresh(&kind),
             _ => self.definition(&kind, length)?,
         };
-        if self.draft.domains.len() > limits::VARIABLES {
-            let message = format!("this is past the limit of {} variables", limits::VARIABLES);
-            return Err(Diagnostic::new(span, message));
-        }
+        limits::check(self.draft.domains.len() as u128, limits::VARIABLES, "variables", span)?;
         if let Some(arguments) = annotation("output_var").or(annotation("output_array")) {
             let output = OutputItem::new(name, &value, arguments);
             self.draft.outputs.push(output.map_err(|cause| Diagnostic::new(span, cause))?);
         }
         match self.names.insert(name, value) {
-            Some(_) => Err(Diagnostic::new(span, format!("`{name}` is declared twice"))),
+            Some(_) => Err(error!(span, "`{name}` is declared twice")),
             None => Ok(()),
         }
     }
@@ -149,7 +144,7 @@ impl<'a> Parser<'a> {
             Token::Int(_) | Token::Float(_) | Token::Mark("{") => match self.expression()? {
                 FlatValue::Set(set) => Type::Int(Some(set)),
                 FlatValue::Float(_) => Type::Float,
-                _ => return Err(Diagnostic::new(wrong, "expected a range or a set")),
+                _ => return Err(error!(wrong, "expected a range or a set")),
             },
             _ => return Err(self.tokens.unexpected("a declaration, `constraint` or `solve`")),
         };
@@ -177,7 +172,7 @@ impl<'a> Parser<'a> {
         let items = match (&value, length) {
             (FlatValue::Array(items), Some(length)) if items.len() == length => items,
             (_, Some(length)) => {
-                return Err(Diagnostic::new(span, format!("expected an array of {length} items")));
+                return Err(error!(span, "expected an array of {length} items"));
             }
             (_, None) => std::slice::from_ref(&value),
         };
@@ -187,7 +182,7 @@ impl<'a> Parser<'a> {
                 (Type::Int(None), FlatValue::Int(_)) | (Type::Bool, FlatValue::Bool(_)) => {}
                 (Type::Set, FlatValue::Set(_) | FlatValue::Float(_)) => {}
                 (Type::Float, FlatValue::Float(_) | FlatValue::Int(_)) => {}
-                _ => return Err(Diagnostic::new(span, "this is not of the declared type")),
+                _ => return Err(error!(span, "this is not of the declared type")),
             }
         }
         Ok(value)
@@ -198,18 +193,21 @@ impl<'a> Parser<'a> {
         let (span, name) = (self.tokens.span(), self.tokens.word()?);
         if name.contains("float") {
             return Err(refuse_floats(span));
-        } else if self.draft.items.len() >= limits::CONSTRAINTS {
-            let message = format!("this is past the limit of {} constraints", limits::CONSTRAINTS);
-            return Err(Diagnostic::new(span, message));
         }
+        limits::check(
+            self.draft.items.len() as u128 + 1,
+            limits::CONSTRAINTS,
+            "constraints",
+            span,
+        )?;
         self.tokens.expect("(")?;
         let arguments = self.list(")")?;
         self.annotations()?;
         match builtins::post(&mut self.draft, name, &arguments) {
             Ok(true) => Ok(()),
-            Ok(false) => Err(Diagnostic::new(span, format!("unknown constraint `{name}`"))
+            Ok(false) => Err(error!(span, "unknown constraint `{name}`")
                 .hint("compile the model for cpsolve: `minizinc --solver cpsolve MODEL.mzn`")),
-            Err(cause) => Err(Diagnostic::new(span, format!("in `{name}`, {cause}"))),
+            Err(cause) => Err(error!(span, "in `{name}`, {cause}")),
         }
     }
 
@@ -226,7 +224,7 @@ impl<'a> Parser<'a> {
             self.tokens.take()?;
             let span = self.tokens.span();
             let value = Var::read(&self.expression()?)
-                .ok_or_else(|| Diagnostic::new(span, "the objective must be an integer"))?;
+                .ok_or_else(|| error!(span, "the objective must be an integer"))?;
             let cost = if goal == "minimize" { value } else { value.mirrored() };
             self.draft.objective = Some(Objective { value, cost });
         }
@@ -250,8 +248,7 @@ impl<'a> Parser<'a> {
     /// The items up to and including `closer`.
     fn list(&mut self, closer: &str) -> Parsed<Vec<FlatValue<'a>>> {
         if self.depth == limits::NESTING {
-            let message = format!("this is past the nesting limit of {}", limits::NESTING);
-            return Err(Diagnostic::new(self.tokens.span(), message));
+            return Err(limits::too_deep(self.tokens.span()));
         }
         self.depth += 1;
         let mut items = Vec::new();
@@ -286,16 +283,16 @@ impl<'a> Parser<'a> {
             }
             Token::Word(name) => self.named(name, span)?,
             Token::Mark("[") => FlatValue::Array(self.list("]")?.into()),
-            Token::Mark(_) => {
-                match &self.list("}")?[..] {
-                    [FlatValue::Float(first), ..] => FlatValue::Float(*first),
-                    members => FlatValue::Set(
-                        members.iter().map(i64::read).collect::<Option<_>>().ok_or_else(|| {
-                            Diagnostic::new(span, "a set must hold whole numbers")
-                        })?,
-                    ),
-                }
-            }
+            Token::Mark(_) => match &self.list("}")?[..] {
+                [FlatValue::Float(first), ..] => FlatValue::Float(*first),
+                members => FlatValue::Set(
+                    members
+                        .iter()
+                        .map(i64::read)
+                        .collect::<Option<_>>()
+                        .ok_or_else(|| error!(span, "a set must hold whole numbers"))?,
+                ),
+            },
             Token::Text | Token::End => FlatValue::Text,
         })
     }
@@ -309,11 +306,11 @@ impl<'a> Parser<'a> {
                 let (span, index) = (self.tokens.span(), self.tokens.int()?);
                 self.tokens.expect("]")?;
                 let item = usize::try_from(index - 1).ok().and_then(|at| items.get(at)).cloned();
-                item.ok_or_else(|| Diagnostic::new(span, format!("`{name}` has no such item")))
+                item.ok_or_else(|| error!(span, "`{name}` has no such item"))
             }
             Some(value) => Ok(value.clone()),
             None if self.is_in_annotation => Ok(FlatValue::Annotation(Rc::new((name, Vec::new())))),
-            None => Err(Diagnostic::new(span, format!("`{name}` has not been declared"))),
+            None => Err(error!(span, "`{name}` has not been declared")),
         }
     }
 }

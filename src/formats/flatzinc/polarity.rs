@@ -66,11 +66,7 @@ impl LockCounter<'_> {
                 self.pin([*x]);
                 self.link(*link);
             }
-            Item::Odd(atoms) => self.pin(atoms.iter().map(|atom| atom.var())),
-            Item::Function(_, arguments, result) => {
-                self.pin(arguments.iter().chain([result]).copied())
-            }
-            Item::Global(lists, _) => self.pin(lists.iter().flatten().copied()),
+            _ => self.pin(rule.vars()),
         }
     }
 

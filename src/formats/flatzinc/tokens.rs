@@ -1,6 +1,6 @@
 //! FlatZinc's tokens, one at a time. Files run to many megabytes, so no tree is ever built.
 
-use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span, error};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token<'a> {
@@ -36,10 +36,10 @@ impl<'a> Tokens<'a> {
         match self.next {
             Token::End => {
                 let end = self.text.trim_end().len();
-                Diagnostic::new(Span::new(0, end..end), format!("the file ends before {wanted}"))
+                error!(Span::new(0, end..end), "the file ends before {wanted}")
                     .hint("it may have been cut short")
             }
-            _ => Diagnostic::new(self.span(), format!("expected {wanted}")),
+            _ => error!(self.span(), "expected {wanted}"),
         }
     }
 
@@ -87,7 +87,7 @@ impl<'a> Tokens<'a> {
             }
             _ => {
                 self.end = self.text.ceil_char_boundary(self.end + 1);
-                return Err(Diagnostic::new(self.span(), "this character is not part of FlatZinc")
+                return Err(error!(self.span(), "this character is not part of FlatZinc")
                     .hint("for a MiniZinc model, run `minizinc --solver cpsolve MODEL.mzn`"));
             }
         };
@@ -131,14 +131,12 @@ impl<'a> Tokens<'a> {
             self.end += 2;
             self.skip(|byte| byte.is_ascii_digit() || b"eE+-".contains(&byte));
             let value = self.read().parse();
-            return value
-                .map(Token::Float)
-                .map_err(|_| Diagnostic::new(self.span(), "expected a number"));
+            return value.map(Token::Float).map_err(|_| error!(self.span(), "expected a number"));
         }
         // Leaving out -2^63 means that every value can be negated.
         match i64::from_str_radix(&self.text[first..self.end], radix) {
             Ok(size) => Ok(Token::Int(sign * size)),
-            Err(_) => Err(Diagnostic::new(self.span(), "expected a number within ±(2^63 - 1)")),
+            Err(_) => Err(error!(self.span(), "expected a number within ±(2^63 - 1)")),
         }
     }
 
@@ -151,7 +149,7 @@ impl<'a> Tokens<'a> {
             match (self.byte(0), self.byte(1)) {
                 (b'\\', next) => self.end += 1 + usize::from(next == quote || next == b'\\'),
                 (byte, _) if byte == quote => break,
-                _ => return Err(Diagnostic::new(self.span(), "this quote is not closed")),
+                _ => return Err(error!(self.span(), "this quote is not closed")),
             }
         }
         self.end += 1;

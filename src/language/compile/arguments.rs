@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::compiler::{Call, Compiler, Result};
 use super::value::{Kind, Number, Value, verdict};
-use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::error::Error;
+use crate::report::{Diagnostic, Error, Span};
 use crate::solver::engine::{Constraint, Outside, Var};
-use crate::solver::model::expression::{Condition, Expr};
+use crate::solver::model::{Condition, Expr};
 
 /// The arguments of one call in a model. Each method reads the next one, and reports a mistake in
 /// it at its place in the model.

@@ -8,16 +8,11 @@ use dashu_int::IBig;
 use super::compiler::{Compiler, Result};
 use super::value::{Kind, Number, Value};
 use crate::language::syntax::tree::Operator;
-use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::limits;
-use crate::solver::model::expression::{Condition, Sum, bits, floor_div_mod};
+use crate::report::{Span, error, limits};
+use crate::solver::model::{Condition, Sum, bits, floor_div_mod};
 
 /// The largest variable exponent that is spelt out case by case.
 const MAX_EXPONENT: u64 = 256;
-
-pub(super) fn too_large(span: Span) -> Diagnostic {
-    Diagnostic::new(span, format!("this number is past the limit of {} bits", limits::NUMBER_BITS))
-}
 
 /// Combines neighbours, then neighbouring results and so on, so that the tree stays shallow.
 pub(super) fn reduce_evenly<T>(
@@ -46,7 +41,7 @@ impl Compiler<'_> {
         span: Span,
     ) -> Result<Number> {
         if top.bits().max(bottom.bits()).max(self.graph.widest) > limits::NUMBER_BITS {
-            return Err(too_large(span));
+            return Err(limits::too_large(span));
         }
         let (defined, is_constant) =
             (self.graph.both(a.defined, b.defined), a.is_constant && b.is_constant);
@@ -105,7 +100,7 @@ impl Compiler<'_> {
     fn divisor(&mut self, dividend: &Number, mut divisor: Number, span: Span) -> Result<Number> {
         let is_zero = self.graph.is_zero(divisor.top.clone());
         if divisor.is_constant && is_zero == Condition::TRUE {
-            let error = Diagnostic::new(span, "division by zero");
+            let error = error!(span, "division by zero");
             if dividend.is_constant {
                 return Err(error);
             }
@@ -148,8 +143,9 @@ impl Compiler<'_> {
         let (base, mut exponent) = (self.whole(base, span)?, self.whole(exponent, span)?);
         let is_natural = self.graph.at_most_zero(exponent.top.clone().negated());
         if base.is_constant && exponent.is_constant && is_natural == Condition::FALSE {
-            return Err(Diagnostic::new(span, "a negative exponent is undefined")
-                .hint("write `1 / x^2` for `x^-2`"));
+            return Err(
+                error!(span, "a negative exponent is undefined").hint("write `1 / x^2` for `x^-2`")
+            );
         }
         exponent.defined = self.graph.both(exponent.defined, is_natural);
         let ((low, high), (least, most)) =
@@ -169,10 +165,10 @@ impl Compiler<'_> {
             let (Ok(first), Some(last)) =
                 (u64::try_from(&least), u64::try_from(&most).ok().filter(fits))
             else {
-                return Err(too_large(span));
+                return Err(limits::too_large(span));
             };
             if last - first > MAX_EXPONENT {
-                return Err(crate::solver::model::expression::TooWide {
+                return Err(crate::solver::model::TooWide {
                     span,
                     reach: high.max(-low).pow(last as usize),
                 }

@@ -9,7 +9,7 @@ use super::program::Program;
 use super::value::{Kind, Value};
 use crate::language::data::Datum;
 use crate::solver::engine::{Assignment, Atom, Var};
-use crate::solver::model::expression::Evaluator;
+use crate::solver::model::Evaluator;
 
 /// The cells that the clue parameter is given for.
 pub(crate) struct Board {

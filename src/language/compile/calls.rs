@@ -8,8 +8,7 @@ use super::compiler::{Call, Compiler, Result, Signature};
 use super::scope::{Block, Meaning, Namespace, Scope};
 use super::value::{Value, verdict};
 use crate::language::syntax::tree::{Body, Def, Name, Node};
-use crate::report::diagnostic::{Diagnostic, Span, did_you_mean, plural};
-use crate::report::limits;
+use crate::report::{Diagnostic, Span, did_you_mean, error, limits, plural};
 
 const PRELUDE: &str = include_str!("../library/prelude.cp");
 
@@ -62,9 +61,7 @@ impl Compiler<'_> {
             parts.push(verdict(number.defined, number.is_constant));
         }
         // The user has not seen the prelude, so its errors are put at the call.
-        let at_call = |error: Diagnostic| {
-            Diagnostic::new(span, format!("in `{}`: {}", name.text, error.0.message))
-        };
+        let at_call = |error: Diagnostic| error!(span, "in `{}`: {}", name.text, error.0.message);
         parts.push(self.call_def(&def, &home, call).map_err(at_call)?);
         self.join(&parts, true, span)
     }
@@ -110,14 +107,9 @@ impl Compiler<'_> {
 
     fn call_def(&mut self, def: &Def, home: &Scope, call: Call) -> Result<Value> {
         self.calls += 1;
-        if self.calls > limits::CALLS {
-            let message = format!("this takes the model past the limit of {} calls", limits::CALLS);
-            return Err(Diagnostic::new(call.span, message));
-        } else if self.call_depth >= limits::NESTING {
-            return Err(Diagnostic::new(
-                call.span,
-                format!("these calls are past the nesting limit of {}", limits::NESTING),
-            ));
+        limits::check(self.calls.into(), limits::CALLS, "calls", call.span)?;
+        if self.call_depth >= limits::NESTING {
+            return Err(limits::too_deep(call.span));
         }
         let mut scope = home.inner();
         for (name, value) in def.parameters.iter().zip(&call.values) {
@@ -163,7 +155,7 @@ impl Compiler<'_> {
 
     fn unknown_function(&self, name: &Name, scope: &Scope) -> Diagnostic {
         let text = &name.text;
-        let error = Diagnostic::new(name.span, format!("unknown function `{text}`"));
+        let error = error!(name.span, "unknown function `{text}`");
         if let Some(later) = self.modules.declared_at(scope, Namespace::Functions, text) {
             let error = error.label(later, "it can be called only after this def");
             return error.hint("a def may call only the defs above it, so there is no recursion");

@@ -5,8 +5,8 @@ use super::compiler::{Compiler, Result};
 use super::scope::{Block, Meaning, Namespace, Scope};
 use super::value::Value;
 use crate::language::syntax::tree::{Body, Name, Node, NodeKind};
-use crate::report::diagnostic::Span;
-use crate::solver::model::expression::Condition;
+use crate::report::Span;
+use crate::solver::model::Condition;
 
 impl Compiler<'_> {
     /// Makes a condition hold or, if the constraints are being kept apart, notes it.

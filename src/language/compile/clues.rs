@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::value::{Kind, List, Value};
-use crate::report::diagnostic::Span;
-use crate::solver::model::expression::Condition;
+use crate::report::Span;
+use crate::solver::model::Condition;
 
 /// One run of a constraint statement, or one clue of a `given`.
 pub(crate) struct Claim {

@@ -4,19 +4,14 @@ use std::sync::Arc;
 
 use super::compiler::{Compiler, Result};
 use super::value::{Kind, List, Number, Value};
-use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::limits;
-use crate::solver::model::expression::{Condition, Sum, Term, TooWide, abridged};
+use crate::report::{Diagnostic, Span, error, limits};
+use crate::solver::model::{Condition, Sum, Term, TooWide, abridged};
 
 impl From<TooWide> for Diagnostic {
     fn from(wide: TooWide) -> Diagnostic {
         let error = Diagnostic::new(wide.span, wide.to_string());
         error.hint("give its variables smaller domains, or bound them in an earlier statement")
     }
-}
-
-pub(super) fn too_long(span: Span) -> Diagnostic {
-    Diagnostic::new(span, format!("this list is past the limit of {} items", limits::LIST_LENGTH))
 }
 
 impl Compiler<'_> {
@@ -36,7 +31,7 @@ impl Compiler<'_> {
             Value::Number(number) => self.kind_name(number.kind),
             _ => "a number".into(),
         };
-        Diagnostic::new(span, format!("expected {wanted}, found {found}"))
+        error!(span, "expected {wanted}, found {found}")
     }
 
     /// A constant as it would be written, if it is short.
@@ -93,9 +88,9 @@ impl Compiler<'_> {
         let condition = self.condition(value, span)?;
         match self.graph.helper_in(condition) {
             None => Ok(condition),
-            Some(helper) => Err(Diagnostic::new(
+            Some(helper) => Err(error!(
                 span,
-                "a def that declares a helper may stand only where it is required to hold",
+                "a def that declares a helper may stand only where it is required to hold"
             )
             .label(helper, "the helper is declared here")
             .hint("state it without a helper, or write its opposite as a def of its own")),
@@ -139,10 +134,9 @@ impl Compiler<'_> {
         let plain = |kind: Kind| if kind == Kind::Bool { Kind::Integer } else { kind };
         match plain(a) == plain(b) {
             true => Ok(()),
-            false => Err(Diagnostic::new(
-                span,
-                format!("this mixes {} with {}", self.kind_name(a), self.kind_name(b)),
-            )),
+            false => {
+                Err(error!(span, "this mixes {} with {}", self.kind_name(a), self.kind_name(b)))
+            }
         }
     }
 
@@ -180,7 +174,7 @@ impl Compiler<'_> {
     }
 
     pub fn not_constant(&self, span: Span) -> Diagnostic {
-        Diagnostic::new(span, "this must be a constant, but it depends on a variable")
+        error!(span, "this must be a constant, but it depends on a variable")
     }
 
     /// A constant whole number or enum value.
@@ -192,17 +186,16 @@ impl Compiler<'_> {
         let Number { top, kind, .. } = self.whole(number, span)?;
         match i64::try_from(&top.constant) {
             Ok(value) => Ok((value, kind)),
-            Err(_) => Err(Diagnostic::new(
-                span,
-                format!("{} does not fit in 64 bits", abridged(&top.constant)),
-            )),
+            Err(_) => Err(error!(span, "{} does not fit in 64 bits", abridged(&top.constant))),
         }
     }
 
     pub fn list(&mut self, value: &Value, span: Span) -> Result<Arc<List>> {
         match value {
             Value::List(list) => Ok(list.clone()),
-            Value::Set(set, _) if set.len() > limits::LIST_LENGTH as u128 => Err(too_long(span)),
+            Value::Set(set, _) if set.len() > limits::LIST_LENGTH as u128 => {
+                Err(limits::too_long(span))
+            }
             Value::Set(set, kind) => {
                 self.tick(set.len() as u64, span)?;
                 Ok(Arc::new(List::new(
@@ -219,10 +212,9 @@ impl Compiler<'_> {
     pub fn grid(&mut self, value: &Value, span: Span) -> Result<Vec<Arc<List>>> {
         let row = |compiler: &mut Self, row: &Value| match row.is_list() {
             true => compiler.list(row, span),
-            false => Err(Diagnostic::new(
-                span,
-                "expected a grid, which is a list of rows, found a plain list",
-            )),
+            false => {
+                Err(error!(span, "expected a grid, which is a list of rows, found a plain list"))
+            }
         };
         let rows = self
             .list(value, span)?
@@ -232,7 +224,7 @@ impl Compiler<'_> {
             .collect::<Result<Vec<_>>>()?;
         match rows.iter().all(|row| row.items.len() == rows[0].items.len()) {
             true => Ok(rows),
-            false => Err(Diagnostic::new(span, "expected a grid, but these rows differ in length")),
+            false => Err(error!(span, "expected a grid, but these rows differ in length")),
         }
     }
 
@@ -247,7 +239,7 @@ impl Compiler<'_> {
                 flat.push(value.clone());
             }
             if flat.len() > limits::LIST_LENGTH {
-                return Err(too_long(span));
+                return Err(limits::too_long(span));
             }
         }
         self.tick(flat.len() as u64 / 4, span)?;

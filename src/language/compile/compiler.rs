@@ -13,10 +13,8 @@ use super::request::{ClueSource, Input};
 use super::scope::{Modules, Scope};
 use super::value::{Enum, Value};
 use crate::language::data::{Datum, Files};
-use crate::report::diagnostic::{Diagnostic, Sources, Span};
-use crate::report::limits;
-use crate::report::stop::Stop;
-use crate::solver::model::expression::Graph;
+use crate::report::{Diagnostic, Sources, Span, Stop, error, limits};
+use crate::solver::model::Graph;
 
 pub(super) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -97,16 +95,12 @@ impl Compiler<'_> {
 
     /// Refuses work that would go past the limit on steps.
     pub fn afford(&self, steps: u128, span: Span) -> Result<()> {
-        match steps + u128::from(self.steps) > limits::STEPS.into() {
-            true => Err(Diagnostic::new(
-                span,
-                format!(
-                    "this takes the model past the limit of {} loop turns and other steps",
-                    limits::STEPS
-                ),
-            )),
-            false => Ok(()),
-        }
+        limits::check(
+            steps + u128::from(self.steps),
+            limits::STEPS,
+            "loop turns and other steps",
+            span,
+        )
     }
 
     /// Counts steps, and now and then looks at the limit and the clock.
@@ -118,6 +112,6 @@ impl Compiler<'_> {
         }
         self.afford(0, span)?;
         self.is_stopped = self.stop.iter().any(|stop| stop.is_due());
-        if self.is_stopped { Err(Diagnostic::new(span, "stopped")) } else { Ok(()) }
+        if self.is_stopped { Err(error!(span, "stopped")) } else { Ok(()) }
     }
 }

@@ -6,7 +6,7 @@ use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Value};
 use crate::language::data::Datum;
 use crate::language::syntax::tree::Name;
-use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
+use crate::report::{Diagnostic, Span, did_you_mean, error};
 use crate::solver::engine::IntSet;
 
 /// One dimension of a parameter: known, or named by a name that the value is to give a meaning.
@@ -103,16 +103,14 @@ impl Converter {
                 let Some(Extent::Known(dimension @ Dimension { kind: Kind::Enum(_), .. })) =
                     shape.first()
                 else {
-                    return Err(Diagnostic::new(
+                    return Err(error!(
                         self.span,
-                        "a JSON object here can only be an array that is indexed by an enum",
+                        "a JSON object here can only be an array that is indexed by an enum"
                     ));
                 };
                 let keys: Vec<String> = dimension.labels(&compiler.enums).collect();
-                let wrong_keys = Diagnostic::new(
-                    self.span,
-                    format!("this object must have exactly the keys {}", keys.join(", ")),
-                );
+                let wrong_keys =
+                    error!(self.span, "this object must have exactly the keys {}", keys.join(", "));
                 let items: Option<Vec<_>> =
                     keys.iter().map(|key| fields.iter().find(|field| field.0 == *key)).collect();
                 let items = items.filter(|items| items.len() == fields.len()).ok_or(wrong_keys)?;

@@ -5,8 +5,7 @@ use super::program::{Declared, Dimension};
 use super::scope::{Block, Meaning, Scope};
 use super::value::{Enum, Kind, Value};
 use crate::language::syntax::tree::{Name, Node};
-use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::limits;
+use crate::report::{Diagnostic, Span, error, limits};
 
 impl Compiler<'_> {
     pub fn declare_enum(&mut self, name: &Name, values: &[Name], scope: &mut Scope) -> Result<()> {
@@ -43,23 +42,17 @@ impl Compiler<'_> {
                 (size @ 0.., Kind::Integer) => {
                     Ok(Dimension { first: 1, length: size as usize, kind: Kind::Integer })
                 }
-                (size, Kind::Integer) => Err(Diagnostic::new(
-                    expr.span,
-                    format!("a size cannot be negative, and this is {size}"),
-                )),
+                (size, Kind::Integer) => {
+                    Err(error!(expr.span, "a size cannot be negative, and this is {size}"))
+                }
                 _ => Err(wrong(self)),
             },
         }
     }
 
     pub fn afford_variables(&self, more: usize, span: Span) -> Result<()> {
-        match more.saturating_add(self.graph.model.domains.len() - 1) > limits::VARIABLES {
-            true => Err(Diagnostic::new(
-                span,
-                format!("this takes the model past the limit of {} variables", limits::VARIABLES),
-            )),
-            false => Ok(()),
-        }
+        let count = more as u128 + self.graph.model.domains.len() as u128 - 1;
+        limits::check(count, limits::VARIABLES, "variables", span)
     }
 
     pub fn declare_variables(
@@ -90,10 +83,7 @@ impl Compiler<'_> {
         for (name, shape) in names {
             let span = shape.last().map_or(name.span, |last| name.span.to(last.span));
             if shape.len() > limits::NESTING {
-                return Err(Diagnostic::new(
-                    span,
-                    format!("this array is past the nesting limit of {}", limits::NESTING),
-                ));
+                return Err(limits::too_deep(span));
             }
             let dimensions =
                 shape.iter().map(|size| self.dimension(size, scope)).collect::<Result<Vec<_>>>()?;

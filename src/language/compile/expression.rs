@@ -3,13 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::coerce::too_long;
 use super::compiler::{Compiler, Result};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Number, Text, Value};
 use crate::language::syntax::tree::{Node, NodeKind, Operator};
-use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::report::limits::{self, with_stack};
+use crate::report::{Diagnostic, Span, did_you_mean, error};
 use crate::solver::engine::IntSet;
 
 impl Compiler<'_> {
@@ -24,12 +23,9 @@ impl Compiler<'_> {
         self.tick(value.steps(), span)?;
         let (size, depth) = value.extent();
         if size > limits::LIST_LENGTH {
-            Err(too_long(span))
+            Err(limits::too_long(span))
         } else if depth > limits::NESTING {
-            Err(Diagnostic::new(
-                span,
-                format!("this is nested more deeply than the nesting limit of {}", limits::NESTING),
-            ))
+            Err(limits::too_deep(span))
         } else if self.graph.deepest > limits::EXPRESSION_DEPTH {
             let message = format!(
                 "this builds on more operations than the depth limit of {}",
@@ -84,7 +80,7 @@ impl Compiler<'_> {
                     let item = compiler.eval(body, scope)?;
                     size += item.extent().0;
                     items.push(item);
-                    if size > limits::LIST_LENGTH { Err(too_long(span)) } else { Ok(()) }
+                    if size > limits::LIST_LENGTH { Err(limits::too_long(span)) } else { Ok(()) }
                 })?;
                 Value::list(items)
             }
@@ -175,7 +171,7 @@ impl Compiler<'_> {
             && start.defined == end.defined
         {
             let last = i64::try_from(end.top.constant - &start.top.constant)
-                .map_err(|_| too_long(span))?;
+                .map_err(|_| limits::too_long(span))?;
             let steps = self.list(&Value::Set((0..=last).into(), Kind::Integer), span)?.items.len();
             let item = |step: usize| {
                 Number { top: start.top.clone().shifted(step), ..start.clone() }.into()
@@ -216,7 +212,7 @@ impl Compiler<'_> {
     }
 
     fn unknown_name(&self, name: &Rc<str>, scope: &Scope, span: Span) -> Diagnostic {
-        let error = Diagnostic::new(span, format!("unknown name `{name}`"));
+        let error = error!(span, "unknown name `{name}`");
         if let Some(later) = self.modules.declared_at(scope, Namespace::Values, name) {
             return error
                 .label(later, "it is declared later")

@@ -2,13 +2,12 @@
 
 use dashu_int::IBig;
 
-use super::arithmetic::{reduce_evenly, too_large};
+use super::arithmetic::reduce_evenly;
 use super::compiler::{Call, Callee, Compiler, Result};
 use super::value::{Number, Text, Value};
 use crate::language::syntax::tree::Operator;
-use crate::report::diagnostic::Diagnostic;
-use crate::report::limits;
-use crate::solver::model::expression::Sum;
+use crate::report::{Diagnostic, error, limits};
+use crate::solver::model::Sum;
 
 pub(super) const FUNCTIONS: [(&str, &Callee); 20] = [
     ("sum(items...)", &sum),
@@ -61,7 +60,7 @@ fn assert(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     match call.values[0] {
         Value::Bool(true) => Ok(Value::Bool(true)),
         Value::Bool(false) => Err(Diagnostic::new(call.spans[0], spell(compiler, &call.values[1]))),
-        _ => Err(Diagnostic::new(call.spans[0], "`assert` takes a condition on constants")
+        _ => Err(error!(call.spans[0], "`assert` takes a condition on constants")
             .hint("a condition on variables is a constraint, and stands by itself")),
     }
 }
@@ -75,7 +74,7 @@ fn product(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 fn extreme(compiler: &mut Compiler<'_>, call: Call, sign: IBig) -> Result<Value> {
     let numbers = compiler.scalars(call.items(), call.span)?;
     if numbers.is_empty() {
-        return Err(Diagnostic::new(call.span, "this is undefined, because the list is empty"));
+        return Err(error!(call.span, "this is undefined, because the list is empty"));
     }
     Ok(compiler.extreme(numbers, sign, call.span)?.into())
 }
@@ -99,7 +98,7 @@ fn count(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 fn number(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     // Each digit keeps its own power of ten, so the memory grows with the square of the length.
     if call.items().len() > limits::NUMBER_BITS / 32 {
-        return Err(too_large(call.span));
+        return Err(limits::too_large(call.span));
     }
     let (mut place, mut terms) = (IBig::ONE, Vec::new());
     for digit in call.numbers(compiler)?.into_iter().rev() {

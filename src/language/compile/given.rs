@@ -4,7 +4,7 @@ use super::clues::{Given, GivenCell};
 use super::compiler::{Call, Compiler, Result};
 use super::value::{Kind, Value};
 use crate::language::syntax::tree::Operator;
-use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span, error};
 
 pub(super) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let blank = match call.values.get(2) {
@@ -29,7 +29,7 @@ pub(super) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
         _ => false,
     };
     if given.clues.has_blanks_and_zeros && given.cells.iter().any(may_be_zero) {
-        let warning = Diagnostic::new(call.span, "a 0 among these clues is taken for a blank");
+        let warning = error!(call.span, "a 0 among these clues is taken for a blank");
         compiler.warn(warning.hint("declare them with `blank -1`, and write `given(…, …, -1)`"));
     }
     let equations = given.cells.iter().filter_map(|cell| Some(cell.clue.as_ref()?.1));
@@ -56,12 +56,8 @@ impl Given {
             self.cells.push(cell);
             return Ok(());
         }
-        let differ = |how: String| {
-            Diagnostic::new(
-                spans[0].to(spans[1]),
-                format!("the grid and the clues differ in {how}"),
-            )
-        };
+        let differ =
+            |how: String| error!(spans[0].to(spans[1]), "the grid and the clues differ in {how}");
         if cells.is_list() != clues.is_list() {
             return Err(differ("their number of dimensions".into()));
         }

@@ -8,8 +8,8 @@ use super::compiler::{Compiler, Result};
 use super::scope::Scope;
 use super::value::{Kind, List, Number, Text, Value};
 use crate::language::syntax::tree::{Node, NodeKind};
-use crate::report::diagnostic::{Diagnostic, Span, plural};
-use crate::solver::model::expression::{Condition, Sum};
+use crate::report::{Diagnostic, Span, error, plural};
+use crate::solver::model::{Condition, Sum};
 
 /// An index, or `None` for a bare `..`, and where it stands.
 pub(super) type Index = (Option<Value>, Span);
@@ -53,11 +53,8 @@ impl Compiler<'_> {
     fn pick(&mut self, value: &Value, indices: &[Index], is_strict: bool) -> Result<Option<Value>> {
         let [(index, span), rest @ ..] = indices else { return Ok(Some(value.clone())) };
         if !value.is_list() {
-            return Err(Diagnostic::new(
-                *span,
-                "there is nothing left for this index to pick from",
-            )
-            .note("it is applied to a single value, not a list"));
+            return Err(error!(*span, "there is nothing left for this index to pick from")
+                .note("it is applied to a single value, not a list"));
         }
         let list = self.list(value, *span)?;
         match index {
@@ -141,12 +138,10 @@ impl Compiler<'_> {
     fn out_of_range(&self, list: &List, index: &Value, span: Span) -> Diagnostic {
         let [first, last] =
             [list.first, list.last()].map(|end| list.index_kind.show(end, &self.enums));
-        let error = Diagnostic::new(
+        let error = error!(
             span,
-            format!(
-                "index {} is out of range {first}..{last}",
-                self.brief(index).unwrap_or_default()
-            ),
+            "index {} is out of range {first}..{last}",
+            self.brief(index).unwrap_or_default()
         );
         match index {
             _ if list.items.is_empty() => error.note("the list is empty"),
@@ -182,11 +177,8 @@ impl Compiler<'_> {
         } else if present().any(Value::is_list) {
             return self.select_list(position, defined, options, span);
         } else if has_conditions && !present().all(Value::is_condition) {
-            return Err(Diagnostic::new(
-                span,
-                "a variable chooses here between a condition and a number",
-            )
-            .hint("`count(c)` is 1 or 0 for a condition `c`"));
+            return Err(error!(span, "a variable chooses here between a condition and a number")
+                .hint("`count(c)` is 1 or 0 for a condition `c`"));
         }
         let numbers = match has_conditions {
             true => Vec::new(),
@@ -239,11 +231,8 @@ impl Compiler<'_> {
                 plural(model.items.len(), "item"),
                 other.items.len()
             );
-            return Err(Diagnostic::new(
-                span,
-                "a variable chooses here between lists whose indices differ",
-            )
-            .note(lengths));
+            return Err(error!(span, "a variable chooses here between lists whose indices differ")
+                .note(lengths));
         }
         let column = |at: usize| {
             lists.iter().map(|list| Some(list.as_ref()?.items[at].clone())).collect::<Vec<_>>()

@@ -11,7 +11,7 @@ use super::value::{Kind, Value};
 use crate::language::data::{self, Assignments, Datum};
 use crate::language::syntax;
 use crate::language::syntax::tree::{Node, NodeKind, Param, Statement, StatementKind};
-use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
+use crate::report::{Diagnostic, Span, did_you_mean, error};
 
 /// A data file, which may give values to several names.
 enum Contents {
@@ -58,7 +58,7 @@ impl Compiler<'_> {
             Contents::Named(fields) => fields,
         };
         for (name, (datum, span)) in fields {
-            let unknown = Diagnostic::new(span, format!("the model has no parameter `{name}`"));
+            let unknown = error!(span, "the model has no parameter `{name}`");
             match check_known(params, &name, unknown) {
                 Ok(()) if self.inputs.contains_key(&name) => {}
                 Ok(()) => _ = self.inputs.insert(name, Input::Value(datum?, span)),
@@ -174,7 +174,7 @@ impl Compiler<'_> {
         if let Some((datum, span)) = fields.swap_remove(name) {
             return Ok(Input::Value(datum?, span));
         } else if is_dzn(path) {
-            return Err(Diagnostic::new(start, format!("this file does not set `{name}`")));
+            return Err(error!(start, "this file does not set `{name}`"));
         }
         let fields = fields.into_iter().map(|(key, (datum, _))| Ok((key, datum?)));
         Ok(Input::Value(Datum::Object(fields.collect::<Result<_>>()?), start))

@@ -6,8 +6,7 @@ use super::compiler::{Compiler, Result};
 use super::scope::{Block, Meaning, Namespace, Scope};
 use crate::language::syntax::tree::{Node, NodeKind, StatementKind};
 use crate::language::{data, syntax};
-use crate::report::diagnostic::Diagnostic;
-use crate::report::limits;
+use crate::report::{Diagnostic, error, limits};
 
 impl Compiler<'_> {
     /// Runs the declarations of a library, and returns its file and the scope at its end.
@@ -22,9 +21,9 @@ impl Compiler<'_> {
                 | StatementKind::Use(_) => {
                     self.statement(&statement, &mut scope, &mut Block::required())?;
                 }
-                _ => self.warn(Diagnostic::new(
+                _ => self.warn(error!(
                     statement.span,
-                    "this has no effect, because `use` takes only the defs of a file",
+                    "this has no effect, because `use` takes only the defs of a file"
                 )),
             }
         }

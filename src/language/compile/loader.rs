@@ -11,14 +11,11 @@ use super::program::Program;
 use super::registry::Registry;
 use super::request::{ClueSource, Request, Setting};
 use super::scope::{Block, Modules};
-use crate::language::data::{Disk, Files};
+use crate::language::data::{self, Disk, Files};
+use crate::language::syntax;
 use crate::language::syntax::tree::StatementKind;
-use crate::language::{data, syntax};
-use crate::report::diagnostic::{Diagnostic, Sources, Span};
-use crate::report::error::{Count, Error};
-use crate::report::stop::Stop;
-use crate::solver::model::Model;
-use crate::solver::model::expression::Graph;
+use crate::report::{Count, Diagnostic, Error, Sources, Span, Stop, error};
+use crate::solver::model::{Graph, Model};
 use crate::solver::tuning::{Tuning, USUAL};
 
 /// The parser recurses without looking at the stack, as deep as the nesting limit allows.
@@ -183,7 +180,7 @@ impl<'a> Compiler<'a> {
         let (file, source) = self.sources.add(path.display().to_string(), text);
         let statements = syntax::parse_model(file, &source.text)?;
         if statements.is_empty() {
-            return Err(Diagnostic::new(Span::new(file, 0..0), "this model is empty")
+            return Err(error!(Span::new(file, 0..0), "this model is empty")
                 .hint("start with a variable, as in `var x in 1..9`"));
         }
         let params = statements.iter().filter_map(|statement| {
@@ -218,7 +215,7 @@ impl<'a> Compiler<'a> {
                     free.len() - 1
                 ),
             };
-            let warning = Diagnostic::new(output.span, format!("no constraint mentions {what}"));
+            let warning = error!(output.span, "no constraint mentions {what}");
             Some(report(warning.note("every value in its domain makes another solution")))
         });
         let (unmentioned, warnings) =

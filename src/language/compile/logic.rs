@@ -5,8 +5,8 @@ use super::compiler::{Compiler, Result};
 use super::scope::Scope;
 use super::value::{Value, verdict};
 use crate::language::syntax::tree::{Node, NodeKind, Operator};
-use crate::report::diagnostic::Span;
-use crate::solver::model::expression::Condition;
+use crate::report::Span;
+use crate::solver::model::Condition;
 
 impl Compiler<'_> {
     /// Whether all of some conditions hold or, if `needs_all` is false, any.

@@ -4,8 +4,8 @@ use super::compiler::{Compiler, Result};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::Value;
 use crate::language::syntax::tree::{Loop, Name, Pattern};
-use crate::report::diagnostic::{Diagnostic, plural};
 use crate::report::limits::with_stack;
+use crate::report::{Diagnostic, error, plural};
 
 type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope) -> Result<()>;
 
@@ -94,10 +94,8 @@ impl<'a> Compiler<'a> {
                     .find(scope, Namespace::Values, &name.text)
                     .and(self.outputs.get(&*name.text));
                 if let Some(span) = hidden.filter(|_| scope.module == 0).map(|output| output.span) {
-                    let warning = Diagnostic::new(
-                        name.span,
-                        format!("this loop variable hides the variable `{}`", name.text),
-                    );
+                    let warning =
+                        error!(name.span, "this loop variable hides the variable `{}`", name.text);
                     self.warn(warning.label(span, "declared here"));
                 }
             }

@@ -12,7 +12,7 @@ use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, List, Value};
 use crate::language::data::{self, Datum, Size, Wanted};
 use crate::language::syntax::tree::{Name, NodeKind, Param};
-use crate::report::diagnostic::{Diagnostic, Span, plural};
+use crate::report::{Diagnostic, Span, error, plural};
 
 impl Compiler<'_> {
     pub fn param(&mut self, param: &Param, scope: &mut Scope) -> Result<()> {
@@ -237,10 +237,8 @@ fn sizes(shape: &[Extent]) -> Vec<Size> {
 
 fn missing(param: &Param) -> Diagnostic {
     let name = &param.name.text;
-    Diagnostic::new(param.name.span, format!("the parameter `{name}` has no value")).hint(
-        match param.shape[..] {
-            [] => format!("pass `-D {name}=…`, or give it a default: `param {name} = …`"),
-            _ => format!("name a data file after the model, or pass `-D {name}=@FILE`"),
-        },
-    )
+    error!(param.name.span, "the parameter `{name}` has no value").hint(match param.shape[..] {
+        [] => format!("pass `-D {name}=…`, or give it a default: `param {name} = …`"),
+        _ => format!("name a data file after the model, or pass `-D {name}=@FILE`"),
+    })
 }

@@ -4,11 +4,9 @@ use indexmap::IndexMap;
 
 use super::clues::{Claim, Clues, Given};
 use super::value::{Enum, Kind, Value};
-use crate::report::diagnostic::{Diagnostic, Report, Sources, Span};
-use crate::report::error::Error;
+use crate::report::{Diagnostic, Error, Report, Sources, Span};
 use crate::solver::engine::{Atom, Var};
-use crate::solver::model::Model;
-use crate::solver::model::expression::{Condition, Graph};
+use crate::solver::model::{Condition, Graph, Model};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Dimension {

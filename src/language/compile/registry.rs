@@ -5,11 +5,10 @@ use super::arguments::Part::{self, Column, Indices, Items};
 use super::compiler::{Builtins, Call, Callee, Compiler, Signature};
 use super::functions::FUNCTIONS;
 use super::value::Value;
-use crate::report::diagnostic::Diagnostic;
-use crate::report::error::Error;
+use crate::report::{Diagnostic, Error};
 use crate::solver::constraints::*;
 use crate::solver::engine::{Constraint, Outside};
-use crate::solver::model::expression::Expr;
+use crate::solver::model::Expr;
 
 /// The constraint types and functions that a model can call by name.
 pub struct Registry(pub(super) Builtins);

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use crate::language::data::Datum;
 use crate::language::syntax::tree::Node;
-use crate::report::diagnostic::Span;
-use crate::report::stop::Stop;
+use crate::report::{Span, Stop};
 
 /// What one load wants, besides what the loader says.
 #[derive(Default)]

@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::value::Value;
 use crate::language::syntax::tree::{Def, Name};
-use crate::report::diagnostic::Span;
-use crate::solver::model::expression::Condition;
+use crate::report::Span;
+use crate::solver::model::Condition;
 
 /// Functions and values do not share names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::compiler::Compiler;
 use crate::language::syntax::tree::{Node, NodeKind, Operator, Pattern};
-use crate::report::diagnostic::Diagnostic;
+use crate::report::Diagnostic;
 
 /// The two sides, if the expression is a list or set with one item, and that is `a operator b`.
 fn lone(expr: &Node, operator: Operator) -> Option<[&Node; 2]> {

@@ -5,11 +5,10 @@ use super::program::Shown;
 use super::scope::{Block, Meaning, Scope};
 use super::value::{Text, Value, verdict};
 use crate::language::syntax::tree::{Name, Node, Statement, StatementKind};
-use crate::report::diagnostic::{Diagnostic, Span, did_you_mean};
 use crate::report::limits::{self, with_stack};
+use crate::report::{Span, did_you_mean, error};
 use crate::solver::engine::Var;
-use crate::solver::model::expression::Condition;
-use crate::solver::model::{ValueRule, VarRule};
+use crate::solver::model::{Condition, ValueRule, VarRule};
 
 impl Compiler<'_> {
     pub fn run(
@@ -51,21 +50,14 @@ impl Compiler<'_> {
                 self.require(condition, span, None)?
             }
         }
-        if self.graph.model.constraints.len().max(self.graph.len()) > limits::CONSTRAINTS {
-            return Err(Diagnostic::new(
-                span,
-                format!(
-                    "this takes the model past the limit of {} constraints",
-                    limits::CONSTRAINTS
-                ),
-            ));
-        }
+        let count = self.graph.model.constraints.len().max(self.graph.len());
+        limits::check(count as u128, limits::CONSTRAINTS, "constraints", span)?;
         self.afford_variables(0, span)
     }
 
     pub fn declare(&mut self, scope: &mut Scope, name: &Name, meaning: Meaning) -> Result<()> {
         self.modules.declare(scope, name, meaning).map_err(|first| {
-            Diagnostic::new(name.span, format!("`{}` is declared twice", name.text))
+            error!(name.span, "`{}` is declared twice", name.text)
                 .label(first, "first declared here")
         })
     }
@@ -143,8 +135,7 @@ impl Compiler<'_> {
             .unwrap_or_default();
         let place = match &statement.kind {
             StatementKind::Variables { are_helpers: false, .. } if !scope.is_top_level() => {
-                let error =
-                    Diagnostic::new(statement.span, "`var` may stand only at the top level");
+                let error = error!(statement.span, "`var` may stand only at the top level");
                 return Err(error.hint(
                     "declare an array above, or write `helper` for a variable that is not printed",
                 ));
@@ -168,7 +159,7 @@ impl Compiler<'_> {
             }
             _ => return Ok(()),
         };
-        Err(Diagnostic::new(statement.span, format!("`{word}` may not stand {place}")))
+        Err(error!(statement.span, "`{word}` may not stand {place}"))
     }
 
     /// A shown condition may be false, so it must not declare a helper.
@@ -235,7 +226,7 @@ impl Compiler<'_> {
 
     fn objective(&mut self, expr: &Node, maximizes: bool, scope: &Scope, span: Span) -> Result<()> {
         if let Some(first) = self.objective.replace(span) {
-            let error = Diagnostic::new(span, "a model has at most one `minimize` or `maximize`");
+            let error = error!(span, "a model has at most one `minimize` or `maximize`");
             return Err(error
                 .label(first, "the first is here")
                 .hint("combine the two in one weighted sum"));
@@ -243,9 +234,9 @@ impl Compiler<'_> {
         let value = self.eval(expr, scope)?;
         let number = self.scalar(&value, expr.span)?;
         if !number.bottom.is_one() {
-            let error = Diagnostic::new(
+            let error = error!(
                 expr.span,
-                "the objective must be a whole number, and this may be a fraction",
+                "the objective must be a whole number, and this may be a fraction"
             );
             return Err(error.hint("multiply it out, or write `div` to round down"));
         }
@@ -274,15 +265,14 @@ impl Compiler<'_> {
                         ["in_order", "first_fail", "min", "max", "split"].into_iter(),
                     );
                     let error =
-                        Diagnostic::new(rule.span, format!("unknown search rule `{other}`"))
-                            .maybe_hint(nearest);
+                        error!(rule.span, "unknown search rule `{other}`").maybe_hint(nearest);
                     return Err(error.note("variables go `in_order` or by `first_fail`; values by `min`, `max` or `split`"));
                 }
             };
             if is_second {
-                return Err(Diagnostic::new(
+                return Err(error!(
                     rule.span,
-                    "a search has one rule for variables and one for values",
+                    "a search has one rule for variables and one for values"
                 ));
             }
         }

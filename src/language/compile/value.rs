@@ -8,7 +8,7 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 use crate::solver::engine::IntSet;
-use crate::solver::model::expression::{Condition, Evaluator, Sum};
+use crate::solver::model::{Condition, Evaluator, Sum};
 
 /// What the integers of a variable, an index or a set stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use dashu_int::IBig;
 
 use super::datum::Datum;
 use crate::language::pasted::{DASHES, QUOTES};
-use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span, error};
 
 pub(super) const BARS: [char; 4] = ['|', '│', '┃', '║'];
 /// What people, scripts and spreadsheets write for a value that they lack.
@@ -86,7 +86,7 @@ pub(super) fn is_grouped(text: &str, is_gap: impl Fn(char) -> bool) -> bool {
 
 /// The error for a word that should have been a cell.
 pub(super) fn not_a_cell(word: &str, span: Span) -> Diagnostic {
-    let error = Diagnostic::new(span, format!("`{word}` is neither a whole number nor a blank"));
+    let error = error!(span, "`{word}` is neither a whole number nor a blank");
     error.hint(match word {
         _ if is_grouped(word, |c| ",.'’".contains(c) || c.is_whitespace()) => {
             "write it as plain digits, with no thousands separator or decimal mark"
@@ -97,10 +97,10 @@ pub(super) fn not_a_cell(word: &str, span: Span) -> Diagnostic {
 }
 
 pub(super) fn ambiguous(span: Span, readings: &str) -> Diagnostic {
-    Diagnostic::new(span, format!("this line is ambiguous: it could be {readings}"))
+    error!(span, "this line is ambiguous: it could be {readings}")
 }
 
 pub(super) fn thousands(span: Span) -> Diagnostic {
-    Diagnostic::new(span, "this line is ambiguous: it could have thousands separators")
+    error!(span, "this line is ambiguous: it could have thousands separators")
         .hint("write each number as plain digits, or give the parameter's sizes as numbers")
 }

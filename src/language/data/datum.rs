@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use crate::report::diagnostic::Diagnostic;
+use crate::report::Diagnostic;
 
 /// The contents of a data file, before the model gives them a meaning.
 #[derive(Clone, Debug, PartialEq)]

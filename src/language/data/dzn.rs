@@ -6,7 +6,7 @@ use pest::error::InputLocation;
 use pest::iterators::Pair;
 
 use super::datum::Datum;
-use crate::report::diagnostic::{Diagnostic, Span, plural};
+use crate::report::{Diagnostic, Span, error, plural};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
@@ -21,7 +21,7 @@ pub(crate) type Assignments = IndexMap<String, (Result<Datum, Diagnostic>, Span)
 pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Assignments, Diagnostic> {
     let pairs = Grammar::parse(Rule::file, text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-        Diagnostic::new(Span::new(file, at..at), "this is not `.dzn` data that cpsolve can read")
+        error!(Span::new(file, at..at), "this is not `.dzn` data that cpsolve can read")
             .note("it reads `name = value;` with integers, Booleans, enum values, sets and arrays")
     })?;
     let mut reader = DznReader { file, known: Assignments::new() };
@@ -29,7 +29,7 @@ pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Assignments, Diagnostic>
         let (Some(name), Some(value)) = (parts.next(), parts.next()) else { break };
         let (span, datum) = (reader.span(&name), reader.value(value));
         if reader.known.insert(name.as_str().into(), (datum, span)).is_some() {
-            return Err(Diagnostic::new(span, format!("`{}` is given twice", name.as_str())));
+            return Err(error!(span, "`{}` is given twice", name.as_str()));
         }
     }
     Ok(reader.known)
@@ -52,9 +52,11 @@ impl DznReader {
     fn value(&self, pair: Pair<Rule>) -> Result<Datum, Diagnostic> {
         let (text, span) = (pair.as_str(), self.span(&pair));
         Ok(match pair.as_rule() {
-            Rule::number => Datum::Integer(super::cells::whole_number(text).ok_or_else(|| {
-                Diagnostic::new(span, format!("`{text}` is not a whole number written in full"))
-            })?),
+            Rule::number => {
+                Datum::Integer(super::cells::whole_number(text).ok_or_else(|| {
+                    error!(span, "`{text}` is not a whole number written in full")
+                })?)
+            }
             Rule::name => match (text.parse(), self.known.get(text)) {
                 (Ok(holds), _) => Datum::Bool(holds),
                 (_, Some((Ok(datum @ Datum::Integer(_)), _))) => datum.clone(),
@@ -89,7 +91,7 @@ impl DznReader {
         let (rest, unknown) = (items.len() / sure.max(1), axes.iter().filter(|it| it.is_none()));
         let lengths = Vec::from_iter(axes.iter().map(|axis| axis.map_or(rest, |axis| axis.1)));
         if unknown.count() > 1 || axes.len() > 6 {
-            return Err(Diagnostic::new(span, "the sizes of this array are not in the file")
+            return Err(error!(span, "the sizes of this array are not in the file")
                 .hint("write its index sets as ranges, such as `1..4`"));
         } else if lengths.iter().copied().fold(1, usize::saturating_mul) != items.len()
             || lengths.is_empty()

@@ -12,7 +12,7 @@ use super::datum::{Datum, Size, nest};
 use super::letters;
 use super::line::{Cut, Line, Separator};
 use super::skipping::{Parts, split};
-use crate::report::diagnostic::{Diagnostic, Span, plural};
+use crate::report::{Diagnostic, Span, error, plural};
 
 /// Why a reading gives no value.
 enum Misfit {
@@ -103,7 +103,7 @@ fn only_reading(file: u32, parts: &Parts, shape: &[Size]) -> Result<(Cut, Datum)
         let has_number = |line: &&Line| line.has_separators() && line.words().any(is_number);
         parts.titles.iter().find(has_number).map(|line| line.cut(Cut::Words)).transpose()?;
         let hint = "cells are whole numbers or blanks; a line with letters or a row label is skipped as a title";
-        let error = Diagnostic::new(Span::new(file, 0..0), "this file holds no grid");
+        let error = error!(Span::new(file, 0..0), "this file holds no grid");
         return Err(error.maybe_hint(parts.titles.first().map(|_| hint.into())));
     };
     let mut cuts = vec![Cut::Fields];
@@ -339,11 +339,10 @@ fn wrapped_list(rows: &[&GridRow], size: Size, cut: Cut, span: Span) -> Result<D
     let cells: Vec<Datum> = rows.iter().flat_map(|row| row.cells.clone()).collect();
     let may_wrap = cut != Cut::Characters || matches!(size, Size::Known(_));
     match size {
-        Size::Known(length) if length != cells.len() => Err(Diagnostic::new(
-            span,
-            format!("found {}, and {length} were expected", plural(cells.len(), "cell")),
-        )),
-        _ if !may_wrap => Err(Diagnostic::new(span, "this is a grid, and the parameter is a list")),
+        Size::Known(length) if length != cells.len() => {
+            Err(error!(span, "found {}, and {length} were expected", plural(cells.len(), "cell")))
+        }
+        _ if !may_wrap => Err(error!(span, "this is a grid, and the parameter is a list")),
         _ => Ok(Datum::List(cells)),
     }
 }

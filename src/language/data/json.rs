@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::cells::{is_name, whole_number};
 use super::datum::Datum;
 use crate::language::pasted::{DASHES, QUOTES};
-use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span, error};
 
 pub(crate) fn is_json(path: &std::path::Path, text: &str) -> bool {
     let start = text.trim_start();
@@ -53,7 +53,7 @@ pub(crate) fn read_json(file: u32, original: &str) -> Result<Datum, Diagnostic> 
         let at = (line + error.column()).saturating_sub(1);
         let message = error.to_string();
         let cause = message.split(" at line ").next().unwrap_or_default();
-        Diagnostic::new(span(at..at), format!("this is not valid JSON: {cause}"))
+        error!(span(at..at), "this is not valid JSON: {cause}")
     })?;
     if let Some(range) = repeated_key(text) {
         let message = format!("{} is given twice", &text[range.clone()]);
@@ -61,7 +61,7 @@ pub(crate) fn read_json(file: u32, original: &str) -> Result<Datum, Diagnostic> 
     }
     convert(value).map_err(|number| {
         let range = text.find(&number).map_or(0..0, |at| at..at + number.len());
-        Diagnostic::new(span(range), format!("`{number}` is not a whole number written in full"))
+        error!(span(range), "`{number}` is not a whole number written in full")
     })
 }
 

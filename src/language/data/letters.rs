@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::cells::{ambiguous, is_separator, words};
 use super::datum::{Datum, Size};
 use super::line::{Line, Separator, lines};
-use crate::report::diagnostic::Diagnostic;
+use crate::report::Diagnostic;
 
 const SIDES: [usize; 2] = [16, 25];
 const BLANKS: &str = "._-*?";

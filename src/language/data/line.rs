@@ -3,7 +3,7 @@
 use super::cells::{self, BARS, is_cell, is_name, is_separator};
 use super::datum::Datum;
 use crate::language::pasted::DASHES;
-use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span};
 
 /// Its fields are parts of its text.
 pub(super) struct Line<'a> {

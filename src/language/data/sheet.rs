@@ -4,7 +4,7 @@ use super::batch::Entries;
 use super::datum::{Datum, Size, Wanted};
 use super::grid::read_grid;
 use super::table::DataTable;
-use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span, error};
 
 /// Those of `names` that the file's header has.
 pub(crate) fn header_names<'a>(text: &str, names: &[&'a str]) -> Vec<&'a str> {
@@ -18,11 +18,11 @@ pub(crate) fn read_sheet(file: u32, text: &str, wanted: &mut Wanted) -> Result<D
     let table = DataTable::named(file, text, &names);
     if let Some(table) = table.or_else(|| wanted.is_shared.then(|| DataTable::any(file, text))?) {
         return match names.is_empty() {
-            true => Err(Diagnostic::new(table.header.span, "no column here is for this parameter")),
+            true => Err(error!(table.header.span, "no column here is for this parameter")),
             false => table.by_names(wanted),
         };
     } else if wanted.is_shared {
-        return Err(Diagnostic::new(Span::new(file, 0..0), "no column here is for this parameter"));
+        return Err(error!(Span::new(file, 0..0), "no column here is for this parameter"));
     }
     let datum = read_grid(file, text, wanted.name, wanted.shape).or_else(|error| {
         let read = DataTable::any(file, text).and_then(|table| table.by_contents(wanted));

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::cells::{self, BARS, is_cell, is_like_cell, is_name, words};
 use super::line::{Cut, Line, Separator, lines};
-use crate::report::diagnostic::Diagnostic;
+use crate::report::{Diagnostic, error};
 
 /// What follows the `#` where a spreadsheet's formula has failed.
 const FAILURES: [&str; 7] = ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!", "NULL!"];
@@ -124,7 +124,7 @@ pub(super) fn strip_comment(line: &mut Line, has_height: bool) -> Result<bool, D
 
 fn hash_as_cell(line: &Line, at: usize) -> Diagnostic {
     let span = line.span_of(&line.text[at..at + 1]);
-    Diagnostic::new(span, "this `#` starts a comment, but looks like a cell")
+    error!(span, "this `#` starts a comment, but looks like a cell")
         .hint("write a number or `.` for a cell; start a comment with a word")
 }
 

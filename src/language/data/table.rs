@@ -4,7 +4,7 @@ use super::cells::{self, is_cell, is_name, is_number};
 use super::datum::{Datum, Size, Wanted, is_named};
 use super::line::{Line, Separator, lines};
 use super::skipping::strip_comment;
-use crate::report::diagnostic::{Diagnostic, did_you_mean, plural};
+use crate::report::{Diagnostic, did_you_mean, error, plural};
 
 const SEPARATORS: [Separator; 5] = [
     Separator::Csv(b'\t'),
@@ -93,11 +93,11 @@ impl<'a> DataTable<'a> {
         let alike = (0..fields.len()).filter(|&at| is_named(fields[at], name));
         match if exact.is_empty() { alike.collect() } else { exact }[..] {
             [column] => Ok(column),
-            [] => Err(Diagnostic::new(self.header.span, format!("no column is named `{name}`"))
+            [] => Err(error!(self.header.span, "no column is named `{name}`")
                 .maybe_hint(did_you_mean(name, fields.iter().copied()))),
             [_, second, ..] => {
                 let span = self.header.span_of(fields[second]);
-                Err(Diagnostic::new(span, format!("two columns are named `{name}`")))
+                Err(error!(span, "two columns are named `{name}`"))
             }
         }
     }
@@ -242,8 +242,7 @@ impl<'a> DataTable<'a> {
         let mut is_seen = vec![false; labels.len()];
         for row in &*rows {
             let field = row.fields.get(column).copied().unwrap_or(row.text);
-            let error =
-                |what: &str| Diagnostic::new(row.span_of(field), format!("`{field}` {what}"));
+            let error = |what: &str| error!(row.span_of(field), "`{field}` {what}");
             let hint = || did_you_mean(field, labels.iter().map(String::as_str));
             let place = place(row, column)
                 .ok_or_else(|| error("is not an index of this parameter").maybe_hint(hint()))?;
@@ -252,10 +251,7 @@ impl<'a> DataTable<'a> {
             }
         }
         if let Some(absent) = is_seen.iter().position(|is_seen| !is_seen) {
-            return Err(Diagnostic::new(
-                self.header.span,
-                format!("no row is for `{}`", labels[absent]),
-            ));
+            return Err(error!(self.header.span, "no row is for `{}`", labels[absent]));
         }
         rows.sort_by_cached_key(|row| place(row, column));
         Ok(())

@@ -5,8 +5,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::grammar::Rule;
 use super::words::{is_reserved, is_word_character};
 use crate::language::pasted::{DASHES, QUOTES};
-use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::limits;
+use crate::report::{Diagnostic, Span, limits};
 
 /// Longer symbols come before those that they start with.
 const SYMBOLS: [(&str, &str); 23] = [
@@ -71,13 +70,6 @@ fn statement_hint(text: &str, at: usize) -> Option<String> {
     STATEMENTS.iter().find(|(words, _)| words.contains(&first)).map(|(_, hint)| hint.to_string())
 }
 
-pub(super) fn too_deep(span: Span) -> Diagnostic {
-    Diagnostic::new(
-        span,
-        format!("this is nested more deeply than the nesting limit of {}", limits::NESTING),
-    )
-}
-
 fn is_between_digits(text: &str, at: usize, token: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     text[..at].ends_with(is_digit) && text[at + token.len()..].starts_with(is_digit)
@@ -127,7 +119,7 @@ pub(super) fn foreign_symbol(file: u32, text: &str, at: usize, token: &str) -> O
 pub(super) fn translate(file: u32, text: &str, error: Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(mut at) | InputLocation::Span((mut at, _))) = error.location;
     let ErrorVariant::ParsingError { positives: expected, .. } = error.variant else {
-        return too_deep(Span::new(file, at..at));
+        return limits::too_deep(Span::new(file, at..at));
     };
     let rest = &text[at..];
     let token = match rest.chars().next() {

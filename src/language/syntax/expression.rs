@@ -4,12 +4,10 @@ use std::iter::Peekable;
 
 use pest::iterators::{Pair, Pairs};
 
-use super::errors::too_deep;
 use super::grammar::Rule;
 use super::statement::{TreeBuilder, parts};
 use super::tree::{Loop, Node, NodeKind, Operator, Pattern};
-use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::limits;
+use crate::report::{Diagnostic, Span, limits};
 
 type Operands<'a> = Peekable<Pairs<'a, Rule>>;
 
@@ -117,7 +115,7 @@ impl TreeBuilder {
 
     fn deepen(&mut self, span: Span) -> Result<(), Diagnostic> {
         self.depth += 1;
-        if self.depth > 4 * limits::NESTING { Err(too_deep(span)) } else { Ok(()) }
+        if self.depth > 4 * limits::NESTING { Err(limits::too_deep(span)) } else { Ok(()) }
     }
 
     fn prefixed(&mut self, tokens: &mut Operands<'_>) -> Result<Node, Diagnostic> {
@@ -172,10 +170,7 @@ impl TreeBuilder {
         let mut span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::integer if pair.as_str().len() > limits::NUMBER_BITS / 4 => {
-                return Err(Diagnostic::new(
-                    span,
-                    format!("this number is past the limit of {} bits", limits::NUMBER_BITS),
-                ));
+                return Err(limits::too_large(span));
             }
             Rule::integer => {
                 NodeKind::Integer(pair.as_str().replace('_', "").parse().expect("only digits"))
@@ -232,7 +227,7 @@ impl TreeBuilder {
         let mut loops = Vec::new();
         for part in parts(pair) {
             if loops.len() >= limits::NESTING {
-                return Err(too_deep(self.span(&part)));
+                return Err(limits::too_deep(self.span(&part)));
             }
             let mut inner: Vec<_> = parts(part).collect();
             let value = self.expression(inner.pop().expect("both kinds end in an expression"))?;

@@ -5,8 +5,7 @@
 use super::errors::foreign_symbol;
 use super::words::{LEADING_WORDS, is_word_character};
 use crate::language::pasted::{DASHES, QUOTES};
-use crate::report::diagnostic::{Diagnostic, Span};
-use crate::report::limits;
+use crate::report::{Diagnostic, Span, limits};
 
 /// Words that need something before them, and so never start a statement.
 const JOINING_WORDS: [&str; 9] = ["and", "or", "xor", "div", "mod", "in", "then", "else", "where"];
@@ -235,7 +234,7 @@ impl<'a> Layout<'a> {
 
     fn check_depth(&self, at: usize) -> Result<(), Diagnostic> {
         match self.open.len() + self.open_ifs > limits::NESTING {
-            true => Err(super::errors::too_deep(Span::new(self.file, at..at))),
+            true => Err(limits::too_deep(Span::new(self.file, at..at))),
             false => Ok(()),
         }
     }

@@ -14,7 +14,7 @@ use pest::iterators::Pair;
 use statement::TreeBuilder;
 use tree::{Node, Statement};
 
-use crate::report::diagnostic::Diagnostic;
+use crate::report::Diagnostic;
 
 pub(crate) fn parse_model(file: u32, text: &str) -> Result<Vec<Statement>, Diagnostic> {
     parse(file, text, Rule::model, TreeBuilder::statements)

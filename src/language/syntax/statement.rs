@@ -6,7 +6,7 @@ use pest::iterators::Pair;
 
 use super::grammar::Rule;
 use super::tree::{Body, Def, Name, Param, Statement, StatementKind};
-use crate::report::diagnostic::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span};
 
 /// The children of a pair, without punctuation and keywords.
 pub(super) fn parts(pair: Pair<'_, Rule>) -> impl Iterator<Item = Pair<'_, Rule>> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dashu_int::IBig;
 
-use crate::report::diagnostic::Span;
+use crate::report::Span;
 
 #[derive(Clone)]
 pub(crate) struct Name {

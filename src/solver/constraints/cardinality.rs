@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::linear::Linear;
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, IntSet, Propagator, Relation, Setup, Status, Var,
     Wake, Why,

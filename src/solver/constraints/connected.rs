@@ -4,7 +4,7 @@
 //! cannot be reached, which must be false, and those that alone join true cells, which must be
 //! true. The reason for either is the wall of false cells round the part that would be cut off.
 
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{
     Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Var,
     Wake, Why,

@@ -1,7 +1,7 @@
 //! Dictionary order of two lists. It prunes the first place that is not forced equal, strictly if
 //! the rest would then be out of order, which is all that can be pruned.
 
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake, Why,
 };

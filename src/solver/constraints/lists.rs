@@ -1,6 +1,6 @@
 //! What constraints on lists have in common.
 
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::IntSet;
 
 /// Each side is a description of a list, and its length.

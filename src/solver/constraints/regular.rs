@@ -6,7 +6,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{
     Assignment, Atom, Conflict, Constraint, Domains, IntSet, Priority, Propagator, Setup, Status,
     Var, Wake, Why,

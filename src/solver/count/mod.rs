@@ -1,5 +1,9 @@
 //! Ways to count solutions without visiting each.
 
-pub(crate) mod parts;
-pub(crate) mod sweep;
-pub(crate) mod symmetry;
+mod components;
+mod sweep;
+mod symmetry;
+
+pub(crate) use components::{Component, components};
+pub(crate) use sweep::{Sweep, SweepPlan};
+pub(crate) use symmetry::{Branch, Symmetries};

@@ -8,7 +8,7 @@
 mod agenda;
 mod analysis;
 mod assignment;
-pub(crate) mod bits;
+pub mod bits;
 mod clauses;
 mod constraint;
 mod differences;

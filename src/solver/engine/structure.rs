@@ -21,7 +21,8 @@ pub enum Relation {
 }
 
 impl Relation {
-    pub(crate) fn holds<N: Ord>(self, left: N, right: N) -> bool {
+    /// Whether the two sides stand in this relation.
+    pub fn holds<N: Ord>(self, left: N, right: N) -> bool {
         match self {
             Relation::Equal => left == right,
             Relation::NotEqual => left != right,

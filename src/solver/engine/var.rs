@@ -68,6 +68,12 @@ impl Var {
         value.wrapping_sub(self.offset) ^ -i64::from(self.is_flipped())
     }
 
+    /// The plain variable's values for which this view is in `set`.
+    pub(crate) fn preimage(self, set: &IntSet) -> IntSet {
+        let (_, sign, shift) = self.parts();
+        set.mapped(sign, -i128::from(sign) * shift)
+    }
+
     /// The statement `self >= value`.
     #[inline]
     pub fn at_least(self, value: i64) -> Atom {
@@ -204,7 +210,7 @@ impl Atom {
     }
 
     /// Whether the atom, which is about the variable of `x`, holds when `x` has this value.
-    pub(crate) fn about_value(self, x: Var, value: i64) -> bool {
+    pub fn about_value(self, x: Var, value: i64) -> bool {
         let (_, sign, shift) = x.parts();
         let plain = i128::from(sign) * (i128::from(value) - shift);
         self.admits(plain.clamp(i64::MIN.into(), i64::MAX.into()) as i64)

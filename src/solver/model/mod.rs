@@ -1,7 +1,11 @@
 //! Variables, constraints and an objective, and the expressions that become them.
 
-pub(crate) mod expression;
+mod expression;
 mod problem;
 
+pub(crate) use expression::{
+    Condition, Evaluator, Graph, Operation, Sum, Term, Test, TooWide, abridged, bits, floor_div_mod,
+};
+pub use expression::{Expr, Formula};
 pub use problem::{Model, ValueRule, VarRule};
 pub(crate) use problem::{Objective, Phase, Restarts};

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::report::error::Error;
-use crate::report::stop::Stop;
+use crate::report::{Error, Stop};
 use crate::solver::engine::{Assignment, Constraint, IntSet, ModelId, Outside, Var};
 use crate::solver::tuning::{Tuning, USUAL};
 
@@ -221,9 +220,7 @@ impl Model {
 
     /// Narrows the first domain of `x`.
     pub(crate) fn restrict(&mut self, x: Var, set: &IntSet) {
-        let (plain, sign, shift) = x.parts();
-        let domain = &mut self.domains[plain.index()];
-        *domain = domain.intersection(&set.mapped(sign, -i128::from(sign) * shift));
+        self.domains[x.index()] = self.domains[x.index()].intersection(&x.preimage(set));
     }
 
     /// Checks that a view is of one of this model's variables, and stays within 64 bits.
@@ -250,7 +247,7 @@ impl Model {
         let objective =
             self.objective.iter().flat_map(|objective| [objective.value, objective.cost]);
         searched.chain(objective).chain(more).try_for_each(|x| self.accept(x))?;
-        self.outsiders.iter().for_each(|outside| outside.sample(&self.domains));
+        self.stop.until_due(&self.outsiders).for_each(|outside| outside.sample(&self.domains));
         self.check_outsiders()
     }
 

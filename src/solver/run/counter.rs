@@ -6,7 +6,7 @@ use dashu_int::UBig;
 
 use super::pool::Pool;
 use super::task::Task;
-use crate::solver::count::parts::{self, Component};
+use crate::solver::count::{Component, components};
 use crate::solver::model::Model;
 use crate::solver::presolve::settled;
 use crate::solver::search::{Plan, Statistics};
@@ -29,7 +29,7 @@ impl Counter {
     /// `None` if there is plainly no solution.
     pub fn new(model: Model, plan: Plan) -> Option<Counter> {
         let model = settled(model)?;
-        let (mut product, mut waiting) = parts::split(&model);
+        let (mut product, mut waiting) = components(&model);
         waiting.sort_by_key(|part| part.vars.len());
         if waiting.is_empty() && plan.options.shard.is_some_and(|shard| shard.number > 1) {
             product = UBig::ZERO;

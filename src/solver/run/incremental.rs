@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::query::Query;
 use super::steps::Run;
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
 use crate::solver::presolve::presolve;

@@ -13,7 +13,7 @@ use super::job::Job;
 use super::shard::Splitter;
 use super::task::Task;
 use super::threads;
-use crate::solver::count::symmetry::Branch;
+use crate::solver::count::Branch;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::search::{Plan, Shard, Statistics};
 

@@ -1,6 +1,6 @@
 //! What a run is asked, and how it ended.
 
-use crate::report::error::Count;
+use crate::report::Count;
 use crate::solver::search::{Shard, Statistics};
 
 /// Which solutions a run reports, and whether it counts them all. With an objective, the solutions

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
-use crate::solver::count::symmetry::{Branch, Symmetries};
+use crate::solver::count::{Branch, Symmetries};
 use crate::solver::engine::{Atom, IntSet, Var};
 use crate::solver::model::{Model, ValueRule, VarRule};
 use crate::solver::search::{Plan, Shard};

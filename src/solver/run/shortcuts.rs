@@ -6,8 +6,7 @@
 use super::portfolio::Portfolio;
 use super::task::Task;
 use super::threads::lock;
-use crate::solver::count::sweep::SweepPlan;
-use crate::solver::count::symmetry::Branch;
+use crate::solver::count::{Branch, SweepPlan};
 use crate::solver::engine::IntSet;
 use crate::solver::model::Model;
 use crate::solver::search::Learning;

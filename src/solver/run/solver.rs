@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use super::query::{Ending, Query};
 use super::steps::{Event, Run};
-use crate::report::error::{Count, Error};
-use crate::report::stop::Stop;
+use crate::report::{Count, Error, Stop};
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
 use crate::solver::search::{Learning, Options, Order, Statistics};

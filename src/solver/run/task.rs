@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::solver::count::symmetry::Symmetries;
+use crate::solver::count::Symmetries;
 use crate::solver::engine::Outside;
 use crate::solver::model::Model;
 use crate::solver::presolve::presolve;

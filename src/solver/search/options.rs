@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::trace::Trace;
-use crate::report::stop::Stop;
+use crate::report::Stop;
 use crate::solver::engine::Atom;
 
 /// Whether the search learns clauses from its failures. This never changes the solutions.

@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::facts::{Fact, Facts};
+use super::facts::Facts;
 use super::intervals::Intervals;
-use crate::formats::flatzinc::draft::{Function, Link};
+use crate::formats::flatzinc::draft::{Function, Item, Link};
 use crate::solver::engine::{Atom, Relation, Var};
 
 /// The values that a variable may be moved to, if the facts agree.
@@ -66,12 +66,12 @@ pub(super) fn is_idle(
 }
 
 /// Whether the fact holds without the help of `var`, or only says what the root's bounds do.
-fn is_unharmed(fact: &Fact, supposed: &Intervals, var: usize, root: usize) -> bool {
+fn is_unharmed(fact: &Item, supposed: &Intervals, var: usize, root: usize) -> bool {
     match fact {
-        Fact::AnyOf(atoms, Link { atom: Atom::TRUE, .. }) => {
+        Item::AnyOf(atoms, Link { atom: Atom::TRUE, .. }) => {
             !atoms.iter().any(|&atom| atom.index() == var && supposed.allows(atom))
         }
-        Fact::Linear(terms, Relation::AtMost, _, Link { atom: Atom::TRUE, .. }) => {
+        Item::Linear(terms, Relation::AtMost, _, Link { atom: Atom::TRUE, .. }) => {
             var == root && terms.iter().filter(|term| term.1.index() != 0).count() == 1
         }
         _ => false,
@@ -79,28 +79,28 @@ fn is_unharmed(fact: &Fact, supposed: &Intervals, var: usize, root: usize) -> bo
 }
 
 /// Whether a function has a result wherever `var` moves.
-fn is_total_in(fact: &Fact, var: usize) -> bool {
+fn is_total_in(fact: &Item, var: usize) -> bool {
     match fact {
-        Fact::Function(Function::Quotient | Function::Remainder, xs, _) => xs[1].index() != var,
-        Fact::Function(Function::Power, xs, _) => xs[1].index() == 0 && xs[1].offset >= 0,
-        Fact::Function(Function::Element, xs, _) => xs[0].index() != var,
+        Item::Function(Function::Quotient | Function::Remainder, xs, _) => xs[1].index() != var,
+        Item::Function(Function::Power, xs, _) => xs[1].index() == 0 && xs[1].offset >= 0,
+        Item::Function(Function::Element, xs, _) => xs[0].index() != var,
         _ => true,
     }
 }
 
 /// The variables that can make the fact hold whatever the others are.
-fn solvable(fact: &Fact, freedoms: &[Freedom]) -> impl Iterator<Item = usize> {
+fn solvable(fact: &Item, freedoms: &[Freedom]) -> impl Iterator<Item = usize> {
     let (vars, needed): (Vec<Var>, _) = match fact {
-        Fact::Linear(terms, Relation::Equal, _, Link { atom: Atom::TRUE, .. }) => {
+        Item::Linear(terms, Relation::Equal, _, Link { atom: Atom::TRUE, .. }) => {
             let units = terms.iter().filter(|term| term.0.abs() == 1);
             (units.map(|term| term.1).collect(), Freedom::AnyInteger)
         }
-        Fact::Function(_, _, result) => (vec![*result], Freedom::AnyInteger),
-        Fact::Linear(.., link) | Fact::AnyOf(_, link) | Fact::Member(.., link) => {
+        Item::Function(_, _, result) => (vec![*result], Freedom::AnyInteger),
+        Item::Linear(.., link) | Item::AnyOf(_, link) | Item::Member(.., link) => {
             (vec![link.atom.var()], Freedom::AnyTruth)
         }
-        Fact::Odd(_) => (fact.vars(), Freedom::AnyTruth),
-        Fact::Opaque(_) => (Vec::new(), Freedom::Pinned),
+        Item::Odd(_) => (fact.vars(), Freedom::AnyTruth),
+        Item::Global(..) => (Vec::new(), Freedom::Pinned),
     };
     vars.into_iter().map(Var::index).filter(move |&var| freedoms[var] == needed)
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::{Fact, Facts};
-use crate::formats::flatzinc::draft::{Function, Link};
+use super::facts::Facts;
+use crate::formats::flatzinc::draft::{Function, Item, Link};
 use crate::solver::engine::{Atom, Relation, Var};
 
 /// How often a variable's better bounds are passed on in one propagation. Without a limit,
@@ -143,9 +143,9 @@ impl Intervals {
         self.raise(-1, x, (!atom.admits(1)).then_some(0));
     }
 
-    fn apply(&mut self, fact: &Fact) {
+    fn apply(&mut self, fact: &Item) {
         match fact {
-            Fact::Linear(terms, relation, total, link) => {
+            Item::Linear(terms, relation, total, link) => {
                 let total = i128::from(*total);
                 let [holds, fails] = conditions(*link);
                 match relation {
@@ -160,24 +160,25 @@ impl Intervals {
                     }
                 }
             }
-            Fact::Member(x, (low, high), link) => {
-                self.at_most(link.atom, 1, &[(1, *x)], (*high).into());
-                self.at_most(link.atom, -1, &[(1, *x)], -i128::from(*low));
+            Item::Member(x, set, link) => {
+                let (low, high) = set.bounds().unwrap_or((1, 0));
+                self.at_most(link.atom, 1, &[(1, *x)], high.into());
+                self.at_most(link.atom, -1, &[(1, *x)], -i128::from(low));
             }
-            Fact::AnyOf(atoms, link) => {
+            Item::AnyOf(atoms, link) => {
                 let [holds, fails] = conditions(*link);
                 self.clause(atoms.iter().copied().chain([!holds]));
                 atoms.iter().for_each(|&atom| self.clause([!atom, !fails]));
             }
-            Fact::Odd(atoms) => {
+            Item::Odd(atoms) => {
                 let is_open = |atom: &&Atom| self.allows(**atom) && self.allows(!**atom);
                 if let [&last] = atoms.iter().filter(is_open).collect::<Vec<_>>()[..] {
                     let true_ones = atoms.iter().filter(|&&atom| !self.allows(!atom)).count();
                     self.make_true(if true_ones % 2 == 0 { last } else { !last });
                 }
             }
-            Fact::Function(function, arguments, z) => self.function(*function, arguments, *z),
-            Fact::Opaque(_) => {}
+            Item::Function(function, arguments, z) => self.function(*function, arguments, *z),
+            Item::Global(..) => {}
         }
     }
 

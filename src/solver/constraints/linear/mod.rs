@@ -126,7 +126,7 @@ impl Constraint for Linear {
                             && difference::try_post(&row.mirrored(), setup))
                 }
                 Relation::AtMost => difference::try_post(&row, setup),
-                Relation::NotEqual => false,
+                _ => false,
             };
             if !is_posted {
                 row.post(self.relation, setup);

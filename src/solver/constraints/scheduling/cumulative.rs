@@ -4,7 +4,7 @@
 //! which bounds the capacity, and pushes each task off the stretches where it would not fit.
 
 use super::interval::{Interval, prepare};
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Structure, Var,
     Wake, Why,

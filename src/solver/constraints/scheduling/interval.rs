@@ -14,7 +14,7 @@ impl Interval {
         starts: Vec<Var>,
         lengths: Vec<Var>,
         names: [&str; 2],
-    ) -> Result<Vec<Interval>, crate::report::error::Error> {
+    ) -> Result<Vec<Interval>, crate::report::Error> {
         crate::solver::constraints::lists::same_length(
             (names[0], starts.len()),
             (names[1], lengths.len()),

@@ -3,7 +3,7 @@
 use super::cumulative::Cumulative;
 use super::interval::{Interval, prepare};
 use super::{detectable, precedence};
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{Assignment, Constraint, Setup, Structure, Var};
 
 /// With more tasks there would be too many pairs, and a time-table does the job alone.

@@ -4,7 +4,7 @@
 use super::cumulative::Cumulative;
 use super::interval::{Interval, prepare};
 use super::precedence;
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{Assignment, Constraint, Setup, Var};
 
 /// No two rectangles share any area.

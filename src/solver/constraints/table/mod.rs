@@ -3,7 +3,7 @@
 mod binary;
 mod compact;
 
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::solver::engine::{Assignment, Constraint, Setup, Structure, Var};
 
 /// The variables take the values of one of the rows.

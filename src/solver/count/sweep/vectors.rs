@@ -6,9 +6,13 @@ use std::sync::LazyLock;
 use super::op::Lane;
 use super::program::{BATCH, VECTOR};
 
-/// A level that this processor has. Only [`Vectors::detected`] makes one above `Portable`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Vectors {
+/// Proof that this processor has a level of vector instructions. The field is private, and only
+/// [`Vectors::available`] fills it, after asking the processor: the unsafe calls here rest on that.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors(Level);
+
+#[derive(Clone, Copy)]
+enum Level {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
@@ -36,38 +40,38 @@ impl Vectors {
     /// In rising order.
     pub fn available() -> Vec<Vectors> {
         #[allow(unused_mut, reason = "other processors have the one level")]
-        let mut levels = vec![Vectors::Portable];
+        let mut levels = vec![Level::Portable];
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
             if has!("avx2") && has!("popcnt") {
-                levels.push(Vectors::Avx2);
+                levels.push(Level::Avx2);
                 let has_all =
                     has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512cd");
-                levels.extend(has_all.then_some(Vectors::Avx512));
+                levels.extend(has_all.then_some(Level::Avx512));
             }
         }
-        levels
+        levels.into_iter().map(Vectors).collect()
     }
 
     pub fn name(self) -> &'static str {
-        ["portable", "avx2", "avx512"][self as usize]
+        ["portable", "avx2", "avx512"][self.0 as usize]
     }
 
     /// About how much work one operation on one 32-bit lane is.
     pub fn price(self) -> f64 {
-        [0.12, 0.025, 0.015][self as usize]
+        [0.12, 0.025, 0.015][self.0 as usize]
     }
 
     pub fn run(self, task: impl Vectorised) {
-        match self {
-            Vectors::Portable => task.run(),
+        match self.0 {
+            Level::Portable => task.run(),
             // SAFETY: the processor has this level.
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx2 => unsafe { x86::run_avx2(task) },
+            Level::Avx2 => unsafe { x86::run_avx2(task) },
             // SAFETY: the processor has this level.
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx512 => unsafe { x86::run_avx512(task) },
+            Level::Avx512 => unsafe { x86::run_avx512(task) },
         }
     }
 
@@ -82,8 +86,8 @@ impl Vectors {
         count: usize,
         moves: impl Iterator<Item = (usize, usize)>,
     ) -> usize {
-        match self {
-            Vectors::Portable => {
+        match self.0 {
+            Level::Portable => {
                 let (mut kept, mut length) = ([0; BATCH], 0);
                 for (lane, &word) in memory[key..key + count].iter().enumerate() {
                     kept[length % BATCH] = lane as u16;
@@ -100,10 +104,10 @@ impl Vectors {
             }
             // SAFETY: the processor has this level.
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx2 => unsafe { x86::pack_avx2(memory, key, count, moves) },
+            Level::Avx2 => unsafe { x86::pack_avx2(memory, key, count, moves) },
             // SAFETY: the processor has this level.
             #[cfg(target_arch = "x86_64")]
-            Vectors::Avx512 => unsafe { x86::pack_avx512(memory, key, count, moves) },
+            Level::Avx512 => unsafe { x86::pack_avx512(memory, key, count, moves) },
         }
     }
 }

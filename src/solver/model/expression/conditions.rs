@@ -6,7 +6,7 @@ use dashu_int::IBig;
 
 use super::graph::{Condition, Graph, Operation, Test};
 use super::sum::{Sum, Term, floor_div_mod};
-use crate::report::diagnostic::Span;
+use crate::report::Span;
 use crate::solver::engine::{Assignment, Atom, Constraint, IntSet};
 
 impl Graph {

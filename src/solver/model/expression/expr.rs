@@ -7,7 +7,7 @@ use dashu_int::IBig;
 
 use super::graph::{Condition, Graph};
 use super::sum::Sum;
-use crate::report::error::Error;
+use crate::report::Error;
 use crate::report::limits::with_stack;
 use crate::solver::engine::{Atom, Var};
 use crate::solver::model::problem::Model;

@@ -8,8 +8,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::sum::{Sum, Term, abridged, bits};
-use crate::report::diagnostic::Span;
-use crate::report::error::Error;
+use crate::report::{Error, Span};
 use crate::solver::constraints::Mapping;
 use crate::solver::engine::{Atom, Constraint, IntSet, Var};
 use crate::solver::model::problem::Model;

@@ -6,7 +6,7 @@ use dashu_int::IBig;
 
 use super::graph::{Graph, Operation, Range, TooWide};
 use super::sum::{Sum, Term};
-use crate::report::diagnostic::Span;
+use crate::report::Span;
 use crate::report::limits::with_stack;
 use crate::solver::constraints::{Apply, Clause, Element, Linear, Maximum, Product};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};

@@ -151,10 +151,19 @@ impl Graph {
             };
             function(&Vec::from_iter(ranges.iter().map(digit))).into()
         };
-        let range = match count <= self.model.tuning.max_table_rows {
-            true => hull((0..count).map(value)),
-            false => (i64::MIN.into(), i64::MAX.into()),
-        };
+        let mut range = (i64::MIN.into(), i64::MAX.into());
+        if count
+            <= self
+                .model
+                .tuning
+                .max_table_steps
+                .saturating_sub(self.lowered.tabulated)
+                .max(1)
+                .into()
+        {
+            range = hull((0..count).map(value));
+            self.lowered.tabulated += count as u64;
+        }
         self.functions.push(function);
         Ok(self.operation(Operation::Apply(self.functions.len() - 1, arguments), range))
     }

@@ -18,7 +18,7 @@ pub(crate) struct Component {
 
 /// The product of the counts that need no search, and the parts that do need one. If the
 /// stop comes, the product is 0, which is a lower bound.
-pub(crate) fn split(model: &Model) -> (UBig, Vec<Component>) {
+pub(crate) fn components(model: &Model) -> (UBig, Vec<Component>) {
     let is_open = |var: &usize| model.domains[*var].len() > 1;
     let mut values = Assignment::new(model.domains.iter().map(lowest).collect());
     let (mut partition, mut anchors) = (Partition::new(model.domains.len()), Vec::new());
