@@ -68,7 +68,8 @@ impl Instance {
         done.status.success().then(|| String::from_utf8_lossy(&done.stdout).into())
     }
 
-    /// The objective is made an output. Flattening is not timed. CP-SAT's time is its own, without the bridge's.
+    /// The objective is made an output. Flattening is not timed. CP-SAT's time is its own, without
+    /// the bridge's.
     fn solve(&self, solver: &Solver, limit: f64) -> Option<Verdict> {
         let file = NamedTempFile::with_suffix(".fzn").ok()?;
         self.minizinc(solver, 60.0, &["-c", "--no-output-ozn", "--fzn", file.path().to_str()?])?;

@@ -29,7 +29,7 @@ static TERMINAL: std::sync::LazyLock<[bool; 2]> = std::sync::LazyLock::new(|| {
 
 /// Which puzzle of many a line of JSON is about.
 #[derive(Clone, Copy, Serialize)]
-pub(super) struct Place {
+pub(super) struct PuzzleNumber {
     pub puzzle: usize,
     pub line: usize,
 }
@@ -37,7 +37,7 @@ pub(super) struct Place {
 pub(super) struct Printer<'a> {
     pub flags: &'a Solving,
     pub out: &'a mut dyn Write,
-    pub place: Option<Place>,
+    pub place: Option<PuzzleNumber>,
     pub start: Instant,
     /// Whether the last solution took several lines, and so needs an empty one after it.
     is_multiline: bool,
@@ -62,7 +62,7 @@ impl<'a> Printer<'a> {
         #[derive(Serialize)]
         struct Placed<T> {
             #[serde(flatten)]
-            place: Option<Place>,
+            place: Option<PuzzleNumber>,
             #[serde(flatten)]
             fields: T,
         }
@@ -125,7 +125,8 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    /// For a run that was cut short before it began. It returns the exit status, as the next two do.
+    /// For a run that was cut short before it began. It returns the exit status, as the next two
+    /// do.
     pub fn nothing(&mut self) -> Result<u8, Error> {
         let shard = self.flags.shard.map(|shard| (shard, String::new()));
         self.summary(&Summary { shard, ..Summary::default() }, None)

@@ -9,7 +9,7 @@ use atomic_write_file::AtomicWriteFile;
 use dashu_int::UBig;
 
 use super::flags::{Effort, Solving};
-use super::printer::{Place, Printer, look};
+use super::printer::{Printer, PuzzleNumber, look};
 use super::progress;
 use super::terminal::{Progress, draw_seed, say, say_report, try_say};
 use super::watchdog::{LOADING_PATIENCE, promptly, signal, status_of_stop};
@@ -184,7 +184,7 @@ fn one_of_many(
         writeln!(out, "{}# puzzle {puzzle}, line {line}", if puzzle > 1 { "\n" } else { "" })?;
     }
     let mut printer = Printer::new(flags, Instant::now(), out);
-    printer.place = Some(Place { puzzle, line });
+    printer.place = Some(PuzzleNumber { puzzle, line });
     let status = if flags.candidates {
         let options = Options { threads: 1, ..options.started() };
         entry.compile(&options).and_then(|program| printer.candidates(&program, &options))

@@ -1,4 +1,4 @@
-//! Disjoint sets of indices that can be joined.
+//! Disjoint sets of indices that can be joined: union-find.
 
 pub(crate) struct Partition(Vec<u32>);
 

@@ -55,15 +55,16 @@ thresholds! {
     narrowing_work: u64 = 2_000_000, 1..=20_000;
     /// After that, propagation is asked about each value of a domain up to this wide.
     max_narrowed_width: u64 = 256, 1..=256;
-    /// A longer sum is split into partial sums, so that one change does not cost a pass over it all.
+    /// A longer sum is split into partial sums, so that one change does not cost a pass over it
+    /// all.
     long_sum: usize = 2_000, 2..=30;
     partial_sum: usize = 100, 2..=3;
     /// In a model with more, sums over narrow domains are left to propagation.
     many_constraints: usize = 50_000, 1..=50_000;
     /// A smaller clique of differing variables gains too little.
     least_clique: usize = 4, 2..=4;
-    /// The most pairs to look up for cliques, edges to relax for negative cycles, and matrix entries
-    /// to compute in elimination.
+    /// The most pairs to look up for cliques, edges to relax for negative cycles, and matrix
+    /// entries to compute in elimination.
     clique_steps: usize = 5_000_000, 1..=5_000;
     cycle_steps: usize = 5_000_000, 1..=5_000;
     elimination_steps: usize = 400_000, 1..=400_000;
@@ -74,7 +75,8 @@ thresholds! {
     dense_width: u64 = 4_096, 64..=4_096;
     /// How many pairs of differing variables get a mask.
     max_masks: usize = 2_000_000, 1..=100_000;
-    /// The largest domain whose values are put to `holds` one by one. The search splits larger ones.
+    /// The largest domain whose values are put to `holds` one by one. The search splits larger
+    /// ones.
     max_filtered: u64 = 1_024, 1..=16;
     /// The most that `Setup::threshold` returns.
     max_threshold: usize = usize::MAX, 0..=300;

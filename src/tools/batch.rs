@@ -1,7 +1,8 @@
 //! One model and a file of many puzzles, on several threads, with the results in order.
 //!
 //! Where clues only fix cells, the model is compiled once and each puzzle is a question to an
-//! [`Incremental`] search. Any other puzzle, and any that has several solutions, gets an ordinary run.
+//! [`Incremental`] search. Any other puzzle, and any that has several solutions, gets an ordinary
+//! run.
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};

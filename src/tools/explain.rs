@@ -1,7 +1,8 @@
 //! Finds a minimal set of claims that cannot all hold.
 //!
-//! This is deletion-based search for a minimal unsatisfiable subset. It drops claims for as long as the rest have no solution: first in large chunks and with little
-//! patience, which steers toward a conflict that is easy to see, and at last one by one.
+//! This is deletion-based search for a minimal unsatisfiable subset. It drops claims for as long as
+//! the rest have no solution: first in large chunks and with little patience, which steers toward a
+//! conflict that is easy to see, and at last one by one.
 
 use std::fmt;
 

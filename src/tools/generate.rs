@@ -33,7 +33,8 @@ impl fmt::Display for Puzzle {
     }
 }
 
-/// Makes different puzzles for a model that uses `given`. It makes none if the model has no solution.
+/// Makes different puzzles for a model that uses `given`. It makes none if the model has no
+/// solution.
 ///
 /// ```
 /// use cpsolve::{Loader, tools::Generator};
@@ -148,7 +149,8 @@ impl<'a> Generator<'a> {
                 failures += 1;
                 continue;
             };
-            // A puzzle takes a search for each cell, each in proportion to the cells: 131 for a sudoku.
+            // A puzzle takes a search for each cell, each in proportion to the cells: 131 for a
+            // sudoku.
             spent += clues.len().pow(2) / 81 + 50;
             let has_spare_clue = is_symmetric && self.has_spare_clue(&clues)?;
             fallback = Some(Puzzle { text: self.text(&clues), has_spare_clue });
@@ -209,7 +211,8 @@ impl<'a> Generator<'a> {
         self.board.vars.is_some() && self.program.model().objective.is_none()
     }
 
-    /// Blanks the cells of a puzzle with one solution, if it then still has one. Says whether it did.
+    /// Blanks the cells of a puzzle with one solution, if it then still has one. Says whether it
+    /// did.
     fn try_without(&mut self, clues: &mut [Datum], cells: [usize; 2]) -> Result<bool, Error> {
         if clues[cells[0]] == Datum::Blank {
             return Ok(false);

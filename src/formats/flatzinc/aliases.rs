@@ -40,11 +40,11 @@ impl Aliases {
         let parents = (0..count).map(Var::new).collect();
         let mut this = Aliases { parents, meanings: vec![None; count], lows: vec![0; count] };
         let mut items = std::mem::take(&mut draft.items);
-        items.retain(|rule| {
-            this.equation(rule).and_then(|(x, y)| this.merge(draft, x, y)).is_none()
+        items.retain(|item| {
+            this.equation(item).and_then(|(x, y)| this.merge(draft, x, y)).is_none()
         });
-        items.retain(|rule| {
-            this.definition(rule).and_then(|(a, b)| this.define(&draft.domains, a, b)).is_none()
+        items.retain(|item| {
+            this.definition(item).and_then(|(a, b)| this.define(&draft.domains, a, b)).is_none()
         });
         items.append(&mut draft.items);
         draft.items = items;
@@ -88,9 +88,9 @@ impl Aliases {
         atom
     }
 
-    /// Two views, if the rule says only that they are equal.
-    fn equation(&self, rule: &Item) -> Option<(Var, Var)> {
-        match rule {
+    /// Two views, if the item says only that they are equal.
+    fn equation(&self, item: &Item) -> Option<(Var, Var)> {
+        match item {
             Item::Linear(terms, Relation::Equal, total, Link { atom: Atom::TRUE, .. }) => {
                 let [(a @ (1 | -1), x), (b @ (1 | -1), y)] = terms[..] else { return None };
                 let is_small =
@@ -123,9 +123,9 @@ impl Aliases {
         Some(())
     }
 
-    /// Two atoms, if the rule says only that both hold or neither does.
-    fn definition(&mut self, rule: &Item) -> Option<(Atom, Atom)> {
-        let (meaning, link) = match rule {
+    /// Two atoms, if the item says only that both hold or neither does.
+    fn definition(&mut self, item: &Item) -> Option<(Atom, Atom)> {
+        let (meaning, link) = match item {
             Item::Linear(terms, relation, total, link) => {
                 (self.as_atom(terms, *relation, *total)?, link)
             }

@@ -60,7 +60,7 @@ fn statement(
         "_ne" => Relation::NotEqual,
         _ => Relation::AtMost,
     };
-    let rule = match name {
+    let item = match name {
         "int_eq" | "int_ne" | "int_le" | "int_lt" => {
             read!(values => x: Var, y: Var);
             Item::Linear(vec![(1, x), (-1, y)], relation, -i64::from(name == "int_lt"), link)
@@ -114,7 +114,7 @@ fn statement(
         }
         _ => return Ok(false),
     };
-    draft.items.push(rule);
+    draft.items.push(item);
     Ok(true)
 }
 
@@ -133,7 +133,7 @@ fn function(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<b
         true => Item::Function(Function::Maximum, xs, top),
         false => Item::Function(Function::Maximum, xs.into_iter().map(|x| -x).collect(), -top),
     };
-    let rule = match name {
+    let item = match name {
         "bool2int" => {
             read!(values => b: Var, x: Var);
             Item::Linear(vec![(1, b), (-1, x)], Relation::Equal, 0, Link::ALWAYS)
@@ -172,12 +172,12 @@ fn function(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<b
         }
         _ => return Ok(false),
     };
-    draft.items.push(rule);
+    draft.items.push(item);
     Ok(true)
 }
 
 /// Tries `make` at once, so that a mistake in the arguments is reported at its place.
-fn rule<const N: usize, C: Constraint>(
+fn item<const N: usize, C: Constraint>(
     lists: [Vec<Var>; N],
     make: impl Fn([Vec<Var>; N]) -> Result<C, Error> + Send + Sync + 'static,
 ) -> Result<Item, String> {
@@ -198,14 +198,14 @@ fn rows(cells: &[i64], width: usize) -> Result<Vec<Vec<i64>>, String> {
 
 fn global(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<bool, String> {
     type Vars = Vec<Var>;
-    let rule = match name.strip_prefix("cpsolve_").unwrap_or_default() {
+    let item = match name.strip_prefix("cpsolve_").unwrap_or_default() {
         "all_different" => {
             read!(values => xs: Vars);
-            rule([xs], |[xs]| Ok(AllDifferent::new(xs)))
+            item([xs], |[xs]| Ok(AllDifferent::new(xs)))
         }
         "all_different_except" => {
             read!(values => xs: Vars, except: i64);
-            rule([xs], move |[xs]| Ok(AllDifferentExcept::new(xs, except.into())))
+            item([xs], move |[xs]| Ok(AllDifferentExcept::new(xs, except.into())))
         }
         "table" => {
             read!(values => xs: Vars, cells: Vec<i64>);
@@ -213,7 +213,7 @@ fn global(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<boo
             for (column, &x) in xs.iter().enumerate() {
                 draft.restrict(x, &rows.iter().map(|row| row[column]).collect());
             }
-            rule([xs], move |[xs]| Table::new(xs, rows.clone()))
+            item([xs], move |[xs]| Table::new(xs, rows.clone()))
         }
         "regular" => {
             read!(values => xs: Vars, symbols: IntSet, next: Vec<i64>, start: i64, accepting: Vec<i64>);
@@ -223,54 +223,54 @@ fn global(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<boo
                 let onward = symbols.iter().zip(row).filter(|&(_, to)| to != 0);
                 moves.extend(onward.map(|(symbol, to)| vec![from, symbol, to]));
             }
-            rule([xs], move |[xs]| Regular::new(xs, &moves, start, &accepting))
+            item([xs], move |[xs]| Regular::new(xs, &moves, start, &accepting))
         }
         "cardinality" => {
             read!(values => xs: Vars, counted: Vec<i64>, counts: Vars);
             counts.iter().for_each(|&x| draft.restrict(x, &(0..=xs.len() as i64).into()));
-            rule([xs, counts], move |[xs, counts]| Cardinality::new(xs, counted.clone(), counts))
+            item([xs, counts], move |[xs, counts]| Cardinality::new(xs, counted.clone(), counts))
         }
         "circuit" => {
             read!(values => next: Vars, first: i64);
-            rule([next], move |[next]| Ok(Circuit::new(next, first)))
+            item([next], move |[next]| Ok(Circuit::new(next, first)))
         }
         "subcircuit" => {
             read!(values => next: Vars, first: i64);
-            rule([next], move |[next]| Ok(Subcircuit::new(next, first)))
+            item([next], move |[next]| Ok(Subcircuit::new(next, first)))
         }
         "inverse" => {
             read!(values => f: Vars, f_first: i64, g: Vars, g_first: i64);
-            rule([f, g], move |[f, g]| Ok(Inverse::new((f, f_first), (g, g_first))))
+            item([f, g], move |[f, g]| Ok(Inverse::new((f, f_first), (g, g_first))))
         }
         "connected" => {
             read!(values => nodes: Vars, ends: Vec<i64>);
             let edges = rows(&ends, 2)?;
-            rule([nodes], move |[nodes]| Connected::graph(nodes, &edges))
+            item([nodes], move |[nodes]| Connected::graph(nodes, &edges))
         }
         "lex_less" => {
             read!(values => a: Vars, b: Vars);
-            rule([a, b], |[a, b]| Lex::less(a, b))
+            item([a, b], |[a, b]| Lex::less(a, b))
         }
         "lex_less_or_equal" => {
             read!(values => a: Vars, b: Vars);
-            rule([a, b], |[a, b]| Lex::less_or_equal(a, b))
+            item([a, b], |[a, b]| Lex::less_or_equal(a, b))
         }
         "cumulative" => {
             read!(values => starts: Vars, lengths: Vars, uses: Vars, capacity: Var);
-            rule([starts, lengths, uses, vec![capacity]], |[starts, lengths, uses, capacity]| {
+            item([starts, lengths, uses, vec![capacity]], |[starts, lengths, uses, capacity]| {
                 Cumulative::new(starts, lengths, uses, capacity[0])
             })
         }
         "no_overlap" => {
             read!(values => starts: Vars, lengths: Vars);
-            rule([starts, lengths], |[starts, lengths]| NoOverlap::new(starts, lengths))
+            item([starts, lengths], |[starts, lengths]| NoOverlap::new(starts, lengths))
         }
         "no_overlap_2d" => {
             read!(values => xs: Vars, ys: Vars, widths: Vars, heights: Vars);
-            rule([xs, ys, widths, heights], |[x, y, w, h]| NoOverlap2d::new(x, y, w, h))
+            item([xs, ys, widths, heights], |[x, y, w, h]| NoOverlap2d::new(x, y, w, h))
         }
         _ => return Ok(false),
     };
-    draft.items.push(rule?);
+    draft.items.push(item?);
     Ok(true)
 }

@@ -45,8 +45,8 @@ impl LockCounter<'_> {
         }
     }
 
-    fn count(&mut self, rule: &Item) {
-        match rule {
+    fn count(&mut self, item: &Item) {
+        match item {
             Item::Linear(terms, Relation::AtMost, _, link) if !link.is_both_ways => {
                 terms
                     .iter()
@@ -66,7 +66,7 @@ impl LockCounter<'_> {
                 self.pin([*x]);
                 self.link(*link);
             }
-            _ => self.pin(rule.vars()),
+            _ => self.pin(item.vars()),
         }
     }
 
@@ -85,15 +85,15 @@ impl LockCounter<'_> {
 pub(super) fn relax(draft: &mut Draft, aliases: &mut Aliases, pinned: &[Var]) {
     let mut counter = LockCounter { aliases, locks: vec![[0; 2]; draft.domains.len()] };
     counter.pin(pinned.iter().copied());
-    draft.items.iter().for_each(|rule| counter.count(rule));
+    draft.items.iter().for_each(|item| counter.count(item));
     let is_flag = |atom: Atom| {
         let domain = &draft.domains[atom.index()];
         domain.bounds().is_some_and(|(low, high)| {
             high.abs_diff(low) == 1 && atom.admits(low) != atom.admits(high)
         })
     };
-    for rule in &mut draft.items {
-        let Item::Linear(terms, relation, total, link @ Link { is_both_ways: true, .. }) = rule
+    for item in &mut draft.items {
+        let Item::Linear(terms, relation, total, link @ Link { is_both_ways: true, .. }) = item
         else {
             continue;
         };
@@ -110,9 +110,9 @@ pub(super) fn relax(draft: &mut Draft, aliases: &mut Aliases, pinned: &[Var]) {
 
     counter.locks.iter_mut().for_each(|locks| *locks = [0; 2]);
     counter.pin(pinned.iter().copied());
-    draft.items.iter().for_each(|rule| counter.count(rule));
-    for rule in &draft.items {
-        if let Item::AnyOf(atoms, Link { atom: Atom::TRUE, .. }) = rule
+    draft.items.iter().for_each(|item| counter.count(item));
+    for item in &draft.items {
+        if let Item::AnyOf(atoms, Link { atom: Atom::TRUE, .. }) = item
             && let [a, b] = atoms[..]
             && let [a, b] = [a, b].map(|atom| counter.aliases.atom(atom))
             && [a, b].iter().all(|&atom| {

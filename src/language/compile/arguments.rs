@@ -181,8 +181,8 @@ impl<'a, 'b> Arguments<'a, 'b> {
         })
     }
 
-    /// Checks that two parts do not mix two enums, or an enum and numbers. They are compared item by
-    /// item, and the shorter is repeated.
+    /// Checks that two parts do not mix two enums, or an enum and numbers. They are compared item
+    /// by item, and the shorter is repeated.
     pub fn alike(&self, a: Part, b: Part) -> Result<(), Error> {
         let kinds = |part: Part| {
             let (Part::Items(at) | Part::Indices(at) | Part::Column(at, ..)) = part;

@@ -148,7 +148,7 @@ impl Compiler<'_> {
         let in_prelude = PRELUDE.lines().filter_map(|line| line.strip_prefix("def "));
         let built_in = self.builtins.keys().map(String::as_str);
         defs.chain(built_in)
-            .chain(in_prelude.map(|line| Signature::name_in(line)))
+            .chain(in_prelude.map(Signature::name_in))
             .map(Rc::from)
             .collect()
     }

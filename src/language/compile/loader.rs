@@ -108,7 +108,8 @@ impl Loader {
     }
 }
 
-/// The text of a model with its loader, which the [`tools`](crate::tools) compile in ways of their own.
+/// The text of a model with its loader, which the [`tools`](crate::tools) compile in ways of their
+/// own.
 pub struct Template {
     pub(crate) loader: Loader,
     pub(crate) path: PathBuf,

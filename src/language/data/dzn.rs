@@ -11,15 +11,15 @@ use crate::report::{Diagnostic, Span, error, plural};
 mod grammar {
     #[derive(pest_derive::Parser)]
     #[grammar = "../grammar/dzn.pest"]
-    pub struct Grammar;
+    pub struct DznGrammar;
 }
-use grammar::{Grammar, Rule};
+use grammar::{DznGrammar, Rule};
 
 /// A value that cannot be read is an error only for a model that needs it.
 pub(crate) type Assignments = IndexMap<String, (Result<Datum, Diagnostic>, Span)>;
 
 pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Assignments, Diagnostic> {
-    let pairs = Grammar::parse(Rule::file, text).map_err(|error| {
+    let pairs = DznGrammar::parse(Rule::file, text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         error!(Span::new(file, at..at), "this is not `.dzn` data that cpsolve can read")
             .note("it reads `name = value;` with integers, Booleans, enum values, sets and arrays")

@@ -1,8 +1,9 @@
 //! The true cells of a grid form at most one region.
 //!
-//! A depth-first search from a true cell, over the cells that are not false, shows those that
-//! cannot be reached, which must be false, and those that alone join true cells, which must be
-//! true. The reason for either is the wall of false cells round the part that would be cut off.
+//! Tarjan's search for cut vertices, from a true cell, over the cells that are not false, shows
+//! those that cannot be reached, which must be false, and those that alone join true cells, which
+//! must be true. The reason for either is the wall of false cells round the part that would be cut
+//! off.
 
 use crate::report::Error;
 use crate::solver::engine::{

@@ -1,4 +1,4 @@
-//! A sequence that an automaton accepts. It prunes every value that it can.
+//! A sequence that an automaton accepts. It prunes every value that it can (Pesant, 2004).
 //!
 //! A backward pass finds the states from which the rest can still be accepted, and a forward pass
 //! the states that can be reached; a value stays if it leads from one of the second to one of the

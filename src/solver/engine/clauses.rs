@@ -40,7 +40,8 @@ pub(super) struct Clauses {
 }
 
 impl Clauses {
-    /// Adds a clause of two or more literals, and returns the cause with which it implies the first.
+    /// Adds a clause of two or more literals, and returns the cause with which it implies the
+    /// first.
     pub fn add(&mut self, literals: &[Literal], glue: u32) -> Cause {
         self.watches.resize_with(self.literals.len(), Vec::new);
         if let [first, second] = *literals {

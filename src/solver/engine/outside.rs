@@ -75,7 +75,8 @@ impl Outside {
         }
     }
 
-    /// Notes a fault if its structure is seen to mean something else. Counting may go by that alone.
+    /// Notes a fault if its structure is seen to mean something else. Counting may go by that
+    /// alone.
     pub fn sample(&self, domains: &[IntSet]) {
         let (vars, structure) = (&self.fence.vars, self.structure());
         let count = vars.iter().map(|&var| domains[var].len()).fold(1, u128::saturating_mul);

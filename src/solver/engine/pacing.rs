@@ -8,6 +8,8 @@ const MAX_DEBT: u32 = 100;
 /// The longest sleep, in search nodes.
 pub(super) const MAX_SLEEP: usize = sleep(MAX_DEBT);
 
+/// A square grows slowly enough to spare a propagator that is useful now and then, and still cuts
+/// an idle one to about one run in a thousand nodes.
 const fn sleep(debt: u32) -> usize {
     debt.saturating_sub(GRACE).pow(2) as usize / 8
 }

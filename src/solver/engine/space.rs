@@ -21,7 +21,8 @@ pub(crate) trait Space {
     /// The least and greatest values of `x`.
     fn bounds(&self, x: Var) -> (i64, i64);
 
-    /// The number of values of `x`, or a little more for a wide domain. It is 1 only if `x` is fixed.
+    /// The number of values of `x`, or a little more for a wide domain. It is 1 only if `x` is
+    /// fixed.
     fn size(&self, x: Var) -> u64;
 
     fn contains(&self, x: Var, value: i64) -> bool;

@@ -112,7 +112,8 @@ pub struct Model {
     pub(crate) outsiders: Vec<Arc<Outside>>,
     pub(crate) model_id: ModelId,
     pub(crate) tuning: &'static Tuning,
-    /// Only a run's own copy has one. Once it has come, presolve and engines leave their work undone.
+    /// Only a run's own copy has one. Once it has come, presolve and engines leave their work
+    /// undone.
     pub(crate) stop: Stop,
 }
 

@@ -1,5 +1,5 @@
-//! Finds groups in which every pair is constrained alike: all different, or never overlapping.
-//! A constraint on the whole group sees what no pair does, such as too few values or too little time.
+//! Finds groups in which every pair is constrained alike: all different, or never overlapping. A
+//! constraint on the whole group sees what no pair does, such as too few values or too little time.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};

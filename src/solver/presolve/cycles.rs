@@ -1,4 +1,5 @@
 //! Finds inequalities that contradict each other around a cycle, such as `x < y < z < x`.
+//! They are the negative cycles of a graph, found by Bellman and Ford's relaxation.
 //! Propagation would refute them too, but only one value at a time.
 
 use std::collections::VecDeque;

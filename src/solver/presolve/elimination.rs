@@ -73,7 +73,8 @@ pub(super) fn short_rows(
         found.into_iter().filter(|row| is_useful(row) && !stated.contains(&row)).collect();
     found.sort_by_key(|row| (row.terms.len(), weight(row)));
     found.truncate(2 * stated.len());
-    // A row as short as the stated ones is no gain where each of those defines a variable of its own.
+    // A row as short as the stated ones is no gain where each of those defines a variable of its
+    // own.
     let is_in_one_row =
         |x: Var| stated.iter().filter(|row| row.terms.iter().any(|term| term.1 == x)).count() == 1;
     if stated.iter().all(|row| row.terms.iter().any(|term| is_in_one_row(term.1))) {

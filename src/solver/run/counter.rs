@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use dashu_int::UBig;
 
+use super::context::Context;
 use super::pool::Pool;
-use super::task::Task;
 use crate::solver::count::{Component, components};
 use crate::solver::model::Model;
 use crate::solver::presolve::settled;
@@ -47,9 +47,9 @@ impl Counter {
         // Each shard must get as far as its digest, even if another component has no solution.
         let is_splitting = self.pools.front().is_some_and(Pool::is_splitting);
         if let Some(part) = self.waiting.pop_if(|_| !is_splitting) {
-            match Task::new(part.model(&self.model), self.plan.clone(), true) {
-                Some(task) => {
-                    self.pools.push_front(Pool::new(task, self.plan.options.shard.take()))
+            match Context::new(part.model(&self.model), self.plan.clone(), true) {
+                Some(context) => {
+                    self.pools.push_front(Pool::new(context, self.plan.options.shard.take()))
                 }
                 None => self.product = UBig::ZERO,
             }

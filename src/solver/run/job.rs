@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use super::context::Context;
 use super::portfolio::Portfolio;
 use super::shortcuts::Shortcuts;
-use super::task::Task;
 use super::threads::lock;
 use crate::solver::count::{Branch, Sweep};
 use crate::solver::engine::{Assignment, Atom};
@@ -42,8 +42,8 @@ pub(super) struct Job {
 
 impl Job {
     /// Those of a count are shuffled, so that the finished ones say how long the rest will take.
-    pub fn all(mut branches: Vec<Branch>, share: f64, task: &Task) -> Vec<Job> {
-        if task.counts {
+    pub fn all(mut branches: Vec<Branch>, share: f64, context: &Context) -> Vec<Job> {
+        if context.counts {
             fastrand::Rng::with_seed(0).shuffle(&mut branches);
         }
         let share = share / branches.len() as f64;
@@ -59,21 +59,22 @@ impl Job {
         matches!(self.state, JobState::Done(_))
     }
 
-    /// Works for one turn, or until it has a solution to list. Returns about how much work that was.
-    pub fn advance(&mut self, task: &Task) -> u64 {
-        let tuning = task.plan.tuning;
+    /// Works for one turn, or until it has a solution to list. Returns about how much work that
+    /// was.
+    pub fn advance(&mut self, context: &Context) -> u64 {
+        let tuning = context.plan.tuning;
         match &mut self.state {
             JobState::Done(_) => {}
             JobState::Waiting => {
                 let model = match self.branch.atoms[..] {
-                    [] => Some(task.presolved.clone()),
-                    _ => task.presolved.narrowed(&self.branch.atoms).map(Arc::new),
+                    [] => Some(context.presolved.clone()),
+                    _ => context.presolved.narrowed(&self.branch.atoms).map(Arc::new),
                 };
                 let search = |model| {
-                    JobState::Searching(Box::new(Portfolio::new(task, model)), Box::default())
+                    JobState::Searching(Box::new(Portfolio::new(context, model)), Box::default())
                 };
                 self.state = model.map_or(JobState::Done(UBig::ZERO), search);
-                return self.advance(task);
+                return self.advance(context);
             }
             JobState::Sweeping(sweep, _) => {
                 if sweep.run(tuning.turn) {
@@ -82,15 +83,15 @@ impl Job {
             }
             JobState::Searching(search, _) => loop {
                 match search.step() {
-                    Step::Solution if !task.counts => {
+                    Step::Solution if !context.counts => {
                         self.solutions.push_back(search.solution().clone());
-                        return 100 + task.presolved.domains.len() as u64;
+                        return 100 + context.presolved.domains.len() as u64;
                     }
                     Step::Solution => {
-                        task.outsiders.iter().for_each(|it| it.confirm(search.solution()))
+                        context.outsiders.iter().for_each(|it| it.confirm(search.solution()))
                     }
-                    Step::Paused if task.counts => break self.look_for_shortcut(task),
-                    Step::Paused => break self.donate_when_due(task),
+                    Step::Paused if context.counts => break self.look_for_shortcut(context),
+                    Step::Paused => break self.donate_when_due(context),
                     Step::Exhausted => break self.move_on(JobState::Done(self.found())),
                 }
             },
@@ -102,18 +103,18 @@ impl Job {
         (self.earlier, self.state) = (self.statistics(), state);
     }
 
-    fn look_for_shortcut(&mut self, task: &Task) {
+    fn look_for_shortcut(&mut self, context: &Context) {
         let JobState::Searching(search, shortcuts) = &mut self.state else { return };
-        let tuning = task.plan.tuning;
-        if shortcuts.look_around(search, task, &mut self.branch).is_none() {
+        let tuning = context.plan.tuning;
+        if shortcuts.look_around(search, context, &mut self.branch).is_none() {
             self.move_on(JobState::Done(UBig::ZERO));
         } else if let Some(children) = shortcuts.better_split(search, tuning) {
             tuning.take(Route::Symmetry);
-            self.offspring = Job::all(children, self.share, task);
+            self.offspring = Job::all(children, self.share, context);
             self.move_on(JobState::Done(UBig::ZERO));
         } else if let Some(plan) = shortcuts.better_sweep(search, tuning) {
             tuning.take(Route::Sweep);
-            *lock(&task.hint) = plan.order();
+            *lock(&context.hint) = plan.order();
             let work = plan.work().max(1.0);
             self.move_on(JobState::Sweeping(Box::new(Sweep::new(plan)), work));
         }
@@ -121,20 +122,20 @@ impl Job {
 
     /// A listing donates after each fixed amount of work, whatever the threads are doing, so that
     /// the order of its solutions does not depend on them.
-    fn donate_when_due(&mut self, task: &Task) {
-        let (tuning, model) = (task.plan.tuning, &task.presolved);
+    fn donate_when_due(&mut self, context: &Context) {
+        let (tuning, model) = (context.plan.tuning, &context.presolved);
         let size = (model.domains.len() + model.constraints.len()) as u64;
         let period = tuning.donation_work + 10 * tuning.building_work * size;
         let JobState::Searching(search, _) = &self.state else { return };
-        if search.work() / period > self.donations && task.plan.options.trace.is_none() {
+        if search.work() / period > self.donations && context.plan.options.trace.is_none() {
             self.donations += 1;
-            self.donate(task).inspect(|()| tuning.take(Route::ListingDonation));
+            self.donate(context).inspect(|()| tuning.take(Route::ListingDonation));
         }
     }
 
     /// Hands a good part of what is left over to a new job, if that is worth while.
-    pub fn donate(&mut self, task: &Task) -> Option<()> {
-        let tuning = task.plan.tuning;
+    pub fn donate(&mut self, context: &Context) -> Option<()> {
+        let tuning = context.plan.tuning;
         let job = match &mut self.state {
             JobState::Sweeping(sweep, work)
                 if sweep.remaining().max(sweep.work) > 4.0 * tuning.job_work =>
@@ -146,11 +147,11 @@ impl Job {
             JobState::Searching(search, shortcuts) => {
                 let is_committed =
                     !self.branch.is_symmetric && shortcuts.are_ruled_out(search, tuning);
-                (is_committed || !task.counts).then_some(())?;
-                let (atoms, share) = search.donate(task.counts)?;
+                (is_committed || !context.counts).then_some(())?;
+                let (atoms, share) = search.donate(context.counts)?;
                 // A sweep would count the donated branch too.
                 shortcuts.sweep = None;
-                task.counts.then(|| tuning.take(Route::CountingDonation));
+                context.counts.then(|| tuning.take(Route::CountingDonation));
                 Job::new(self.branch.narrowed(atoms), self.share * share, JobState::Waiting)
             }
             _ => return None,

@@ -5,6 +5,7 @@
 //! holds `job`s, each a portfolio on a branch of its own. Time is measured in work, never by a
 //! clock, so what is found does not depend on the machine or on the number of threads.
 
+mod context;
 mod counter;
 mod incremental;
 mod job;
@@ -15,7 +16,6 @@ mod shard;
 mod shortcuts;
 mod solver;
 mod steps;
-mod task;
 pub(crate) mod threads;
 
 pub(crate) use incremental::Incremental;

@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use dashu_int::UBig;
 
+use super::context::Context;
 use super::job::Job;
 use super::shard::Splitter;
-use super::task::Task;
 use super::threads;
 use crate::solver::count::Branch;
 use crate::solver::engine::{Assignment, Atom};
@@ -21,7 +21,7 @@ use crate::solver::search::{Plan, Shard, Statistics};
 const JOBS_PER_THREAD: usize = 64;
 
 pub(super) struct Pool {
-    task: Task,
+    context: Context,
     /// For a shard, until its branches are known.
     splitter: Option<Splitter>,
     /// A digest of the way that the search was split into shards.
@@ -34,12 +34,12 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub fn new(task: Task, shard: Option<Shard>) -> Pool {
-        let root = Branch::root(task.uses_symmetry());
+    pub fn new(context: Context, shard: Option<Shard>) -> Pool {
+        let root = Branch::root(context.uses_symmetry());
         let splitter = shard.map(|shard| Splitter::new(shard, root.clone()));
-        let jobs = Job::all(vec![root], 1.0, &task).into();
+        let jobs = Job::all(vec![root], 1.0, &context).into();
         let (split, count, statistics, work) = Default::default();
-        Pool { task, splitter, split, jobs, count, statistics, work }
+        Pool { context, splitter, split, jobs, count, statistics, work }
     }
 
     pub fn is_done(&self) -> bool {
@@ -59,24 +59,24 @@ impl Pool {
 
     /// Works for a turn or, with jobs for several threads, for a round. Returns the work.
     pub fn advance(&mut self) -> u64 {
-        let Task { presolved, plan, counts, .. } = &self.task;
+        let Context { presolved, plan, counts, .. } = &self.context;
         if let Some(splitter) = &mut self.splitter {
             if let Some((branches, split)) =
-                splitter.advance(presolved, plan, self.task.symmetries())
+                splitter.advance(presolved, plan, self.context.symmetries())
             {
                 (self.jobs, self.splitter, self.split) =
-                    (Job::all(branches, 1.0, &self.task).into(), None, split);
+                    (Job::all(branches, 1.0, &self.context).into(), None, split);
             }
             return plan.tuning.turn;
         }
         let (threads, count) = (plan.options.threads, self.jobs.len());
         if *counts && count < threads + plan.tuning.spare_jobs {
-            self.jobs.iter_mut().for_each(|job| _ = job.donate(&self.task));
+            self.jobs.iter_mut().for_each(|job| _ = job.donate(&self.context));
             self.tidy(count);
         }
-        let (work, touched) = match self.work >= 2 * self.task.plan.tuning.shared_round {
+        let (work, touched) = match self.work >= 2 * self.context.plan.tuning.shared_round {
             true if threads > 1 && self.jobs.len() > 1 => self.round(threads),
-            _ => (self.jobs.front_mut().map_or(0, |job| job.advance(&self.task)), 1),
+            _ => (self.jobs.front_mut().map_or(0, |job| job.advance(&self.context)), 1),
         };
         self.tidy(touched);
         self.work += work;
@@ -85,7 +85,7 @@ impl Pool {
 
     /// Returns the work, and how many jobs from the front may have changed.
     fn round(&mut self, threads: usize) -> (u64, usize) {
-        let Task { presolved, plan: Plan { tuning, options, .. }, .. } = &self.task;
+        let Context { presolved, plan: Plan { tuning, options, .. }, .. } = &self.context;
         let (room, mut kept) = (tuning.max_kept / presolved.domains.len() + 1, 0);
         let line = self.jobs.iter_mut().take(JOBS_PER_THREAD * threads).take_while(|job| {
             kept += job.solutions.len();
@@ -107,7 +107,7 @@ impl Pool {
                 // A listed solution may take far less than a turn.
                 let mut work = 0;
                 while work < tuning.turn && !job.is_done() {
-                    work += job.advance(&self.task);
+                    work += job.advance(&self.context);
                 }
                 spent.fetch_add(work, Relaxed);
             }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::task::Task;
+use super::context::Context;
 use super::threads;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
@@ -63,10 +63,10 @@ pub(super) struct Portfolio {
 }
 
 impl Portfolio {
-    /// `model` is the task's presolved model, or a part of it.
-    pub fn new(task: &Task, model: Arc<Model>) -> Portfolio {
+    /// `model` is the context's presolved model, or a part of it.
+    pub fn new(context: &Context, model: Arc<Model>) -> Portfolio {
         use Strategy::*;
-        let plan = &task.plan;
+        let plan = &context.plan;
         // A trace of several methods at once would tell a reader nothing.
         let is_mixed = plan.options.learning == Learning::Auto && plan.options.trace.is_none();
         let is_free = !plan.enumerates && plan.phases.is_empty() && plan.options.trace.is_none();
@@ -87,7 +87,7 @@ impl Portfolio {
             turn: None,
             solution: Assignment::new(vec![0; model.domains.len()]),
             found: 0,
-            problem: Problem { stated: task.stated.clone(), model, plan: plan.clone() },
+            problem: Problem { stated: context.stated.clone(), model, plan: plan.clone() },
         };
         strategies.into_iter().filter(|it| it.1).for_each(|it| portfolio.enlist(it.0));
         portfolio
@@ -105,8 +105,9 @@ impl Portfolio {
         });
     }
 
-    /// Shares out the work of the next round, and returns it. A round is a sixteenth of all the work
-    /// so far, which keeps both its overhead and the delay in passing on news to a small share.
+    /// Shares out the work of the next round, and returns it. A round is a sixteenth of all the
+    /// work so far, which keeps both its overhead and the delay in passing on news to a small
+    /// share.
     fn deal(&mut self) -> u64 {
         let can_finish = |it: &Contender| {
             it.weight > 0.0
@@ -140,7 +141,8 @@ impl Portfolio {
     pub fn optimise(&mut self) -> u64 {
         let (length, problem) = (self.deal(), &self.problem);
         let Plan { options, tuning, .. } = &problem.plan;
-        // Of those that finish in one round, the first in the list wins, and the later ones can stop.
+        // Of those that finish in one round, the first in the list wins, and the later ones can
+        // stop.
         let winner = AtomicUsize::new(usize::MAX);
         let mut entries =
             Vec::from_iter(self.contenders.iter_mut().enumerate().filter(|it| it.1.allowance > 0));
@@ -228,10 +230,10 @@ impl Portfolio {
         &self.solution
     }
 
-    /// Gives up the largest branch that depth-first search has yet to start: the atoms that describe
-    /// it, and its share of the tree. Each new job would have to learn all over again, so a search
-    /// stays whole unless depth-first search is doing well. A count can forget the solutions that
-    /// only learning has found, but a listing has reported them.
+    /// Gives up the largest branch that depth-first search has yet to start: the atoms that
+    /// describe it, and its share of the tree. Each new job would have to learn all over again, so
+    /// a search stays whole unless depth-first search is doing well. A count can forget the
+    /// solutions that only learning has found, but a listing has reported them.
     pub fn donate(&mut self, may_forget: bool) -> Option<(Vec<Atom>, f64)> {
         let [first, others @ ..] = &mut self.contenders[..] else { return None };
         let is_alone = others.iter().all(|other| other.method.is_none());

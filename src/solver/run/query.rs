@@ -38,7 +38,8 @@ pub enum Ending {
     Complete,
     /// It has as many solutions as were asked for.
     Enough,
-    /// It has been stopped, or has not been run to its end. There may be more, or better, solutions.
+    /// It has been stopped, or has not been run to its end. There may be more, or better,
+    /// solutions.
     #[default]
     CutShort,
     /// A FlatZinc variable has no bounds, and the values that were searched did not settle it.

@@ -3,8 +3,8 @@
 //! Search goes first, since most branches are small. While it has not finished, the job spends a
 //! bounded share of its time on preparing the other two.
 
+use super::context::Context;
 use super::portfolio::Portfolio;
-use super::task::Task;
 use super::threads::lock;
 use crate::solver::count::{Branch, SweepPlan};
 use crate::solver::engine::IntSet;
@@ -30,7 +30,8 @@ fn is_ready(plan: &SweepPlan, tuning: &Tuning) -> bool {
 }
 
 impl Shortcuts {
-    /// The branches that symmetry leaves, once search has spent an eighth of what they cost to start.
+    /// The branches that symmetry leaves, once search has spent an eighth of what they cost to
+    /// start.
     pub fn better_split(&mut self, search: &Portfolio, tuning: &Tuning) -> Option<Vec<Branch>> {
         self.children.take_if(|children| {
             8.0 * search.work() as f64 > tuning.job_work * children.len() as f64
@@ -50,17 +51,17 @@ impl Shortcuts {
     pub fn look_around(
         &mut self,
         search: &Portfolio,
-        task: &Task,
+        context: &Context,
         branch: &mut Branch,
     ) -> Option<()> {
-        let (work, tuning) = (search.work() as f64, task.plan.tuning);
+        let (work, tuning) = (search.work() as f64, context.plan.tuning);
         if self.domains.is_empty() {
-            self.domains = task.presolved.narrowed(&branch.atoms)?.settled_domains()?;
-            self.domains.truncate(task.stated.domains.len());
-            if task.plan.options.learning != Learning::On {
+            self.domains = context.presolved.narrowed(&branch.atoms)?.settled_domains()?;
+            self.domains.truncate(context.stated.domains.len());
+            if context.plan.options.learning != Learning::On {
                 let (model, hint) = (
-                    Model { domains: self.domains.clone(), ..Model::clone(&task.stated) },
-                    lock(&task.hint).clone(),
+                    Model { domains: self.domains.clone(), ..Model::clone(&context.stated) },
+                    lock(&context.hint).clone(),
                 );
                 self.sweep = SweepPlan::new(&model, &hint);
             }
@@ -69,7 +70,7 @@ impl Shortcuts {
         if branch.is_symmetric && (self.sweep.is_some() || work > tuning.job_work / 2.0) {
             branch.is_symmetric = false;
             let symmetries =
-                (expected > 8.0 * tuning.job_work).then(|| task.symmetries()).flatten();
+                (expected > 8.0 * tuning.job_work).then(|| context.symmetries()).flatten();
             self.children =
                 symmetries.and_then(|symmetries| symmetries.split(branch, &self.domains));
             self.children
@@ -102,6 +103,7 @@ impl Shortcuts {
         let plan =
             self.sweep.as_ref().filter(|plan| self.children.is_none() && is_ready(plan, tuning))?;
         let work = search.work() as f64;
+        // The fraction is squared because early estimates of it are too hopeful.
         let is_near_the_end = work < search.fraction_done().powi(2) * plan.work();
         let keeps_searching = Shortcuts::beats(search, plan)
             .unwrap_or(work < plan.work() / tuning.sweep_trial || is_near_the_end);

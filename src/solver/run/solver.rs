@@ -73,7 +73,8 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// Sets whether a count looks for symmetries, as it does at first. This never changes the count.
+    /// Sets whether a count looks for symmetries, as it does at first. This never changes the
+    /// count.
     pub fn symmetry(mut self, is_wanted: bool) -> Solver<'a> {
         self.options.symmetry = is_wanted;
         self

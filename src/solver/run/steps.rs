@@ -6,12 +6,12 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use rustc_hash::FxHashSet;
 
+use super::context::Context;
 use super::counter::Counter;
 use super::pool::Pool;
 use super::portfolio::Portfolio;
 use super::query::{Ending, Query, Summary};
 use super::shard::Fingerprint;
-use super::task::Task;
 use crate::report::{Count, Error};
 use crate::solver::count::Symmetries;
 use crate::solver::engine::{Assignment, Atom};
@@ -35,7 +35,7 @@ pub enum Event {
     Over,
 }
 
-enum Stage {
+enum State {
     Starting,
     /// Looking for one solution, or for the optimum.
     Optimising(Box<Portfolio>),
@@ -67,7 +67,7 @@ pub struct Run {
     model: Arc<Model>,
     pub(crate) options: Options,
     query: Query,
-    stage: Stage,
+    state: State,
     ending: Option<Ending>,
     /// The latest solution, or the best so far, and the least that any can cost.
     latest: Option<Assignment>,
@@ -77,7 +77,7 @@ pub struct Run {
     /// Beside `seen`: a count of the solutions, which tells when only repeats are left.
     counter: Option<Box<Run>>,
     listed: u64,
-    /// Of the stages that are over.
+    /// Of the searches that are over.
     earlier: Statistics,
     work: u64,
 }
@@ -87,7 +87,7 @@ impl Run {
         let options = options.started();
         model.stop = options.stop.clone();
         model.validate(options.assumptions.iter().map(|atom| atom.var()))?;
-        Ok(Run::at(Stage::Starting, Arc::new(model), options, query))
+        Ok(Run::at(State::Starting, Arc::new(model), options, query))
     }
 
     /// A run that has only to report what an [`Incremental`](super::Incremental) search found.
@@ -97,16 +97,16 @@ impl Run {
         query: Query,
         (all, earlier): (Vec<Assignment>, Statistics),
     ) -> Run {
-        Run { earlier, ..Run::at(Stage::Known(all), model, options, query) }
+        Run { earlier, ..Run::at(State::Known(all), model, options, query) }
     }
 
-    fn at(stage: Stage, model: Arc<Model>, options: Options, query: Query) -> Run {
+    fn at(state: State, model: Arc<Model>, options: Options, query: Query) -> Run {
         let (ending, latest, least_cost, seen, counter, listed, earlier, work) = Default::default();
         Run {
             model,
             options,
             query,
-            stage,
+            state,
             ending,
             latest,
             least_cost,
@@ -132,7 +132,8 @@ impl Run {
         Ok(Event::Over)
     }
 
-    /// Runs to the end, and returns the solutions that it reports. [`Error::Stopped`] if it is cut short.
+    /// Runs to the end, and returns the solutions that it reports. [`Error::Stopped`] if it is cut
+    /// short.
     pub(crate) fn collect(mut self) -> Result<Vec<Assignment>, Error> {
         let mut all = Vec::new();
         while let Some(solution) = self.next_solution()? {
@@ -165,7 +166,7 @@ impl Run {
         model
     }
 
-    /// Starts the stage that is needed next. A count starts afresh, even after a listing.
+    /// Starts the search that is needed next. A count starts afresh, even after a listing.
     fn start(&mut self) -> Event {
         let goal = match self.query {
             Query::ONE => Goal::One,
@@ -175,45 +176,47 @@ impl Run {
         let model = self.narrowed();
         let plan = Plan::new(&model, &self.options, goal);
         self.seen = (plan.separates[..] != model.is_visible[..]).then(FxHashSet::default);
-        let stage = if plan.enumerates && goal == Goal::Count && self.options.trace.is_none() {
-            Counter::new(model, plan).map(|counter| Stage::Counting(Box::new(counter)))
+        let state = if plan.enumerates && goal == Goal::Count && self.options.trace.is_none() {
+            Counter::new(model, plan).map(|counter| State::Counting(Box::new(counter)))
         } else {
-            Task::new(model, plan, false).map(|task| match task.plan.enumerates {
-                true => Stage::Listing(Box::new(Pool::new(task, self.options.shard))),
-                false => Stage::Optimising(Box::new(Portfolio::new(&task, task.presolved.clone()))),
+            Context::new(model, plan, false).map(|context| match context.plan.enumerates {
+                true => State::Listing(Box::new(Pool::new(context, self.options.shard))),
+                false => {
+                    State::Optimising(Box::new(Portfolio::new(&context, context.presolved.clone())))
+                }
             })
         };
-        self.enter(stage.unwrap_or(Stage::Known(Vec::new())));
+        self.enter(state.unwrap_or(State::Known(Vec::new())));
         Event::Paused
     }
 
-    fn enter(&mut self, stage: Stage) {
-        (self.earlier, self.stage) = (self.statistics(), stage);
+    fn enter(&mut self, state: State) {
+        (self.earlier, self.state) = (self.statistics(), state);
     }
 
     fn advance(&mut self) -> Result<Event, Error> {
         let is_proved = self.query == Query::ONE && self.objective().is_some();
         let (is_enough, is_traced) = (self.listed >= self.query.most, self.options.trace.is_some());
-        let ending = match &mut self.stage {
+        let ending = match &mut self.state {
             _ if is_enough && is_proved => Ending::Complete,
             _ if is_enough && !self.query.counts => Ending::Enough,
-            Stage::Optimising(_) => return self.optimise(),
+            State::Optimising(_) => return self.optimise(),
             // This comes before the rest, since a count that the stop has cut short may look empty.
             _ if self.options.stop.is_due() => Ending::CutShort,
-            Stage::Starting => return Ok(self.start()),
-            Stage::Listing(_) if is_enough && !is_traced => return Ok(self.start()),
-            Stage::Known(all) if all.is_empty() => Ending::Complete,
-            Stage::Known(all) => {
+            State::Starting => return Ok(self.start()),
+            State::Listing(_) if is_enough && !is_traced => return Ok(self.start()),
+            State::Known(all) if all.is_empty() => Ending::Complete,
+            State::Known(all) => {
                 let solution = all.remove(0);
                 return Ok(self.report(solution));
             }
-            Stage::Counting(counter) if counter.is_done() => Ending::Complete,
-            Stage::Counting(counter) => {
+            State::Counting(counter) if counter.is_done() => Ending::Complete,
+            State::Counting(counter) => {
                 self.work += counter.advance();
                 return Ok(Event::Paused);
             }
-            Stage::Listing(pool) if pool.is_done() => Ending::Complete,
-            Stage::Listing(pool) => {
+            State::Listing(pool) if pool.is_done() => Ending::Complete,
+            State::Listing(pool) => {
                 let Some(solution) = pool.take().or_else(|| {
                     self.work += pool.advance();
                     pool.take()
@@ -234,7 +237,7 @@ impl Run {
     /// Passes on what the last round found, or else runs another.
     fn optimise(&mut self) -> Result<Event, Error> {
         let known = self.objective();
-        let Stage::Optimising(portfolio) = &mut self.stage else { return Ok(Event::Paused) };
+        let State::Optimising(portfolio) = &mut self.state else { return Ok(Event::Paused) };
         let (standing, goal) = (&portfolio.standing, self.model.objective);
         if standing
             .best
@@ -249,7 +252,7 @@ impl Run {
             self.solution()?;
             self.least_cost =
                 self.latest.as_ref().zip(goal).map(|(best, goal)| best.value(goal.cost));
-            self.enter(Stage::Known(Vec::new()));
+            self.enter(State::Known(Vec::new()));
             return Ok(match self.latest.clone() {
                 Some(best) if self.query == Query::ONE => self.report(best),
                 Some(_) => self.start(),
@@ -277,7 +280,7 @@ impl Run {
         }
         let options =
             Options { order: Order::Free, trace: None, shard: None, ..self.options.clone() };
-        let new = || Box::new(Run::at(Stage::Starting, self.model.clone(), options, Query::COUNT));
+        let new = || Box::new(Run::at(State::Starting, self.model.clone(), options, Query::COUNT));
         let counter = self.counter.get_or_insert_with(new);
         _ = counter.step(self.model.tuning.turn);
         counter.ending == Some(Ending::Complete) && counter.found() == self.listed
@@ -286,7 +289,7 @@ impl Run {
     /// The latest solution or, while optimising, the best so far. It has been checked against every
     /// constraint.
     pub fn solution(&self) -> Result<Option<&Assignment>, Error> {
-        if let (Stage::Optimising(_), Some(best)) = (&self.stage, &self.latest) {
+        if let (State::Optimising(_), Some(best)) = (&self.state, &self.latest) {
             self.model.verify(best)?;
         }
         Ok(self.latest.as_ref())
@@ -298,16 +301,16 @@ impl Run {
 
     fn found(&self) -> Count {
         let counted =
-            if let Stage::Counting(counter) = &self.stage { counter.found() } else { UBig::ZERO };
+            if let State::Counting(counter) = &self.state { counter.found() } else { UBig::ZERO };
         Count(counted.max(self.listed.into()))
     }
 
     fn statistics(&self) -> Statistics {
-        let current = match &self.stage {
-            Stage::Optimising(portfolio) => portfolio.statistics(),
-            Stage::Listing(pool) => pool.statistics(),
-            Stage::Counting(counter) => counter.statistics(),
-            Stage::Starting | Stage::Known(_) => Statistics::default(),
+        let current = match &self.state {
+            State::Optimising(portfolio) => portfolio.statistics(),
+            State::Listing(pool) => pool.statistics(),
+            State::Counting(counter) => counter.statistics(),
+            State::Starting | State::Known(_) => Statistics::default(),
         };
         [self.earlier, current].into_iter().sum()
     }
@@ -332,9 +335,9 @@ impl Run {
     }
 
     fn pools(&self) -> Vec<&Pool> {
-        match &self.stage {
-            Stage::Listing(pool) => vec![pool],
-            Stage::Counting(counter) => counter.pools.iter().collect(),
+        match &self.state {
+            State::Listing(pool) => vec![pool],
+            State::Counting(counter) => counter.pools.iter().collect(),
             _ => Vec::new(),
         }
     }
@@ -346,8 +349,8 @@ impl Run {
 
     /// The decisions in force, first to last.
     pub(crate) fn decisions(&self) -> Vec<Atom> {
-        match &self.stage {
-            Stage::Optimising(portfolio) => decisions(&[], portfolio.path()),
+        match &self.state {
+            State::Optimising(portfolio) => decisions(&[], portfolio.path()),
             _ => self.pools().first().map(|pool| pool.decisions()).unwrap_or_default(),
         }
     }
@@ -358,9 +361,9 @@ impl Run {
     }
 
     fn fingerprint(&self, shard: Shard) -> String {
-        let split = match &self.stage {
-            Stage::Listing(pool) => &pool.split,
-            Stage::Counting(counter) => &counter.split,
+        let split = match &self.state {
+            State::Listing(pool) => &pool.split,
+            State::Counting(counter) => &counter.split,
             _ => "",
         };
         let (mut fingerprint, version) = (Fingerprint::default(), env!("CARGO_PKG_VERSION"));

@@ -1,4 +1,5 @@
-//! Ranks atoms by their part in recent conflicts, and after them the variables.
+//! Ranks atoms by their part in recent conflicts, and after them the variables: the VSIDS rule of
+//! Chaff, with the growing increment of MiniSat.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,5 @@
-//! Chooses decisions: by the model's `search` statements, and then by failure counts.
+//! Chooses decisions: by the model's `search` statements, and then by domain size over failure
+//! count, after the dom/wdeg rule (Boussemart, Hemery, Lecoutre and Sais, 2004).
 
 use super::plan::Plan;
 use crate::solver::engine::{Atom, Space, Var};

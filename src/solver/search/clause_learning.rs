@@ -1,4 +1,5 @@
-//! Search with clause learning: activity-based branching, saved values, restarts and backjumps.
+//! Lazy clause generation (Ohrimenko, Stuckey and Codish, 2009), with activity-based
+//! branching, saved values, restarts and backjumps.
 //!
 //! It enumerates without blocking clauses. After a solution it flips the deepest open decision,
 //! and that level becomes the *floor*, which no backjump or restart goes below. So the decisions
@@ -271,6 +272,7 @@ impl Method for ClauseLearning {
 
     fn handicap(&mut self) -> f64 {
         // Clauses are worth most when they leave out most of the decisions that led to them.
+        // The full handicap comes at about two levels in three, or at 50 levels in a clause.
         let [glue, depth] = self.typical;
         (2.5 * (glue / depth).powi(2)).max(glue / 50.0).clamp(0.25, 1.0)
     }

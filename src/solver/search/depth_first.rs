@@ -169,6 +169,7 @@ impl<S: Space + Send> Method for DepthFirst<S> {
         if work >= 2 * latest.0 {
             self.milestones = [latest, (work, done)];
         }
+        // The share of what was left that the latest doubling of the work has finished.
         // Early branches are much the largest, so even a search that will soon end looks slow.
         match (done - done_before) / (1.0 - done_before) {
             0.1.. => 0.1,

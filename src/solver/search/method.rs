@@ -108,8 +108,8 @@ pub(crate) trait Method: Send {
 
     fn work(&self) -> u64;
 
-    /// How much its turns should count against it: less than 1 if it seems on course, and more if it
-    /// seems to be getting nowhere. It is asked after each turn.
+    /// How much its turns should count against it: less than 1 if it seems near its end, and more
+    /// if it seems to be getting nowhere. It is asked after each turn.
     fn handicap(&mut self) -> f64 {
         1.0
     }

@@ -1,5 +1,6 @@
-//! Large-neighbourhood search (Shaw, 1998): keeps most of the best solution, and searches the rest for a better
-//! one. It improves on a poor first solution far sooner than a complete search, and proves nothing.
+//! Large-neighbourhood search (Shaw, 1998): keeps most of the best solution, and searches the rest
+//! for a better one. It improves on a poor first solution far sooner than a complete search, and
+//! proves nothing.
 
 use indexmap::IndexSet;
 
@@ -68,6 +69,8 @@ impl Neighbourhood {
 impl Method for Neighbourhood {
     fn run(&mut self, limit: u64) -> Step {
         while self.work() < limit {
+            // It settles at the size where about five neighbourhoods in six are searched to the
+            // end.
             let factor = match self.search.run(limit) {
                 Step::Solution => {
                     self.tuning.take(Route::NeighbourhoodImproves);

@@ -126,7 +126,8 @@ impl Ring {
         Ring::new(&rules, count, count, top)
     }
 
-    /// Few solutions, often behind a long dead end, perhaps with helpers, an order and an objective.
+    /// Few solutions, often behind a long dead end, perhaps with helpers, an order and an
+    /// objective.
     pub fn tight(random: &mut Rng) -> Ring {
         let (count, top) = (random.usize(6..=8), random.i64(3..=4));
         let tests = ["=", "=", "<=", "!="];

@@ -22,8 +22,8 @@ fn power(a: &[Vec<i64>]) -> bool {
     (if a[1][0] < 0 { 1i64.checked_div(size) } else { Some(size) }) == Some(a[2][0])
 }
 
-/// Each argument is `i`nt, `b`ool, `c`onstant, `s`et or constant `t`ruth, and an array if in
-/// upper case. A `?` means that there are `_reif` and `_imp` forms, and a `!` that a result may follow.
+/// Each argument is `i`nt, `b`ool, `c`onstant, `s`et or constant `t`ruth, and an array if in upper
+/// case. A `?` means that there are `_reif` and `_imp` forms, and a `!` that a result may follow.
 const BUILT_INS: [(&str, &str, Meaning); 35] = [
     ("int_eq", "ii?", |a| a[0] == a[1]),
     ("int_ne", "ii?", |a| a[0] != a[1]),

@@ -1,8 +1,8 @@
 //! Shows that the far values of a hidden variable add no solution.
 //!
-//! In `(let { var int: z; constraint z = x * y } in z > 5) \/ b`, nothing bounds `z` when `b` holds.
-//! But a far `z` makes the first half false, so the solution does not rest on it: move `z` to any
-//! value, compute again what is defined from it, and it is still a solution.
+//! In `(let { var int: z; constraint z = x * y } in z > 5) \/ b`, nothing bounds `z` when `b`
+//! holds. But a far `z` makes the first half false, so the solution does not rest on it: move `z`
+//! to any value, compute again what is defined from it, and it is still a solution.
 
 use rustc_hash::FxHashMap;
 

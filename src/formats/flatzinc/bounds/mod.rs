@@ -1,8 +1,8 @@
 //! Ranges for the variables that were declared as plain `var int`.
 //!
-//! A bound is *derived* if it leaves the output variables and the objective all the values that they
-//! could take. Any other is *invented*, and may cut off solutions, so a search that exhausts it has
-//! proved nothing.
+//! A bound is *derived* if it leaves the output variables and the objective all the values that
+//! they could take. Any other is *invented*, and may cut off solutions, so a search that exhausts
+//! it has proved nothing.
 //!
 //! Bounds are derived by propagation in `intervals`, then by shaving (Martin and Shmoys, 1996): the
 //! values past a bound go if assuming them fails, or if `dominance` shows that they add nothing.
@@ -134,7 +134,8 @@ impl Knowledge {
         }
     }
 
-    /// Bisects for the highest floor that one side of `var` can have, and says whether there is one.
+    /// Bisects for the highest floor that one side of `var` can have, and says whether there is
+    /// one.
     fn shave_side(&mut self, facts: &Facts, var: usize, side: usize) -> bool {
         let (x, direction) = (Var::new(var), [1, -1][side]);
         let ceiling = self.intervals.floors(var)[1 - side].map_or(FAR, |floor| FAR.min(-floor));

@@ -1,5 +1,5 @@
-//! Bounds consistency: an interval that holds as many variables as values (a Hall interval) is
-//! closed to all the others.
+//! Bounds consistency (after López-Ortiz, Quimper, Tromp and van Beek, 2003): an interval that
+//! holds as many variables as values (a Hall interval) is closed to all the others.
 //!
 //! Taking the variables by their upper bounds, each gets the least free value from its lower bound
 //! on. A run of taken values that reaches the current upper bound is a Hall interval. This raises

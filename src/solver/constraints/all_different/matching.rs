@@ -1,4 +1,4 @@
-//! Domain consistency, for values that fit in one word.
+//! Domain consistency by matching (Régin, 1994), for values that fit in one word.
 //!
 //! Keep each open variable matched to a value of its own. From a value, step to the other values
 //! of the variable that holds it. If no free value can be reached that way, the values reached are

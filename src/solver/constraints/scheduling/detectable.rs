@@ -1,4 +1,4 @@
-//! Detectable precedences and overload checking, for tasks that run one at a time.
+//! Detectable precedences and overload checking (Vilím, 2004), for tasks that run one at a time.
 //!
 //! If a task cannot end before another's latest start, the other comes first. A task then starts
 //! no earlier than all such others can be done. A second copy, on mirrored time, does the ends.

@@ -1,5 +1,5 @@
-//! Compact-table: a bit for each row that is still possible, and for each value a mask of the rows
-//! that have it. A value goes when none of its rows is left.
+//! Compact-table (Demeulenaere and others, 2016): a bit for each row that is still possible, and
+//! for each value a mask of the rows that have it. A value goes when none of its rows is left.
 
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{

@@ -53,7 +53,8 @@ impl Sweep {
     pub fn run(&mut self, work: u64) -> bool {
         let limit = self.work + work as f64;
         while self.work < limit {
-            // A full batch is the cheapest, and going deep first keeps the buffers from overflowing.
+            // A full batch is the cheapest, and going deep first keeps the buffers from
+            // overflowing.
             let waiting = &self.machine.waiting[..];
             let full = waiting.iter().take(self.stage + 2).rposition(|&nodes| nodes >= BATCH);
             let Some(stage) = full.or_else(|| waiting.iter().position(|&nodes| nodes > 0)) else {

@@ -178,6 +178,7 @@ fn greedy_order(shape: &Shape) -> Vec<usize> {
             let mut scores: Vec<f64> =
                 shape.domains.iter().map(|bits| bits.count_ones().into()).collect();
             for (score, memberships) in scores.iter_mut().zip(&shape.memberships) {
+                // The chance that a value is not among those that the group has used up.
                 for &(group, _) in memberships {
                     *score *= 1.0
                         - taken[group]

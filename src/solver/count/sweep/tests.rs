@@ -63,7 +63,7 @@ fn every_order_and_instruction_set_counts_what_brute_force_does() {
                 count += sweep.solutions();
             }
             assert_eq!(count, expected, "seed {seed} with {}: {model:?}", vectors.name());
-            swept += usize::from(expected > 0 && vectors == Vectors::Portable);
+            swept += usize::from(expected > 0 && vectors.name() == "portable");
         }
     }
     assert!(swept > 1_500, "only {swept} models had solutions and suited a sweep");

@@ -1,9 +1,10 @@
 //! Finds the permutations of the literals that keep their colours and map rows to rows.
 //!
-//! Colours are hashes, refined until each says all it can about a literal's surroundings. Giving
-//! one literal a colour of its own and refining again, until all differ, leads to a *base*. A
-//! symmetry is another way down that meets the same colours. Each one is checked against the rows,
-//! so a clash of hashes or a search that gives up can only make the group smaller.
+//! This is individualisation and refinement, as in McKay's nauty. Colours are hashes, refined until
+//! each says all it can about a literal's surroundings. Giving one literal a colour of its own and
+//! refining again, until all differ, leads to a *base*. A symmetry is another way down that meets
+//! the same colours. Each one is checked against the rows, so a clash of hashes or a search that
+//! gives up can only make the group smaller.
 
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::rules::{KernelRule, KernelTerm};
-use super::words::{MAX_VARS, Pending, Vars, Words};
+use super::words::{MAX_VARS, Pending, VarSet, Words};
 use super::{Kernel, MAX_RULES};
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::constraint::Constraint;
@@ -71,7 +71,8 @@ impl KernelBuilder {
                 Ones(bits).all(|bit| set.contains(x.apply(base + bit as i64))).then_some(())?;
             }
             Structure::AllDifferent(xs) => {
-                // A variable is never its own open neighbour, so one that stands twice would be missed.
+                // A variable is never its own open neighbour, so one that stands twice would be
+                // missed.
                 (1..xs.len()).all(|at| !xs[..at].contains(&xs[at])).then_some(())?;
                 self.differ(xs)?;
                 self.optional.extend(self.spread(xs));
@@ -153,7 +154,7 @@ impl KernelBuilder {
             Box::new(Words { bits, open: [!0; _], watchers: [0; _], fixed: [0; _], pending });
         let count = degrees.len();
         let (mut neighbours, mut patterns) =
-            (vec![Vars::default(); count], vec![[0; 2]; count * count]);
+            (vec![VarSet::default(); count], vec![[0; 2]; count * count]);
         for var in 0..count {
             for &Edge { to, pattern, .. } in differences.leaving(var) {
                 neighbours[var][to as usize / 64] |= 1 << (to % 64);

@@ -9,7 +9,7 @@ mod rules;
 mod words;
 
 use rules::KernelRule;
-use words::{MAX_VARS, Pending, Vars, Words};
+use words::{MAX_VARS, Pending, VarSet, Words};
 
 use super::bits::{Ones, shifted, span};
 use super::domains::Conflict;
@@ -26,7 +26,7 @@ pub(crate) struct Kernel {
     degrees: Vec<f32>,
     /// The variables that each must differ from. If `x` is fixed at bit `b`, and its pattern for
     /// `y` is `[down, up]`, then `y` loses `down >> (63 - b)` and `up << b`.
-    neighbours: Vec<Vars>,
+    neighbours: Vec<VarSet>,
     patterns: Vec<[u64; 2]>,
     /// The optional rules come last, so that they run when nothing else is waiting.
     rules: Vec<KernelRule>,
@@ -43,7 +43,7 @@ pub(crate) struct Kernel {
     passed: u128,
     /// The words of each level but the current one.
     saved: Vec<u64>,
-    saved_open: Vec<Vars>,
+    saved_open: Vec<VarSet>,
     culprit: Result<usize, [u32; 2]>,
     work: u64,
 }

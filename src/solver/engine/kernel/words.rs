@@ -4,7 +4,7 @@
 pub(super) const MAX_VARS: usize = 256;
 
 /// A set of variables.
-pub(super) type Vars = [u64; MAX_VARS / 64];
+pub(super) type VarSet = [u64; MAX_VARS / 64];
 
 /// What has yet to be done about changes: the rules to run, and the length of `Words::fixed`.
 #[derive(Clone, Copy, Default)]
@@ -16,7 +16,7 @@ pub(super) struct Pending {
 pub(super) struct Words {
     pub bits: [u64; MAX_VARS],
     /// The variables that have not yet passed their values on to their neighbours.
-    pub open: Vars,
+    pub open: VarSet,
     /// The rules that each variable is in.
     pub watchers: [u128; MAX_VARS],
     /// Variables that have just been left with one value, or with none.

@@ -2,7 +2,7 @@
 //!
 //! It picks a violated constraint and one of its variables, and tries a new value: for a sum, one
 //! toward the total. If another variable of the same all-different has that value, the two swap,
-//! so a permutation stays one. A move for the worse is sometimes kept, as in annealing.
+//! so a permutation stays one. A move for the worse is sometimes kept, as in simulated annealing.
 
 mod landscape;
 

@@ -1,7 +1,7 @@
 //! Calls that between them reach every override.
 //!
-//! `$a` to `$d` range over -1..3, `$m` and `$n` over 0..2, `$p` to `$t` are Booleans, and `$e` to `$g`
-//! belong to `enum E = {A, B, C}`.
+//! `$a` to `$d` range over -1..3, `$m` and `$n` over 0..2, `$p` to `$t` are Booleans, and `$e` to
+//! `$g` belong to `enum E = {A, B, C}`.
 
 /// Each is compared with the standard's decomposition: plain, reified, half-reified and negated.
 pub const REIFIABLE: &[&str] = &[

@@ -8,7 +8,7 @@ use crate::solver::model::Model;
 use crate::solver::presolve::presolve;
 use crate::solver::search::Plan;
 
-pub(super) struct Task {
+pub(super) struct Context {
     /// Presolve adds implied constraints, which would hide symmetries and slow a sweep.
     pub stated: Arc<Model>,
     pub presolved: Arc<Model>,
@@ -22,13 +22,13 @@ pub(super) struct Task {
     pub hint: Mutex<Vec<usize>>,
 }
 
-impl Task {
+impl Context {
     /// `None` if presolve shows that there is no solution.
-    pub fn new(stated: Model, plan: Plan, counts: bool) -> Option<Task> {
+    pub fn new(stated: Model, plan: Plan, counts: bool) -> Option<Context> {
         let presolved = Arc::new(presolve(stated.clone()).ok()?);
         let outsiders = stated.constraints.iter().filter_map(Outside::of).collect();
         let (stated, (symmetries, hint)) = (Arc::new(stated), Default::default());
-        Some(Task { stated, presolved, plan, counts, outsiders, symmetries, hint })
+        Some(Context { stated, presolved, plan, counts, outsiders, symmetries, hint })
     }
 
     pub fn uses_symmetry(&self) -> bool {
