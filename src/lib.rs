@@ -13,6 +13,9 @@
 //!
 //! Without its default feature `cli`, the crate has no command line, and compiles for WebAssembly.
 
+// Traces and some of the printing serve the command line alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(feature = "cli")]
 pub mod cli;
 mod formats;
