@@ -108,6 +108,7 @@ impl Printed {
     /// A list is its items with spaces between, and a grid its rows on lines of their own.
     pub fn write(&self, text: &mut String, enums: &[Enum]) {
         match self {
+            Printed::Number(digit @ 0..=9) => text.push(char::from(b'0' + *digit as u8)),
             Printed::Number(number) => text.push_str(itoa::Buffer::new().format(*number)),
             Printed::Cell(cell) => text.push_str(cell),
             Printed::List(..) if self.depth() == 1 => self.write_items(text, " ", enums),
@@ -147,12 +148,14 @@ impl Printed {
     }
 
     /// The columns that it takes, and whether it ends in a digit.
+    #[inline]
     fn measure(&self, enums: &[Enum]) -> (usize, bool) {
+        if let Printed::Number(0..=9) = self { (1, true) } else { self.measure_text(enums) }
+    }
+
+    fn measure_text(&self, enums: &[Enum]) -> (usize, bool) {
         if let Printed::Number(number) = self {
-            return (
-                usize::from(*number < 0) + number.unsigned_abs().max(1).ilog10() as usize + 1,
-                true,
-            );
+            return (itoa::Buffer::new().format(*number).len(), true);
         }
         let mut text = String::new();
         self.write(&mut text, enums);

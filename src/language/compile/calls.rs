@@ -147,10 +147,7 @@ impl Compiler<'_> {
         let defs = self.modules.visible(scope, Namespace::Functions).map(|(name, _)| name);
         let in_prelude = PRELUDE.lines().filter_map(|line| line.strip_prefix("def "));
         let built_in = self.builtins.keys().map(String::as_str);
-        defs.chain(built_in)
-            .chain(in_prelude.map(Signature::name_in))
-            .map(Rc::from)
-            .collect()
+        defs.chain(built_in).chain(in_prelude.map(Signature::name_in)).map(Rc::from).collect()
     }
 
     fn unknown_function(&self, name: &Name, scope: &Scope) -> Diagnostic {

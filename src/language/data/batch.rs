@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::cells::{is_cell, is_separator, words};
 use super::datum::{Datum, Size};
-use super::grid::read_grid;
+use super::grid::{one_digit_a_cell, read_grid};
 use super::letters;
 use super::line::Line;
 use super::skipping::Sections;
@@ -26,7 +26,8 @@ impl Entry {
     /// The cells, row by row, or `None` if they do not fit the shape.
     pub fn cells(&self, shape: &[usize]) -> Option<Vec<Datum>> {
         let sizes: Vec<Size> = shape.iter().map(|&length| Size::Known(length)).collect();
-        read_grid(0, &self.text, "", &sizes).ok().map(Datum::into_cells)
+        one_digit_a_cell(&self.text, &sizes)
+            .or_else(|| read_grid(0, &self.text, "", &sizes).ok().map(Datum::into_cells))
     }
 }
 

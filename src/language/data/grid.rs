@@ -38,12 +38,17 @@ pub(super) fn read_grid(
     name: &str,
     shape: &[Size],
 ) -> Result<Datum, Diagnostic> {
-    one_digit_a_cell(text, shape).map_or_else(|| any_layout(file, text, name, shape), Ok)
+    match (shape, one_digit_a_cell(text, shape)) {
+        (&[Size::Known(rows), Size::Known(width)], Some(cells)) => {
+            Ok(nest(&mut cells.into_iter(), &[rows, width]))
+        }
+        _ => any_layout(file, text, name, shape),
+    }
 }
 
 /// The two layouts of large collections, which have no other reading: `53..7....` on one line, and
 /// rows such as `5 3 . .`.
-fn one_digit_a_cell(text: &str, shape: &[Size]) -> Option<Datum> {
+pub(super) fn one_digit_a_cell(text: &str, shape: &[Size]) -> Option<Vec<Datum>> {
     let &[Size::Known(rows @ 2..), Size::Known(width @ 2..)] = shape else { return None };
     let (text, count) = (text.trim_matches([' ', '\n']), rows.checked_mul(width)?);
     let stride = [1, 2].into_iter().find(|&stride| {
@@ -54,9 +59,9 @@ fn one_digit_a_cell(text: &str, shape: &[Size]) -> Option<Datum> {
         [b'.', ..] => Some(Datum::Blank),
         _ => piece[0].is_ascii_digit().then(|| Datum::Integer((piece[0] - b'0').into())),
     };
-    let cells: Vec<Datum> =
-        text.as_bytes().chunks(stride).enumerate().map(cell).collect::<Option<_>>()?;
-    Some(nest(&mut cells.into_iter(), &[rows, width]))
+    let mut cells = Vec::with_capacity(count);
+    cells.extend(text.as_bytes().chunks(stride).enumerate().map_while(cell));
+    (cells.len() == count).then_some(cells)
 }
 
 fn any_layout(file: u32, text: &str, name: &str, shape: &[Size]) -> Result<Datum, Diagnostic> {
@@ -383,7 +388,11 @@ fn a_grid_of_digits_has_no_other_reading() {
         }
         let (text, sizes) = (String::from_utf8(text).unwrap(), shape.map(Size::Known));
         if let Some(cells) = one_digit_a_cell(&text, &sizes) {
-            assert_eq!(Some(cells), any_layout(0, &text, "", &sizes).ok(), "{shape:?} {text:?}");
+            assert_eq!(
+                Some(cells),
+                any_layout(0, &text, "", &sizes).ok().map(Datum::into_cells),
+                "{shape:?} {text:?}"
+            );
             read += 1;
         }
     }
