@@ -92,7 +92,7 @@ impl LiteralGraph {
                     .for_each(|literal| graph.roles[literal.0 as usize] = LiteralRole::Pinned);
                 graph.size += literals.len();
             }
-            (graph.size <= MAX_CELLS).then_some(())?;
+            (graph.size <= MAX_CELLS && !model.stop.is_due()).then_some(())?;
         }
         graph.occurrences = vec![Vec::new(); graph.literals.len()];
         for (index, row) in (0..).zip(&graph.rows) {
