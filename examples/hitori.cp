@@ -1,16 +1,13 @@
-# Hitori: shade cells so that no line repeats a number, no shaded cells touch,
+# Hitori: shade cells so that no row or column repeats an unshaded number, no shaded cells share a side,
 # and the rest hang together.
-param board[n, n]
-let hidden = min(board) - 1  # a number that is not on the board
+param board = []  # another name for the clues
+param clues[rows, cols] = board
+var shaded[rows, cols] in bool
 
-var shaded[n, n] in bool
-
-let seen = [[if shaded[r, c] then hidden else board[r, c] for c in 1..n] for r in 1..n]
-for i in 1..n {
-    all_different_except(seen[i, ..], hidden)
-    all_different_except(seen[.., i], hidden)
+for line in lines(clues), [_, alike] in grouped([[clues[p], p] for p in line]) where len(alike) > 1 {
+    count(not shaded[alike]) <= 1
 }
-for r in 1..n, c in 1..n { shaded[r, c] -> not any(neighbours(shaded, r, c)) }
-connected([[not cell for cell in row] for row in shaded])
+separated(shaded)
+connected(not shaded)
 
-show [[if shaded[r, c] then "#" else "{board[r, c]}" for c in 1..n] for r in 1..n]
+show [[if shaded[r, c] then "#" else "{clues[r, c]}" for c in 1..cols] for r in 1..rows]

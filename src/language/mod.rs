@@ -2,5 +2,6 @@
 
 pub(crate) mod compile;
 pub(crate) mod data;
+mod library;
 mod pasted;
 pub(crate) mod syntax;

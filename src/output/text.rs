@@ -1,7 +1,7 @@
 //! Solutions as text.
 
 use super::layout::{Look, Printed};
-use crate::language::compile::{Dimension, Kind, Program, Text, Value};
+use crate::language::compile::{Dimension, Kind, Program, Text, Value, cell_name};
 use crate::solver::engine::{Assignment, IntSet};
 use crate::solver::model::Evaluator;
 
@@ -25,7 +25,7 @@ impl Program {
             for (label, value) in &shown.items {
                 let printed = look.drawn(self.printed(value, values, &mut evaluator, look));
                 // A string, or a list that is built on the spot, has no name to go by.
-                if matches!(value, Value::Text(_)) || label.starts_with('[') {
+                if matches!(value, Value::Text(_) | Value::String(_)) || label.starts_with('[') {
                     printed.write(&mut text, &self.enums);
                     text.push('\n');
                 } else {
@@ -74,18 +74,19 @@ impl Program {
                 None => "undefined".into(),
             },
             Value::Set(set, kind) => self.set_text(set, *kind),
+            Value::String(text) => text.to_string(),
+            Value::Cell(cell) => cell_name(*cell),
+            Value::Optional(_, item) => return self.printed(item, values, evaluator, look),
             Value::List(list) => {
-                let dimension = Dimension {
-                    first: list.first,
-                    length: list.items.len(),
-                    kind: list.index_kind,
-                };
+                let is_there = |item: &&Value| !matches!(item, Value::Optional(it, _) if !evaluator.holds(*it));
+                let items = Vec::from_iter(list.items.iter().filter(is_there));
+                let dimension =
+                    Dimension { first: list.first, length: items.len(), kind: list.index_kind };
                 let items =
-                    list.items.iter().map(|item| self.printed(item, values, evaluator, look));
+                    items.into_iter().map(|item| self.printed(item, values, evaluator, look));
                 return Printed::List(dimension, items.collect());
             }
             Value::Text(text) => match &**text {
-                Text::Characters(text) => text.clone(),
                 Text::Joined(pieces) => pieces.iter().fold(String::new(), |mut text, piece| {
                     self.printed(piece, values, evaluator, look).write(&mut text, &self.enums);
                     text

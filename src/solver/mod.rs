@@ -4,7 +4,7 @@ pub mod constraints;
 pub(crate) mod count;
 pub(crate) mod engine;
 pub(crate) mod model;
-mod partition;
+pub(crate) mod partition;
 pub(crate) mod presolve;
 pub(crate) mod run;
 pub(crate) mod search;

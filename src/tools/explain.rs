@@ -65,8 +65,23 @@ pub struct Blamed {
     /// The loop variables and arguments in force, outermost first, with their values as text.
     #[serde(serialize_with = "as_values")]
     pub bindings: Vec<(String, String)>,
+    /// If the statement is in a def, the one in the model that called it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call: Option<Caller>,
     #[serde(skip)]
     statement: (Span, String),
+}
+
+/// A statement that calls a def.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Caller {
+    /// Its file.
+    pub file: String,
+    /// Its line, from 1.
+    pub line: usize,
+    /// Its text.
+    pub text: String,
 }
 
 fn as_values<S: Serializer>(
@@ -111,6 +126,11 @@ pub fn explain(template: &Template, options: &Options) -> Result<Explanation, Er
                 line,
                 text,
                 bindings,
+                call: claim.call.map(|call| program.quote(call)).map(|(file, line, text)| Caller {
+                    file: file.into(),
+                    line,
+                    text,
+                }),
                 statement: (claim.span, source),
             });
         }
@@ -137,10 +157,15 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut all = Vec::from_iter(&self.conflict);
-        all.sort_by_key(|it| (it.statement.0.file, it.statement.0.start));
-        for same in all.chunk_by(|a, b| a.statement == b.statement) {
-            let Blamed { file, line, statement: (_, source), .. } = same[0];
+        all.sort_by_key(|it| {
+            (it.statement.0.file, it.statement.0.start, it.call.as_ref().map(|call| call.line))
+        });
+        for same in all.chunk_by(|a, b| a.statement == b.statement && a.call == b.call) {
+            let Blamed { file, line, statement: (_, source), call, .. } = same[0];
             writeln!(f, "\n{file}:{line}: {source}")?;
+            if let Some(Caller { file, line, text }) = call {
+                writeln!(f, "  called at {file}:{line}: {text}")?;
+            }
             for Blamed { text, bindings, .. } in same {
                 let clue = (text != source).then(|| text.clone());
                 let word = if clue.is_some() { "clue" } else { "for" };

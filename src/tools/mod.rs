@@ -8,7 +8,7 @@ mod merge;
 
 pub use batch::{Batch, BatchEntry};
 pub use candidates::{Candidates, candidates};
-pub use explain::{Blamed, Explanation, explain};
+pub use explain::{Blamed, Caller, Explanation, explain};
 pub use generate::{Generator, Puzzle};
 pub use merge::merge;
 

@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, ItemFn, ItemMod, ItemUse, UseTree};
 
 /// A folder may import only from those before it. The files of `solver` itself come first in it.
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "report",
     "solver",
     "solver/engine",
@@ -19,6 +19,7 @@ const LAYERS: [&str; 18] = [
     "solver/run",
     "solver/testkit",
     "language",
+    "language/library",
     "language/syntax",
     "language/data",
     "language/compile",

@@ -6,8 +6,8 @@ use super::draft::{Draft, Function, Item, Link};
 use super::value::{FlatValue, argument};
 use crate::report::{Error, plural};
 use crate::solver::constraints::{
-    AllDifferent, AllDifferentExcept, Cardinality, Circuit, Connected, Cumulative, Inverse, Lex,
-    NoOverlap, NoOverlap2d, Regular, Subcircuit, Table,
+    AllDifferent, AllDifferentExcept, Cardinality, Circuit, Connected, Cumulative, Forest, Inverse,
+    Lex, Loop, NoOverlap, NoOverlap2d, Regular, Subcircuit, Table,
 };
 use crate::solver::engine::{Atom, Constraint, IntSet, Relation, Var};
 
@@ -196,6 +196,11 @@ fn rows(cells: &[i64], width: usize) -> Result<Vec<Vec<i64>>, String> {
     }
 }
 
+fn edges(ends: &[i64]) -> Result<Vec<[usize; 2]>, String> {
+    let node = |end: i64| usize::try_from(end).map_err(|_| format!("{end} is not a node"));
+    rows(ends, 2)?.iter().map(|edge| Ok([node(edge[0])?, node(edge[1])?])).collect()
+}
+
 fn global(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<bool, String> {
     type Vars = Vec<Var>;
     let item = match name.strip_prefix("cpsolve_").unwrap_or_default() {
@@ -244,8 +249,18 @@ fn global(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<boo
         }
         "connected" => {
             read!(values => nodes: Vars, ends: Vec<i64>);
-            let edges = rows(&ends, 2)?;
+            let edges = edges(&ends)?;
             item([nodes], move |[nodes]| Connected::graph(nodes, &edges))
+        }
+        "loop" => {
+            read!(values => ends: Vec<i64>, used: Vars);
+            let edges = edges(&ends)?;
+            item([used], move |[used]| Loop::new(&edges, used))
+        }
+        "forest" => {
+            read!(values => ends: Vec<i64>, used: Vars);
+            let edges = edges(&ends)?;
+            item([used], move |[used]| Forest::new(&edges, used))
         }
         "lex_less" => {
             read!(values => a: Vars, b: Vars);

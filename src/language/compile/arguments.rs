@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::compiler::{Call, Compiler, Result};
 use super::value::{Kind, Number, Value, verdict};
 use crate::report::{Diagnostic, Error, Span};
@@ -179,6 +182,25 @@ impl<'a, 'b> Arguments<'a, 'b> {
             };
             rows.items.iter().map(row).collect()
         })
+    }
+
+    /// A list of edges, each a pair of any constants. These nodes are numbered from 0, in the order
+    /// that they come.
+    pub fn edges(&mut self) -> Result<Vec<[usize; 2]>, Error> {
+        let mut nodes = IndexSet::<_, FxBuildHasher>::default();
+        self.read(|this, value, span| {
+            this.compiler.edges(value, span, |compiler, end| {
+                Ok(nodes.insert_full(compiler.key(end, span)?).0)
+            })
+        })
+    }
+
+    /// A list of edges, each a pair of indices or cells of an earlier argument, which is numbered
+    /// from 0. They arrive as places among its items, row by row from 0.
+    pub fn edges_in(&mut self, argument: usize) -> Result<Vec<[usize; 2]>, Error> {
+        let nodes = self.call.values.get(argument).cloned();
+        let nodes = nodes.ok_or_else(|| Error::Invalid("an argument is missing".into()))?;
+        self.read(|this, value, span| this.compiler.edges_in(&nodes, value, span))
     }
 
     /// Checks that two parts do not mix two enums, or an enum and numbers. They are compared item

@@ -6,7 +6,7 @@
 use dashu_int::IBig;
 
 use super::compiler::{Compiler, Result};
-use super::value::{Kind, Number, Value};
+use super::value::{Kind, Number};
 use crate::language::syntax::tree::Operator;
 use crate::report::{Span, error, limits};
 use crate::solver::model::{Condition, Sum, bits, floor_div_mod};
@@ -49,7 +49,7 @@ impl Compiler<'_> {
     }
 
     /// The numerators of two fractions over one denominator, and that denominator.
-    fn common(&mut self, a: &Number, b: &Number) -> (Sum, Sum, Sum) {
+    pub fn common(&mut self, a: &Number, b: &Number) -> (Sum, Sum, Sum) {
         if a.bottom == b.bottom {
             return (a.top.clone(), b.top.clone(), a.bottom.clone());
         }
@@ -198,41 +198,5 @@ impl Compiler<'_> {
             self.result(top, bottom, [&a, &b], span)
         });
         Ok(extreme?.expect("there is a number"))
-    }
-
-    pub fn compare(
-        &mut self,
-        operator: Operator,
-        a: &Value,
-        b: &Value,
-        spans: [Span; 2],
-    ) -> Result<Value> {
-        if let (Value::Integer(a), Value::Integer(b)) = (a, b) {
-            return Ok(Value::Bool(match operator {
-                Operator::Equal => a == b,
-                Operator::NotEqual => a != b,
-                Operator::Less => a < b,
-                Operator::AtMost => a <= b,
-                Operator::Greater => a > b,
-                _ => a >= b,
-            }));
-        }
-        let (a, b) = (self.scalar(a, spans[0])?, self.scalar(b, spans[1])?);
-        self.same_kind(a.kind, b.kind, spans[0].to(spans[1]))?;
-        let (p, q, _) = self.common(&a, &b);
-        let difference = p.minus(q);
-        let holds = match operator {
-            Operator::Equal => self.graph.is_zero(difference),
-            Operator::NotEqual => !self.graph.is_zero(difference),
-            Operator::Less => self.graph.at_most_zero(difference.shifted(1)),
-            Operator::AtMost => self.graph.at_most_zero(difference),
-            Operator::Greater => !self.graph.at_most_zero(difference),
-            _ => !self.graph.at_most_zero(difference.shifted(1)),
-        };
-        let defined = self.graph.both(a.defined, b.defined);
-        Ok(crate::language::compile::value::verdict(
-            self.graph.both(defined, holds),
-            a.is_constant && b.is_constant,
-        ))
     }
 }

@@ -1,16 +1,15 @@
 //! Finds the function that a call names, and calls it.
 //!
-//! A model's defs come first, then the registry, and then the prelude.
+//! A model's defs come first, then the registry, and then the standard library.
 
 use std::rc::Rc;
 
 use super::compiler::{Call, Compiler, Result, Signature};
 use super::scope::{Block, Meaning, Namespace, Scope};
-use super::value::{Value, verdict};
+use super::standard;
+use super::value::{Kind, Value};
 use crate::language::syntax::tree::{Body, Def, Name, Node};
 use crate::report::{Diagnostic, Span, did_you_mean, error, limits, plural};
-
-const PRELUDE: &str = include_str!("../library/prelude.cp");
 
 /// Functions that other languages have.
 const HABITS: [(&[&str], &str); 9] = [
@@ -38,32 +37,43 @@ impl Compiler<'_> {
         {
             let call = match def.parameters.len() == arguments.len() {
                 true => self.evaluate_each(arguments, scope, span)?,
-                false => self.evaluate_call(&signature_of(&def, false), arguments, scope, span)?,
+                false => self.evaluate_call(&signature_of(&def), arguments, scope, span)?,
             };
             return self.call_def(&def, &home, call);
         }
-        if let Some((signature, function)) = self.builtins.get(&*name.text) {
+        let built_in = self.builtins.get(&*name.text);
+        if built_in.is_none_or(|it| !it.0.takes(arguments.len()))
+            && let Some(callee) = self.standard_def(&name.text, arguments.len())?
+        {
+            let call = match &callee.def.parameters[..] {
+                [only] if &*only.text == "items" => self.evaluate_flat(arguments, scope, span)?,
+                _ => self.evaluate_each(arguments, scope, span)?,
+            };
+            return self.call_standard(&callee, call);
+        } else if let Some((signature, function)) = built_in {
             let call = self.evaluate_call(signature, arguments, scope, span)?;
             return function(self, call);
         }
-        let prelude = self.prelude()?;
-        let Some(Meaning::Function(def, home)) =
-            self.modules.find(&prelude, Namespace::Functions, &name.text).cloned()
-        else {
-            return Err(self.unknown_function(name, scope));
-        };
-        let flattens = matches!(&def.parameters[..], [only] if &*only.text == "items");
-        let call = self.evaluate_call(&signature_of(&def, flattens), arguments, scope, span)?;
-        let mut parts = Vec::new();
-        for item in self.flatten(&call.values, span)? {
-            let number = self.scalar(&item, span)?;
-            let number = self.whole(number, span)?;
-            parts.push(verdict(number.defined, number.is_constant));
+        match standard::signatures(&name.text).next() {
+            Some((signature, _)) => Err(wrong_count(&signature, arguments.len(), span)),
+            None => Err(self.unknown_function(name, scope)),
         }
-        // The user has not seen the prelude, so its errors are put at the call.
-        let at_call = |error: Diagnostic| error!(span, "in `{}`: {}", name.text, error.0.message);
-        parts.push(self.call_def(&def, &home, call).map_err(at_call)?);
-        self.join(&parts, true, span)
+    }
+
+    fn evaluate_flat(&mut self, arguments: &[Node], scope: &Scope, span: Span) -> Result<Call> {
+        let values = self.eval_all(arguments, scope)?;
+        let items = match &values[..] {
+            [Value::List(list)]
+                if list.depth == 1
+                    && (list.first, list.index_kind) == (1, Kind::Integer)
+                    && list.blank.is_none() =>
+            {
+                self.tick(list.size as u64 / 4, span)?;
+                values
+            }
+            _ => vec![Value::list(self.flatten(&values, span)?)],
+        };
+        Ok(Call { values: items, spans: vec![span], span })
     }
 
     fn evaluate_call(
@@ -73,28 +83,11 @@ impl Compiler<'_> {
         scope: &Scope,
         span: Span,
     ) -> Result<Call> {
-        let Some(counts) = signature.counts() else {
-            let values = self.eval_all(arguments, scope)?;
-            return Ok(Call {
-                values: vec![Value::list(self.flatten(&values, span)?)],
-                spans: vec![span],
-                span,
-            });
-        };
-        if !counts.contains(&arguments.len()) {
-            let least = if counts.start() < counts.end() {
-                format!("{} or ", counts.start())
-            } else {
-                String::new()
-            };
-            let wanted = plural(*counts.end(), "argument");
-            let message =
-                format!("`{}` takes {least}{wanted}, not {}", signature.name(), arguments.len());
-            return Err(
-                Diagnostic::new(span, message).hint(format!("it is called as `{}`", signature.0))
-            );
+        match signature.counts {
+            None => self.evaluate_flat(arguments, scope, span),
+            _ if signature.takes(arguments.len()) => self.evaluate_each(arguments, scope, span),
+            _ => Err(wrong_count(signature, arguments.len(), span)),
         }
-        self.evaluate_each(arguments, scope, span)
     }
 
     fn evaluate_each(&mut self, arguments: &[Node], scope: &Scope, span: Span) -> Result<Call> {
@@ -105,13 +98,15 @@ impl Compiler<'_> {
         })
     }
 
-    fn call_def(&mut self, def: &Def, home: &Scope, call: Call) -> Result<Value> {
-        self.calls += 1;
+    pub fn call_def(&mut self, def: &Rc<Def>, home: &Scope, call: Call) -> Result<Value> {
+        self.calls += u64::from(self.library_call.is_none());
         limits::check(self.calls.into(), limits::CALLS, "calls", call.span)?;
         if self.call_depth >= limits::NESTING {
             return Err(limits::too_deep(call.span));
+        } else if let Some(result) = self.memo.recall(def, &call.values) {
+            return Ok(result);
         }
-        let mut scope = home.inner();
+        let (mut scope, steps, givens) = (home.inner(), self.steps, self.givens.len());
         for (name, value) in def.parameters.iter().zip(&call.values) {
             self.declare(&mut scope, name, Meaning::Value(value.clone()))?;
         }
@@ -121,33 +116,24 @@ impl Compiler<'_> {
             Body::Block(body) => self.collect(body, &scope, Block::in_def()),
         };
         self.call_depth -= 1;
-        result.map_err(|error| {
+        let result = result.map_err(|error| {
             let bindings = def.parameters.iter().zip(&call.values).rev();
-            let error =
+            let mut error =
                 bindings.fold(error, |error, (name, value)| self.with_binding(error, name, value));
-            if error.0.labels.len() < 4 { error.label(call.span, "in this call") } else { error }
-        })
-    }
-
-    pub fn prelude_file(&self) -> Option<u32> {
-        self.prelude.as_ref().map(|(file, _)| *file)
-    }
-
-    /// It is parsed only when a call needs it.
-    fn prelude(&mut self) -> Result<Scope> {
-        if let Some((_, scope)) = &self.prelude {
-            return Ok(scope.clone());
+            // Of a long chain of calls, the first few and the model's own are shown.
+            error.0.labels.truncate(3);
+            error.label(call.span, "in this call")
+        })?;
+        if home.is_top_level() && givens == self.givens.len() {
+            self.memo.offer(def, call.values, &result, self.steps - steps);
         }
-        let (file, scope) = self.load_library("prelude.cp", PRELUDE.into())?;
-        self.prelude = Some((file, scope.clone()));
-        Ok(scope)
+        Ok(result)
     }
 
-    pub fn function_names(&self, scope: &Scope) -> Vec<Rc<str>> {
+    pub fn function_names<'s>(&'s self, scope: &'s Scope) -> impl Iterator<Item = &'s str> {
         let defs = self.modules.visible(scope, Namespace::Functions).map(|(name, _)| name);
-        let in_prelude = PRELUDE.lines().filter_map(|line| line.strip_prefix("def "));
-        let built_in = self.builtins.keys().map(String::as_str);
-        defs.chain(built_in).chain(in_prelude.map(Signature::name_in)).map(Rc::from).collect()
+        defs.chain(self.builtins.keys().map(String::as_str))
+            .chain(standard::names("def").map(|it| -> &str { it }))
     }
 
     fn unknown_function(&self, name: &Name, scope: &Scope) -> Diagnostic {
@@ -164,20 +150,27 @@ impl Compiler<'_> {
             .iter()
             .find(|(names, _)| names.contains(&&**text))
             .map(|(_, hint)| hint.to_string());
-        error.maybe_hint(
-            habit.or_else(|| {
-                did_you_mean(text, self.function_names(scope).iter().map(|name| &**name))
-            }),
-        )
+        error.maybe_hint(habit.or_else(|| did_you_mean(text, self.function_names(scope))))
     }
 }
 
-fn signature_of(def: &Def, flattens: bool) -> Signature {
+fn signature_of(def: &Def) -> Signature {
     let parameters: Vec<&str> = def.parameters.iter().map(|name| &*name.text).collect();
-    Signature(format!(
-        "{}({}{})",
-        def.name.text,
-        parameters.join(", "),
-        if flattens { "..." } else { "" }
-    ))
+    Signature::new(&format!("{}({})", def.name.text, parameters.join(", ")))
+}
+
+fn wrong_count(signature: &Signature, count: usize, span: Span) -> Diagnostic {
+    let (least, most) = signature.counts.clone().unwrap_or(0..=0).into_inner();
+    let least = if least < most { format!("{least} or ") } else { String::new() };
+    let error = error!(
+        span,
+        "`{}` takes {least}{}, not {count}",
+        signature.name(),
+        plural(most, "argument")
+    );
+    let others = standard::signatures(signature.name())
+        .map(|it| it.0.text)
+        .filter(|it| *it != signature.text);
+    let ways = Vec::from_iter([signature.text.clone()].into_iter().chain(others));
+    error.hint(format!("it is called as `{}`", ways.join("` or `")))
 }

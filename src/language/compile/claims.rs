@@ -4,7 +4,7 @@ use super::clues::{Claim, Claims};
 use super::compiler::{Compiler, Result};
 use super::scope::{Block, Meaning, Namespace, Scope};
 use super::value::Value;
-use crate::language::syntax::tree::{Body, Name, Node, NodeKind};
+use crate::language::syntax::tree::{Body, Def, Name, Node, NodeKind};
 use crate::report::Span;
 use crate::solver::model::Condition;
 
@@ -18,8 +18,10 @@ impl Compiler<'_> {
     ) -> Result<()> {
         match &mut self.claims {
             Some(_) if condition == Condition::TRUE => {}
-            Some(Claims { made, bindings }) => {
-                made.push(Claim { condition, span, bindings: bindings.clone(), clue })
+            Some(Claims { made, bindings, call }) => {
+                let span = self.library_call.unwrap_or(span);
+                let call = call.filter(|&call| call != span);
+                made.push(Claim { condition, span, call, bindings: bindings.clone(), clue })
             }
             None => self.graph.require(condition)?,
         }
@@ -65,6 +67,33 @@ impl Compiler<'_> {
         }
     }
 
+    fn run_apart(
+        &mut self,
+        def: &Def,
+        home: &Scope,
+        values: Vec<Value>,
+        call: Span,
+        block: &mut Block,
+    ) -> Result<()> {
+        let (Body::Block(body), Some(claims)) = (&def.body, &mut self.claims) else {
+            return Ok(());
+        };
+        let (outer, mut inner) = (claims.call, home.inner());
+        claims.call = outer.or(Some(call));
+        self.with_own_bindings(|compiler| {
+            for (name, value) in def.parameters.iter().zip(values) {
+                // A call of the library is quoted with its arguments.
+                if compiler.library_call.is_none() {
+                    compiler.note_binding(name, &value);
+                }
+                compiler.declare(&mut inner, name, Meaning::Value(value))?;
+            }
+            compiler.run(body, &mut inner.inner(), block)
+        })?;
+        self.claims.iter_mut().for_each(|claims| claims.call = outer);
+        Ok(())
+    }
+
     /// If the constraints are being kept apart, takes a statement that calls `given`, or a def with
     /// a block, piece by piece. Says whether it did.
     pub fn take_apart(&mut self, expr: &Node, scope: &Scope, block: &mut Block) -> Result<bool> {
@@ -72,17 +101,29 @@ impl Compiler<'_> {
             return Ok(false);
         };
         match self.modules.find(scope, Namespace::Functions, &name.text).cloned() {
-            Some(Meaning::Function(def, home)) => {
-                let Body::Block(body) = &def.body else { return Ok(false) };
+            Some(Meaning::Function(def, home)) if matches!(def.body, Body::Block(_)) => {
                 // Calling it first reports any mistake in the usual way.
                 self.eval(expr, scope)?;
-                let (values, mut inner) = (self.eval_all(arguments, scope)?, home.inner());
-                self.with_own_bindings(|compiler| {
-                    for (name, value) in def.parameters.iter().zip(values) {
-                        compiler.note_binding(name, &value);
-                        compiler.declare(&mut inner, name, Meaning::Value(value))?;
-                    }
-                    compiler.run(body, &mut inner.inner(), block)
+                let values = self.eval_all(arguments, scope)?;
+                self.run_apart(&def, &home, values, expr.span, block)?;
+            }
+            None if !self
+                .builtins
+                .get(&*name.text)
+                .is_some_and(|it| it.0.takes(arguments.len()))
+                && let Some(callee) = self.standard_def(&name.text, arguments.len())?
+                && matches!(callee.def.body, Body::Block(_))
+                && !callee.is_strict =>
+            {
+                // What a library says of its own helpers would mean nothing to the user.
+                let whole = self.eval(expr, scope)?;
+                let condition = self.condition(&whole, expr.span)?;
+                if self.graph.helper_in(condition).is_some() {
+                    return self.impose(whole, expr.span, block).map(|()| true);
+                }
+                let (values, home) = (self.eval_all(arguments, scope)?, self.standard_scope());
+                self.in_library(&name.text, expr.span, |compiler| {
+                    compiler.run_apart(&callee.def, &home, values, expr.span, block)
                 })?;
             }
             None if &*name.text == "given" => {

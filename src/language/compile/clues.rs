@@ -10,6 +10,8 @@ use crate::solver::model::Condition;
 pub(crate) struct Claim {
     pub condition: Condition,
     pub span: Span,
+    /// If that is in a def, the statement of the model that called it.
+    pub call: Option<Span>,
     /// The loop variables and arguments in force, outermost first, with the text of their values.
     pub bindings: Vec<(String, String)>,
     /// For a clue, its cell and value.
@@ -20,6 +22,7 @@ pub(crate) struct Claim {
 pub(super) struct Claims {
     pub made: Vec<Claim>,
     pub bindings: Vec<(String, String)>,
+    pub call: Option<Span>,
 }
 
 #[derive(Clone)]

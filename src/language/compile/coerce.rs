@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cells::cell_name;
 use super::compiler::{Compiler, Result};
 use super::value::{Kind, List, Number, Value};
 use crate::report::{Diagnostic, Span, error, limits};
@@ -26,7 +27,10 @@ impl Compiler<'_> {
         let found = match found {
             _ if found.is_condition() => "a condition".into(),
             _ if found.is_list() => "a list".into(),
-            Value::Text(_) => "a string".into(),
+            Value::String(text) if text.len() < 30 => format!("the string {text:?}"),
+            Value::Text(_) | Value::String(_) => "a string".into(),
+            Value::Cell(_) => "a cell".into(),
+            Value::Optional(..) => "an item that a `where` on variables may leave out".into(),
             Value::Variable(_, kind) => self.kind_name(*kind),
             Value::Number(number) => self.kind_name(number.kind),
             _ => "a number".into(),
@@ -39,6 +43,8 @@ impl Compiler<'_> {
         match value {
             Value::Integer(number) => Some(abridged(number)),
             Value::Bool(holds) => Some(holds.to_string()),
+            Value::String(text) if text.len() < 30 => Some(format!("{text:?}")),
+            Value::Cell(cell) => Some(cell_name(*cell)),
             Value::Number(number) if number.is_constant => Some(match number.kind {
                 Kind::Enum(_) => {
                     number.kind.show((&number.top.constant).try_into().ok()?, &self.enums)
@@ -179,6 +185,11 @@ impl Compiler<'_> {
 
     /// A constant whole number or enum value.
     pub fn constant(&mut self, value: &Value, span: Span) -> Result<(i64, Kind)> {
+        if let Value::Integer(number) = value
+            && let Ok(number) = number.try_into()
+        {
+            return Ok((number, Kind::Integer));
+        }
         let number = self.scalar(value, span)?;
         if !number.is_constant {
             return Err(self.not_constant(span));
@@ -191,18 +202,30 @@ impl Compiler<'_> {
     }
 
     pub fn list(&mut self, value: &Value, span: Span) -> Result<Arc<List>> {
+        let plain = |items| Arc::new(List::new(items, 1, Kind::Integer));
         match value {
+            Value::List(list) if list.has_optional => Err(error!(
+                span,
+                "a list with a `where` on variables can only be shown, looped over or added up"
+            )),
             Value::List(list) => Ok(list.clone()),
+            Value::Cell(cell) => {
+                Ok(plain(cell.iter().map(|&it| Value::Integer(it.into())).collect()))
+            }
+            Value::String(text) => {
+                self.tick(text.len() as u64, span)?;
+                Ok(plain(
+                    text.chars()
+                        .map(|c| Value::String((&*c.encode_utf8(&mut [0; 4])).into()))
+                        .collect(),
+                ))
+            }
             Value::Set(set, _) if set.len() > limits::LIST_LENGTH as u128 => {
                 Err(limits::too_long(span))
             }
             Value::Set(set, kind) => {
                 self.tick(set.len() as u64, span)?;
-                Ok(Arc::new(List::new(
-                    set.iter().map(|value| Value::of_kind(value, *kind)).collect(),
-                    1,
-                    Kind::Integer,
-                )))
+                Ok(plain(set.iter().map(|value| Value::of_kind(value, *kind)).collect()))
             }
             _ => Err(self.mismatch("a list", value, span)),
         }
@@ -231,18 +254,32 @@ impl Compiler<'_> {
     /// The items of some values, at whatever depth.
     pub fn flatten(&mut self, values: &[Value], span: Span) -> Result<Vec<Value>> {
         let mut flat = Vec::new();
+        self.flatten_into(values, &mut flat, span)?;
+        Ok(flat)
+    }
+
+    fn flatten_into(&mut self, values: &[Value], flat: &mut Vec<Value>, span: Span) -> Result<()> {
+        self.tick(values.len() as u64 / 4, span)?;
         for value in values {
-            if value.is_list() {
-                let list = self.list(value, span)?;
-                flat.append(&mut self.flatten(&list.items, span)?);
-            } else {
-                flat.push(value.clone());
+            match value {
+                Value::List(list) => self.flatten_into(&list.items, flat, span)?,
+                Value::Set(..) => flat.extend_from_slice(&self.list(value, span)?.items),
+                Value::Optional(is_there, item) => {
+                    for item in self.flatten(std::slice::from_ref(item), span)? {
+                        flat.push(match item {
+                            Value::Optional(inner, item) => {
+                                Value::Optional(self.graph.both(*is_there, inner), item)
+                            }
+                            item => Value::Optional(*is_there, item.into()),
+                        });
+                    }
+                }
+                _ => flat.push(value.clone()),
             }
             if flat.len() > limits::LIST_LENGTH {
                 return Err(limits::too_long(span));
             }
         }
-        self.tick(flat.len() as u64 / 4, span)?;
-        Ok(flat)
+        Ok(())
     }
 }

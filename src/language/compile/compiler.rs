@@ -8,9 +8,10 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::clues::{Claims, Clues, Given};
+use super::memo::Memo;
 use super::program::{Declared, Shown};
-use super::request::{ClueSource, Input};
-use super::scope::{Modules, Scope};
+use super::request::{ClueSource, EnumUse, Input};
+use super::scope::{Modules, Scope, Standard};
 use super::value::{Enum, Value};
 use crate::language::data::{Datum, Files};
 use crate::report::{Diagnostic, Sources, Span, Stop, error, limits};
@@ -26,27 +27,38 @@ pub(super) struct Call {
 }
 
 /// How a function is called, in the form that `Registry::with` describes.
-pub(super) struct Signature(pub String);
+pub(super) struct Signature {
+    pub text: String,
+    /// How many arguments it takes, or `None` if it flattens any number into one list.
+    pub counts: Option<RangeInclusive<usize>>,
+}
 
 impl Signature {
+    pub fn new(text: &str) -> Signature {
+        let inside =
+            text.split_once('(').map_or("", |(_, rest)| rest.trim_end().trim_end_matches(')'));
+        let most = inside.split(',').filter(|parameter| !parameter.trim().is_empty()).count();
+        let least = most.saturating_sub(inside.matches('?').count());
+        Signature { text: text.into(), counts: (!inside.ends_with("...")).then_some(least..=most) }
+    }
+
+    pub fn takes(&self, count: usize) -> bool {
+        self.counts.as_ref().is_none_or(|counts| counts.contains(&count))
+    }
+
     pub fn name_in(signature: &str) -> &str {
         signature.split('(').next().unwrap_or_default().trim()
     }
 
     pub fn name(&self) -> &str {
-        Signature::name_in(&self.0)
-    }
-
-    /// How many arguments it takes, or `None` if it flattens any number into one list.
-    pub fn counts(&self) -> Option<RangeInclusive<usize>> {
-        let inside =
-            self.0.split_once('(').map_or("", |(_, rest)| rest.trim_end().trim_end_matches(')'));
-        let most = inside.split(',').filter(|parameter| !parameter.trim().is_empty()).count();
-        (!inside.ends_with("...")).then(|| most.saturating_sub(inside.matches('?').count())..=most)
+        Signature::name_in(&self.text)
     }
 }
 
 pub(super) type Callee = dyn Fn(&mut Compiler<'_>, Call) -> Result<Value> + Send + Sync;
+
+/// A signature, and what a call does.
+pub(super) type Function = (&'static str, &'static Callee);
 
 /// The functions and constraints that are written in Rust, by name.
 pub(super) type Builtins = IndexMap<String, (Signature, Box<Callee>), FxBuildHasher>;
@@ -60,7 +72,10 @@ pub(super) struct Compiler<'a> {
     /// The files being read, outermost first, and the libraries that have been.
     pub open_files: Vec<PathBuf>,
     pub libraries: HashMap<PathBuf, Scope>,
-    pub prelude: Option<(u32, Scope)>,
+    pub standard: Standard,
+    pub memo: Memo,
+    /// The parameters that have each enum from the data as an index or as their domain.
+    pub enum_uses: Vec<EnumUse>,
     /// The values that were supplied for parameters not yet reached.
     pub inputs: IndexMap<String, Input>,
     /// What the data says of names that are not parameters, and the message if they mean nothing.
@@ -82,6 +97,9 @@ pub(super) struct Compiler<'a> {
     /// Which variables have gone into an expression, outside `show` and `search`.
     pub mentioned: Vec<bool>,
     pub is_constraining: bool,
+    pub is_showing: bool,
+    /// While the standard library is at work, the place in the model that called it.
+    pub library_call: Option<Span>,
     pub steps: u64,
     pub calls: u64,
     pub call_depth: usize,
@@ -89,7 +107,8 @@ pub(super) struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    pub fn warn(&mut self, warning: Diagnostic) {
+    pub fn warn(&mut self, mut warning: Diagnostic) {
+        warning.0.span = self.library_call.or(warning.0.span);
         self.warnings.entry(warning.0.span).or_insert(warning);
     }
 

@@ -19,6 +19,8 @@ pub(super) struct Converter {
     pub blank: Value,
     pub has_blanks: bool,
     pub has_zeros: bool,
+    /// For a parameter with a domain: the place of each cell so far, and whether it was blank.
+    pub cells: Option<Vec<(Option<Span>, bool)>>,
     pub scope: Scope,
     pub span: Span,
 }
@@ -31,7 +33,19 @@ impl Converter {
         shape: &[Extent],
     ) -> Result<Value> {
         let inner = shape.get(1..).unwrap_or_default();
+        let (place, datum) = if let Datum::Placed(span, cell) = datum {
+            (Some(*span), &**cell)
+        } else {
+            (None, datum)
+        };
+        if let (Some(cells), Datum::Integer(_) | Datum::Bool(_) | Datum::Blank | Datum::Word(_)) =
+            (&mut self.cells, datum)
+        {
+            cells.push((place, *datum == Datum::Blank));
+        }
         Ok(match datum {
+            Datum::Placed(_, cell) => self.convert(compiler, cell, shape)?,
+            Datum::Word(word) if self.cells.is_some() => Value::String(word.as_str().into()),
             Datum::Integer(number) => {
                 self.has_zeros |= number.is_zero();
                 Value::Integer(number.clone())
@@ -48,6 +62,13 @@ impl Converter {
                     {
                         value.clone()
                     }
+                    _ if let [(index, value)] =
+                        Vec::from_iter((0..).zip(&compiler.enums).filter_map(|(index, it)| {
+                            Some((index, 1 + it.values.iter().position(|value| value == word)?))
+                        }))[..] =>
+                    {
+                        Value::of_kind(value as i64, Kind::Enum(index))
+                    }
                     _ => {
                         let nearest = did_you_mean(
                             word,
@@ -62,7 +83,8 @@ impl Converter {
                         );
                         return Err(Diagnostic::new(self.span, message)
                             .maybe_hint(nearest)
-                            .note("numbers are written without quotes"));
+                            .note("numbers are written without quotes")
+                            .hint("to read words, declare the parameter `in text`"));
                     }
                 }
             }
@@ -88,6 +110,7 @@ impl Converter {
             }
             Datum::Set(ends) => {
                 let (mut ranges, mut kind) = (Vec::new(), Kind::Integer);
+                let cells = self.cells.take();
                 for [first, last] in ends {
                     let [first, last] = [first, last].map(|end| {
                         let value = self.convert(compiler, end, &[])?;
@@ -97,6 +120,7 @@ impl Converter {
                     ranges.push((first.0, last.0));
                     kind = first.1;
                 }
+                self.cells = cells;
                 Value::Set(IntSet::from_ranges(ranges), kind)
             }
             Datum::Object(fields) => {

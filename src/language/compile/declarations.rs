@@ -65,10 +65,15 @@ impl Compiler<'_> {
     ) -> Result<()> {
         let value = self.eval(domain, scope)?;
         self.warn_of_dashed_domain(domain);
-        let set = if let Value::List(list) = &value {
-            self.set_of(&list.items, domain.span)?
-        } else {
-            value
+        let set = match &value {
+            Value::List(_) | Value::String(_) => {
+                let list = self.list(&value, domain.span)?;
+                match list.items.iter().any(|item| matches!(item, Value::String(_))) {
+                    true => self.string_domain(&list.items, domain.span)?,
+                    false => self.set_of(&list.items, domain.span)?,
+                }
+            }
+            _ => value,
         };
         let Value::Set(mut set, kind) = set else {
             return Err(self.mismatch("a domain", &set, domain.span).hint(

@@ -1,21 +1,23 @@
 //! Evaluates expressions.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
+use super::cells::stepped;
 use super::compiler::{Compiler, Result};
 use super::scope::{Meaning, Namespace, Scope};
-use super::value::{Kind, Number, Text, Value};
-use crate::language::syntax::tree::{Node, NodeKind, Operator};
+use super::standard;
+use super::value::{Kind, Number, Value};
+use crate::language::syntax::tree::{Identifier, Node, NodeKind, Operator};
 use crate::report::limits::{self, with_stack};
 use crate::report::{Diagnostic, Span, did_you_mean, error};
 use crate::solver::engine::IntSet;
+use crate::solver::model::Condition;
 
 impl Compiler<'_> {
     pub fn eval(&mut self, expr: &Node, scope: &Scope) -> Result<Value> {
         let span = expr.span;
         let outer = self.graph.span;
-        if Some(span.file) != self.prelude_file() {
+        if self.library_call.is_none() {
             self.graph.span = span;
         }
         let value = with_stack(|| self.eval_kind(expr, scope))?;
@@ -54,40 +56,63 @@ impl Compiler<'_> {
                     }
                     value.clone()
                 }
-                _ => return Err(self.unknown_name(name, scope, span)),
+                _ => self
+                    .standard_value(name)?
+                    .ok_or_else(|| self.unknown_name(name, scope, span))?,
             },
-            NodeKind::Characters(text) => Value::Text(Arc::new(Text::Characters(text.clone()))),
+            NodeKind::Characters(text) => Value::String(text.clone()),
             NodeKind::Text(pieces) => {
-                Value::Text(Arc::new(Text::Joined(self.eval_all(pieces, scope)?)))
+                let pieces = self.eval_all(pieces, scope)?;
+                self.joined(pieces, span)?
             }
             NodeKind::List(items) => Value::list(self.eval_all(items, scope)?),
             NodeKind::Set(items) => {
                 let items = self.eval_all(items, scope)?;
                 match self.set_of(&items, span) {
                     Ok(set) => set,
-                    // With variables in it, it can still stand after `in`.
+                    // With variables, strings or cells in it, it can still stand after `in`.
                     Err(error) => {
                         let items = self.flatten(&items, span)?;
-                        let is_constant =
-                            self.scalars(&items, span)?.iter().all(|number| number.is_constant);
-                        if is_constant { return Err(error) } else { Value::list(items) }
+                        if !items.iter().any(Value::is_sequence)
+                            && self.scalars(&items, span)?.iter().all(|number| number.is_constant)
+                        {
+                            return Err(error);
+                        }
+                        Value::list(items)
                     }
                 }
             }
             NodeKind::Comprehension(body, loops) => {
                 let (mut items, mut size) = (Vec::new(), 0);
-                self.for_each(loops, scope, &mut |compiler, scope| {
-                    let item = compiler.eval(body, scope)?;
-                    size += item.extent().0;
-                    items.push(item);
-                    if size > limits::LIST_LENGTH { Err(limits::too_long(span)) } else { Ok(()) }
-                })?;
+                self.for_each(
+                    loops,
+                    scope,
+                    self.is_showing.then_some(Condition::TRUE),
+                    &mut |compiler, scope, guard| {
+                        let item = compiler.eval(body, scope)?;
+                        size += item.extent().0;
+                        items.push(if guard == Condition::TRUE {
+                            item
+                        } else {
+                            Value::Optional(guard, item.into())
+                        });
+                        if size > limits::LIST_LENGTH {
+                            Err(limits::too_long(span))
+                        } else {
+                            Ok(())
+                        }
+                    },
+                )?;
                 Value::list(items)
             }
             NodeKind::Call(name, arguments) => self.call(name, arguments, scope, span)?,
             NodeKind::Index(base, indices) => self.index(base, indices, scope)?,
             NodeKind::Whole => unreachable!("the grammar allows a bare `..` only as an index"),
-            NodeKind::Negate(inner) => negated(self.eval_number(inner, scope)?).into(),
+            NodeKind::Negate(inner) => match self.eval(inner, scope)? {
+                Value::Integer(number) => Value::Integer(-number),
+                Value::Cell(cell) => moved([0, 0], -1, cell, span)?,
+                value => negated(self.number(&value, inner.span)?).into(),
+            },
             NodeKind::Not(inner) => {
                 let value = self.eval(inner, scope)?;
                 self.not(&value, inner.span)?
@@ -95,11 +120,6 @@ impl Compiler<'_> {
             NodeKind::Chain(first, rest) => self.chain(first, rest, scope, span)?,
             NodeKind::If(parts) => self.choice(parts, scope, span)?,
         })
-    }
-
-    fn eval_number(&mut self, expr: &Node, scope: &Scope) -> Result<Number> {
-        let value = self.eval(expr, scope)?;
-        self.number(&value, expr.span)
     }
 
     pub fn eval_constant(&mut self, expr: &Node, scope: &Scope) -> Result<(i64, Kind)> {
@@ -125,37 +145,80 @@ impl Compiler<'_> {
             In | NotIn => self.member(operator == In, first, second, scope),
             Equal | NotEqual | Less | AtMost | Greater | AtLeast => {
                 let mut left = (self.eval(first, scope)?, first.span);
+                if rest.len() == 1 {
+                    let right = self.eval(second, scope)?;
+                    return self.compare(operator, &left.0, &right, [left.1, second.span]);
+                }
                 let mut links = Vec::new();
                 for (operator, operand) in rest {
                     let right = (self.eval(operand, scope)?, operand.span);
                     links.push(self.compare(*operator, &left.0, &right.0, [left.1, right.1])?);
                     left = right;
                 }
-                if links.len() == 1 { Ok(links.remove(0)) } else { self.join(&links, true, span) }
+                self.join(&links, true, span)
             }
             Range => self.range(first, second, scope, span),
-            Plus | Minus => {
-                let mut terms = vec![self.eval_number(first, scope)?];
-                for (operator, operand) in rest {
-                    let term = self.eval_number(operand, scope)?;
-                    terms.push(if *operator == Minus { negated(term) } else { term });
-                }
-                Ok(self.add(terms, span)?.into())
-            }
+            Plus | Minus => self.additions(first, rest, scope, span),
             Times | Over | Div | Mod | Power => {
-                let mut left = self.eval_number(first, scope)?;
+                let mut left = self.eval(first, scope)?;
                 for (operator, operand) in rest {
-                    let (right, span) =
-                        (self.eval_number(operand, scope)?, first.span.to(operand.span));
-                    left = match operator {
-                        Times => self.multiply(left, right, span)?,
-                        Power => self.power(left, right, span)?,
-                        _ => self.divide(*operator, left, right, span)?,
+                    let (right, span) = (self.eval(operand, scope)?, first.span.to(operand.span));
+                    left = match (operator, &left, &right) {
+                        (Times, Value::Cell(cell), factor) | (Times, factor, Value::Cell(cell)) => {
+                            moved([0, 0], self.constant(factor, span)?.0, *cell, span)?
+                        }
+                        _ => {
+                            let (a, b) = (
+                                self.number(&left, first.span)?,
+                                self.number(&right, operand.span)?,
+                            );
+                            Value::from(match operator {
+                                Times => self.multiply(a, b, span)?,
+                                Power => self.power(a, b, span)?,
+                                _ => self.divide(*operator, a, b, span)?,
+                            })
+                        }
                     };
                 }
-                Ok(left.into())
+                Ok(left)
             }
         }
+    }
+
+    /// Integers and cells are added as they come, and all else in one sum at the end.
+    fn additions(
+        &mut self,
+        first: &Node,
+        rest: &[(Operator, Node)],
+        scope: &Scope,
+        span: Span,
+    ) -> Result<Value> {
+        let (mut total, mut terms) = (self.eval(first, scope)?, Vec::new());
+        for (operator, operand) in rest {
+            let (is_minus, term) = (*operator == Operator::Minus, self.eval(operand, scope)?);
+            match (&mut total, &term) {
+                (Value::Integer(total), Value::Integer(term)) if is_minus => *total -= term,
+                (Value::Integer(total), Value::Integer(term)) => *total += term,
+                (Value::Cell(_), _) | (Value::List(_), Value::Cell(_)) => {
+                    let (from, by) =
+                        (self.cell_of(&[total], first.span)?, self.cell_of(&[term], operand.span)?);
+                    total = moved(from, if is_minus { -1 } else { 1 }, by, span)?;
+                }
+                _ => {
+                    if !matches!(total, Value::Integer(_)) {
+                        terms.push(self.number(&total, first.span)?);
+                        total = Value::Integer(0.into());
+                    }
+                    let term = self.number(&term, operand.span)?;
+                    terms.push(if is_minus { negated(term) } else { term });
+                }
+            }
+        }
+        if terms.is_empty() {
+            return Ok(total);
+        }
+        terms.push(self.number(&total, first.span)?);
+        Ok(self.add(terms, span)?.into())
     }
 
     /// `low..high`. Its ends may be variables if its length is not, as in `i..i + 2`.
@@ -211,7 +274,7 @@ impl Compiler<'_> {
         Ok(Value::Set(IntSet::from_ranges(ranges), common.unwrap_or(Kind::Integer)))
     }
 
-    fn unknown_name(&self, name: &Rc<str>, scope: &Scope, span: Span) -> Diagnostic {
+    fn unknown_name(&self, name: &Identifier, scope: &Scope, span: Span) -> Diagnostic {
         let error = error!(span, "unknown name `{name}`");
         if let Some(later) = self.modules.declared_at(scope, Namespace::Values, name) {
             return error
@@ -221,11 +284,12 @@ impl Compiler<'_> {
         let nearest = did_you_mean(
             name,
             self.modules.visible(scope, Namespace::Values).map(|(name, _)| name),
-        );
+        )
+        .or_else(|| did_you_mean(name, standard::names("let")));
         error.hint(match &**name {
             "True" | "False" => format!("write `{}`", name.to_lowercase()),
             "int" => "a variable needs a domain, as in `var x in 0..100`".into(),
-            _ if self.function_names(scope).iter().any(|function| **function == **name) => {
+            _ if self.function_names(scope).any(|function| *function == **name) => {
                 format!("it is a function: write `{name}(…)`")
             }
             _ => nearest.unwrap_or("declare it first, with `var`, `let` or `param`".into()),
@@ -235,4 +299,9 @@ impl Compiler<'_> {
 
 fn negated(number: Number) -> Number {
     Number { top: number.top.negated(), ..number }
+}
+
+fn moved(from: [i64; 2], factor: i64, by: [i64; 2], span: Span) -> Result<Value> {
+    let cell = stepped(from, factor, by).map(Value::Cell);
+    cell.ok_or_else(|| error!(span, "this cell's row or column does not fit in 64 bits"))
 }

@@ -1,41 +1,50 @@
-//! The built-in functions that are neither constraint types nor in the prelude.
+//! The built-in functions on numbers and conditions.
+
+use std::borrow::Cow;
 
 use dashu_int::IBig;
 
 use super::arithmetic::reduce_evenly;
-use super::compiler::{Call, Callee, Compiler, Result};
+use super::compiler::{Call, Compiler, Function, Result};
 use super::value::{Number, Text, Value};
+use crate::language::data;
 use crate::language::syntax::tree::Operator;
 use crate::report::{Diagnostic, error, limits};
-use crate::solver::model::Sum;
+use crate::solver::model::{Condition, Sum};
 
-pub(super) const FUNCTIONS: [(&str, &Callee); 20] = [
+pub(super) const FUNCTIONS: &[Function] = &[
     ("sum(items...)", &sum),
     ("product(items...)", &product),
     ("min(items...)", &|compiler, call| extreme(compiler, call, IBig::NEG_ONE)),
     ("max(items...)", &|compiler, call| extreme(compiler, call, IBig::ONE)),
     ("abs(x)", &abs),
-    ("all(conditions...)", &|compiler, call| compiler.join(call.items(), true, call.span)),
-    ("any(conditions...)", &|compiler, call| compiler.join(call.items(), false, call.span)),
+    ("all(conditions...)", &|compiler, call| join(compiler, call, true)),
+    ("any(conditions...)", &|compiler, call| join(compiler, call, false)),
     ("count(conditions...)", &count),
     ("number(digits...)", &number),
     ("distinct_count(items...)", &distinct_count),
-    ("len(list)", &len),
-    ("flatten(items...)", &|_, mut call| Ok(call.values.remove(0))),
-    ("reverse(list)", &reverse),
-    ("transpose(grid)", &transpose),
-    ("diagonal(grid)", &|compiler, call| diagonal(compiler, call, false)),
-    ("antidiagonal(grid)", &|compiler, call| diagonal(compiler, call, true)),
-    ("neighbours(grid, row, column)", &|compiler, call| adjacent(compiler, call, false)),
-    ("around(grid, row, column)", &|compiler, call| adjacent(compiler, call, true)),
     ("assert(condition, message)", &assert),
     ("given(grid, clues, blank?)", &super::given::given),
 ];
 
 impl Call {
     /// The arguments of a function that flattens them.
-    fn items(&self) -> &[Value] {
+    pub fn items(&self) -> &[Value] {
         if let [Value::List(list)] = &self.values[..] { &list.items } else { &[] }
+    }
+
+    /// The same, with 0 or 1 in place of an optional item wherever it is left out.
+    fn items_or(&self, compiler: &mut Compiler<'_>, absent: i64) -> Result<Cow<'_, [Value]>> {
+        if !compiler.is_showing {
+            return Ok(self.items().into());
+        }
+        let settled = |item: &Value| {
+            let Value::Optional(is_there, item) = item else { return Ok(item.clone()) };
+            let options = [Value::of_kind(absent, item.kind()), Value::clone(item)].map(Some);
+            let position = compiler.graph.truth(*is_there);
+            compiler.select(&position, Condition::TRUE, &options, self.span)
+        };
+        self.items().iter().map(settled).collect()
     }
 
     fn numbers(&self, compiler: &mut Compiler<'_>) -> Result<Vec<Number>> {
@@ -44,15 +53,23 @@ impl Call {
 }
 
 fn sum(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let numbers = call.numbers(compiler)?;
+    let items = call.items_or(compiler, 0)?;
+    let numbers =
+        items.iter().map(|item| compiler.number(item, call.span)).collect::<Result<_>>()?;
     Ok(compiler.add(numbers, call.span)?.into())
+}
+
+fn join(compiler: &mut Compiler<'_>, call: Call, needs_all: bool) -> Result<Value> {
+    let items = call.items_or(compiler, needs_all.into())?;
+    compiler.join(&items, needs_all, call.span)
 }
 
 fn assert(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     fn spell(compiler: &Compiler<'_>, value: &Value) -> String {
-        let Value::Text(text) = value else { return compiler.brief(value).unwrap_or("…".into()) };
+        let Value::Text(text) = value else {
+            return compiler.spelt(value).or_else(|| compiler.brief(value)).unwrap_or("…".into());
+        };
         match &**text {
-            Text::Characters(text) => text.clone(),
             Text::Joined(parts) => parts.iter().map(|part| spell(compiler, part)).collect(),
             Text::OneOf(..) => "…".into(),
         }
@@ -86,7 +103,7 @@ fn abs(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 }
 
 fn count(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    if let Some(item) = call.items().iter().find(|item| !item.is_condition()) {
+    if let Some(item) = call.items_or(compiler, 0)?.iter().find(|item| !item.is_condition()) {
         let error = compiler.mismatch("conditions to count", item, call.span);
         return Err(
             error.hint("write `count(x = 3 for x in xs)`, or `len(xs)` for the length of a list")
@@ -96,6 +113,10 @@ fn count(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 }
 
 fn number(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    if let [Value::String(text)] = call.items() {
+        let number = data::whole_number(text.trim()).map(Value::Integer);
+        return number.ok_or_else(|| error!(call.span, "{text:?} is not a whole number"));
+    }
     // Each digit keeps its own power of ten, so the memory grows with the square of the length.
     if call.items().len() > limits::NUMBER_BITS / 32 {
         return Err(limits::too_large(call.span));
@@ -139,57 +160,4 @@ fn distinct_count(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let (total, is_constant) =
         (compiler.add(counted, span)?, numbers.iter().all(|number| number.is_constant));
     Ok(Number { defined: compiler.all_defined(&numbers), is_constant, ..total }.into())
-}
-
-fn len(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    Ok(Value::Integer(match &call.values[0] {
-        Value::Set(set, _) => set.len().into(),
-        list => compiler.list(list, call.spans[0])?.items.len().into(),
-    }))
-}
-
-fn reverse(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let list = compiler.list(&call.values[0], call.spans[0])?;
-    Ok(list.with_items(list.items.iter().rev().cloned().collect()))
-}
-
-fn transpose(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let (outer, rows) = (
-        compiler.list(&call.values[0], call.spans[0])?,
-        compiler.grid(&call.values[0], call.spans[0])?,
-    );
-    let Some(first) = rows.first() else { return Ok(Value::list(Vec::new())) };
-    let column =
-        |at: usize| outer.with_items(rows.iter().map(|row| row.items[at].clone()).collect());
-    Ok(first.with_items((0..first.items.len()).map(column).collect()))
-}
-
-fn diagonal(compiler: &mut Compiler<'_>, call: Call, is_anti: bool) -> Result<Value> {
-    let rows = compiler.grid(&call.values[0], call.spans[0])?;
-    if let Some(row) = rows.first().filter(|row| row.items.len() != rows.len()) {
-        let message = format!(
-            "only a square grid has diagonals, and this one is {}×{}",
-            rows.len(),
-            row.items.len()
-        );
-        return Err(Diagnostic::new(call.spans[0], message));
-    }
-    let cell = |at: usize| rows[at].items[if is_anti { rows.len() - 1 - at } else { at }].clone();
-    Ok(Value::list((0..rows.len()).map(cell).collect()))
-}
-
-fn adjacent(compiler: &mut Compiler<'_>, call: Call, with_corners: bool) -> Result<Value> {
-    let (row, _) = compiler.constant(&call.values[1], call.spans[1])?;
-    let (column, _) = compiler.constant(&call.values[2], call.spans[2])?;
-    let centre = [1, 2].map(|at| (Some(call.values[at].clone()), call.spans[at]));
-    compiler.pick_strictly(&call.values[0], &centre)?;
-    let (rows, mut cells) = (compiler.list(&call.values[0], call.spans[0])?, Vec::new());
-    for down in -1..=1 {
-        let Some(line) = rows.get(&(IBig::from(row) + down)) else { continue };
-        let line = compiler.list(line, call.spans[0])?;
-        let steps = (-1..=1)
-            .filter(|&right| (down, right) != (0, 0) && (with_corners || down * right == 0));
-        cells.extend(steps.filter_map(|right| line.get(&(IBig::from(column) + right)).cloned()));
-    }
-    Ok(Value::list(cells))
 }

@@ -49,7 +49,11 @@ impl Given {
     ) -> Result<()> {
         if !cells.is_list() && !clues.is_list() {
             let mut cell = GivenCell { value: cells.clone(), clue: None };
-            if compiler.constant(clues, spans[1])? != self.blank {
+            let is_blank = match clues {
+                Value::String(text) => text.is_empty(),
+                _ => compiler.constant(clues, spans[1])? == self.blank,
+            };
+            if !is_blank {
                 let equation = compiler.compare(Operator::Equal, cells, clues, spans)?;
                 cell.clue = Some((clues.clone(), compiler.condition(&equation, spans[0])?));
             }

@@ -16,6 +16,13 @@ pub(super) type Index = (Option<Value>, Span);
 
 impl Compiler<'_> {
     pub fn index(&mut self, base: &Node, indices: &[Node], scope: &Scope) -> Result<Value> {
+        if let ([only], false) = (indices, matches!(base.kind, NodeKind::Index(..)))
+            && !matches!(only.kind, NodeKind::Whole)
+        {
+            let value = self.eval(base, scope)?;
+            let index = (Some(self.eval(only, scope)?), only.span);
+            return self.pick_strictly(&value, &[index]);
+        }
         let (value, indices) = self.gather_indices(base, indices, scope)?;
         self.pick_strictly(&value, &indices)
     }
@@ -52,7 +59,15 @@ impl Compiler<'_> {
     /// Below a variable index it is not strict: a constant index out of range gives `None`.
     fn pick(&mut self, value: &Value, indices: &[Index], is_strict: bool) -> Result<Option<Value>> {
         let [(index, span), rest @ ..] = indices else { return Ok(Some(value.clone())) };
-        if !value.is_list() {
+        if let (Value::String(_), Some(slice)) = (value, index)
+            && slice.is_list()
+        {
+            let letters = Value::List(self.list(value, *span)?);
+            let Some(Value::List(picked)) = self.pick(&letters, indices, is_strict)? else {
+                return Ok(None);
+            };
+            return self.joined(picked.items.clone(), *span).map(Some);
+        } else if !value.is_sequence() {
             return Err(error!(*span, "there is nothing left for this index to pick from")
                 .note("it is applied to a single value, not a list"));
         }
@@ -88,6 +103,22 @@ impl Compiler<'_> {
         {
             return self.pick(item, rest, is_strict);
         }
+        if let Value::Cell(cell) = *index {
+            let regular;
+            let grid = match list.items.first() {
+                Some(Value::List(_)) => list,
+                _ => {
+                    regular = self.rows_of(&list.with_items(list.items.clone()), span)?;
+                    &regular
+                }
+            };
+            return match grid.cell(cell) {
+                Some(item) => self.pick(item, rest, is_strict),
+                None if is_strict => Err(self.outside(cell, span)),
+                None => Ok(None),
+            };
+        }
+        let index = &self.as_kind(index, list.index_kind, span)?;
         let number = self.scalar(index, span)?;
         if number.kind != list.index_kind {
             return Err(self.mismatch(
@@ -166,7 +197,7 @@ impl Compiler<'_> {
     ) -> Result<Value> {
         let present = || options.iter().flatten();
         let has_conditions = present().any(Value::is_condition);
-        if present().any(|value| matches!(value, Value::Text(_))) {
+        if present().any(|value| matches!(value, Value::Text(_) | Value::String(_))) {
             let options =
                 options.iter().map(|option| option.clone().unwrap_or(Number::undefined().into()));
             return Ok(Value::Text(Arc::new(Text::OneOf(
@@ -174,7 +205,7 @@ impl Compiler<'_> {
                 defined,
                 options.collect(),
             ))));
-        } else if present().any(Value::is_list) {
+        } else if present().any(Value::is_sequence) {
             return self.select_list(position, defined, options, span);
         } else if has_conditions && !present().all(Value::is_condition) {
             return Err(error!(span, "a variable chooses here between a condition and a number")

@@ -9,8 +9,8 @@ use crate::language::{data, syntax};
 use crate::report::{Diagnostic, error, limits};
 
 impl Compiler<'_> {
-    /// Runs the declarations of a library, and returns its file and the scope at its end.
-    pub fn load_library(&mut self, name: &str, text: String) -> Result<(u32, Scope)> {
+    /// Runs the declarations of a library, and returns the scope at its end.
+    fn load_library(&mut self, name: &str, text: String) -> Result<Scope> {
         let (file, source) = self.sources.add(name, text);
         let (mut scope, span) = (self.modules.open(), self.graph.span);
         for statement in syntax::parse_model(file, &source.text)? {
@@ -28,26 +28,20 @@ impl Compiler<'_> {
             }
         }
         self.graph.span = span;
-        Ok((file, scope))
+        Ok(scope)
     }
 
     pub fn use_file(&mut self, path: &Node, scope: &mut Scope) -> Result<()> {
         let error = |message: String| Diagnostic::new(path.span, message);
-        let NodeKind::Text(pieces) = &path.kind else {
-            unreachable!("the grammar requires a string")
+        let NodeKind::Characters(name) = &path.kind else {
+            return Err(error("a file's name cannot hold `{…}`".into()));
         };
-        let name = pieces.iter().map(|piece| {
-            if let NodeKind::Characters(text) = &piece.kind { Some(&**text) } else { None }
-        });
-        let name: String = name
-            .collect::<Option<_>>()
-            .ok_or_else(|| error("a file's name cannot hold `{…}`".into()))?;
         let full = self
             .open_files
             .last()
             .and_then(|user| user.parent())
             .unwrap_or(Path::new(""))
-            .join(name);
+            .join(&**name);
         let files = self.files;
         let identity = |path: &PathBuf| files.canonical(path);
         if self.open_files.iter().any(|open| identity(open) == identity(&full)) {
@@ -66,7 +60,7 @@ impl Compiler<'_> {
             None => {
                 let text = data::read_file(self.files, &full).map_err(error)?;
                 self.open_files.push(full.clone());
-                let (_, library) = self.load_library(&full.display().to_string(), text)?;
+                let library = self.load_library(&full.display().to_string(), text)?;
                 self.open_files.pop();
                 self.libraries.insert(identity(&full), library.clone());
                 library

@@ -142,7 +142,9 @@ impl<'a> Compiler<'a> {
             modules: Modules::default(),
             open_files: vec![path.into()],
             libraries: HashMap::new(),
-            prelude: None,
+            standard: Default::default(),
+            memo: Default::default(),
+            enum_uses: Vec::new(),
             inputs: IndexMap::new(),
             stated: Vec::new(),
             graph: Graph::new(Model::new()),
@@ -158,6 +160,8 @@ impl<'a> Compiler<'a> {
             warnings: IndexMap::new(),
             mentioned: Vec::new(),
             is_constraining: true,
+            is_showing: false,
+            library_call: None,
             steps: 0,
             calls: 0,
             call_depth: 0,
@@ -184,8 +188,9 @@ impl<'a> Compiler<'a> {
             return Err(error!(Span::new(file, 0..0), "this model is empty")
                 .hint("start with a variable, as in `var x in 1..9`"));
         }
-        let params = statements.iter().filter_map(|statement| {
-            if let StatementKind::Param(param) = &statement.kind { Some(param) } else { None }
+        let params = statements.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Param(param) | StatementKind::DataEnum(param) => Some(param),
+            _ => None,
         });
         let (params, mut settings) = (params.collect::<Vec<_>>(), loader.settings.clone());
         if let Some((name, source)) = &request.clues {
@@ -195,6 +200,7 @@ impl<'a> Compiler<'a> {
             }
             self.wanted_clues = Some((name, source.clone()));
         }
+        self.note_enum_uses(&params);
         self.gather_inputs(&params, &settings, loader.data.as_deref())?;
         let mut scope = self.modules.open();
         self.run(&statements, &mut scope, &mut Block::required())?;

@@ -6,32 +6,46 @@ use super::value::Value;
 use crate::language::syntax::tree::{Loop, Name, Pattern};
 use crate::report::limits::with_stack;
 use crate::report::{Diagnostic, error, plural};
+use crate::solver::model::Condition;
 
-type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope) -> Result<()>;
+type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope, Condition) -> Result<()>;
 
 impl<'a> Compiler<'a> {
+    /// With a `guard`, a `where` may depend on variables, and the body is told when its turn counts.
     pub fn for_each(
         &mut self,
         loops: &[Loop],
         scope: &Scope,
+        guard: Option<Condition>,
         body: LoopBody<'_, 'a>,
     ) -> Result<()> {
         let (pattern, source, rest) = match loops {
-            [] => return body(self, scope),
+            [] => return body(self, scope, guard.unwrap_or(Condition::TRUE)),
             [Loop::Each(pattern, source), rest @ ..] => (pattern, source, rest),
             [Loop::Where(test), rest @ ..] => {
                 let value = self.eval(test, scope)?;
-                self.condition(&value, test.span)?;
-                return match value {
-                    Value::Bool(true) => with_stack(|| self.for_each(rest, scope, body)),
-                    Value::Bool(false) => Ok(()),
+                let holds = self.negatable(&value, test.span)?;
+                return match (value, guard) {
+                    (Value::Bool(true), _) => {
+                        with_stack(|| self.for_each(rest, scope, guard, body))
+                    }
+                    (Value::Bool(false), _) => Ok(()),
+                    (_, Some(guard)) => {
+                        let guard = Some(self.graph.both(guard, holds));
+                        with_stack(|| self.for_each(rest, scope, guard, body))
+                    }
                     _ => Err(self
                         .not_constant(test.span)
                         .hint("for a condition on variables, write `C -> …` or `if C { … }`")),
                 };
             }
         };
-        let collection = self.eval(source, scope)?;
+        let collection = match self.eval(source, scope)? {
+            text @ (Value::String(_) | Value::Cell(_)) => {
+                Value::List(self.list(&text, source.span)?)
+            }
+            collection => collection,
+        };
         self.warn_of_hiding(pattern, scope);
         self.warn_of_boxed_range(pattern, source);
         let (count, items): (u128, Box<dyn Iterator<Item = Value>>) = match &collection {
@@ -48,10 +62,16 @@ impl<'a> Compiler<'a> {
         self.afford(count, source.span)?;
         for item in items {
             self.tick(1, source.span)?;
+            let (item, guard) = match (item, guard) {
+                (Value::Optional(is_there, item), Some(guard)) => {
+                    (Value::clone(&item), Some(self.graph.both(guard, is_there)))
+                }
+                other => other,
+            };
             let mut inner = scope.inner();
             self.with_own_bindings(|compiler| {
                 compiler.bind(pattern, &item, &mut inner)?;
-                let result = with_stack(|| compiler.for_each(rest, &inner, body));
+                let result = with_stack(|| compiler.for_each(rest, &inner, guard, body));
                 result.map_err(|error| compiler.with_pattern(error, pattern, &item))
             })?;
         }
@@ -88,17 +108,18 @@ impl<'a> Compiler<'a> {
             Pattern::Unpack(parts, _) => {
                 parts.iter().for_each(|part| self.warn_of_hiding(part, scope))
             }
-            Pattern::Name(name) => {
+            Pattern::Name(name) if scope.module == 0 && self.outputs.contains_key(&*name.text) => {
                 let hidden = self
                     .modules
                     .find(scope, Namespace::Values, &name.text)
                     .and(self.outputs.get(&*name.text));
-                if let Some(span) = hidden.filter(|_| scope.module == 0).map(|output| output.span) {
+                if let Some(span) = hidden.map(|output| output.span) {
                     let warning =
                         error!(name.span, "this loop variable hides the variable `{}`", name.text);
                     self.warn(warning.label(span, "declared here"));
                 }
             }
+            Pattern::Name(_) => {}
         }
     }
 

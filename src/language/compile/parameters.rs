@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::clues::Clues;
 use super::compiler::{Compiler, Result};
 use super::convert::{Converter, Extent};
+use super::domains::Check;
 use super::program::Dimension;
 use super::request::{ClueSource, Input};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, List, Value};
 use crate::language::data::{self, Datum, Size, Wanted};
-use crate::language::syntax::tree::{Name, NodeKind, Param};
+use crate::language::syntax::tree::{Name, Node, NodeKind, Param};
 use crate::report::{Diagnostic, Span, error, plural};
 
 impl Compiler<'_> {
@@ -71,8 +72,13 @@ impl Compiler<'_> {
                 .map(|path| self.read_input(&path, &name.text))
                 .transpose()?;
         }
+        let allowed = param.domain.as_ref().map(|it| self.allowed(it, scope, false)).transpose()?;
         let mut reader = Converter {
-            blank: Value::of_kind(blank, blank_kind),
+            blank: match (&allowed, declared) {
+                (Some(allowed), None) if allowed.has_words() => Value::String("".into()),
+                _ => Value::of_kind(blank, blank_kind),
+            },
+            cells: allowed.as_ref().map(|_| Vec::new()),
             has_blanks: false,
             has_zeros: false,
             scope: scope.clone(),
@@ -85,7 +91,11 @@ impl Compiler<'_> {
             }
             (Some(Input::Value(datum, span)), _) => {
                 reader.span = *span;
-                if *datum == Datum::Blank && declared.is_none() && shape.is_empty() {
+                if *datum == Datum::Blank
+                    && declared.is_none()
+                    && shape.is_empty()
+                    && allowed.is_none()
+                {
                     let message = format!("`{}` has no value here, and is read as 0", name.text);
                     self.warn(Diagnostic::new(*span, message).hint("write a number, or delete it"));
                 }
@@ -97,6 +107,7 @@ impl Compiler<'_> {
                     name: &name.text,
                     has_blank: declared.is_some(),
                     is_shared: *is_shared,
+                    symbols: allowed.map(|allowed| allowed.symbols),
                     ..Wanted::default()
                 };
                 let read = self.read_sheet(*file, &shape, wanted);
@@ -107,11 +118,10 @@ impl Compiler<'_> {
             }
             (None, None) => return Err(missing(param)),
         };
-        let leaves = match value {
-            Value::Set(..) | Value::Text(_) => Vec::new(),
-            _ => self.flatten(std::slice::from_ref(&value), reader.span)?,
-        };
-        if leaves.iter().any(|leaf| !matches!(leaf, Value::Text(_)) && self.brief(leaf).is_none()) {
+        let is_fixed = |leaf: &Value| leaf.is_constant() || matches!(leaf, Value::Text(_));
+        if !value.is_constant()
+            && !self.flatten(std::slice::from_ref(&value), reader.span)?.iter().all(is_fixed)
+        {
             return Err(self.not_constant(reader.span));
         }
         let fitted = self.fit(&value, &mut shape, 0, scope, reader.span);
@@ -120,12 +130,20 @@ impl Compiler<'_> {
             // Below an empty list, no row says how long the rows are.
             self.close(&mut shape, depth, 0, scope)?;
         }
+        if let Some(domain) = &param.domain {
+            let may_be_blank = declared.is_some() || shape.len() > 1 || source.is_some();
+            value = self.check_domain(&value, param, domain, may_be_blank, &mut reader, scope)?;
+        }
         if let Some(ClueSource::Blank) = source {
             value = blanked(&value, &reader.blank);
         }
-        if let (Value::List(list), true) = (&value, declared.is_some() || reader.has_blanks) {
+        let has_word_blank = matches!(reader.blank, Value::String(_));
+        if let (Value::List(list), true) =
+            (&value, declared.is_some() || reader.has_blanks || has_word_blank)
+        {
             let list = List {
-                blank: Some(blank),
+                blank: (!has_word_blank).then_some(blank),
+                has_word_blank,
                 has_blanks_and_zeros: declared.is_none() && reader.has_zeros,
                 ..List::new(list.items.clone(), list.first, list.index_kind)
             };
@@ -136,6 +154,45 @@ impl Compiler<'_> {
             self.clues = Some(Clues { name, list, reads: 0, blank: (blank, blank_kind) });
         }
         self.declare(scope, name, Meaning::Value(value))
+    }
+
+    fn check_domain(
+        &mut self,
+        value: &Value,
+        param: &Param,
+        domain: &Node,
+        may_be_blank: bool,
+        reader: &mut Converter,
+        scope: &Scope,
+    ) -> Result<Value> {
+        let allowed = self.allowed(domain, scope, true)?;
+        if param.blank.is_none()
+            && reader.has_blanks
+            && !allowed.has_words()
+            && allowed.kind == Kind::Integer
+            && allowed.values.contains(0)
+            && may_be_blank
+        {
+            let warning = error!(
+                domain.span,
+                "a blank in `{}` is read as 0, which is a value too", param.name.text
+            );
+            self.warn(warning.hint("declare the parameter with `blank -1`"));
+        }
+        // A row that was given as one string has no place for each cell.
+        let count = self.flatten(std::slice::from_ref(value), reader.span)?.len();
+        let cells = reader.cells.take().filter(|cells| cells.len() == count).unwrap_or_default();
+        let blank = may_be_blank.then(|| reader.blank.clone());
+        let mut check = Check {
+            name: &param.name,
+            allowed,
+            domain: domain.span,
+            blank,
+            cells: cells.into_iter(),
+            span: reader.span,
+            path: Vec::new(),
+        };
+        self.checked(value, &mut check)
     }
 
     /// The contents of a grid or a table, and any warnings about it.

@@ -2,9 +2,10 @@
 
 use super::arguments::Arguments;
 use super::arguments::Part::{self, Column, Indices, Items};
-use super::compiler::{Builtins, Call, Callee, Compiler, Signature};
+use super::compiler::{Builtins, Call, Callee, Compiler, Function, Signature};
 use super::functions::FUNCTIONS;
 use super::value::Value;
+use super::{cells, groups, lists, strings};
 use crate::report::{Diagnostic, Error};
 use crate::solver::constraints::*;
 use crate::solver::engine::{Constraint, Outside};
@@ -37,9 +38,12 @@ impl Default for Registry {
 impl Registry {
     /// The built-in constraints and functions.
     pub fn new() -> Registry {
-        let add =
-            |registry: Registry, (signature, function)| registry.add(signature, Box::new(function));
-        (FUNCTIONS.into_iter().fold(Registry(Builtins::default()), add))
+        let functions =
+            [FUNCTIONS, cells::FUNCTIONS, lists::FUNCTIONS, strings::FUNCTIONS, groups::FUNCTIONS];
+        let add = |registry: Registry, &(signature, function): &Function| {
+            registry.add(signature, Box::new(function))
+        };
+        (functions.into_iter().flatten().fold(Registry(Builtins::default()), add))
             .with("all_different(xs...)", |a| {
                 alike(Ok(AllDifferent::new(a.vars()?)), a, &[(Items(0), FIRST)])
             })
@@ -67,7 +71,16 @@ impl Registry {
                 let (next, first) = a.indexed_vars()?;
                 alike(Ok(Circuit::new(next, first)), a, &[(Items(0), Indices(0))])
             })
-            .with("connected(grid)", |a| Connected::new(a.condition_grid()?))
+            .with("subcircuit(next)", |a| {
+                let (next, first) = a.indexed_vars()?;
+                alike(Ok(Subcircuit::new(next, first)), a, &[(Items(0), Indices(0))])
+            })
+            .with("connected(grid, edges?)", |a| match a.remaining() {
+                1 => Connected::new(a.condition_grid()?),
+                _ => Connected::graph(a.conditions()?, &a.edges_in(0)?),
+            })
+            .with("loop(edges, used)", |a| Loop::new(&a.edges()?, a.conditions()?))
+            .with("forest(edges, used)", |a| Forest::new(&a.edges()?, a.conditions()?))
             .with("no_overlap(starts, lengths)", |a| NoOverlap::new(a.vars()?, a.vars()?))
             .with("cumulative(starts, lengths, uses, capacity)", |a| {
                 Cumulative::new(a.vars()?, a.vars()?, a.vars()?, a.var()?)
@@ -136,8 +149,7 @@ impl Registry {
     }
 
     fn add(mut self, signature: &str, function: Box<Callee>) -> Registry {
-        self.0
-            .insert(Signature::name_in(signature).into(), (Signature(signature.into()), function));
+        self.0.insert(Signature::name_in(signature).into(), (Signature::new(signature), function));
         self
     }
 }

@@ -57,3 +57,12 @@ pub(super) enum Input {
     Sheet(u32, bool),
     Value(Datum, Span),
 }
+
+/// A parameter from whose data an enum may take its values.
+pub(super) struct EnumUse {
+    pub enum_name: String,
+    pub param: String,
+    pub dimensions: usize,
+    /// The dimension that the enum is the index of, unless it is the parameter's domain.
+    pub depth: Option<usize>,
+}

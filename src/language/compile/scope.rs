@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::value::Value;
-use crate::language::syntax::tree::{Def, Name};
+use crate::language::syntax::tree::{Def, Identifier, Name};
 use crate::report::Span;
 use crate::solver::model::Condition;
 
@@ -64,7 +64,8 @@ impl Scope {
     }
 }
 
-type TopLevel = IndexMap<(Namespace, Rc<str>), (Meaning, Span), FxBuildHasher>;
+/// For each namespace, its names, each with how many declarations of either kind came before it.
+type TopLevel = [IndexMap<Identifier, (Meaning, Span, usize), FxBuildHasher>; 2];
 
 /// The top-level declarations of each file.
 #[derive(Default)]
@@ -86,12 +87,12 @@ impl Modules {
         let space = meaning.space();
         let Some(count) = scope.in_block else {
             let top_level = &mut self.0[scope.module];
-            if let Some((_, span)) =
-                top_level.insert((space, name.text.clone()), (meaning, name.span))
-            {
+            let before = top_level[0].len() + top_level[1].len();
+            let entry = (meaning, name.span, before);
+            if let Some((_, span, _)) = top_level[space as usize].insert(name.text.clone(), entry) {
                 return Err(span);
             }
-            scope.seen = top_level.len();
+            scope.seen = before + 1;
             return Ok(());
         };
         if let Some(twin) = scope
@@ -111,19 +112,19 @@ impl Modules {
         &'a self,
         scope: &'a Scope,
         space: Namespace,
-        name: &Rc<str>,
+        name: &Identifier,
     ) -> Option<&'a Meaning> {
         let local =
             scope.locals().find(|local| local.name.text == *name && local.meaning.space() == space);
         local.map(|local| &local.meaning).or_else(|| {
-            let (index, _, (meaning, _)) = self.0[scope.module].get_full(&(space, name.clone()))?;
-            (index < scope.seen).then_some(meaning)
+            let (meaning, _, before) = self.0[scope.module][space as usize].get(name)?;
+            (*before < scope.seen).then_some(meaning)
         })
     }
 
     /// A top-level declaration of the same file, whether or not it can be seen.
-    pub fn declared_at(&self, scope: &Scope, space: Namespace, name: &Rc<str>) -> Option<Span> {
-        Some(self.0[scope.module].get(&(space, name.clone()))?.1)
+    pub fn declared_at(&self, scope: &Scope, space: Namespace, name: &Identifier) -> Option<Span> {
+        Some(self.0[scope.module][space as usize].get(name)?.1)
     }
 
     pub fn visible<'a>(
@@ -131,11 +132,30 @@ impl Modules {
         scope: &'a Scope,
         space: Namespace,
     ) -> impl Iterator<Item = (&'a str, &'a Meaning)> {
-        let top_level =
-            self.0[scope.module].iter().take(scope.seen).map(|(key, entry)| (&*key.1, &entry.0));
+        let top_level = self.0[scope.module][space as usize]
+            .iter()
+            .filter(|it| it.1.2 < scope.seen)
+            .map(|(name, entry)| (&**name, &entry.0));
         let all = scope.locals().map(|local| (&*local.name.text, &local.meaning)).chain(top_level);
         all.filter(move |(_, meaning)| meaning.space() == space)
     }
+}
+
+/// A def of the standard library.
+pub(super) struct StandardDef {
+    pub def: Rc<Def>,
+    /// Whether a call is false if an argument is undefined, as a constraint's is.
+    pub is_strict: bool,
+}
+
+/// What has been parsed of the standard library, or been looked for in vain.
+#[derive(Default)]
+pub(super) struct Standard {
+    /// By name and number of arguments.
+    pub defs: FxHashMap<(Identifier, usize), Option<Rc<StandardDef>>>,
+    pub values: FxHashMap<Identifier, Value>,
+    /// An empty one, for its defs.
+    pub scope: Option<Scope>,
 }
 
 /// Where the constraints of some statements go.

@@ -10,6 +10,18 @@ use crate::report::{Span, did_you_mean, error};
 use crate::solver::engine::Var;
 use crate::solver::model::{Condition, ValueRule, VarRule};
 
+/// Whether some statements do nothing but print.
+fn only_shows(statements: &[Statement]) -> bool {
+    statements.iter().all(|statement| match &statement.kind {
+        StatementKind::Show(_) | StatementKind::Let(..) => true,
+        StatementKind::For(_, body) => only_shows(body),
+        StatementKind::If(branches, otherwise) => {
+            only_shows(otherwise) && branches.iter().all(|it| only_shows(&it.1))
+        }
+        _ => false,
+    })
+}
+
 impl Compiler<'_> {
     pub fn run(
         &mut self,
@@ -69,7 +81,7 @@ impl Compiler<'_> {
         block: &mut Block,
     ) -> Result<()> {
         let span = statement.span;
-        if Some(span.file) != self.prelude_file() {
+        if self.library_call.is_none() {
             self.graph.span = span;
         }
         self.check_place(statement, scope, block)?;
@@ -80,11 +92,28 @@ impl Compiler<'_> {
                 self.declare(scope, name, Meaning::Value(value))
             }
             StatementKind::Enum(name, values) => self.declare_enum(name, values, scope),
+            StatementKind::DataEnum(param) => self.data_enum(param, scope),
             StatementKind::Variables { names, domain, are_helpers } => {
                 self.declare_variables(names, domain, *are_helpers, scope, block)
             }
+            StatementKind::For(loops, body)
+                if !block.is_in_def
+                    && matches!(body.last(), Some(last) if !matches!(last.kind, StatementKind::Let(..)))
+                    && only_shows(body) =>
+            {
+                let (outer, was_showing) =
+                    (block.guard, std::mem::replace(&mut self.is_showing, true));
+                let was_constraining = std::mem::take(&mut self.is_constraining);
+                self.for_each(loops, scope, Some(outer), &mut |compiler, scope, guard| {
+                    block.guard = guard;
+                    compiler.run(body, &mut scope.inner(), block)
+                })?;
+                (block.guard, self.is_showing, self.is_constraining) =
+                    (outer, was_showing, was_constraining);
+                Ok(())
+            }
             StatementKind::For(loops, body) => {
-                self.for_each(loops, scope, &mut |compiler, scope| {
+                self.for_each(loops, scope, None, &mut |compiler, scope, _| {
                     compiler.run(body, &mut scope.inner(), block)
                 })
             }
@@ -100,8 +129,10 @@ impl Compiler<'_> {
             }
             StatementKind::Search(lists, rules) => self.search(lists, rules, scope, span),
             StatementKind::Show(items) => {
+                let was_showing = std::mem::replace(&mut self.is_showing, true);
                 let values =
                     self.without_constraining(|compiler| compiler.eval_all(items, scope))?;
+                self.is_showing = was_showing;
                 values
                     .iter()
                     .zip(items)
@@ -118,7 +149,7 @@ impl Compiler<'_> {
             StatementKind::Constraint(expr) => match self.eval(expr, scope)? {
                 value if value.is_condition() => self.impose(value, span, block),
                 value => Err(self.mismatch("a constraint", &value, span).hint(match value {
-                    Value::Text(_) => "to print it, put `show` in front",
+                    Value::Text(_) | Value::String(_) => "to print it, put `show` in front",
                     _ if value.is_list() => "`all(…)` requires every condition in a list",
                     _ => "compare it with something, as in `x + y = 10`",
                 })),
@@ -127,12 +158,6 @@ impl Compiler<'_> {
     }
 
     fn check_place(&self, statement: &Statement, scope: &Scope, block: &Block) -> Result<()> {
-        let word = self
-            .sources
-            .text(statement.span)
-            .split(|c: char| !c.is_alphabetic())
-            .next()
-            .unwrap_or_default();
         let place = match &statement.kind {
             StatementKind::Variables { are_helpers: false, .. } if !scope.is_top_level() => {
                 let error = error!(statement.span, "`var` may stand only at the top level");
@@ -140,7 +165,10 @@ impl Compiler<'_> {
                     "declare an array above, or write `helper` for a variable that is not printed",
                 ));
             }
-            StatementKind::Param(_) | StatementKind::Enum(..) | StatementKind::Use(_)
+            StatementKind::Param(_)
+            | StatementKind::Enum(..)
+            | StatementKind::DataEnum(_)
+            | StatementKind::Use(_)
                 if !scope.is_top_level() =>
             {
                 "in a block"
@@ -159,6 +187,12 @@ impl Compiler<'_> {
             }
             _ => return Ok(()),
         };
+        let word = self
+            .sources
+            .text(statement.span)
+            .split(|c: char| !c.is_alphabetic())
+            .next()
+            .unwrap_or_default();
         Err(error!(statement.span, "`{word}` may not stand {place}"))
     }
 
@@ -167,9 +201,9 @@ impl Compiler<'_> {
         let parts = match value {
             Value::Condition(_) => return self.negatable(value, span).map(drop),
             Value::List(list) => &list.items[..],
+            Value::Optional(_, item) => std::slice::from_ref(&**item),
             Value::Text(text) => match &**text {
                 Text::Joined(parts) | Text::OneOf(_, _, parts) => parts,
-                Text::Characters(_) => &[][..],
             },
             _ => &[],
         };
@@ -178,9 +212,9 @@ impl Compiler<'_> {
 
     /// Variables that are only shown or searched do not count as constrained.
     fn without_constraining<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.is_constraining = false;
+        let was_constraining = std::mem::take(&mut self.is_constraining);
         let result = work(self);
-        self.is_constraining = true;
+        self.is_constraining = was_constraining;
         result
     }
 

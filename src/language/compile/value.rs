@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 
+use crate::language::data::spelling;
 use crate::solver::engine::IntSet;
 use crate::solver::model::{Condition, Evaluator, Sum};
 
@@ -22,6 +23,13 @@ pub(crate) enum Kind {
 pub(crate) struct Enum {
     pub name: String,
     pub values: Vec<String>,
+}
+
+impl Enum {
+    /// The number of the value that is spelt so or, failing that, in another letter case.
+    pub fn find(&self, text: &str) -> Option<i64> {
+        spelling(&self.values, text).map(|at| at as i64 + 1)
+    }
 }
 
 impl Kind {
@@ -52,7 +60,13 @@ pub(crate) enum Value {
     List(Arc<List>),
     /// A range or a set. As a list, it is its members in ascending order.
     Set(IntSet, Kind),
+    /// A place in a grid, or a step from one to another: a row and a column.
+    Cell([i64; 2]),
+    String(Arc<str>),
+    /// A string that depends on variables, or that holds a list.
     Text(Arc<Text>),
+    /// An item of a shown list, which is there only if the condition holds.
+    Optional(Condition, Arc<Value>),
 }
 
 /// A fraction, which most often has the denominator 1.
@@ -112,14 +126,18 @@ pub(crate) struct List {
     /// The number of items at all depths, and the greatest depth.
     pub size: usize,
     pub depth: usize,
+    /// Whether no variable went into it, and whether some of its own items are optional.
+    pub is_constant: bool,
+    pub has_optional: bool,
     /// For a parameter, what its blank cells were declared to be read as.
     pub blank: Option<i64>,
+    /// Whether they are read as the empty string instead.
+    pub has_word_blank: bool,
     /// Whether its file had both blanks and a 0, and the model leaves them alike.
     pub has_blanks_and_zeros: bool,
 }
 
 pub(crate) enum Text {
-    Characters(String),
     Joined(Vec<Value>),
     /// The option at a position from 0, where the condition holds.
     OneOf(Sum, Condition, Vec<Value>),
@@ -151,6 +169,33 @@ impl Value {
         matches!(self, Value::List(_) | Value::Set(..))
     }
 
+    /// Whether it has items to index or loop over: a list, or a string's letters, or a cell's row
+    /// and column.
+    pub fn is_sequence(&self) -> bool {
+        self.is_list() || matches!(self, Value::Cell(_) | Value::String(_))
+    }
+
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Value::Variable(..) | Value::Condition(_) | Value::Text(_) | Value::Optional(..) => {
+                false
+            }
+            Value::Number(number) => number.is_constant,
+            Value::List(list) => list.is_constant,
+            _ => true,
+        }
+    }
+
+    /// What a single number, condition or enum value stands for.
+    pub fn kind(&self) -> Kind {
+        match self {
+            Value::Variable(_, kind) => *kind,
+            Value::Number(number) => number.kind,
+            Value::Bool(_) | Value::Condition(_) => Kind::Bool,
+            _ => Kind::Integer,
+        }
+    }
+
     /// What working it out counts for toward the limit on steps.
     pub fn steps(&self) -> u64 {
         let (words, terms) = match self {
@@ -158,6 +203,7 @@ impl Value {
             Value::Number(number) => {
                 (number.top.constant.as_sign_words().1.len(), number.top.terms.len())
             }
+            Value::String(text) => (0, text.len() / 8),
             _ => (0, 0),
         };
         (words.max(1) + words * words / 1024 + terms) as u64
@@ -168,8 +214,8 @@ impl Value {
         match self {
             Value::List(list) => (list.size, list.depth),
             Value::Set(set, _) => (1, usize::from(!set.is_empty())),
+            Value::Optional(_, item) => item.extent(),
             Value::Text(text) => match &**text {
-                Text::Characters(_) => (1, 0),
                 Text::Joined(parts) | Text::OneOf(_, _, parts) => extent_of(parts),
             },
             _ => (1, 0),
@@ -185,7 +231,20 @@ fn extent_of(items: &[Value]) -> (usize, usize) {
 impl List {
     pub fn new(items: Vec<Value>, first: i64, index_kind: Kind) -> List {
         let (size, depth) = extent_of(&items);
-        List { items, first, index_kind, size, depth, blank: None, has_blanks_and_zeros: false }
+        let is_constant = items.iter().all(Value::is_constant);
+        let has_optional = !is_constant && items.iter().any(|it| matches!(it, Value::Optional(..)));
+        List {
+            items,
+            first,
+            index_kind,
+            size,
+            depth,
+            is_constant,
+            has_optional,
+            blank: None,
+            has_word_blank: false,
+            has_blanks_and_zeros: false,
+        }
     }
 
     /// A list with the same indices.
@@ -198,7 +257,18 @@ impl List {
     }
 
     pub fn get(&self, index: &IBig) -> Option<&Value> {
-        self.items.get(usize::try_from(index - self.first).ok()?)
+        self.at(index.try_into().ok()?)
+    }
+
+    #[inline]
+    pub fn at(&self, index: i64) -> Option<&Value> {
+        self.items.get(usize::try_from(index.checked_sub(self.first)?).ok()?)
+    }
+
+    /// The item of a list of lists in a row and a column.
+    #[inline]
+    pub fn cell(&self, [row, column]: [i64; 2]) -> Option<&Value> {
+        if let Value::List(row) = self.at(row)? { row.at(column) } else { None }
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn unquoted(word: &str) -> &str {
     word.strip_prefix(is_quote).and_then(|word| word.strip_suffix(is_quote)).unwrap_or(word)
 }
 
-pub(super) fn cell(word: &str) -> Option<Datum> {
+pub(crate) fn cell(word: &str) -> Option<Datum> {
     match unquoted(word) {
         "" | "." | "_" | "?" | "*" | "-" | "·" => Some(Datum::Blank),
         text if text.strip_prefix(DASHES) == Some("") => Some(Datum::Blank),
@@ -56,7 +56,7 @@ pub(super) fn is_name(word: &str) -> bool {
 }
 
 /// Reads `8`, `+8`, `−8`, `8.0` and the like.
-pub(super) fn whole_number(text: &str) -> Option<IBig> {
+pub(crate) fn whole_number(text: &str) -> Option<IBig> {
     if let Ok(number) = text.parse::<i64>() {
         return Some(number.into());
     }

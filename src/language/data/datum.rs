@@ -2,7 +2,7 @@
 
 use dashu_int::IBig;
 
-use crate::report::Diagnostic;
+use crate::report::{Diagnostic, Span};
 
 /// The contents of a data file, before the model gives them a meaning.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,8 +10,10 @@ pub(crate) enum Datum {
     Integer(IBig),
     Bool(bool),
     Blank,
-    /// The name of an enum value.
+    /// The name of an enum value, a symbol or any text.
     Word(String),
+    /// A cell, and where it stands.
+    Placed(Span, Box<Datum>),
     List(Vec<Datum>),
     /// An array, and the first index that the file gives to each dimension.
     Indexed(Vec<Option<i64>>, Box<Datum>),
@@ -21,6 +23,10 @@ pub(crate) enum Datum {
 }
 
 impl Datum {
+    pub fn is_blank(&self) -> bool {
+        if let Datum::Placed(_, cell) = self { cell.is_blank() } else { *self == Datum::Blank }
+    }
+
     /// What is not a list, at any depth, in order.
     pub fn into_cells(self) -> Vec<Datum> {
         fn add(datum: Datum, cells: &mut Vec<Datum>) {
@@ -51,6 +57,20 @@ pub(crate) enum Size {
     Open(usize),
 }
 
+/// The words that a parameter's cells may be.
+#[derive(Clone)]
+pub(crate) enum Symbols {
+    Listed(Vec<String>),
+    Any,
+}
+
+/// Which of `words` is spelt so or, failing that, in another letter case.
+pub(crate) fn spelling(words: &[String], text: &str) -> Option<usize> {
+    let folded = |text| str::chars(text).flat_map(char::to_lowercase);
+    let exact = words.iter().position(|word| word == text);
+    exact.or_else(|| words.iter().position(|word| folded(word).eq(folded(text))))
+}
+
 /// The parameter that a grid or a table is read for.
 #[derive(Default)]
 pub(crate) struct Wanted<'a> {
@@ -60,6 +80,8 @@ pub(crate) struct Wanted<'a> {
     pub labels: Vec<Vec<String>>,
     /// The enum values that a table's cell may name.
     pub words: Vec<&'a str>,
+    /// If it declares what its cells may be. They are then read with their places, to be checked.
+    pub symbols: Option<Symbols>,
     /// Whether it declares what a blank is.
     pub has_blank: bool,
     /// Whether the file is for other parameters too, so that only a header can say what is its own.
@@ -74,11 +96,13 @@ impl Wanted<'_> {
     }
 }
 
+/// What counts in a heading or a label.
+pub(super) fn letters(text: &str) -> impl Iterator<Item = char> {
+    let bare = text.split(['(', '[', ',']).next().unwrap_or_default();
+    bare.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+}
+
 /// Whether a heading such as `Unit price (€)` stands for a name such as `unit_price`.
 pub(super) fn is_named(heading: &str, name: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = char> {
-        let bare = text.split(['(', '[', ',']).next().unwrap_or_default();
-        bare.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
-    }
     letters(name).next().is_some() && letters(heading).eq(letters(name))
 }

@@ -12,6 +12,7 @@ use super::datum::{Datum, Size, nest};
 use super::letters;
 use super::line::{Cut, Line, Separator};
 use super::skipping::{Parts, split};
+use crate::language::pasted::DASHES;
 use crate::report::{Diagnostic, Span, error, plural};
 
 /// Why a reading gives no value.
@@ -42,7 +43,8 @@ pub(super) fn read_grid(
         (&[Size::Known(rows), Size::Known(width)], Some(cells)) => {
             Ok(nest(&mut cells.into_iter(), &[rows, width]))
         }
-        _ => any_layout(file, text, name, shape),
+        _ => letters::read(file, text, shape)
+            .unwrap_or_else(|| any_layout(file, text, name, shape, false)),
     }
 }
 
@@ -64,10 +66,14 @@ pub(super) fn one_digit_a_cell(text: &str, shape: &[Size]) -> Option<Vec<Datum>>
     (cells.len() == count).then_some(cells)
 }
 
-fn any_layout(file: u32, text: &str, name: &str, shape: &[Size]) -> Result<Datum, Diagnostic> {
-    if let Some(read) = letters::read(file, text, shape) {
-        return read;
-    }
+/// `is_placed` is whether each cell is to come with its place.
+pub(super) fn any_layout(
+    file: u32,
+    text: &str,
+    name: &str,
+    shape: &[Size],
+    is_placed: bool,
+) -> Result<Datum, Diagnostic> {
     let is_square = matches!(shape, [a, b] if a == b);
     let has_height = matches!(shape, [Size::Known(_), ..]);
     let parts = split(file, text, name, has_height || is_square)?;
@@ -75,7 +81,7 @@ fn any_layout(file: u32, text: &str, name: &str, shape: &[Size]) -> Result<Datum
         parts.check_corner()?;
         parts.rows.iter().try_for_each(refuse_thousands)?;
     }
-    let reading = only_reading(file, &parts, shape);
+    let reading = only_reading(file, &parts, shape, is_placed);
     // If the rows fill the shape, no title can be another. One line fills some square or other.
     let has_rows = parts.rows.iter().filter(|row| !row.is_doubtful()).count() > 1;
     if reading.is_err() || !(has_height || is_square && has_rows) {
@@ -102,7 +108,12 @@ fn refuse_thousands(line: &Line) -> Result<(), Diagnostic> {
     }
 }
 
-fn only_reading(file: u32, parts: &Parts, shape: &[Size]) -> Result<(Cut, Datum), Diagnostic> {
+fn only_reading(
+    file: u32,
+    parts: &Parts,
+    shape: &[Size],
+    is_placed: bool,
+) -> Result<(Cut, Datum), Diagnostic> {
     let lines = &parts.rows;
     let Some(first) = lines.iter().find(|line| !line.is_empty() && !line.is_dashes()) else {
         let has_number = |line: &&Line| line.has_separators() && line.words().any(is_number);
@@ -123,7 +134,8 @@ fn only_reading(file: u32, parts: &Parts, shape: &[Size]) -> Result<(Cut, Datum)
     let (mut fits, mut faults) = (Vec::new(), Vec::new());
     for cut in cuts {
         let rows = lines.iter().filter(|line| cut == Cut::Characters || !line.is_dashes());
-        let rows = rows.map(|line| Ok(GridRow { line, cells: line.cut(cut)? }));
+        let read = if is_placed { Line::placed } else { Line::cut };
+        let rows = rows.map(|line| Ok(GridRow { line, cells: read(line, cut)? }));
         match rows.collect::<Result<Vec<GridRow>, Diagnostic>>() {
             Err(error) => faults.push((0, error)),
             Ok(rows) => match fit(rows, shape, cut, has_header) {
@@ -290,12 +302,24 @@ fn fit(
     let needed = needed
         .collect::<Option<Vec<usize>>>()
         .map(|lengths| lengths.into_iter().fold(1, usize::saturating_mul));
+    // Where other rows have `-` for a blank, `- - -` is a row, and must be as wide as they are.
+    let is_dash = |piece: &&str| *piece == "-" || piece.strip_prefix(DASHES) == Some("");
+    let has_dashes =
+        needed.is_none() && sure.iter().any(|row| row.line.pieces(cut).iter().any(is_dash));
+    let is_blanks = |row: &GridRow| {
+        has_dashes && row.cells.len() > 1 && row.line.pieces(cut).iter().all(is_dash)
+    };
+    if let Some(row) = rows.iter().find(|row| is_blanks(row) && row.cells.len() != width) {
+        return Err(doubtful(row));
+    }
     // An empty line is a blank only in a column.
     rows.retain(|row| match row.line.is_empty() {
         true => width == 1 && (needed.is_some() || is_inside(row)),
         false => row.cells.len() == width,
     });
-    choose_rows(&mut rows, needed)?;
+    if !rows.iter().filter(|row| row.line.is_doubtful()).all(is_blanks) {
+        choose_rows(&mut rows, needed)?;
+    }
     let Some(mut lengths) = solve(&outer, rows.len()) else {
         let wanted = needed.map_or("that does not fit the parameter's shape".into(), |needed| {
             format!("{} were expected", plural(needed, "row"))
@@ -390,7 +414,7 @@ fn a_grid_of_digits_has_no_other_reading() {
         if let Some(cells) = one_digit_a_cell(&text, &sizes) {
             assert_eq!(
                 Some(cells),
-                any_layout(0, &text, "", &sizes).ok().map(Datum::into_cells),
+                any_layout(0, &text, "", &sizes, false).ok().map(Datum::into_cells),
                 "{shape:?} {text:?}"
             );
             read += 1;

@@ -173,4 +173,10 @@ impl<'a> Line<'a> {
             |word| cells::cell(word).ok_or_else(|| cells::not_a_cell(word, self.span_of(word)));
         self.pieces(cut).into_iter().map(read).collect()
     }
+
+    /// The same, with the place of each cell.
+    pub fn placed(&self, cut: Cut) -> Result<Vec<Datum>, Diagnostic> {
+        let cells = self.pieces(cut).into_iter().zip(self.cut(cut)?);
+        Ok(cells.map(|(word, cell)| Datum::Placed(self.span_of(word), cell.into())).collect())
+    }
 }

@@ -12,13 +12,15 @@ mod letters;
 mod line;
 mod sheet;
 mod skipping;
+mod symbols;
 mod table;
 mod text;
 
 pub(crate) use batch::{Entries, Entry};
-pub(crate) use datum::{Datum, Size, Wanted, nest};
+pub(crate) use cells::{cell, whole_number};
+pub(crate) use datum::{Datum, Size, Symbols, Wanted, nest, spelling};
 pub(crate) use dzn::{Assignments, read_dzn};
 pub(crate) use json::{is_json, read_json};
-pub(crate) use sheet::{header_names, read_sheet};
+pub(crate) use sheet::{header_names, index_names, read_sheet};
 pub use text::{Disk, Files};
 pub(crate) use text::{read_file, read_lines, read_text};

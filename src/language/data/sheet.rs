@@ -1,8 +1,9 @@
 //! Reads a file that is neither JSON nor `.dzn`, as a table or as a grid.
 
 use super::batch::Entries;
-use super::datum::{Datum, Size, Wanted};
+use super::datum::{Datum, Size, Symbols, Wanted};
 use super::grid::read_grid;
+use super::symbols;
 use super::table::DataTable;
 use crate::report::{Diagnostic, Span, error};
 
@@ -10,6 +11,19 @@ use crate::report::{Diagnostic, Span, error};
 pub(crate) fn header_names<'a>(text: &str, names: &[&'a str]) -> Vec<&'a str> {
     let Some(table) = DataTable::named(0, text, names) else { return Vec::new() };
     names.iter().copied().filter(|name| table.has(name)).collect()
+}
+
+/// What a table calls its rows or, at `depth` 1, its columns. `params` are the names that its other
+/// columns may have.
+pub(crate) fn index_names(
+    file: u32,
+    text: &str,
+    params: &[&str],
+    depth: usize,
+) -> Option<Vec<String>> {
+    DataTable::named(file, text, params)
+        .or_else(|| DataTable::any(file, text))?
+        .labels(params, depth)
 }
 
 pub(crate) fn read_sheet(file: u32, text: &str, wanted: &mut Wanted) -> Result<Datum, Diagnostic> {
@@ -24,8 +38,18 @@ pub(crate) fn read_sheet(file: u32, text: &str, wanted: &mut Wanted) -> Result<D
     } else if wanted.is_shared {
         return Err(error!(Span::new(file, 0..0), "no column here is for this parameter"));
     }
-    let datum = read_grid(file, text, wanted.name, wanted.shape).or_else(|error| {
-        let read = DataTable::any(file, text).and_then(|table| table.by_contents(wanted));
+    let grid = match &wanted.symbols {
+        Some(symbols) => symbols::read(file, text, wanted.name, wanted.shape, symbols),
+        None => read_grid(file, text, wanted.name, wanted.shape),
+    };
+    let datum = grid.or_else(|error| {
+        let is_of_numbers = wanted
+            .symbols
+            .as_ref()
+            .is_none_or(|it| matches!(it, Symbols::Listed(listed) if listed.is_empty()));
+        let read = DataTable::any(file, text)
+            .filter(|_| is_of_numbers)
+            .and_then(|table| table.by_contents(wanted));
         read.unwrap_or_else(|| Err(error.maybe_hint(each_hint(text, wanted))))
     })?;
     if let ([_, _], labels @ [_, ..]) = (wanted.shape, wanted.across())

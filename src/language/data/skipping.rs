@@ -49,7 +49,7 @@ pub(super) fn split<'a>(
 }
 
 /// The one that most lines use, where a line with letters counts only if all have them.
-fn separator(text: &str) -> Separator {
+pub(super) fn separator(text: &str) -> Separator {
     let mut votes: [IndexMap<Option<Separator>, usize>; 2] = Default::default();
     for line in text.lines().flat_map(|line| line.split('#').next()).map(Line::alone) {
         if !line.is_empty() && !line.is_ruler() {

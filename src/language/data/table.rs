@@ -1,7 +1,9 @@
 //! Tables, whose header says what each column is for.
 
+use rustc_hash::FxHashMap;
+
 use super::cells::{self, is_cell, is_name, is_number};
-use super::datum::{Datum, Size, Wanted, is_named};
+use super::datum::{Datum, Size, Symbols, Wanted, is_named, letters, spelling};
 use super::line::{Line, Separator, lines};
 use super::skipping::strip_comment;
 use crate::report::{Diagnostic, did_you_mean, error, plural};
@@ -102,13 +104,39 @@ impl<'a> DataTable<'a> {
         }
     }
 
+    /// The first column of names that is not for one of `params`; or at `depth` 1, the headings of
+    /// the columns beside it.
+    pub fn labels(&self, params: &[&str], depth: usize) -> Option<Vec<String>> {
+        let (headings, rows) = (
+            &self.header.fields[..width(&self.header)],
+            Vec::from_iter(self.below().filter(|row| !is_comment(row))),
+        );
+        let column =
+            |at: usize| rows.iter().map(move |row| row.fields.get(at).copied().unwrap_or_default());
+        let free = Vec::from_iter(
+            (0..headings.len()).filter(|&at| !params.iter().any(|it| is_named(headings[at], it))),
+        );
+        let names = free.iter().copied().find(|&at| column(at).any(is_name));
+        Some(match depth {
+            0 => column(names.or(free.first().copied())?)
+                .filter(|it| !it.is_empty())
+                .map(String::from)
+                .collect(),
+            _ => free
+                .iter()
+                .filter(|&&at| Some(at) != names)
+                .map(|&at| headings[at].into())
+                .collect(),
+        })
+    }
+
     /// Reads the column of the parameter's name, or those of its last index.
     pub fn by_names(&self, wanted: &mut Wanted) -> Result<Datum, Diagnostic> {
         if wanted.shape.len() < 2 && (self.has(wanted.name) || wanted.across().is_empty()) {
             let rows = self.read(&[self.column(wanted.name)?], wanted)?;
             let mut items = Vec::from_iter(rows.into_iter().flatten());
             // A parameter with no shape is one number if only the first row has one.
-            let is_one = items.iter().rposition(|item| *item != Datum::Blank) == Some(0);
+            let is_one = items.iter().rposition(|item| !item.is_blank()) == Some(0);
             let is_scalar = is_one && wanted.shape.is_empty();
             return Ok(if is_scalar { items.swap_remove(0) } else { Datum::List(items) });
         }
@@ -229,10 +257,19 @@ impl<'a> DataTable<'a> {
     /// If the first index is an enum and a column names its values, puts the rows in its order.
     fn sort(&self, rows: &mut [Line], used: &[usize], wanted: &Wanted) -> Result<(), Diagnostic> {
         let labels = wanted.labels.first().map_or(&[][..], Vec::as_slice);
+        let numbered = || labels.iter().enumerate().rev();
+        let exact = FxHashMap::from_iter(numbered().map(|(at, label)| (&**label, at)));
+        let alike = FxHashMap::from_iter(
+            numbered().map(|(at, label)| (String::from_iter(letters(label)), at)),
+        );
         let place = |row: &Line, column: usize| {
-            let field = row.fields.get(column)?;
-            let exact = labels.iter().position(|label| label == field);
-            exact.or_else(|| labels.iter().position(|label| is_named(field, label)))
+            let field = row.fields.get(column).filter(|_| !labels.is_empty())?;
+            let loosely = || {
+                alike
+                    .get(&String::from_iter(letters(field)))
+                    .filter(|_| letters(field).next().is_some())
+            };
+            exact.get(field).or_else(loosely).copied()
         };
         let count = |column: &usize| rows.iter().flat_map(|row| place(row, *column)).count();
         let unused = (0..self.header.fields.len()).rev().filter(|at| !used.contains(at));
@@ -259,6 +296,15 @@ impl<'a> DataTable<'a> {
 
     fn cell(&self, row: &Line, column: usize, wanted: &mut Wanted) -> Result<Datum, Diagnostic> {
         let field = row.fields[column];
+        if let Some(symbols) = &wanted.symbols {
+            let is_word = |cell: &Datum| match symbols {
+                Symbols::Listed(listed) => spelling(listed, field).is_some(),
+                Symbols::Any => !cell.is_blank(),
+            };
+            let cell = cells::cell(field).filter(|cell| !is_word(cell));
+            let cell = cell.unwrap_or_else(|| Datum::Word(field.replace("\"\"", "\"")));
+            return Ok(Datum::Placed(row.span_of(field), cell.into()));
+        }
         let is_first_blank = !wanted.has_blank && wanted.warnings.is_empty();
         if field.is_empty() && wanted.shape.len() == 1 && is_first_blank {
             let message =

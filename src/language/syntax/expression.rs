@@ -199,9 +199,16 @@ impl TreeBuilder {
             Rule::characters | Rule::pasted => NodeKind::Characters(pair.as_str().into()),
             Rule::escape if pair.as_str() == "\\n" => NodeKind::Characters("\n".into()),
             Rule::escape => NodeKind::Characters(pair.as_str()[1..].into()),
-            Rule::text => NodeKind::Text(
-                parts(pair).map(|piece| self.primary(piece)).collect::<Result<_, _>>()?,
-            ),
+            Rule::text => {
+                let pieces = parts(pair).map(|piece| self.primary(piece));
+                let pieces = pieces.collect::<Result<Vec<_>, _>>()?;
+                let plain = pieces.iter().map(|piece| match &piece.kind {
+                    NodeKind::Characters(text) => Some(&**text),
+                    _ => None,
+                });
+                let plain: Option<String> = plain.collect();
+                plain.map_or(NodeKind::Text(pieces), |text| NodeKind::Characters(text.into()))
+            }
             _ => return self.expression(pair),
         };
         Ok(Node { kind, span })

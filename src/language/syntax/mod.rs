@@ -3,6 +3,7 @@
 mod errors;
 mod expression;
 mod grammar;
+mod identifier;
 mod layout;
 mod statement;
 pub(crate) mod tree;

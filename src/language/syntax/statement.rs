@@ -71,6 +71,7 @@ impl TreeBuilder {
             return self.expression(pair).map(StatementKind::Constraint);
         }
         let mut items: Vec<Pair<'_, Rule>> = parts(pair).collect();
+        let is_bare = items.len() == 1;
         let mut last = || items.pop().expect("the grammar requires it");
         Ok(match rule {
             Rule::param => StatementKind::Param(self.param(items)?),
@@ -78,6 +79,7 @@ impl TreeBuilder {
                 let value = self.expression(last())?;
                 StatementKind::Let(self.name(&last()), value)
             }
+            Rule::enum_ if is_bare => StatementKind::DataEnum(self.param(items)?),
             Rule::enum_ => StatementKind::Enum(
                 self.name(&items[0]),
                 items[1..].iter().map(|item| self.name(item)).collect(),
@@ -113,7 +115,8 @@ impl TreeBuilder {
                     value => Body::Node(self.expression(value)?),
                 };
                 let parameters = parts(last()).map(|name| self.name(&name)).collect();
-                StatementKind::Def(Rc::new(Def { name: self.name(&last()), parameters, body }))
+                let (name, is_remembered) = (self.name(&last()), false.into());
+                StatementKind::Def(Rc::new(Def { name, parameters, body, is_remembered }))
             }
             Rule::use_ => StatementKind::Use(self.primary(last())?),
             Rule::objective => StatementKind::Objective {
@@ -138,14 +141,20 @@ impl TreeBuilder {
         })
     }
 
-    /// A name, and whichever of a shape, a blank and a default follow it.
+    /// A name, and whichever of a shape, a blank, a domain and a default follow it.
     pub fn param(&mut self, items: Vec<Pair<'_, Rule>>) -> Result<Param, Diagnostic> {
-        let mut param =
-            Param { name: self.name(&items[0]), shape: Vec::new(), blank: None, default: None };
+        let mut param = Param {
+            name: self.name(&items[0]),
+            shape: Vec::new(),
+            blank: None,
+            domain: None,
+            default: None,
+        };
         for item in items.into_iter().skip(1) {
             match item.as_rule() {
                 Rule::shape => param.shape = self.expressions(item)?,
                 Rule::blank => param.blank = self.expressions(item)?.pop(),
+                Rule::within => param.domain = self.expressions(item)?.pop(),
                 _ => param.default = Some(self.expression(item)?),
             }
         }

@@ -1,14 +1,17 @@
 //! The syntax tree.
 
+use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dashu_int::IBig;
 
+pub(crate) use super::identifier::Identifier;
 use crate::report::Span;
 
 #[derive(Clone)]
 pub(crate) struct Name {
-    pub text: Rc<str>,
+    pub text: Identifier,
     pub span: Span,
 }
 
@@ -21,6 +24,8 @@ pub(crate) enum StatementKind {
     Param(Param),
     Let(Name, Node),
     Enum(Name, Vec<Name>),
+    /// An enum whose values come from the data, as a parameter's would.
+    DataEnum(Param),
     Variables {
         names: Vec<(Name, Vec<Node>)>,
         domain: Node,
@@ -44,6 +49,7 @@ pub(crate) struct Param {
     pub name: Name,
     pub shape: Vec<Node>,
     pub blank: Option<Node>,
+    pub domain: Option<Node>,
     pub default: Option<Node>,
 }
 
@@ -51,6 +57,8 @@ pub(crate) struct Def {
     pub name: Name,
     pub parameters: Vec<Name>,
     pub body: Body,
+    /// Whether some call of it has been worth remembering.
+    pub is_remembered: Cell<bool>,
 }
 
 pub(crate) enum Body {
@@ -80,9 +88,9 @@ pub(crate) enum NodeKind {
     Bool(bool),
     /// The domain `bool`.
     Bools,
-    Name(Rc<str>),
-    Characters(String),
-    /// A string: its characters and its `{…}` parts.
+    Name(Identifier),
+    Characters(Arc<str>),
+    /// A string that has `{…}` parts: those, and its characters.
     Text(Vec<Node>),
     List(Vec<Node>),
     Set(Vec<Node>),

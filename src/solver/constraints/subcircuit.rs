@@ -11,7 +11,7 @@ use crate::solver::engine::{
 
 /// The indices that are not their own successors form one cycle, unless there are none.
 #[derive(Clone, Debug)]
-pub(crate) struct Subcircuit {
+pub struct Subcircuit {
     next: Vec<Var>,
     first: i64,
 }

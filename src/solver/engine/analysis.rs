@@ -52,7 +52,8 @@ impl Engine {
                     slot.scope().into_iter().for_each(|x| why.domain(x));
                 }
                 why.add(slot.guard);
-                self.domains.work += 2 * slot.watched.len() as u64;
+                self.domains.work +=
+                    if slot.is_tracking { 0 } else { 2 * slot.watched.len() as u64 };
             }
         }
         self.domains.work += 4 + 4 * (atoms.len() - before) as u64;

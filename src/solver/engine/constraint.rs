@@ -110,6 +110,7 @@ impl Setup<'_> {
             guard: self.guard,
             watched: Vec::with_capacity(xs.len()),
             has_repeats: false,
+            is_tracking: false,
             pacing: (priority == Priority::Optional).then(Default::default),
         });
         Added { engine, id }.and_on(wake, xs).and_on(Wake::Domain, &[self.guard.var()])
@@ -227,6 +228,17 @@ pub struct Added<'a> {
 }
 
 impl Added<'_> {
+    /// Lets the propagator ask [`Domains::take_changes`] which of `xs` have changed, so that a run
+    /// need not look at them all. It must still be woken by those that matter.
+    pub fn tracking(self, xs: &[Var]) -> Self {
+        let Engine { slots, domains, .. } = self.engine;
+        slots[self.id].as_mut().expect("the propagator was just added").is_tracking = true;
+        domains.store.cells.push(0);
+        let vars = Vec::from_iter(xs.iter().map(|x| x.index()));
+        domains.changes.track(self.id, &vars, domains.store.cells.len() - 1);
+        self
+    }
+
     /// Also runs the propagator on this change to any of `xs`.
     pub fn and_on(self, wake: Wake, xs: &[Var]) -> Self {
         let Engine { slots, agenda, domains, .. } = self.engine;

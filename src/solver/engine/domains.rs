@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::bits::Ones;
+use super::changes::Changes;
 use super::fence::{Fence, trespass};
 use super::log::{Cause, Log};
 use super::store::Store;
@@ -41,6 +42,7 @@ pub struct Domains {
     pub(super) fence: Option<Arc<Fence>>,
     /// The later variables are those that constraints made for themselves.
     pub(super) model_vars: usize,
+    pub(super) changes: Changes,
 }
 
 impl Domains {
@@ -57,6 +59,7 @@ impl Domains {
             work: 0,
             fence: None,
             model_vars: 0,
+            changes: Changes::default(),
         }
     }
 
@@ -273,6 +276,16 @@ impl Domains {
         self.store.set_cell(cell.0, value);
     }
 
+    /// For a propagator that is [`tracking`](super::Added::tracking) some variables: fills `places`
+    /// with the places of those that have changed since its last call, its own changes included. A
+    /// place may come twice. The first call gives them all.
+    pub fn take_changes(&mut self, places: &mut Vec<usize>) {
+        if let Some(cell) = self.changes.take(self.running as usize, &self.store.cells, places) {
+            self.store.set_cell(cell, 1);
+        }
+        self.work += 2 * places.len() as u64;
+    }
+
     /// Reports about how many simple steps a run took beyond one look at each variable. The
     /// solver shares out its time, and notices limits, by this count.
     #[inline]
@@ -348,6 +361,7 @@ impl Domains {
     #[inline]
     pub(super) fn backtrack(&mut self, level: usize) {
         self.store.backtrack(level);
+        self.changes.clear();
         if self.learning {
             self.log.backtrack(&self.store, level);
             self.reasons.truncate(self.reason_marks[level]);

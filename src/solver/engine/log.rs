@@ -48,6 +48,7 @@ pub(super) struct LogEntry {
     /// The variable's bounds before this entry, and the entries that set them.
     pub old: [i64; 2],
     previous: [u32; 2],
+    jump: Jump,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +60,14 @@ struct History {
     /// Where the variable's values start in `Log::removed_at`, unless its domain is sparse.
     first_slot: Option<u32>,
     has_two_values: bool,
+}
+
+/// A way back past several bounds of one side. The lengths are skew-binary (Myers, 1983), so that a
+/// bound which has crept for a million steps is still found in a few dozen.
+#[derive(Clone, Copy, Default)]
+struct Jump {
+    to: u32,
+    length: u32,
 }
 
 /// In `removed_at`: the value was removed at the root.
@@ -82,6 +91,7 @@ impl Log {
                 level: 0,
                 old,
                 previous,
+                jump: Jump::default(),
             }],
             histories: Vec::new(),
             removed_at: Vec::new(),
@@ -156,9 +166,13 @@ impl Log {
     #[inline]
     fn push(&mut self, store: &Store, atom: Atom, cause: Cause, bounds: &mut [i64; 2]) {
         let position = self.entries.len() as u32;
+        let (level, previous) = (store.level() as u32, self.histories[atom.index()].last);
+        let jump = match (atom.test, previous[atom.side as usize & 1]) {
+            (Comparison::AtLeast, earlier @ 1..) => self.jump_after(earlier),
+            _ => Jump::default(),
+        };
+        self.entries.push(LogEntry { atom, cause, level, old: *bounds, previous, jump });
         let history = &mut self.histories[atom.index()];
-        let level = store.level() as u32;
-        self.entries.push(LogEntry { atom, cause, level, old: *bounds, previous: history.last });
         match atom.test {
             Comparison::AtLeast => {
                 history.last[atom.side as usize & 1] = position;
@@ -220,27 +234,42 @@ impl Log {
 
     #[inline]
     fn bound_position(&self, side: u32, value: i64) -> u32 {
-        let (history, side) = (&self.histories[side as usize / 2], side as usize & 1);
-        if history.root[side] >= value {
+        if self.histories[side as usize / 2].root[side as usize & 1] >= value {
             return 0;
         }
-        let mut position = history.last[side];
-        while position != 0 && self.entries[position as usize].old[side] >= value {
-            position = self.entries[position as usize].previous[side];
-        }
-        position
+        self.walk_back(side, |_, entry| entry.old[side as usize & 1] >= value)[1]
     }
 
     /// A side's bound just before the entry at `position`.
     #[inline]
     pub fn bound_before(&self, store: &Store, side: u32, position: u32) -> i64 {
-        let mut bound = store.bound(side);
-        let mut latest = self.histories[side as usize / 2].last[side as usize & 1];
-        while latest >= position {
-            let entry = &self.entries[latest as usize];
-            (bound, latest) = (entry.old[side as usize & 1], entry.previous[side as usize & 1]);
+        match self.walk_back(side, |at, _| at >= position)[0] {
+            0 => store.bound(side),
+            earliest => self.entries[earliest as usize].old[side as usize & 1],
         }
-        bound
+    }
+
+    /// Goes back over the entries for a side's bound while `passes` holds. Returns the last that it
+    /// passed and the first that it did not, or 0 for either.
+    #[inline]
+    fn walk_back(&self, side: u32, passes: impl Fn(u32, &LogEntry) -> bool) -> [u32; 2] {
+        let passes = |at: u32| at != 0 && passes(at, &self.entries[at as usize]);
+        let (mut passed, mut next) = (0, self.histories[side as usize / 2].last[side as usize & 1]);
+        while passes(next) {
+            let jump = self.entries[next as usize].jump;
+            passed = if jump.length > 1 && passes(jump.to) { jump.to } else { next };
+            next = self.entries[passed as usize].previous[side as usize & 1];
+        }
+        [passed, next]
+    }
+
+    fn jump_after(&self, previous: u32) -> Jump {
+        let first = self.entries[previous as usize].jump;
+        let second = self.entries[first.to as usize].jump;
+        match first.length == second.length && first.to != 0 {
+            true => Jump { to: second.to, length: 2 * first.length + 1 },
+            false => Jump { to: previous, length: 1 },
+        }
     }
 
     /// Forgets every entry above `level`.

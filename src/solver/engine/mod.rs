@@ -9,6 +9,7 @@ mod agenda;
 mod analysis;
 mod assignment;
 pub mod bits;
+mod changes;
 mod clauses;
 mod constraint;
 mod differences;

@@ -22,6 +22,8 @@ pub(super) struct Slot {
     /// With a variable twice in its scope, a propagator can undo its own fixpoint unawares.
     pub(super) has_repeats: bool,
     pub(super) pacing: Option<Pacing>,
+    /// Whether it looks only at what has changed.
+    pub(super) is_tracking: bool,
 }
 
 impl Slot {
@@ -149,7 +151,7 @@ impl Engine {
             return Ok(());
         }
         (domains.running, domains.guard) = (id as u32, slot.guard);
-        domains.work += 6 + slot.watched.len() as u64;
+        domains.work += 6 + if slot.is_tracking { 0 } else { slot.watched.len() as u64 };
         let result = slot.propagator.propagate(domains);
         let changed = domains.store.reported < domains.store.trail.len();
         if let Some(nodes @ 1..) =
@@ -189,6 +191,7 @@ impl Engine {
             }
             store.dirty[var] = false;
             self.agenda.wake(var, changes, &store.cells);
+            self.domains.changes.report(var, &store.cells);
             if has_literals {
                 literals.report(store, &old);
             }

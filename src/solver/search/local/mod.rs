@@ -49,8 +49,10 @@ impl LocalSearch {
         let domains = &root.domains;
         let vars = || (0..original.domains.len()).map(Var::new);
         // The engine does not see inside the long gaps of a wide domain.
-        let has_unseen_gap =
-            |x: Var| presolved.domains[x.index()].gaps().any(|gap| domains.contains(x, gap.0));
+        let has_unseen_gap = |x: Var| {
+            let mut gaps = presolved.domains[x.index()].gaps();
+            gaps.any(|(low, high)| domains.contains(x, domains.min(x).clamp(low, high)))
+        };
         if vars().any(has_unseen_gap) {
             return None;
         }

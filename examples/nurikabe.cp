@@ -1,0 +1,14 @@
+# Nurikabe: shade cells to make one sea, which covers no 2×2 block. Each island that is left holds one
+# number, and has that many cells.
+param clues[rows, cols] in 1..rows * cols
+var sea[rows, cols] in bool
+
+let land = not sea
+connected(sea)
+no_pools(sea)
+let size = group_size(land)
+let numbers = group_sum(land, not mask(clues, 0))
+for p in clued(clues) { size[p] = clues[p] }
+for p in cells(clues) { numbers[p] = land[p] }
+
+# show picture(sea, clues)

@@ -1,0 +1,197 @@
+//! Cells as values: places in a grid, and steps from one to another.
+
+use std::sync::Arc;
+
+use super::compiler::{Call, Compiler, Function, Result};
+use super::value::{List, Value};
+use crate::report::{Diagnostic, Span, error};
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    ("cell(row, column?)", &|compiler, call| {
+        compiler.cell_of(&call.values, call.span).map(Value::Cell)
+    }),
+    ("cells(grid)", &cells),
+    ("inside(grid, cell)", &|compiler, call| Ok(Value::Bool(look_up(compiler, &call)?.is_some()))),
+    ("at(grid, cell, otherwise)", &|compiler, mut call| {
+        Ok(look_up(compiler, &call)?.unwrap_or_else(|| call.values.remove(2)))
+    }),
+    ("is_blank(clues, cell)", &is_blank),
+    ("ray(grid, cell, direction)", &ray),
+    ("position(array, index)", &position),
+    ("neighbours(grid, row, column?)", &|compiler, call| adjacent(compiler, call, false)),
+    ("around(grid, row, column?)", &|compiler, call| adjacent(compiler, call, true)),
+];
+
+/// As setters write it.
+pub(crate) fn cell_name([row, column]: [i64; 2]) -> String {
+    format!("r{row}c{column}")
+}
+
+/// `a + factor * b`.
+pub(super) fn stepped(a: [i64; 2], factor: i64, b: [i64; 2]) -> Option<[i64; 2]> {
+    let step = |at: usize| a[at].checked_add(factor.checked_mul(b[at])?);
+    Some([step(0)?, step(1)?])
+}
+
+impl Compiler<'_> {
+    /// A cell; or a row and a column, by themselves, in a list or as in `"r2c3"`.
+    pub fn cell_of(&mut self, values: &[Value], span: Span) -> Result<[i64; 2]> {
+        match values {
+            [Value::Cell(cell)] => Ok(*cell),
+            [row, column] => Ok([self.constant(row, span)?.0, self.constant(column, span)?.0]),
+            [Value::List(list)] if list.items.len() == 2 => self.cell_of(&list.items, span),
+            [Value::String(text)] => {
+                let parts =
+                    text.trim().strip_prefix(['r', 'R']).and_then(|it| it.split_once(['c', 'C']));
+                let cell =
+                    parts.and_then(|(row, column)| Some([row.parse().ok()?, column.parse().ok()?]));
+                cell.ok_or_else(|| {
+                    error!(span, "{text:?} is not a cell").note("row 2, column 3 is \"r2c3\"")
+                })
+            }
+            _ => Err(self
+                .mismatch("a cell", &values[0], span)
+                .hint("`cell(2, 3)` is the one in row 2, column 3")),
+        }
+    }
+
+    /// A list whose first item, if any, is a list too.
+    pub fn rows_of(&mut self, grid: &Value, span: Span) -> Result<Arc<List>> {
+        let rows = self.list(grid, span)?;
+        match rows.items.first() {
+            None | Some(Value::List(_)) => Ok(rows),
+            Some(row) if row.is_sequence() => {
+                let row = |row: &Value| self.list(row, span).map(Value::List);
+                let items = rows.items.iter().map(row).collect::<Result<_>>()?;
+                Ok(Arc::new(List::new(items, rows.first, rows.index_kind)))
+            }
+            Some(_) => {
+                Err(error!(span, "expected a grid, which is a list of rows, found a plain list"))
+            }
+        }
+    }
+
+    pub fn outside(&self, cell: [i64; 2], span: Span) -> Diagnostic {
+        error!(span, "the cell {} is outside the grid", cell_name(cell))
+            .hint("test for that with `inside(grid, p)`, or write `at(grid, p, otherwise)`")
+    }
+
+    /// Where an index of a list, or a cell of a grid, comes among its items, from 0.
+    fn place(&mut self, array: &Value, index: &Value, span: Span) -> Result<usize> {
+        let list = self.list(array, span)?;
+        if list.depth < 2 {
+            let (number, _) = self.constant(index, span)?;
+            self.pick_strictly(array, &[(Some(index.clone()), span)])?;
+            return Ok((number - list.first) as usize);
+        }
+        let cell @ [row, column] = self.cell_of(std::slice::from_ref(index), span)?;
+        match list.at(row) {
+            Some(Value::List(line)) if line.at(column).is_some() => {
+                if list.size != 1 + list.items.len() * (1 + line.items.len()) {
+                    return Err(error!(span, "expected a grid, but these rows differ in length"));
+                }
+                Ok((row - list.first) as usize * line.items.len() + (column - line.first) as usize)
+            }
+            _ => Err(self.outside(cell, span)),
+        }
+    }
+
+    /// A list of pairs, with each end turned into a number.
+    pub fn edges(
+        &mut self,
+        edges: &Value,
+        span: Span,
+        mut number: impl FnMut(&mut Self, &Value) -> Result<usize>,
+    ) -> Result<Vec<[usize; 2]>> {
+        let edges = self.list(edges, span)?;
+        self.tick(edges.items.len() as u64, span)?;
+        let edge = |edge: &Value| {
+            let [a, b] = self.pair(edge, span)?;
+            Ok([number(self, &a)?, number(self, &b)?])
+        };
+        edges.items.iter().map(edge).collect()
+    }
+
+    /// Edges between indices or cells of `nodes`, as places among its items.
+    pub fn edges_in(
+        &mut self,
+        nodes: &Value,
+        edges: &Value,
+        span: Span,
+    ) -> Result<Vec<[usize; 2]>> {
+        if nodes.extent().1 > 1 {
+            self.grid(nodes, span)?;
+        }
+        self.edges(edges, span, |compiler, end| compiler.place(nodes, end, span))
+    }
+}
+
+fn position(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    Ok(Value::Integer(
+        (compiler.place(&call.values[0], &call.values[1], call.spans[1])? + 1).into(),
+    ))
+}
+
+fn cells(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    let (rows, mut cells) = (compiler.rows_of(&call.values[0], call.spans[0])?, Vec::new());
+    for (row, line) in (rows.first..=rows.last()).zip(&rows.items) {
+        let line = compiler.list(line, call.spans[0])?;
+        cells.extend((line.first..=line.last()).map(|column| Value::Cell([row, column])));
+    }
+    compiler.tick(cells.len() as u64 / 4, call.span)?;
+    Ok(Value::list(cells))
+}
+
+fn look_up(compiler: &mut Compiler<'_>, call: &Call) -> Result<Option<Value>> {
+    let cell = compiler.cell_of(&call.values[1..2], call.spans[1])?;
+    Ok(compiler.rows_of(&call.values[0], call.spans[0])?.cell(cell).cloned())
+}
+
+/// Whether a cell holds the empty string, or the parameter's `blank`. That is 0 unless it declares
+/// another, or has a domain of words.
+fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    let cell = compiler.cell_of(&call.values[1..], call.spans[1])?;
+    let clues = compiler.rows_of(&call.values[0], call.spans[0])?;
+    Ok(Value::Bool(
+        match clues.cell(cell).ok_or_else(|| compiler.outside(cell, call.spans[1]))? {
+            Value::String(text) => text.is_empty(),
+            clue => {
+                !clues.has_word_blank
+                    && compiler.constant(clue, call.spans[0])?.0 == clues.blank.unwrap_or(0)
+            }
+        },
+    ))
+}
+
+/// The cells beyond one, up to the edge of the grid.
+fn ray(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    let rows = compiler.rows_of(&call.values[0], call.spans[0])?;
+    let start = compiler.cell_of(&call.values[1..2], call.spans[1])?;
+    let step = compiler.cell_of(&call.values[2..], call.spans[2])?;
+    if step == [0, 0] {
+        return Err(error!(call.spans[2], "this direction leads nowhere"));
+    }
+    let onward = std::iter::successors(Some(start), |&cell| stepped(cell, 1, step)).skip(1);
+    let cells = Vec::from_iter(onward.take_while(|&it| rows.cell(it).is_some()).map(Value::Cell));
+    compiler.tick(cells.len() as u64 / 4, call.span)?;
+    Ok(Value::list(cells))
+}
+
+fn adjacent(compiler: &mut Compiler<'_>, call: Call, with_corners: bool) -> Result<Value> {
+    let centre =
+        compiler.cell_of(&call.values[1..], call.spans[1].to(call.spans[call.spans.len() - 1]))?;
+    let indices = (1..call.values.len()).map(|at| match call.values.len() {
+        2 => (Some(Value::Cell(centre)), call.spans[at]),
+        _ => (Some(call.values[at].clone()), call.spans[at]),
+    });
+    compiler.pick_strictly(&call.values[0], &Vec::from_iter(indices))?;
+    let (rows, mut cells) = (compiler.list(&call.values[0], call.spans[0])?, Vec::new());
+    for down in -1..=1 {
+        let Some(line) = centre[0].checked_add(down).and_then(|row| rows.at(row)) else { continue };
+        let line = compiler.list(line, call.spans[0])?;
+        let steps = (-1..=1)
+            .filter(|&right| (down, right) != (0, 0) && (with_corners || down * right == 0));
+        cells.extend(steps.filter_map(|right| line.at(centre[1].checked_add(right)?).cloned()));
+    }
+    Ok(Value::list(cells))
+}

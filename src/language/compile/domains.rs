@@ -1,0 +1,185 @@
+//! `param … in DOMAIN`: what a parameter's cells may be, and the check that they are.
+
+use super::comparison::plainly_equal;
+use super::compiler::{Compiler, Result};
+use super::scope::{Namespace, Scope};
+use super::value::{Kind, Value};
+use crate::language::data::{self, Datum, Symbols, spelling};
+use crate::language::syntax::tree::{Name, Node, NodeKind};
+use crate::report::{Diagnostic, Span, did_you_mean, error};
+use crate::solver::engine::IntSet;
+
+/// How many symbols a message lists.
+const MAX_LISTED: usize = 12;
+
+pub(super) struct Allowed {
+    /// Numbers, conditions or enum values.
+    pub values: IntSet,
+    pub kind: Kind,
+    pub symbols: Symbols,
+}
+
+/// One parameter's check.
+pub(super) struct Check<'a> {
+    pub name: &'a Name,
+    pub allowed: Allowed,
+    pub domain: Span,
+    /// `None` if no cell may be blank.
+    pub blank: Option<Value>,
+    /// The place of each cell and whether it was blank, as far as is known; and that of the value.
+    pub cells: std::vec::IntoIter<(Option<Span>, bool)>,
+    pub span: Span,
+    /// The indices of the cell in hand.
+    pub path: Vec<String>,
+}
+
+impl Allowed {
+    pub fn has_words(&self) -> bool {
+        !matches!(&self.symbols, Symbols::Listed(listed) if listed.is_empty())
+    }
+}
+
+impl Compiler<'_> {
+    /// A range of numbers may be written with the parameter's own sizes, which are not known until it
+    /// has been read. So unless `is_final`, a part that cannot be worked out is left out.
+    pub fn allowed(&mut self, domain: &Node, scope: &Scope, is_final: bool) -> Result<Allowed> {
+        let parts = if let NodeKind::Set(parts) = &domain.kind {
+            parts
+        } else {
+            std::slice::from_ref(domain)
+        };
+        let (mut words, mut numbers, mut is_any) = (Vec::new(), Vec::new(), false);
+        for part in parts {
+            if matches!(&part.kind, NodeKind::Name(name) if &**name == "text" && self.modules.find(scope, Namespace::Values, name).is_none())
+            {
+                is_any = true;
+                continue;
+            }
+            let members = match self.eval(part, scope) {
+                Err(_) if !is_final => continue,
+                // As for a variable, a string by itself stands for its letters.
+                Ok(text @ Value::String(_)) if std::ptr::eq(part, domain) => {
+                    self.list(&text, part.span)?.items.clone()
+                }
+                Ok(list @ Value::List(_)) => self.flatten(&[list], part.span)?,
+                Ok(one) if !one.is_list() && std::ptr::eq(part, domain) => {
+                    let hint = "write a range such as `1..9`, a set such as `{\"w\", \"b\"}`, an enum, `bool` or `text`";
+                    return Err(self.mismatch("a domain", &one, part.span).hint(hint));
+                }
+                value => vec![value?],
+            };
+            for member in members {
+                if let Value::String(word) = member {
+                    words.push(word.to_string())
+                } else {
+                    numbers.push(member)
+                }
+            }
+        }
+        let Value::Set(values, kind) = self.set_of(&numbers, domain.span)? else {
+            unreachable!("it makes a set")
+        };
+        words.extend(
+            values.iter().map_while(|value| kind.name(value, &self.enums)).map(String::from),
+        );
+        Ok(Allowed {
+            values,
+            kind,
+            symbols: if is_any { Symbols::Any } else { Symbols::Listed(words) },
+        })
+    }
+
+    /// The value with each word as the domain has it, unless a cell is not in the domain.
+    pub fn checked(&mut self, value: &Value, check: &mut Check<'_>) -> Result<Value> {
+        if value.is_list() {
+            let list = self.list(value, check.span)?;
+            let mut items = Vec::with_capacity(list.items.len());
+            for (index, item) in (list.first..=list.last()).zip(&list.items) {
+                check.path.push(list.index_kind.show(index, &self.enums));
+                items.push(self.checked(item, check)?);
+                check.path.pop();
+            }
+            return Ok(if let Value::Set(..) = value {
+                value.clone()
+            } else {
+                list.with_items(items)
+            });
+        }
+        let (place, is_blank) = check.cells.next().unwrap_or_default();
+        let admitted = if is_blank { check.blank.clone() } else { self.admitted(value, check) };
+        admitted.ok_or_else(|| self.refusal((!is_blank).then_some(value), place, check))
+    }
+
+    fn admitted(&self, value: &Value, check: &Check<'_>) -> Option<Value> {
+        let Allowed { values, kind, symbols } = &check.allowed;
+        let number = match value {
+            Value::String(text) => {
+                if let Symbols::Listed(listed) = symbols
+                    && let Some(at) = spelling(listed, text)
+                {
+                    return self
+                        .as_kind(&Value::String(listed[at].as_str().into()), *kind, check.span)
+                        .ok()
+                        .or_else(|| Some(Value::String(listed[at].as_str().into())));
+                }
+                match data::cell(text) {
+                    Some(Datum::Blank) => return check.blank.clone(),
+                    Some(Datum::Integer(number)) => i64::try_from(number).ok(),
+                    _ => None,
+                }
+            }
+            Value::Integer(number) => number.try_into().ok(),
+            Value::Bool(holds) if *kind == Kind::Bool => Some(i64::from(*holds)),
+            Value::Number(number) if number.kind == *kind && number.bottom.is_one() => {
+                i64::try_from(&number.top.constant).ok()
+            }
+            _ => None,
+        };
+        let is_enum = |kind| matches!(kind, Kind::Enum(_));
+        let number =
+            number.filter(|&it| values.contains(it) && is_enum(*kind) == is_enum(value.kind()));
+        let is_blank = |blank: &&Value| {
+            plainly_equal(value, blank).unwrap_or_else(|| self.brief(value) == self.brief(blank))
+        };
+        let word = || match (symbols, self.spelt(value)?) {
+            (Symbols::Listed(listed), text) => spelling(listed, &text)
+                .filter(|_| matches!(value, Value::Integer(_)))
+                .and_then(|_| self.admitted(&Value::String(text.into()), check)),
+            (Symbols::Any, text) => Some(Value::String(text.into())),
+        };
+        number
+            .map(|it| Value::of_kind(it, *kind))
+            .or_else(|| check.blank.as_ref().filter(is_blank).cloned())
+            .or_else(word)
+    }
+
+    /// `value` is `None` for a blank.
+    fn refusal(&self, value: Option<&Value>, place: Option<Span>, check: &Check<'_>) -> Diagnostic {
+        let (name, Allowed { values, kind, symbols }) = (&check.name.text, &check.allowed);
+        let cell = if check.path.is_empty() {
+            name.to_string()
+        } else {
+            format!("{name}[{}]", check.path.join(", "))
+        };
+        let text = value.map(|it| self.spelt(it).or_else(|| self.brief(it)).unwrap_or("…".into()));
+        let what = text.as_ref().map_or("blank".into(), |text| format!("`{text}`"));
+        let mut error = error!(place.unwrap_or(check.span), "`{cell}` may not be {what}")
+            .label(check.domain, "it must be in this");
+        let listed = if let Symbols::Listed(listed) = symbols { &listed[..] } else { &[] };
+        let mut choices =
+            Vec::from_iter(listed.iter().take(MAX_LISTED).map(|it| format!("`{it}`")));
+        choices.extend((listed.len() > MAX_LISTED).then(|| "…".into()));
+        choices.extend(
+            (*kind == Kind::Integer && !values.is_empty())
+                .then(|| format!("a number in {values:?}")),
+        );
+        if !choices.is_empty() {
+            let blank = if check.blank.is_some() { ", or `-` for a blank" } else { "" };
+            error = error.note(format!("it may be {}{blank}", choices.join(", ")));
+        }
+        error.maybe_hint(match text {
+            Some(text) => did_you_mean(&text, listed.iter().map(String::as_str)),
+            None => Some("fill it in, or declare the parameter with a `blank`".into()),
+        })
+    }
+}

@@ -1,0 +1,109 @@
+# Cells, directions and the parts of a grid. Most of these give cells, which index any grid of that size.
+
+let north = cell(-1, 0)
+
+let east = cell(0, 1)
+
+let south = cell(1, 0)
+
+let west = cell(0, -1)
+
+let directions = [north, east, south, west]
+
+let diagonals = [cell(-1, 1), cell(1, 1), cell(1, -1), cell(-1, -1)]
+
+let king_moves = concat([directions, diagonals])
+
+let knight_moves = [cell(r, c) for r in -2..2, c in -2..2 where abs(r * c) = 2]
+
+# The direction that a letter stands for: one of "nesw", or an arrow.
+def direction(letter) = directions[min(k for k in 1..4 where lower(letter) in ["n↑^", "e→>", "s↓v", "w←<"][k])]
+
+# The cells that hold a clue, and those that hold this one.
+def clued(clues) = [p for p in cells(clues) where not is_blank(clues, p)]
+
+def clued(clues, clue) = [p for p in cells(clues) where clues[p] = clue]
+
+# The cells that hold a number.
+def numbered(clues) = [p for p in clued(clues) where not is_text(clues[p])]
+
+# The cells of the grid that are one of these steps from `p`.
+def steps(grid, p, moves) = [p + move for move in moves where inside(grid, p + move)]
+
+# The cells that share a side with `p`.
+def adjacent(grid, p) = steps(grid, p, directions)
+
+# Every two cells that are one of these moves apart, each pair once.
+def links(grid, moves) = [[p, p + move] for move in moves where move > cell(0, 0) for p in cells(grid) where inside(grid, p + move)]
+
+# Every two cells that share a side.
+def dominoes(grid) = links(grid, [east, south])
+
+# The cells of each row, and then of each column.
+def lines(grid) = concat([_places(grid), transpose(_places(grid))])
+
+def _places(grid) = [[cell(r, c) for c in indices(grid[r])] for r in indices(grid)]
+
+# The cells of each region of a map, in which equal labels make one region.
+def regions(map) = [region for [_, region] in grouped([[map[p], p] for p in cells(map)])]
+
+# The cells of a rectangle, from its top left corner.
+def rectangle(corner, height, width) = [cell(corner) + cell(r, c) for r in 0..height - 1, c in 0..width - 1]
+
+# Every part of the grid of this size, as a grid of its items.
+def windows(grid, height, width) = [
+    grid[r..r + height - 1, c..c + width - 1]
+    for [r, c] in cells(grid) where inside(grid, cell(r + height - 1, c + width - 1))
+]
+
+# Each stretch of a row or a column over which a grid of constant conditions is true.
+def stretches(open) = [
+    _stretch(open, p, d) for d in [east, south], p in cells(open) where open[p] and not at(open, p - d, false)
+]
+
+def _stretch(open, p, d) = concat([[p], sight(open, p, d)])
+
+# The cells beyond `p` in one direction, as far as a grid of constant conditions is true.
+def sight(open, p, d) = _before_false(open, ray(open, p, d))
+
+def _before_false(open, line) = line[1..min(len(line), [k - 1 for k in indices(line) where not open[line[k]]])]
+
+# How many true cells can be seen from `p` along its row and column, itself not counted.
+def seen_from(open, p) = sum(leading(open[ray(open, p, d)]) for d in directions)
+
+# A grid that says which cells have this value.
+def mask(grid, value) = [[item = value for item in row] for row in grid]
+
+# The grid with a margin of one value all round.
+def padded(grid, value) = [
+    [at(grid, cell(r, c), value) for c in _wider(indices(grid[min(indices(grid))]))]
+    for r in _wider(indices(grid))
+]
+
+def _wider(range) = min(range) - 1..max(range) + 1
+
+# No two true cells share a side.
+def separated(grid) {
+    for [p, q] in dominoes(grid) { not (grid[p] and grid[q]) }
+}
+
+# No two true cells touch, even at a corner.
+def isolated(grid) {
+    for [p, q] in links(grid, king_moves) { not (grid[p] and grid[q]) }
+}
+
+# No 2×2 block is all true.
+def no_pools(grid) {
+    for block in windows(grid, 2, 2) { not all(block) }
+}
+
+# For each cell, how many cells its group has.
+def group_size(grid) = group_sum(grid, 1)
+
+def group_size(nodes, edges) = group_sum(nodes, 1, edges)
+
+# For `show`: each cell as its clue, or else `#` if it is shaded and `.` if not.
+def picture(shaded, clues) = [
+    [if shaded[r, c] then "#" else if is_blank(clues, cell(r, c)) then "." else clues[r, c] for c in indices(shaded[r])]
+    for r in indices(shaded)
+]

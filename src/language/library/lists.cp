@@ -1,0 +1,28 @@
+# Lists.
+
+# The items of two lists, in pairs.
+def zip(a, b) = transpose([concat([a]), concat([b])])
+
+# Every run of `length` items in a row.
+def windows(list, length) = _runs_of(concat([list]), length)
+
+def _runs_of(list, length) = [list[i..i + length - 1] for i in 1..len(list) - length + 1]
+
+# Every two different items, each pair once.
+def pairs(list) = [[list[i], list[j]] for i in indices(list), j in indices(list) where i < j]
+
+# The first of each constant that comes more than once.
+def without_repeats(list) = [item for [item, _] in grouped([[item, 0] for item in list])]
+
+# How many conditions hold before the first that does not.
+def leading(conditions) = count(all(conditions[min(indices(conditions))..i]) for i in indices(conditions))
+
+# The index of the greatest item, or of the least. Of several, it is the first.
+def arg_max(list) = _first_index(list, max(list))
+
+def arg_min(list) = _first_index(list, min(list))
+
+def _first_index(list, item) = min(if list[i] = item then i else max(indices(list)) for i in indices(list))
+
+# The letters that some words use, in order.
+def letters(words) = sorted(without_repeats(concat(words)))

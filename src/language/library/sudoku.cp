@@ -1,0 +1,76 @@
+# Sudoku and its variants. Cells are written as setters write them, as in "r1c1 r1c2", or as a list.
+
+# The digits in some cells.
+def digits(grid, places) = [grid[cell(p)] for p in if is_text(places) then split(places) else places]
+
+# No row or column repeats a digit.
+def latin(grid) {
+    for row in grid { all_different(row) }
+    for column in transpose(grid) { all_different(column) }
+}
+
+# Nor does any box of this size.
+def sudoku(grid, height, width) {
+    latin(grid)
+    assert(len(grid) = height * width, "{height}×{width} boxes do not fit a grid of {len(grid)} rows")
+    for box in _boxes(concat([[concat([row]) for row in grid]]), height, width) { all_different(box) }
+}
+
+def _boxes(grid, height, width) = [
+    flatten(grid[r * height + 1..(r + 1) * height, c * width + 1..(c + 1) * width])
+    for r in 0..width - 1, c in 0..height - 1
+]
+
+# The boxes are as near to square as can be, and never taller than wide.
+def sudoku(grid) {
+    let height = max(k for k in 1..len(grid) where k * k <= len(grid) and len(grid) mod k = 0)
+    sudoku(grid, height, len(grid) div height)
+}
+
+# The digits rise from the bulb, which comes first.
+def thermometer(grid, places) = strictly_increasing(digits(grid, places))
+
+# The digit in the circle, which comes first, is the sum of the others.
+def arrow(grid, places) = 2 * digits(grid, places)[1] = sum(digits(grid, places))
+
+# The digits differ, and have this total.
+def cage(grid, places, total) = all_different(digits(grid, places)) and sum(digits(grid, places)) = total
+
+# Each digit and the next differ by 1.
+def white_dot(grid, places) = all(abs(a - b) = 1 for [a, b] in windows(digits(grid, places), 2))
+
+# Of each digit and the next, one is twice the other.
+def black_dot(grid, places) = all(a = 2 * b or b = 2 * a for [a, b] in windows(digits(grid, places), 2))
+
+# Each digit and the next differ by at least 5.
+def whisper(grid, places) = all(abs(a - b) >= 5 for [a, b] in windows(digits(grid, places), 2))
+
+# The digits are consecutive, in any order.
+def renban(grid, places) {
+    let line = digits(grid, places)
+    all_different(line)
+    max(line) - min(line) = len(line) - 1
+}
+
+# The digits read the same from both ends.
+def palindrome(grid, places) = digits(grid, places) = reverse(digits(grid, places))
+
+# In a row or a column, such as `grid[3, ..]`, the digits between the least and the greatest have this total.
+def sandwich(line, total) {
+    let row = flatten(line)
+    let is_crust = [digit = 1 or digit = len(row) for digit in row]
+    count(is_crust) = 2
+    for i in indices(row), j in i + 1..len(row) {
+        is_crust[i] and is_crust[j] -> sum(row[i + 1..j - 1]) = total
+    }
+}
+
+# Digits that are a knight's move apart differ.
+def anti_knight(grid) {
+    for [p, q] in links(grid, knight_moves) { grid[p] != grid[q] }
+}
+
+# Digits that are a king's move apart differ.
+def anti_king(grid) {
+    for [p, q] in links(grid, king_moves) { grid[p] != grid[q] }
+}
