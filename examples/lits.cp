@@ -10,7 +10,7 @@ for region in regions(regions) {
     letter[region] in [[k * (p in piece) for p in region] for k in 1..4, piece in placements(shapes[k], region)]
 }
 shaded = not mask(letter, 0)
-for [p, q] in dominoes(regions) where regions[p] != regions[q] { shaded[p] -> letter[p] != letter[q] }
+for [p, q] in dominoes(regions) where regions[p] != regions[q] { all_different_except(letter[[p, q]], 0) }
 connected(shaded)
 no_pools(shaded)
 

@@ -14,6 +14,18 @@ use crate::solver::model::{Condition, Sum, bits, floor_div_mod};
 /// The largest variable exponent that is spelt out case by case.
 const MAX_EXPONENT: u64 = 256;
 
+/// The commonest products and quotients, which need no fractions and cannot be undefined.
+pub(super) fn small_result(operator: Operator, a: &IBig, b: &IBig) -> Option<IBig> {
+    let (a, b) = (i64::try_from(a).ok()?, i64::try_from(b).ok()?);
+    match operator {
+        Operator::Times => a.checked_mul(b),
+        Operator::Div if b > 0 => Some(a.div_euclid(b)),
+        Operator::Mod if b > 0 => Some(a.rem_euclid(b)),
+        _ => None,
+    }
+    .map(IBig::from)
+}
+
 /// Combines neighbours, then neighbouring results and so on, so that the tree stays shallow.
 pub(super) fn reduce_evenly<T>(
     mut items: Vec<T>,
@@ -68,8 +80,8 @@ impl Compiler<'_> {
                 numbers.into_iter().map(|number| number.top.constant).sum::<IBig>(),
             ));
         }
-        let (wholes, mut fractions): (Vec<_>, Vec<_>) =
-            numbers.into_iter().partition(|number| number.bottom.is_one());
+        let mut wholes = numbers;
+        let mut fractions = Vec::from_iter(wholes.extract_if(.., |number| !number.bottom.is_one()));
         let defined = self.all_defined(&wholes);
         let is_constant = wholes.iter().all(|number| number.is_constant);
         let top = Sum::total(wholes.into_iter().map(|number| number.top));

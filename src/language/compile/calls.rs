@@ -63,6 +63,9 @@ impl Compiler<'_> {
     fn evaluate_flat(&mut self, arguments: &[Node], scope: &Scope, span: Span) -> Result<Call> {
         let values = self.eval_all(arguments, scope)?;
         let items = match &values[..] {
+            _ if values.iter().all(|it| !it.is_list() && !matches!(it, Value::Optional(..))) => {
+                vec![Value::list(values)]
+            }
             [Value::List(list)]
                 if list.depth == 1
                     && (list.first, list.index_kind) == (1, Kind::Integer)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::compiler::{Call, Compiler, Function, Result};
 use super::value::{List, Value};
-use crate::report::{Diagnostic, Span, error};
+use crate::report::{Diagnostic, Span, error, limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("cell(row, column?)", &|compiler, call| {
@@ -16,7 +16,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Ok(look_up(compiler, &call)?.unwrap_or_else(|| call.values.remove(2)))
     }),
     ("is_blank(clues, cell)", &is_blank),
-    ("ray(grid, cell, direction)", &ray),
+    ("ray(grid, cell, direction)", &|compiler, call| ray(compiler, call, false)),
+    ("sight(open, cell, direction)", &|compiler, call| ray(compiler, call, true)),
+    ("rectangle(corner, height, width)", &rectangle),
     ("position(array, index)", &position),
     ("neighbours(grid, row, column?)", &|compiler, call| adjacent(compiler, call, false)),
     ("around(grid, row, column?)", &|compiler, call| adjacent(compiler, call, true)),
@@ -56,6 +58,7 @@ impl Compiler<'_> {
     }
 
     /// A list whose first item, if any, is a list too.
+    #[inline]
     pub fn rows_of(&mut self, grid: &Value, span: Span) -> Result<Arc<List>> {
         let rows = self.list(grid, span)?;
         match rows.items.first() {
@@ -163,8 +166,8 @@ fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     ))
 }
 
-/// The cells beyond one, up to the edge of the grid.
-fn ray(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+/// The cells beyond one, up to the edge of the grid or, if `is_sight`, the first that is false.
+fn ray(compiler: &mut Compiler<'_>, call: Call, is_sight: bool) -> Result<Value> {
     let rows = compiler.rows_of(&call.values[0], call.spans[0])?;
     let start = compiler.cell_of(&call.values[1..2], call.spans[1])?;
     let step = compiler.cell_of(&call.values[2..], call.spans[2])?;
@@ -172,9 +175,35 @@ fn ray(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
         return Err(error!(call.spans[2], "this direction leads nowhere"));
     }
     let onward = std::iter::successors(Some(start), |&cell| stepped(cell, 1, step)).skip(1);
-    let cells = Vec::from_iter(onward.take_while(|&it| rows.cell(it).is_some()).map(Value::Cell));
+    let mut cells = Vec::new();
+    for (cell, item) in onward.map_while(|cell| Some((cell, rows.cell(cell)?))) {
+        match item {
+            Value::Bool(false) if is_sight => break,
+            Value::Bool(_) => {}
+            _ if is_sight => {
+                return Err(compiler
+                    .mismatch("a constant condition", item, call.spans[0])
+                    .hint("`seen_from` and `leading` count how far variables can be seen"));
+            }
+            _ => {}
+        }
+        cells.push(Value::Cell(cell));
+    }
     compiler.tick(cells.len() as u64 / 4, call.span)?;
     Ok(Value::list(cells))
+}
+
+fn rectangle(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    let corner = compiler.cell_of(&call.values[..1], call.spans[0])?;
+    let [height, width] = compiler.cell_of(&call.values[1..], call.span)?.map(|size| size.max(0));
+    let area = height.checked_mul(width).filter(|&area| area <= limits::LIST_LENGTH as i64);
+    let area = area
+        .filter(|_| stepped(corner, 1, [height, width]).is_some())
+        .ok_or_else(|| limits::too_long(call.span))?;
+    compiler.tick(area as u64 / 4, call.span)?;
+    Ok(Value::list(
+        (0..area).map(|at| Value::Cell([corner[0] + at / width, corner[1] + at % width])).collect(),
+    ))
 }
 
 fn adjacent(compiler: &mut Compiler<'_>, call: Call, with_corners: bool) -> Result<Value> {

@@ -33,6 +33,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    #[inline]
     pub fn note_binding(&mut self, name: &Name, value: &Value) {
         let text =
             self.claims.as_ref().and_then(|_| self.brief(value).or_else(|| self.cells(value)));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cells::cell_name;
-use super::compiler::{Compiler, Result};
+use super::compiler::{Compiler, Result, try_map};
 use super::value::{Kind, List, Number, Value};
 use crate::report::{Diagnostic, Span, error, limits};
 use crate::solver::model::{Condition, Sum, Term, TooWide, abridged};
@@ -64,12 +64,13 @@ impl Compiler<'_> {
         }
     }
 
-    fn variable(&mut self, index: u32) -> Sum {
+    /// Notes that a constraint mentions a variable.
+    pub fn mention(&mut self, index: u32) -> Term {
         if self.is_constraining {
             self.mentioned.resize(self.mentioned.len().max(index as usize + 1), false);
             self.mentioned[index as usize] = true;
         }
-        Sum::of(Term::Var(index))
+        Term::Var(index)
     }
 
     pub fn condition(&mut self, value: &Value, span: Span) -> Result<Condition> {
@@ -77,8 +78,8 @@ impl Compiler<'_> {
             Value::Bool(holds) => Ok(Condition::constant(holds)),
             Value::Condition(condition) => Ok(condition),
             Value::Variable(index, Kind::Bool) => {
-                let flag = self.variable(index);
-                Ok(!self.graph.at_most_zero(flag))
+                self.mention(index);
+                Ok(self.graph.flag(index))
             }
             _ => Err(self.mismatch("a condition", value, span).hint(match value.is_list() {
                 true => "`all(…)` and `any(…)` make one condition of a list",
@@ -109,9 +110,11 @@ impl Compiler<'_> {
             Value::Integer(number) => Number::constant(number.clone()),
             Value::Bool(holds) => Number::constant(u8::from(*holds)),
             Value::Variable(index, Kind::Bool) => {
-                Number::whole(self.variable(*index), Kind::Integer, false)
+                Number::whole(Sum::of(self.mention(*index)), Kind::Integer, false)
             }
-            Value::Variable(index, kind) => Number::whole(self.variable(*index), *kind, false),
+            Value::Variable(index, kind) => {
+                Number::whole(Sum::of(self.mention(*index)), *kind, false)
+            }
             Value::Number(number) => (**number).clone(),
             Value::Condition(_) => {
                 let condition = self.negatable(value, span)?;
@@ -148,8 +151,7 @@ impl Compiler<'_> {
 
     /// Numbers, or values of one enum.
     pub fn scalars(&mut self, values: &[Value], span: Span) -> Result<Vec<Number>> {
-        let numbers =
-            values.iter().map(|value| self.scalar(value, span)).collect::<Result<Vec<_>>>()?;
+        let numbers = try_map(values, |value| self.scalar(value, span))?;
         numbers.iter().try_for_each(|number| self.same_kind(numbers[0].kind, number.kind, span))?;
         Ok(numbers)
     }
@@ -201,14 +203,21 @@ impl Compiler<'_> {
         }
     }
 
+    #[inline]
     pub fn list(&mut self, value: &Value, span: Span) -> Result<Arc<List>> {
+        match value {
+            Value::List(list) if !list.has_optional => Ok(list.clone()),
+            _ => self.made_list(value, span),
+        }
+    }
+
+    fn made_list(&mut self, value: &Value, span: Span) -> Result<Arc<List>> {
         let plain = |items| Arc::new(List::new(items, 1, Kind::Integer));
         match value {
-            Value::List(list) if list.has_optional => Err(error!(
+            Value::List(_) => Err(error!(
                 span,
                 "a list with a `where` on variables can only be shown, looped over or added up"
             )),
-            Value::List(list) => Ok(list.clone()),
             Value::Cell(cell) => {
                 Ok(plain(cell.iter().map(|&it| Value::Integer(it.into())).collect()))
             }
@@ -253,7 +262,8 @@ impl Compiler<'_> {
 
     /// The items of some values, at whatever depth.
     pub fn flatten(&mut self, values: &[Value], span: Span) -> Result<Vec<Value>> {
-        let mut flat = Vec::new();
+        let sizes = values.iter().map(|value| value.extent().0).fold(0, usize::saturating_add);
+        let mut flat = Vec::with_capacity(sizes.min(limits::LIST_LENGTH));
         self.flatten_into(values, &mut flat, span)?;
         Ok(flat)
     }

@@ -108,13 +108,32 @@ impl Compiler<'_> {
             };
         }
         self.tick(a.items.len() as u64, span)?;
-        let tests = a.items.iter().zip(&b.items).map(|(a, b)| self.compare(operator, a, b, spans));
+        let tests =
+            a.items.iter().zip(&b.items).map(|(a, b)| match a.is_condition() && b.is_condition() {
+                true => self.compare_conditions(operator, a, b, spans),
+                false => self.compare(operator, a, b, spans),
+            });
         let tests = tests.collect::<Result<Vec<_>>>()?;
         let mut parts = vec![self.join(&tests, operator == Operator::Equal, span)?];
         if operator == Operator::NotEqual && !(a.is_constant && b.is_constant) {
             parts.extend([self.is_defined(&a.items, span)?, self.is_defined(&b.items, span)?]);
         }
         self.join(&parts, true, span)
+    }
+
+    fn compare_conditions(
+        &mut self,
+        operator: Operator,
+        a: &Value,
+        b: &Value,
+        spans: [Span; 2],
+    ) -> Result<Value> {
+        let (p, q) = (self.negatable(a, spans[0])?, self.negatable(b, spans[1])?);
+        let same = self.graph.same(p, q);
+        Ok(verdict(
+            if operator == Operator::Equal { same } else { !same },
+            a.is_constant() && b.is_constant(),
+        ))
     }
 
     /// Whether every number among these values, at any depth, is defined.
@@ -134,8 +153,12 @@ impl Compiler<'_> {
     ) -> Result<Value> {
         let (a, b) = (self.scalar(a, spans[0])?, self.scalar(b, spans[1])?);
         self.same_kind(a.kind, b.kind, spans[0].to(spans[1]))?;
-        let (p, q, _) = self.common(&a, &b);
-        let difference = p.minus(q);
+        let difference = if a.bottom == b.bottom {
+            a.top.minus(b.top)
+        } else {
+            let (p, q, _) = self.common(&a, &b);
+            p.minus(q)
+        };
         let holds = match operator {
             Operator::Equal => self.graph.is_zero(difference),
             Operator::NotEqual => !self.graph.is_zero(difference),

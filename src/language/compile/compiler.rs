@@ -19,6 +19,16 @@ use crate::solver::model::Graph;
 
 pub(super) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
+/// Maps until the first error. Unlike `collect`, it knows how much room it needs.
+#[inline]
+pub(super) fn try_map<T, U>(items: &[T], mut map: impl FnMut(&T) -> Result<U>) -> Result<Vec<U>> {
+    let mut mapped = Vec::with_capacity(items.len());
+    for item in items {
+        mapped.push(map(item)?);
+    }
+    Ok(mapped)
+}
+
 /// The evaluated arguments of a call.
 pub(super) struct Call {
     pub values: Vec<Value>,
@@ -103,6 +113,8 @@ pub(super) struct Compiler<'a> {
     pub steps: u64,
     pub calls: u64,
     pub call_depth: usize,
+    /// How many expressions are being worked out, each inside the last.
+    pub depth: usize,
     pub is_stopped: bool,
 }
 
@@ -129,6 +141,11 @@ impl Compiler<'_> {
         if (self.steps - steps) / 1024 == self.steps / 1024 {
             return Ok(());
         }
+        self.check_limits(span)
+    }
+
+    #[cold]
+    fn check_limits(&mut self, span: Span) -> Result<()> {
         self.afford(0, span)?;
         self.is_stopped = self.stop.iter().any(|stop| stop.is_due());
         if self.is_stopped { Err(error!(span, "stopped")) } else { Ok(()) }

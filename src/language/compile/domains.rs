@@ -30,7 +30,7 @@ pub(super) struct Check<'a> {
     pub cells: std::vec::IntoIter<(Option<Span>, bool)>,
     pub span: Span,
     /// The indices of the cell in hand.
-    pub path: Vec<String>,
+    pub path: Vec<(Kind, i64)>,
 }
 
 impl Allowed {
@@ -53,6 +53,10 @@ impl Compiler<'_> {
             if matches!(&part.kind, NodeKind::Name(name) if &**name == "text" && self.modules.find(scope, Namespace::Values, name).is_none())
             {
                 is_any = true;
+                continue;
+            }
+            let is_range = matches!(&part.kind, NodeKind::Chain(first, _) if matches!(first.kind, NodeKind::Integer(_)));
+            if is_range && !is_final {
                 continue;
             }
             let members = match self.eval(part, scope) {
@@ -95,7 +99,7 @@ impl Compiler<'_> {
             let list = self.list(value, check.span)?;
             let mut items = Vec::with_capacity(list.items.len());
             for (index, item) in (list.first..=list.last()).zip(&list.items) {
-                check.path.push(list.index_kind.show(index, &self.enums));
+                check.path.push((list.index_kind, index));
                 items.push(self.checked(item, check)?);
                 check.path.pop();
             }
@@ -159,7 +163,10 @@ impl Compiler<'_> {
         let cell = if check.path.is_empty() {
             name.to_string()
         } else {
-            format!("{name}[{}]", check.path.join(", "))
+            format!(
+                "{name}[{}]",
+                Vec::from_iter(check.path.iter().map(|it| it.0.show(it.1, &self.enums))).join(", ")
+            )
         };
         let text = value.map(|it| self.spelt(it).or_else(|| self.brief(it)).unwrap_or("…".into()));
         let what = text.as_ref().map_or("blank".into(), |text| format!("`{text}`"));

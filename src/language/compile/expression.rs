@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::arithmetic::small_result;
 use super::cells::stepped;
-use super::compiler::{Compiler, Result};
+use super::compiler::{Compiler, Result, try_map};
 use super::scope::{Meaning, Namespace, Scope};
 use super::standard;
 use super::value::{Kind, Number, Value};
@@ -14,14 +15,53 @@ use crate::solver::engine::IntSet;
 use crate::solver::model::Condition;
 
 impl Compiler<'_> {
+    #[inline]
     pub fn eval(&mut self, expr: &Node, scope: &Scope) -> Result<Value> {
-        let span = expr.span;
-        let outer = self.graph.span;
+        match &expr.kind {
+            NodeKind::Name(name) => self.named(name, scope, expr.span),
+            NodeKind::Integer(number) if number.as_sign_words().1.len() < 2 => {
+                self.tick(1, expr.span)?;
+                Ok(Value::Integer(number.clone()))
+            }
+            _ => self.eval_within_limits(expr, scope),
+        }
+    }
+
+    fn named(&mut self, name: &Identifier, scope: &Scope, span: Span) -> Result<Value> {
+        let value = match self.modules.find(scope, Namespace::Values, name) {
+            Some(Meaning::Value(value)) => value.clone(),
+            _ => self.standard_value(name)?.ok_or_else(|| self.unknown_name(name, scope, span))?,
+        };
+        if let (Some(clues), Value::List(list)) = (&mut self.clues, &value) {
+            clues.reads += usize::from(Arc::ptr_eq(&clues.list, list));
+        }
+        self.tick(value.steps(), span)?;
+        Ok(value)
+    }
+
+    fn eval_within_limits(&mut self, expr: &Node, scope: &Scope) -> Result<Value> {
+        let (span, outer) = (expr.span, self.graph.span);
         if self.library_call.is_none() {
             self.graph.span = span;
         }
-        let value = with_stack(|| self.eval_kind(expr, scope))?;
+        self.depth += 1;
+        // Eight levels take a small part of the stack that is kept spare.
+        let value = match self.depth % 8 {
+            0 => with_stack(|| self.eval_kind(expr, scope)),
+            _ => self.eval_kind(expr, scope),
+        };
+        self.depth -= 1;
         self.graph.span = outer;
+        match &value {
+            Ok(Value::Bool(_) | Value::Cell(_) | Value::Variable(..)) => self.tick(1, span)?,
+            Ok(value) => self.check_size(value, span)?,
+            Err(_) => {}
+        }
+        value
+    }
+
+    #[inline]
+    fn check_size(&mut self, value: &Value, span: Span) -> Result<()> {
         self.tick(value.steps(), span)?;
         let (size, depth) = value.extent();
         if size > limits::LIST_LENGTH {
@@ -35,12 +75,12 @@ impl Compiler<'_> {
             );
             Err(Diagnostic::new(span, message))
         } else {
-            Ok(value)
+            Ok(())
         }
     }
 
     pub fn eval_all(&mut self, exprs: &[Node], scope: &Scope) -> Result<Vec<Value>> {
-        exprs.iter().map(|expr| self.eval(expr, scope)).collect()
+        try_map(exprs, |expr| self.eval(expr, scope))
     }
 
     fn eval_kind(&mut self, expr: &Node, scope: &Scope) -> Result<Value> {
@@ -49,17 +89,7 @@ impl Compiler<'_> {
             NodeKind::Integer(number) => Value::Integer(number.clone()),
             NodeKind::Bool(holds) => Value::Bool(*holds),
             NodeKind::Bools => Value::Set((0..=1).into(), Kind::Bool),
-            NodeKind::Name(name) => match self.modules.find(scope, Namespace::Values, name) {
-                Some(Meaning::Value(value)) => {
-                    if let (Some(clues), Value::List(list)) = (&mut self.clues, value) {
-                        clues.reads += usize::from(Arc::ptr_eq(&clues.list, list));
-                    }
-                    value.clone()
-                }
-                _ => self
-                    .standard_value(name)?
-                    .ok_or_else(|| self.unknown_name(name, scope, span))?,
-            },
+            NodeKind::Name(name) => self.named(name, scope, span)?,
             NodeKind::Characters(text) => Value::String(text.clone()),
             NodeKind::Text(pieces) => {
                 let pieces = self.eval_all(pieces, scope)?;
@@ -137,11 +167,7 @@ impl Compiler<'_> {
         use Operator::*;
         let (operator, second) = (rest[0].0, &rest[0].1);
         match operator {
-            Iff | Implies | Or | Xor | And => {
-                let operands =
-                    std::iter::once(first).chain(rest.iter().map(|(_, operand)| operand));
-                self.connect(operator, operands.collect(), scope)
-            }
+            Iff | Implies | Or | Xor | And => self.connect(first, rest, scope),
             In | NotIn => self.member(operator == In, first, second, scope),
             Equal | NotEqual | Less | AtMost | Greater | AtLeast => {
                 let mut left = (self.eval(first, scope)?, first.span);
@@ -164,6 +190,11 @@ impl Compiler<'_> {
                 for (operator, operand) in rest {
                     let (right, span) = (self.eval(operand, scope)?, first.span.to(operand.span));
                     left = match (operator, &left, &right) {
+                        (_, Value::Integer(a), Value::Integer(b))
+                            if let Some(result) = small_result(*operator, a, b) =>
+                        {
+                            Value::Integer(result)
+                        }
                         (Times, Value::Cell(cell), factor) | (Times, factor, Value::Cell(cell)) => {
                             moved([0, 0], self.constant(factor, span)?.0, *cell, span)?
                         }
@@ -224,6 +255,11 @@ impl Compiler<'_> {
     /// `low..high`. Its ends may be variables if its length is not, as in `i..i + 2`.
     fn range(&mut self, low: &Node, high: &Node, scope: &Scope, span: Span) -> Result<Value> {
         let ends = [self.eval(low, scope)?, self.eval(high, scope)?];
+        if let [Value::Integer(_), Value::Integer(_)] = ends {
+            let (first, last) =
+                (self.constant(&ends[0], low.span)?.0, self.constant(&ends[1], high.span)?.0);
+            return Ok(Value::Set((first..=last).into(), Kind::Integer));
+        }
         let (start, end) = (self.scalar(&ends[0], low.span)?, self.scalar(&ends[1], high.span)?);
         self.same_kind(start.kind, end.kind, span)?;
         let are_whole =

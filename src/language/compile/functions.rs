@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use dashu_base::Abs;
 use dashu_int::IBig;
 
 use super::arithmetic::reduce_evenly;
@@ -89,6 +90,14 @@ fn product(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 }
 
 fn extreme(compiler: &mut Compiler<'_>, call: Call, sign: IBig) -> Result<Value> {
+    let integers =
+        call.items().iter().map(|it| if let Value::Integer(it) = it { Some(it) } else { None });
+    if let Some(integers) = integers.collect::<Option<Vec<_>>>()
+        && let Some(best) =
+            if sign.is_one() { integers.iter().max() } else { integers.iter().min() }
+    {
+        return Ok(Value::Integer((*best).clone()));
+    }
     let numbers = compiler.scalars(call.items(), call.span)?;
     if numbers.is_empty() {
         return Err(error!(call.span, "this is undefined, because the list is empty"));
@@ -97,6 +106,9 @@ fn extreme(compiler: &mut Compiler<'_>, call: Call, sign: IBig) -> Result<Value>
 }
 
 fn abs(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    if let Value::Integer(number) = &call.values[0] {
+        return Ok(Value::Integer(number.abs()));
+    }
     let number = compiler.number(&call.values[0], call.spans[0])?;
     let top = compiler.graph.max(vec![number.top.clone(), number.top.clone().negated()]);
     Ok(Number { top, ..number }.into())

@@ -14,16 +14,37 @@ use crate::solver::model::{Condition, Sum};
 /// An index, or `None` for a bare `..`, and where it stands.
 pub(super) type Index = (Option<Value>, Span);
 
+/// The item at a constant number or cell, if there is one. All else takes the long way.
+#[inline]
+fn plain_pick<'a>(list: &'a Value, index: &Value) -> Option<&'a Value> {
+    match (list, index) {
+        (Value::List(list), _) if list.has_optional => None,
+        (Value::List(list), Value::Integer(index)) if list.index_kind == Kind::Integer => {
+            list.get(index)
+        }
+        (Value::List(list), Value::Cell(cell)) => list.cell(*cell),
+        _ => None,
+    }
+}
+
 impl Compiler<'_> {
     pub fn index(&mut self, base: &Node, indices: &[Node], scope: &Scope) -> Result<Value> {
         if let ([only], false) = (indices, matches!(base.kind, NodeKind::Index(..)))
             && !matches!(only.kind, NodeKind::Whole)
         {
             let value = self.eval(base, scope)?;
-            let index = (Some(self.eval(only, scope)?), only.span);
-            return self.pick_strictly(&value, &[index]);
+            let index = self.eval(only, scope)?;
+            return match plain_pick(&value, &index) {
+                Some(item) => Ok(item.clone()),
+                None => self.pick_strictly(&value, &[(Some(index), only.span)]),
+            };
         }
         let (value, indices) = self.gather_indices(base, indices, scope)?;
+        if let Some(item) =
+            indices.iter().try_fold(&value, |list, index| plain_pick(list, index.0.as_ref()?))
+        {
+            return Ok(item.clone());
+        }
         self.pick_strictly(&value, &indices)
     }
 
@@ -80,11 +101,17 @@ impl Compiler<'_> {
             }
             Some(slice) if slice.is_list() => {
                 let positions = self.list(slice, *span)?;
-                let items = positions
-                    .items
-                    .iter()
-                    .map(|index| self.pick_one(&list, index, *span, rest, is_strict));
-                Ok(items.collect::<Result<Option<Vec<_>>>>()?.map(Value::list))
+                self.tick(positions.items.len() as u64 / 16, *span)?;
+                let mut items = Vec::with_capacity(positions.items.len());
+                for index in &positions.items {
+                    let item = match plain_pick(value, index).filter(|_| rest.is_empty()) {
+                        Some(item) => Some(item.clone()),
+                        None => self.pick_one(&list, index, *span, rest, is_strict)?,
+                    };
+                    let Some(item) = item else { return Ok(None) };
+                    items.push(item);
+                }
+                Ok(Some(Value::list(items)))
             }
             Some(index) => self.pick_one(&list, index, *span, rest, is_strict),
         }

@@ -165,6 +165,7 @@ impl<'a> Compiler<'a> {
             steps: 0,
             calls: 0,
             call_depth: 0,
+            depth: 0,
             is_stopped: false,
         };
         compiler.graph.model.tuning = loader.tuning.unwrap_or(&USUAL);

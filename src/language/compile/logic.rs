@@ -1,7 +1,7 @@
 //! Connectives and `if … then … else`.
 
 use super::arithmetic::reduce_evenly;
-use super::compiler::{Compiler, Result};
+use super::compiler::{Compiler, Result, try_map};
 use super::scope::Scope;
 use super::value::{Value, verdict};
 use crate::language::syntax::tree::{Node, Operator};
@@ -15,8 +15,7 @@ impl Compiler<'_> {
             let decides = |value: &Value| matches!(value, Value::Bool(it) if *it != needs_all);
             return Ok(Value::Bool(values.iter().any(decides) != needs_all));
         }
-        let parts =
-            values.iter().map(|value| self.condition(value, span)).collect::<Result<Vec<_>>>()?;
+        let parts = try_map(values, |value| self.condition(value, span))?;
         let joined = if needs_all { self.graph.all(parts) } else { self.graph.any(parts) };
         Ok(Value::Condition(joined))
     }
@@ -26,44 +25,52 @@ impl Compiler<'_> {
         if let Value::List(_) = value {
             let list = self.list(value, span)?;
             self.tick(list.items.len() as u64, span)?;
-            let items = list.items.iter().map(|item| self.not(item, span));
-            return Ok(list.with_items(items.collect::<Result<_>>()?));
+            return Ok(list.with_items(try_map(&list.items, |item| self.not(item, span))?));
         }
         Ok(verdict(!self.negatable(value, span)?, matches!(value, Value::Bool(_))))
     }
 
+    /// A run of one connective. It stops at a constant that decides it.
     pub fn connect(
         &mut self,
-        operator: Operator,
-        operands: Vec<&Node>,
+        first: &Node,
+        rest: &[(Operator, Node)],
         scope: &Scope,
     ) -> Result<Value> {
-        let (needs_all, span) = (operator == Operator::And, operands[0].span);
-        let mut values = Vec::new();
-        for (place, operand) in operands.into_iter().enumerate() {
-            let mut value = self.eval(operand, scope)?;
-            match operator {
-                Operator::Implies if place == 0 => {
-                    value = verdict(!self.negatable(&value, operand.span)?, value.is_constant())
+        let operator = rest[0].0;
+        let (needs_all, is_parity) =
+            (operator == Operator::And, matches!(operator, Operator::Iff | Operator::Xor));
+        let (mut parts, mut is_constant) = (Vec::new(), true);
+        for (place, operand) in
+            std::iter::once(first).chain(rest.iter().map(|it| &it.1)).enumerate()
+        {
+            let value = self.eval(operand, scope)?;
+            let part = match operator {
+                Operator::Implies if place == 0 => !self.negatable(&value, operand.span)?,
+                _ if is_parity => self.negatable(&value, operand.span)?,
+                _ => self.condition(&value, operand.span)?,
+            };
+            match value {
+                Value::Bool(_) if is_parity => parts.push(part),
+                Value::Bool(_) if part == Condition::constant(needs_all) => {}
+                Value::Bool(_) => return Ok(verdict(part, is_constant)),
+                _ => {
+                    is_constant = false;
+                    parts.push(part);
                 }
-                Operator::Iff | Operator::Xor => _ = self.negatable(&value, operand.span)?,
-                _ => _ = self.condition(&value, operand.span)?,
-            }
-            let decides = matches!(value, Value::Bool(holds) if holds != needs_all);
-            values.push(value);
-            if decides && !matches!(operator, Operator::Iff | Operator::Xor) {
-                break;
             }
         }
-        if !matches!(operator, Operator::Iff | Operator::Xor) {
-            return self.join(&values, needs_all, span);
-        }
-        let parts =
-            values.iter().map(|value| self.condition(value, span)).collect::<Result<Vec<_>>>()?;
-        let is_odd = reduce_evenly(parts, |a, b| Ok(!self.graph.same(a, b)))?
-            .expect("there are two operands");
-        let is_constant = values.iter().all(|value| matches!(value, Value::Bool(_)));
-        Ok(verdict(if operator == Operator::Xor { is_odd } else { !is_odd }, is_constant))
+        let whole = match operator {
+            Operator::Iff | Operator::Xor => {
+                let is_odd = reduce_evenly(parts, |a, b| Ok(!self.graph.same(a, b)))?
+                    .expect("there are two operands");
+                if operator == Operator::Xor { is_odd } else { !is_odd }
+            }
+            _ if parts.is_empty() => Condition::constant(needs_all),
+            Operator::And => self.graph.all(parts),
+            _ => self.graph.any(parts),
+        };
+        Ok(verdict(whole, is_constant))
     }
 
     pub fn choice(

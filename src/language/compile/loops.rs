@@ -71,11 +71,25 @@ impl<'a> Compiler<'a> {
             let mut inner = scope.inner();
             self.with_own_bindings(|compiler| {
                 compiler.bind(pattern, &item, &mut inner)?;
-                let result = with_stack(|| compiler.for_each(rest, &inner, guard, body));
+                let result = compiler.for_rest(rest, &inner, guard, body);
                 result.map_err(|error| compiler.with_pattern(error, pattern, &item))
             })?;
         }
         Ok(())
+    }
+
+    #[inline]
+    fn for_rest(
+        &mut self,
+        rest: &[Loop],
+        scope: &Scope,
+        guard: Option<Condition>,
+        body: LoopBody<'_, 'a>,
+    ) -> Result<()> {
+        match rest {
+            [] => body(self, scope, guard.unwrap_or(Condition::TRUE)),
+            _ => with_stack(|| self.for_each(rest, scope, guard, body)),
+        }
     }
 
     fn bind(&mut self, pattern: &Pattern, value: &Value, scope: &mut Scope) -> Result<()> {

@@ -175,6 +175,7 @@ impl Value {
         self.is_list() || matches!(self, Value::Cell(_) | Value::String(_))
     }
 
+    #[inline]
     pub fn is_constant(&self) -> bool {
         match self {
             Value::Variable(..) | Value::Condition(_) | Value::Text(_) | Value::Optional(..) => {
@@ -197,6 +198,7 @@ impl Value {
     }
 
     /// What working it out counts for toward the limit on steps.
+    #[inline]
     pub fn steps(&self) -> u64 {
         let (words, terms) = match self {
             Value::Integer(number) => (number.as_sign_words().1.len(), 0),
@@ -210,6 +212,7 @@ impl Value {
     }
 
     /// The number of items at all depths, and the greatest depth.
+    #[inline]
     pub fn extent(&self) -> (usize, usize) {
         match self {
             Value::List(list) => (list.size, list.depth),
@@ -268,7 +271,10 @@ impl List {
     /// The item of a list of lists in a row and a column.
     #[inline]
     pub fn cell(&self, [row, column]: [i64; 2]) -> Option<&Value> {
-        if let Value::List(row) = self.at(row)? { row.at(column) } else { None }
+        match self.at(row)? {
+            Value::List(row) if !row.has_optional => row.at(column),
+            _ => None,
+        }
     }
 }
 

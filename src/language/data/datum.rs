@@ -66,9 +66,13 @@ pub(crate) enum Symbols {
 
 /// Which of `words` is spelt so or, failing that, in another letter case.
 pub(crate) fn spelling(words: &[String], text: &str) -> Option<usize> {
-    let folded = |text| str::chars(text).flat_map(char::to_lowercase);
+    let folded = |text: &str| text.to_lowercase();
     let exact = words.iter().position(|word| word == text);
-    exact.or_else(|| words.iter().position(|word| folded(word).eq(folded(text))))
+    let is_alike = |word: &String| match word.is_ascii() && text.is_ascii() {
+        true => word.eq_ignore_ascii_case(text),
+        false => folded(word) == folded(text),
+    };
+    exact.or_else(|| text.contains(char::is_alphabetic).then(|| words.iter().position(is_alike))?)
 }
 
 /// The parameter that a grid or a table is read for.

@@ -47,9 +47,6 @@ def _places(grid) = [[cell(r, c) for c in indices(grid[r])] for r in indices(gri
 # The cells of each region of a map, in which equal labels make one region.
 def regions(map) = [region for [_, region] in grouped([[map[p], p] for p in cells(map)])]
 
-# The cells of a rectangle, from its top left corner.
-def rectangle(corner, height, width) = [cell(corner) + cell(r, c) for r in 0..height - 1, c in 0..width - 1]
-
 # Every part of the grid of this size, as a grid of its items.
 def windows(grid, height, width) = [
     grid[r..r + height - 1, c..c + width - 1]
@@ -62,11 +59,6 @@ def stretches(open) = [
 ]
 
 def _stretch(open, p, d) = concat([[p], sight(open, p, d)])
-
-# The cells beyond `p` in one direction, as far as a grid of constant conditions is true.
-def sight(open, p, d) = _before_false(open, ray(open, p, d))
-
-def _before_false(open, line) = line[1..min(len(line), [k - 1 for k in indices(line) where not open[line[k]]])]
 
 # How many true cells can be seen from `p` along its row and column, itself not counted.
 def seen_from(open, p) = sum(leading(open[ray(open, p, d)]) for d in directions)
@@ -94,7 +86,7 @@ def isolated(grid) {
 
 # No 2×2 block is all true.
 def no_pools(grid) {
-    for block in windows(grid, 2, 2) { not all(block) }
+    for p in cells(grid) where inside(grid, p + cell(1, 1)) { not all(grid[rectangle(p, 2, 2)]) }
 }
 
 # For each cell, how many cells its group has.

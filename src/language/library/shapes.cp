@@ -27,9 +27,14 @@ def placements(shapes, room) = [
 def rectangles(grid, p, area) = [
     rectangle(corner, height, area div height)
     for height in 1..min(area, len(grid)) where area mod height = 0
-    for corner in rectangle(p - cell(height - 1, area div height - 1), height, area div height)
-    where inside(grid, corner) and inside(grid, corner + cell(height - 1, area div height - 1))
+    for corner in _corners(indices(grid), indices(grid[p[1]]), p, height, area div height)
 ]
+
+def _corners(rows, columns, p, height, width) = rectangle(
+    cell(max(min(rows), p[1] - height + 1), max(min(columns), p[2] - width + 1)),
+    min(p[1], max(rows) - height + 1) - max(min(rows), p[1] - height + 1) + 1,
+    min(p[2], max(columns) - width + 1) - max(min(columns), p[2] - width + 1) + 1,
+)
 
 # The grid is cut into pieces. For each index `k` of `options`, the cells with the value `k` are one
 # of the lists in `options[k]`, and no cell has any other value.

@@ -107,7 +107,8 @@ impl IntSet {
 
 impl From<RangeInclusive<i64>> for IntSet {
     fn from(range: RangeInclusive<i64>) -> IntSet {
-        IntSet::from_ranges([range.into_inner()])
+        let (low, high) = range.into_inner();
+        IntSet { ranges: if low <= high { [(low, high)].into() } else { [].into() } }
     }
 }
 

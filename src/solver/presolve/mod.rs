@@ -46,7 +46,11 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
     if model.stop.is_due() {
         return Ok(model);
     }
-    for row in elimination::short_rows(&rows, &implied, model.tuning.elimination_steps)? {
+    // Counts of conditions seldom imply short equations, and learning finds what they do imply.
+    let is_count =
+        |row: &Row| row.terms.iter().all(|term| model.domains[term.1.index()].len() <= 2);
+    let steps = model.tuning.elimination_steps / if rows.iter().all(is_count) { 100 } else { 1 };
+    for row in elimination::short_rows(&rows, &implied, steps)? {
         model.post(Linear::new(row.terms, Relation::Equal, row.total));
     }
     narrow_wide_domains(&mut model)?;

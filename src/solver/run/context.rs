@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::solver::count::Symmetries;
-use crate::solver::engine::Outside;
+use crate::solver::engine::{Constraint, Outside, Structure};
 use crate::solver::model::Model;
 use crate::solver::presolve::presolve;
 use crate::solver::search::Plan;
@@ -15,6 +15,8 @@ pub(super) struct Context {
     pub plan: Plan,
     /// Whether only the number of solutions is wanted.
     pub counts: bool,
+    /// Whether it has clauses or global constraints, and no objective.
+    pub is_logical: bool,
     /// Each solution that a count visits is put to these.
     pub outsiders: Vec<Arc<Outside>>,
     symmetries: OnceLock<Option<Symmetries>>,
@@ -28,7 +30,12 @@ impl Context {
         let presolved = Arc::new(presolve(stated.clone()).ok()?);
         let outsiders = stated.constraints.iter().filter_map(Outside::of).collect();
         let (stated, (symmetries, hint)) = (Arc::new(stated), Default::default());
-        Some(Context { stated, presolved, plan, counts, outsiders, symmetries, hint })
+        let is_logic = |it: &Arc<dyn Constraint>| {
+            matches!(it.structure(), Structure::Clause(_) | Structure::Opaque)
+        };
+        let is_logical =
+            stated.objective.is_none() && stated.stop.until_due(&stated.constraints).any(is_logic);
+        Some(Context { stated, presolved, plan, counts, is_logical, outsiders, symmetries, hint })
     }
 
     pub fn uses_symmetry(&self) -> bool {

@@ -46,6 +46,7 @@ struct Problem {
     stated: Arc<Model>,
     model: Arc<Model>,
     plan: Plan,
+    is_logical: bool,
 }
 
 pub(super) struct Portfolio {
@@ -87,7 +88,12 @@ impl Portfolio {
             turn: None,
             solution: Assignment::new(vec![0; model.domains.len()]),
             found: 0,
-            problem: Problem { stated: context.stated.clone(), model, plan: plan.clone() },
+            problem: Problem {
+                stated: context.stated.clone(),
+                model,
+                plan: plan.clone(),
+                is_logical: context.is_logical,
+            },
         };
         strategies.into_iter().filter(|it| it.1).for_each(|it| portfolio.enlist(it.0));
         portfolio
@@ -119,13 +125,21 @@ impl Portfolio {
         // The others join once the first has gone for a head start without two solutions. Building
         // one takes work in proportion to the model, so the head start is at least as long.
         let Model { tuning, constraints, objective, .. } = &*self.problem.model;
-        let head_start = tuning.head_start.max(tuning.building_work * constraints.len() as u64);
         let first = &self.contenders[0];
+        let is_opening = self.problem.is_logical && self.found < 2 && self.dealt < tuning.opening;
+        let head_start = match is_opening {
+            true => {
+                tuning.short_head_start.max(tuning.building_work * constraints.len() as u64 / 2)
+            }
+            false => tuning.head_start.max(tuning.building_work * constraints.len() as u64),
+        };
         let is_open = self.dealt / (first.found / 2 + 1) >= head_start || first.weight == 0.0;
         let has_nothing_to_improve = objective.is_some() && self.standing.best.is_none();
         let share = |(at, it): (usize, &Contender)| match it.strategy {
             _ if at > 0 && it.method.is_none() && !is_open => 0.0,
             Strategy::Incomplete if has_nothing_to_improve => 0.0,
+            Strategy::ClauseLearning => it.weight * (it.found + 2) as f64,
+            _ if is_opening => it.weight.min(2.0) * (it.found + 2) as f64 * tuning.opening_share,
             _ => it.weight * (it.found + 2) as f64,
         };
         let shares = Vec::from_iter(self.contenders.iter().enumerate().map(share));
@@ -273,7 +287,10 @@ impl Portfolio {
 
 impl Contender {
     /// `None` if the method does not suit the model. It then retires.
-    fn built(&mut self, Problem { stated, model, plan }: &Problem) -> Option<&mut Box<dyn Method>> {
+    fn built(
+        &mut self,
+        Problem { stated, model, plan, .. }: &Problem,
+    ) -> Option<&mut Box<dyn Method>> {
         if self.method.is_none() {
             self.weight = 0.0;
             self.method = Some(match (self.strategy, model.objective) {

@@ -19,7 +19,9 @@ impl Graph {
             return !self.at_most_zero(sum.negated().shifted(1));
         }
         let factor = sum.extract_factor();
-        sum.constant = -floor_div_mod(&-&sum.constant, &factor).0;
+        if !factor.is_one() {
+            sum.constant = -floor_div_mod(&-&sum.constant, &factor).0;
+        }
         match self.sole_operation(&sum) {
             Some(Operation::Truth(condition)) => !*condition,
             Some(Operation::Max(items)) => {
@@ -34,6 +36,18 @@ impl Graph {
         }
     }
 
+    /// That a variable of 0 and 1 is 1.
+    pub fn flag(&mut self, var: u32) -> Condition {
+        let at = var as usize;
+        if self.flags.len() <= at {
+            self.flags.resize(at + 1, Condition::TRUE);
+        }
+        if self.flags[at] == Condition::TRUE || self.model.domains[at].ranges() != [(0, 1)] {
+            self.flags[at] = !self.at_most_zero(Sum::of(Term::Var(var)));
+        }
+        self.flags[at]
+    }
+
     /// The operation in a sum that is one operation and a constant.
     fn sole_operation(&self, sum: &Sum) -> Option<&Operation> {
         let [(Term::Operation(index), _)] = sum.terms[..] else { return None };
@@ -43,10 +57,12 @@ impl Graph {
 
     pub fn is_zero(&mut self, mut sum: Sum) -> Condition {
         let factor = sum.extract_factor();
-        if !(&sum.constant % &factor).is_zero() {
-            return Condition::FALSE;
+        if !factor.is_one() {
+            if !(&sum.constant % &factor).is_zero() {
+                return Condition::FALSE;
+            }
+            sum.constant /= factor;
         }
-        sum.constant /= factor;
         let (low, high) = self.range(&sum);
         if low > IBig::ZERO || high < IBig::ZERO || low == high {
             return Condition::constant(low.is_zero() && high.is_zero());

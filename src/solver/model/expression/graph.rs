@@ -75,19 +75,36 @@ pub(crate) enum Test {
 }
 
 /// The variables under a node, if there are few.
-#[derive(Clone)]
-pub(super) struct Support(pub Option<Vec<u32>>);
+#[derive(Clone, Copy, Default)]
+pub(super) struct Support {
+    /// The first `count` of them, in order.
+    vars: [u32; 4],
+    count: u8,
+}
 
 impl Support {
-    const MOST: usize = 4;
+    const MANY: Support = Support { vars: [0; 4], count: u8::MAX };
 
-    pub fn add(&mut self, more: Option<&[u32]>) {
-        self.0 = self.0.take().zip(more).and_then(|(mut vars, more)| {
-            vars.extend(more);
-            vars.sort_unstable();
-            vars.dedup();
-            (vars.len() <= Support::MOST).then_some(vars)
-        });
+    pub fn vars(&self) -> Option<&[u32]> {
+        self.vars.get(..self.count.into())
+    }
+
+    fn add(&mut self, var: u32) {
+        match self.vars().map(|vars| vars.binary_search(&var)) {
+            Some(Err(_)) if usize::from(self.count) == self.vars.len() => *self = Support::MANY,
+            Some(Err(at)) => {
+                self.vars.copy_within(at..self.count.into(), at + 1);
+                (self.vars[at], self.count) = (var, self.count + 1);
+            }
+            _ => {}
+        }
+    }
+
+    fn join(&mut self, other: Support) {
+        match other.vars() {
+            Some(vars) => vars.iter().for_each(|&var| self.add(var)),
+            None => *self = Support::MANY,
+        }
     }
 }
 
@@ -127,6 +144,8 @@ pub(crate) struct Graph {
     pub widest: usize,
     pub(super) operations: IndexMap<Operation, (Range, NodeInfo), FxBuildHasher>,
     pub(super) tests: IndexMap<Test, NodeInfo, FxBuildHasher>,
+    /// For each variable, the condition that it is 1; or `TRUE` if that has not been needed.
+    pub(super) flags: Vec<Condition>,
     pub(super) globals: Vec<Arc<dyn Constraint>>,
     pub(super) functions: Vec<Mapping>,
     pub(super) lowered: Lowered,
@@ -143,6 +162,7 @@ impl Graph {
             widest: 0,
             operations: IndexMap::default(),
             tests: IndexMap::default(),
+            flags: Vec::new(),
             globals: Vec::new(),
             lowered: Lowered::default(),
         };
@@ -161,22 +181,18 @@ impl Graph {
         sums: impl IntoIterator<Item = &'a Sum>,
         conditions: &[Condition],
     ) -> NodeInfo {
-        let mut facts = NodeInfo {
-            support: Support(Some(Vec::new())),
-            depth: 1,
-            span: self.span,
-            helper: None,
-        };
+        let mut facts =
+            NodeInfo { support: Support::default(), depth: 1, span: self.span, helper: None };
         let mut parts: Vec<&NodeInfo> =
             conditions.iter().map(|condition| &self.tests[condition.index()]).collect();
         for (term, _) in sums.into_iter().flat_map(|sum| &sum.terms) {
             match *term {
-                Term::Var(var) => facts.support.add(Some(&[var])),
+                Term::Var(var) => facts.support.add(var),
                 Term::Operation(index) => parts.push(&self.operations[index as usize].1),
             }
         }
         for part in parts {
-            facts.support.add(part.support.0.as_deref());
+            facts.support.join(part.support);
             facts.depth = facts.depth.max(part.depth + 1);
             facts.helper = facts.helper.or(part.helper);
         }
@@ -211,7 +227,7 @@ impl Graph {
                 }
                 Test::All(parts) => self.facts([], parts),
                 Test::Same(a, b) => self.facts([], &[*a, *b]),
-                Test::Global(_) => NodeInfo { support: Support(None), ..self.facts([], &[]) },
+                Test::Global(_) => NodeInfo { support: Support::MANY, ..self.facts([], &[]) },
                 Test::WithHelper(inner, span) => {
                     NodeInfo { helper: Some(*span), ..self.facts([], &[*inner]) }
                 }

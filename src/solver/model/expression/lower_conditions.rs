@@ -97,7 +97,7 @@ impl Graph {
     }
 
     fn support_size(&self, condition: Condition) -> usize {
-        self.tests[condition.index()].support.0.as_ref().map_or(usize::MAX, Vec::len)
+        self.tests[condition.index()].support.vars().map_or(usize::MAX, <[u32]>::len)
     }
 
     fn require_if(&mut self, guard: Atom, condition: Condition) -> Result<(), TooWide> {

@@ -30,6 +30,10 @@ impl Graph {
         let (mut low, mut high) = (sum.constant.clone(), sum.constant.clone());
         for (term, coefficient) in &sum.terms {
             let (min, max) = self.term_range(*term);
+            if coefficient.is_one() {
+                (low, high) = (low + min, high + max);
+                continue;
+            }
             let (least, most) = if *coefficient > IBig::ZERO { (min, max) } else { (max, min) };
             low += coefficient * least;
             high += coefficient * most;

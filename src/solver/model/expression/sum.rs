@@ -57,7 +57,8 @@ impl Sum {
 
     /// Adds up any number of sums in one sort.
     pub fn total(sums: impl IntoIterator<Item = Sum>) -> Sum {
-        let mut total = Sum::default();
+        let mut sums = sums.into_iter();
+        let mut total = sums.next().unwrap_or_default();
         for sum in sums {
             total.terms.extend(sum.terms);
             total.constant += sum.constant;
@@ -86,8 +87,10 @@ impl Sum {
         self
     }
 
-    pub fn negated(self) -> Sum {
-        self.scaled(&IBig::NEG_ONE)
+    pub fn negated(mut self) -> Sum {
+        let numbers = self.terms.iter_mut().map(|term| &mut term.1).chain([&mut self.constant]);
+        numbers.for_each(|number| *number = -std::mem::take(number));
+        self
     }
 
     pub fn scaled(mut self, factor: &IBig) -> Sum {
@@ -102,7 +105,9 @@ impl Sum {
     /// Divides the coefficients by their common factor, signed so that the first becomes positive,
     /// and returns that factor. The constant is left alone.
     pub fn extract_factor(&mut self) -> IBig {
-        let Some((_, first)) = self.terms.first() else { return IBig::ONE };
+        let Some((_, first)) = self.terms.first().filter(|term| !term.1.is_one()) else {
+            return IBig::ONE;
+        };
         let common =
             self.terms.iter().fold(first.clone(), |common, term| common.gcd(&term.1).into());
         let factor = common * first.signum();

@@ -15,8 +15,7 @@ impl Graph {
         support: &Support,
         read: impl Fn(&mut Evaluator<'_>) -> T,
     ) -> Option<(Vec<Var>, Rows<T>)> {
-        let vars: Vec<Var> =
-            support.0.as_ref()?.iter().map(|&var| Var::new(var as usize)).collect();
+        let vars: Vec<Var> = support.vars()?.iter().map(|&var| Var::new(var as usize)).collect();
         let count = vars
             .iter()
             .fold(1, |count: u128, x| count.saturating_mul(self.model.domains[x.index()].len()));
@@ -47,7 +46,7 @@ impl Graph {
 
     /// Requires a condition by a table, if it is small enough.
     pub(super) fn tabulate_condition(&mut self, condition: Condition) -> Option<()> {
-        let support = self.tests[condition.index()].support.clone();
+        let support = self.tests[condition.index()].support;
         let (vars, rows) = self.rows(&support, |evaluator| evaluator.holds(condition))?;
         let (allowed, forbidden): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.1);
         if let [x] = vars[..] {
@@ -65,13 +64,13 @@ impl Graph {
 
     /// Makes a variable for an operation by a table, if it is small enough.
     pub(super) fn tabulate_operation(&mut self, index: u32) -> Option<Var> {
-        let support = self.operations[index as usize].1.support.clone();
+        let support = self.operations[index as usize].1.support;
         let ((low, high), operation) =
             (&self.operations[index as usize].0, self.operation_of(index));
         // Values that lie far apart are better served by bounds, if the operation has good ones.
         let is_scattered = high - low > self.model.tuning.max_table_rows.into()
             && !matches!(operation, Operation::Element(..));
-        support.0.as_ref().filter(|vars| vars.len() <= 2 && !is_scattered)?;
+        support.vars().filter(|vars| vars.len() <= 2 && !is_scattered)?;
         let (mut vars, rows) =
             self.rows(&support, |evaluator| i64::try_from(evaluator.operation(index)).ok())?;
         let rows = rows
