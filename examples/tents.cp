@@ -5,15 +5,14 @@ param rows[height] in 0..width blank -1
 param columns[width] in 0..height blank -1
 var tent[height, width] in bool
 
-helper across[height, width - 1], down[height - 1, width] in bool
-let rope = [across, down]
-let tree = mask(clues, "x")
+let ropes = [[p, q] for p in clued(clues), q in adjacent(clues, p) where is_blank(clues, q)]
+helper is_tied[len(ropes)] in bool
 
-for p in cells(clues) { degree(rope, p) = tree[p] + tent[p] }
-for [p, q] in edges(rope) where tree[p] = tree[q] { not joins(rope, p, q) }
-for p in clued(clues) { not tent[p] }
+for [p, tied] in degrees(cells(clues), ropes, is_tied) {
+    if is_blank(clues, p) { tied = tent[p] } else { tied = 1 and not tent[p] }
+}
 isolated(tent)
 for r in 1..height where rows[r] != -1 { count(tent[r, ..]) = rows[r] }
 for c in 1..width where columns[c] != -1 { count(tent[.., c]) = columns[c] }
 
-show [[if tree[r, c] then "x" else if tent[r, c] then "^" else "." for c in 1..width] for r in 1..height]
+show [[if clues[r, c] = "x" then "x" else if tent[r, c] then "^" else "." for c in 1..width] for r in 1..height]

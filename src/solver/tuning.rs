@@ -112,12 +112,8 @@ thresholds! {
     first_turn: u64 = 20_000, 10..=600;
     /// The work that the first method does alone, so that an easy model never pays for the others.
     head_start: u64 = 2_000_000, 50..=3_000;
-    /// A model of logic and global constraints that has not yet shown two solutions is most often a
-    /// puzzle for learning. There the head start is only this long, and for so much work after it the
-    /// other methods get this share of their usual turns.
-    short_head_start: u64 = 30_000, 50..=3_000;
-    opening: u64 = 200_000_000, 1..=3_000;
-    opening_share: f64 = 0.1, 1..=1;
+    /// The same where learning goes first.
+    learning_head_start: u64 = 30_000_000, 50..=3_000;
     /// About the work of building a method, for each constraint.
     building_work: u64 = 200, 0..=1;
     /// The bytes that one branch may take before its method makes way for the others.
@@ -179,6 +175,7 @@ pub(crate) enum Route {
     /// The method that found a solution first, or proved that there was no other.
     DepthFirstWins,
     LearningWins,
+    LearningLeads,
     LocalSearchWins,
     RapidRestartsWin,
     NeighbourhoodImproves,

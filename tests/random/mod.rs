@@ -92,6 +92,10 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
         assert_eq!(first.len(), expected.len().min(1), "one solution, {context}");
         let allowed = if order == Order::Dictionary { &expected[..first.len()] } else { expected };
         assert!(first.iter().all(|first| allowed.contains(first)), "one solution, {context}");
+        let two = run(&options, Query::first(2)).0;
+        assert_eq!(BTreeSet::from_iter(&two).len(), expected.len().min(2), "two, {context}");
+        assert!(two.len() <= 2 && two.iter().all(|it| expected.contains(it)), "two, {context}");
+        assert!(order != Order::Dictionary || expected.starts_with(&two), "two, {context}");
         if threads > 1 {
             let alone = Options { threads: 1, ..options.clone() };
             assert_eq!(run(&alone, Query::ALL).0, listed, "order on one thread, {context}");

@@ -87,6 +87,17 @@ impl<'a, 'b> Arguments<'a, 'b> {
     fn lower(&mut self, values: &[Value], span: Span) -> Result<Vec<Var>> {
         let mut vars = Vec::with_capacity(values.len());
         for value in values {
+            if let Value::Variable(index, kind) = *value {
+                self.compiler.mention(index);
+                self.is_constant = false;
+                self.kinds[self.next - 1].0.push(if kind == Kind::Bool {
+                    Kind::Integer
+                } else {
+                    kind
+                });
+                vars.push(Var::new(index as usize));
+                continue;
+            }
             let number = self.compiler.scalar(value, span)?;
             let number = self.compiler.whole(number, span)?;
             self.defined.extend((number.defined != Condition::TRUE).then_some(number.defined));
@@ -168,7 +179,9 @@ impl<'a, 'b> Arguments<'a, 'b> {
     }
 
     fn lower_conditions(&mut self, values: &[Value], span: Span) -> Result<Vec<Var>> {
-        values.iter().try_for_each(|value| self.compiler.condition(value, span).map(drop))?;
+        if let Some(other) = values.iter().find(|value| !value.is_condition()) {
+            self.compiler.condition(other, span)?;
+        }
         self.lower(values, span)
     }
 

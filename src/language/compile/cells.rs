@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::compiler::{Call, Compiler, Function, Result};
+use super::compiler::{Call, Compiler, Function, Result, try_map};
 use super::value::{List, Value};
 use crate::report::{Diagnostic, Span, error, limits};
 
@@ -19,6 +19,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ("ray(grid, cell, direction)", &|compiler, call| ray(compiler, call, false)),
     ("sight(open, cell, direction)", &|compiler, call| ray(compiler, call, true)),
     ("rectangle(corner, height, width)", &rectangle),
+    ("exits(line, cell)", &exits),
     ("position(array, index)", &position),
     ("neighbours(grid, row, column?)", &|compiler, call| adjacent(compiler, call, false)),
     ("around(grid, row, column?)", &|compiler, call| adjacent(compiler, call, true)),
@@ -129,9 +130,37 @@ impl Compiler<'_> {
     }
 }
 
+/// For one index, or for each of a list of cells.
 fn position(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    Ok(Value::Integer(
-        (compiler.place(&call.values[0], &call.values[1], call.spans[1])? + 1).into(),
+    let mut position = |index: &Value| {
+        Ok(Value::Integer((compiler.place(&call.values[0], index, call.spans[1])? + 1).into()))
+    };
+    match &call.values[1] {
+        Value::List(list)
+            if list.depth > 1
+                || !matches!(list.items[..], [Value::Integer(_), _])
+                || call.values[0].extent().1 < 2 =>
+        {
+            Ok(Value::list(try_map(&list.items, position)?))
+        }
+        index => position(index),
+    }
+}
+
+/// Whether a line leaves a cell to the north, east, south and west.
+fn exits(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    let (cell, span) = (compiler.cell_of(&call.values[1..], call.spans[1])?, call.spans[0]);
+    let [across, down] = compiler
+        .pair(&call.values[0], span)
+        .map_err(|_| error!(span, "a line is two grids of conditions: `[across, down]`"))?;
+    let (across, down) = (compiler.rows_of(&across, span)?, compiler.rows_of(&down, span)?);
+    let edge = |(grid, step): (&List, [i64; 2])| {
+        stepped(cell, 1, step).and_then(|it| grid.cell(it)).cloned().unwrap_or(Value::Bool(false))
+    };
+    Ok(Value::list(
+        [(&*down, [-1, 0]), (&across, [0, 0]), (&down, [0, 0]), (&across, [0, -1])]
+            .map(edge)
+            .into(),
     ))
 }
 

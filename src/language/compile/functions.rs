@@ -7,7 +7,7 @@ use dashu_int::IBig;
 
 use super::arithmetic::reduce_evenly;
 use super::compiler::{Call, Compiler, Function, Result};
-use super::value::{Number, Text, Value};
+use super::value::{Kind, Number, Text, Value};
 use crate::language::data;
 use crate::language::syntax::tree::Operator;
 use crate::report::{Diagnostic, error, limits};
@@ -55,8 +55,24 @@ impl Call {
 
 fn sum(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let items = call.items_or(compiler, 0)?;
-    let numbers =
-        items.iter().map(|item| compiler.number(item, call.span)).collect::<Result<_>>()?;
+    // Integers and plain variables go straight into one sum.
+    let (mut plain, mut numbers) = (Sum::default(), Vec::new());
+    for item in items.iter() {
+        match *item {
+            Value::Integer(ref number) => plain.constant += number,
+            Value::Bool(holds) => plain.constant += u8::from(holds),
+            Value::Variable(index, Kind::Bool | Kind::Integer) => {
+                plain.terms.push((compiler.mention(index), IBig::ONE))
+            }
+            _ => numbers.push(compiler.number(item, call.span)?),
+        }
+    }
+    let is_constant = plain.terms.is_empty();
+    let plain = Number::whole(Sum::total([plain]), Kind::Integer, is_constant);
+    if numbers.is_empty() {
+        return Ok(plain.into());
+    }
+    numbers.push(plain);
     Ok(compiler.add(numbers, call.span)?.into())
 }
 

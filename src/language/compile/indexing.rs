@@ -36,6 +36,11 @@ impl Compiler<'_> {
             let index = self.eval(only, scope)?;
             return match plain_pick(&value, &index) {
                 Some(item) => Ok(item.clone()),
+                None if let (Value::Cell(cell), Value::Integer(at)) = (&value, &index)
+                    && let Ok(at @ 1..=2) = usize::try_from(at) =>
+                {
+                    Ok(Value::Integer(cell[at - 1].into()))
+                }
                 None => self.pick_strictly(&value, &[(Some(index), only.span)]),
             };
         }

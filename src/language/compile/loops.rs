@@ -26,13 +26,11 @@ impl<'a> Compiler<'a> {
                 let value = self.eval(test, scope)?;
                 let holds = self.negatable(&value, test.span)?;
                 return match (value, guard) {
-                    (Value::Bool(true), _) => {
-                        with_stack(|| self.for_each(rest, scope, guard, body))
-                    }
+                    (Value::Bool(true), _) => self.for_rest(rest, scope, guard, body),
                     (Value::Bool(false), _) => Ok(()),
                     (_, Some(guard)) => {
                         let guard = Some(self.graph.both(guard, holds));
-                        with_stack(|| self.for_each(rest, scope, guard, body))
+                        self.for_rest(rest, scope, guard, body)
                     }
                     _ => Err(self
                         .not_constant(test.span)

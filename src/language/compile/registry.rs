@@ -80,6 +80,9 @@ impl Registry {
                 _ => Connected::graph(a.conditions()?, &a.edges_in(0)?),
             })
             .with("loop(edges, used)", |a| Loop::new(&a.edges()?, a.conditions()?))
+            .with("tiling(cells, pieces, labels)", |a| {
+                alike(Tiling::new(a.vars()?, &a.rows()?, &a.ints()?), a, &[(Items(0), Items(2))])
+            })
             .with("forest(edges, used)", |a| Forest::new(&a.edges()?, a.conditions()?))
             .with("no_overlap(starts, lengths)", |a| NoOverlap::new(a.vars()?, a.vars()?))
             .with("cumulative(starts, lengths, uses, capacity)", |a| {

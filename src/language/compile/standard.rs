@@ -19,7 +19,9 @@ pub(super) fn signatures(name: &str) -> impl Iterator<Item = (Signature, Entry)>
 
 /// `keyword` is `def` or `let`.
 pub(super) fn names(keyword: &str) -> impl Iterator<Item = &'static str> + use<> {
-    library::starting(&format!("{keyword} ")).map(|entry| Signature::name_in(entry.heading()))
+    library::starting(&format!("{keyword} "))
+        .map(|entry| Signature::name_in(entry.heading()))
+        .filter(|name| !name.starts_with('_'))
 }
 
 impl Compiler<'_> {

@@ -217,7 +217,7 @@ impl Value {
         match self {
             Value::List(list) => (list.size, list.depth),
             Value::Set(set, _) => (1, usize::from(!set.is_empty())),
-            Value::Optional(_, item) => item.extent(),
+            Value::Optional(_, item) => extent_of(std::slice::from_ref(item)),
             Value::Text(text) => match &**text {
                 Text::Joined(parts) | Text::OneOf(_, _, parts) => extent_of(parts),
             },
@@ -226,6 +226,7 @@ impl Value {
     }
 }
 
+#[inline(never)]
 fn extent_of(items: &[Value]) -> (usize, usize) {
     let extents = items.iter().map(Value::extent);
     extents.fold((1, 1), |all, item| (all.0.saturating_add(item.0), all.1.max(item.1 + 1)))
@@ -233,9 +234,18 @@ fn extent_of(items: &[Value]) -> (usize, usize) {
 
 impl List {
     pub fn new(items: Vec<Value>, first: i64, index_kind: Kind) -> List {
-        let (size, depth) = extent_of(&items);
-        let is_constant = items.iter().all(Value::is_constant);
-        let has_optional = !is_constant && items.iter().any(|it| matches!(it, Value::Optional(..)));
+        let (mut size, mut depth, mut is_constant, mut has_optional) = (1usize, 1, true, false);
+        for item in &items {
+            let (inner_size, inner_depth) = match item {
+                Value::Integer(_) | Value::Bool(_) | Value::Cell(_) => (1, 0),
+                _ => {
+                    is_constant &= item.is_constant();
+                    has_optional |= matches!(item, Value::Optional(..));
+                    item.extent()
+                }
+            };
+            (size, depth) = (size.saturating_add(inner_size), depth.max(inner_depth + 1));
+        }
         List {
             items,
             first,

@@ -26,3 +26,9 @@ def tree(grid) {
     connected(grid)
     forest(dominoes(grid), [grid[p] and grid[q] for [p, q] in dominoes(grid)])
 }
+
+# Each node, paired with how many used edges it has.
+def degrees(nodes, edges, used) = [
+    [node, sum(own)]
+    for [node, own] in grouped(concat([[[node, 0] for node in nodes], [[end, on] for [edge, on] in zip(edges, flatten(used)), end in edge]]))
+]

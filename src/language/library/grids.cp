@@ -81,7 +81,10 @@ def separated(grid) {
 
 # No two true cells touch, even at a corner.
 def isolated(grid) {
-    for [p, q] in links(grid, king_moves) { not (grid[p] and grid[q]) }
+    let block = cell(min(2, len(grid)), min(2, len(transpose(grid))))
+    for p in cells(grid) where inside(grid, p + block - cell(1, 1)) {
+        count(grid[rectangle(p, block[1], block[2])]) <= 1
+    }
 }
 
 # No 2×2 block is all true.

@@ -1,13 +1,8 @@
 # Lines between the cells of a grid. A `line` is `[across, down]`: two grids of conditions, which say
 # whether each cell is joined to the one on its right, and to the one below.
 
-# Whether the line leaves `p` in this direction.
-def goes(line, p, d) = at(line[1 + abs(d[1])], if d < cell(0, 0) then p + d else p, false)
-
-# The same for each of north, east, south and west.
-def exits(line, p) = [
-    at(line[2], p + north, false), at(line[1], p, false), at(line[2], p, false), at(line[1], p + west, false)
-]
+# Whether the line leaves `p` in this direction. `exits(line, p)` has all four.
+def goes(line, p, d) = if d < cell(0, 0) then at(line[1 - d[1]], p + d, false) else at(line[1 + d[1]], p, false)
 
 def degree(line, p) = count(exits(line, p))
 

@@ -15,7 +15,9 @@ def pairs(list) = [[list[i], list[j]] for i in indices(list), j in indices(list)
 def without_repeats(list) = [item for [item, _] in grouped([[item, 0] for item in list])]
 
 # How many conditions hold before the first that does not.
-def leading(conditions) = count(all(conditions[min(indices(conditions))..i]) for i in indices(conditions))
+def leading(conditions) = _leading(concat([conditions]))
+
+def _leading(list) = count(all(list[1..i]) for i in 1..len(list))
 
 # The index of the greatest item, or of the least. Of several, it is the first.
 def arg_max(list) = _first_index(list, max(list))

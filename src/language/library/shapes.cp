@@ -26,28 +26,23 @@ def placements(shapes, room) = [
 # The rectangles in a grid that have this area and hold the cell `p`.
 def rectangles(grid, p, area) = [
     rectangle(corner, height, area div height)
-    for height in 1..min(area, len(grid)) where area mod height = 0
-    for corner in _corners(indices(grid), indices(grid[p[1]]), p, height, area div height)
+    for height in _factors(area)
+    for corner in _corners(_ends(grid), p, cell(height - 1, area div height - 1))
 ]
 
-def _corners(rows, columns, p, height, width) = rectangle(
-    cell(max(min(rows), p[1] - height + 1), max(min(columns), p[2] - width + 1)),
-    min(p[1], max(rows) - height + 1) - max(min(rows), p[1] - height + 1) + 1,
-    min(p[2], max(columns) - width + 1) - max(min(columns), p[2] - width + 1) + 1,
-)
+def _factors(number) = [k for k in 1..number where number mod k = 0]
+
+def _ends(grid) = [cells(grid)[1], cells(grid)[len(cells(grid))]]
+
+def _corners(ends, p, diagonal) = _between(ends[1], p - diagonal, p, ends[2] - diagonal)
+
+# The cells that are neither above nor left of `a` and `b`, and neither below nor right of `c` and `d`.
+def _between(a, b, c, d) = _spanned(cell(max(a[1], b[1]), max(a[2], b[2])), min(c[1], d[1]), min(c[2], d[2]))
+
+def _spanned(corner, bottom, right) = rectangle(corner, bottom - corner[1] + 1, right - corner[2] + 1)
 
 # The grid is cut into pieces. For each index `k` of `options`, the cells with the value `k` are one
 # of the lists in `options[k]`, and no cell has any other value.
-def tiling(grid, options) {
-    let pieces = [[k, piece] for k in indices(options), piece in options[k]]
-    helper is_laid[len(pieces)] in bool
-    for k in indices(options) { len(options[k]) > 0 }
-    for [_, rivals] in grouped([[pieces[i, 1], is_laid[i]] for i in indices(pieces)]) { count(rivals) = 1 }
-    let covers = grouped([[cell(p), i] for i in indices(pieces), p in pieces[i, 2]])
-    len(covers) = len(cells(grid))
-    for [p, rivals] in covers {
-        count(is_laid[rivals]) = 1
-        grid[p] in [pieces[i, 1] for i in rivals]
-        for i in rivals { is_laid[i] -> grid[p] = pieces[i, 1] }
-    }
-}
+def tiling(grid, options) = tiling(
+    grid, [flatten(k, position(grid, piece)) for k in indices(options), piece in options[k]], indices(options)
+)

@@ -20,6 +20,7 @@ mod regular;
 mod scheduling;
 mod subcircuit;
 mod table;
+mod tiling;
 
 pub use all_different::{AllDifferent, AllDifferentExcept};
 pub(crate) use apply::{Apply, Mapping};
@@ -41,3 +42,4 @@ pub(crate) use scheduling::OneAtATime;
 pub use scheduling::{Cumulative, NoOverlap, NoOverlap2d};
 pub use subcircuit::Subcircuit;
 pub use table::Table;
+pub use tiling::Tiling;

@@ -118,28 +118,39 @@ impl Setup<'_> {
 
     /// Requires at least one of `atoms` to hold.
     pub fn clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
-        let Engine { domains, clauses, degrees, .. } = self.engine;
-        let mut open = Vec::new();
+        let Engine { domains, scratch, .. } = self.engine;
+        scratch.clear();
         for atom in atoms.into_iter().chain([!self.guard]) {
             if domains.is_true(atom) {
                 return;
             } else if !domains.is_false(atom) {
-                open.push(match domains.learning {
+                scratch.push(match domains.learning {
                     true => domains.log.canonical(&domains.store, atom),
                     false => atom,
                 });
             }
         }
+        self.add_open_clause();
+    }
+
+    /// Its atoms are in the engine's scratch space.
+    fn add_open_clause(&mut self) {
+        let Engine { domains, clauses, degrees, scratch: open, .. } = self.engine;
         open.sort_unstable();
         open.dedup();
-        if open.iter().any(|&atom| open.binary_search(&!atom).is_ok()) {
+        let has_opposites = |same_var: &[Atom]| {
+            same_var.len() > 1
+                && same_var.iter().any(|&atom| same_var.binary_search(&!atom).is_ok())
+        };
+        if open.chunk_by(|a, b| a.index() == b.index()).any(has_opposites) {
             return;
         }
         match open[..] {
             [] => self.engine.failed_at_setup = true,
             [atom] => _ = domains.apply(atom, Cause::Decision),
             _ => {
-                open.iter().for_each(|atom| degrees[atom.index()] += 1.0 / open.len() as f32);
+                let share = 1.0 / open.len() as f32;
+                open.iter().for_each(|atom| degrees[atom.index()] += share);
                 let literals =
                     open.iter().map(|&atom| clauses.literals.intern(&domains.store, atom));
                 let literals: Vec<_> = literals.collect();

@@ -55,6 +55,8 @@ pub(crate) struct Engine {
     pub(super) clauses: Clauses,
     pub(super) analysis: Analysis,
     pub(super) degrees: Vec<f32>,
+    /// The clause that is being posted.
+    pub(super) scratch: Vec<Atom>,
     pub(super) failed_at_setup: bool,
     /// Whether some constraints were never posted. It then never gets anywhere.
     pub is_abandoned: bool,
@@ -78,6 +80,7 @@ impl Engine {
             clauses: Default::default(),
             analysis: Default::default(),
             degrees: Vec::new(),
+            scratch: Vec::new(),
             failed_at_setup: false,
             is_abandoned: false,
             culprit: Culprit::Pair([0; 2]),

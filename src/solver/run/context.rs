@@ -15,8 +15,9 @@ pub(super) struct Context {
     pub plan: Plan,
     /// Whether only the number of solutions is wanted.
     pub counts: bool,
-    /// Whether it has clauses or global constraints, and no objective.
-    pub is_logical: bool,
+    /// A puzzle of clauses and global constraints is most often solved soonest by learning. Long
+    /// listings and counts are not, and need depth-first search to share them out.
+    pub learning_leads: bool,
     /// Each solution that a count visits is put to these.
     pub outsiders: Vec<Arc<Outside>>,
     symmetries: OnceLock<Option<Symmetries>>,
@@ -33,9 +34,20 @@ impl Context {
         let is_logic = |it: &Arc<dyn Constraint>| {
             matches!(it.structure(), Structure::Clause(_) | Structure::Opaque)
         };
-        let is_logical =
-            stated.objective.is_none() && stated.stop.until_due(&stated.constraints).any(is_logic);
-        Some(Context { stated, presolved, plan, counts, is_logical, outsiders, symmetries, hint })
+        let learning_leads = plan.wants_few
+            && plan.phases.is_empty()
+            && stated.objective.is_none()
+            && stated.stop.until_due(&stated.constraints).any(is_logic);
+        Some(Context {
+            stated,
+            presolved,
+            plan,
+            counts,
+            learning_leads,
+            outsiders,
+            symmetries,
+            hint,
+        })
     }
 
     pub fn uses_symmetry(&self) -> bool {

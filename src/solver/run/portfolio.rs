@@ -46,7 +46,6 @@ struct Problem {
     stated: Arc<Model>,
     model: Arc<Model>,
     plan: Plan,
-    is_logical: bool,
 }
 
 pub(super) struct Portfolio {
@@ -71,7 +70,7 @@ impl Portfolio {
         // A trace of several methods at once would tell a reader nothing.
         let is_mixed = plan.options.learning == Learning::Auto && plan.options.trace.is_none();
         let is_free = !plan.enumerates && plan.phases.is_empty() && plan.options.trace.is_none();
-        let strategies = [
+        let mut strategies = [
             (DepthFirst, plan.options.learning != Learning::On),
             (ClauseLearning, is_mixed || plan.options.learning == Learning::On),
             (Incomplete, is_free),
@@ -81,6 +80,10 @@ impl Portfolio {
                 is_free && is_mixed && model.objective.is_none() && plan.seed.is_none(),
             ),
         ];
+        if is_mixed && context.learning_leads {
+            plan.tuning.take(Route::LearningLeads);
+            strategies.swap(0, 1);
+        }
         let mut portfolio = Portfolio {
             contenders: Vec::new(),
             standing: Optimiser::new(&model),
@@ -88,12 +91,7 @@ impl Portfolio {
             turn: None,
             solution: Assignment::new(vec![0; model.domains.len()]),
             found: 0,
-            problem: Problem {
-                stated: context.stated.clone(),
-                model,
-                plan: plan.clone(),
-                is_logical: context.is_logical,
-            },
+            problem: Problem { stated: context.stated.clone(), model, plan: plan.clone() },
         };
         strategies.into_iter().filter(|it| it.1).for_each(|it| portfolio.enlist(it.0));
         portfolio
@@ -126,20 +124,15 @@ impl Portfolio {
         // one takes work in proportion to the model, so the head start is at least as long.
         let Model { tuning, constraints, objective, .. } = &*self.problem.model;
         let first = &self.contenders[0];
-        let is_opening = self.problem.is_logical && self.found < 2 && self.dealt < tuning.opening;
-        let head_start = match is_opening {
-            true => {
-                tuning.short_head_start.max(tuning.building_work * constraints.len() as u64 / 2)
-            }
-            false => tuning.head_start.max(tuning.building_work * constraints.len() as u64),
-        };
+        let leads = first.strategy == Strategy::ClauseLearning
+            && self.problem.plan.options.learning == Learning::Auto;
+        let head_start = if leads { tuning.learning_head_start } else { tuning.head_start };
+        let head_start = head_start.max(tuning.building_work * constraints.len() as u64);
         let is_open = self.dealt / (first.found / 2 + 1) >= head_start || first.weight == 0.0;
         let has_nothing_to_improve = objective.is_some() && self.standing.best.is_none();
         let share = |(at, it): (usize, &Contender)| match it.strategy {
             _ if at > 0 && it.method.is_none() && !is_open => 0.0,
             Strategy::Incomplete if has_nothing_to_improve => 0.0,
-            Strategy::ClauseLearning => it.weight * (it.found + 2) as f64,
-            _ if is_opening => it.weight.min(2.0) * (it.found + 2) as f64 * tuning.opening_share,
             _ => it.weight * (it.found + 2) as f64,
         };
         let shares = Vec::from_iter(self.contenders.iter().enumerate().map(share));
@@ -287,10 +280,7 @@ impl Portfolio {
 
 impl Contender {
     /// `None` if the method does not suit the model. It then retires.
-    fn built(
-        &mut self,
-        Problem { stated, model, plan, .. }: &Problem,
-    ) -> Option<&mut Box<dyn Method>> {
+    fn built(&mut self, Problem { stated, model, plan }: &Problem) -> Option<&mut Box<dyn Method>> {
         if self.method.is_none() {
             self.weight = 0.0;
             self.method = Some(match (self.strategy, model.objective) {

@@ -170,6 +170,7 @@ impl Run {
     fn start(&mut self) -> Event {
         let goal = match self.query {
             Query::ONE => Goal::One,
+            Query { most: 2, counts: false } if self.options.shard.is_none() => Goal::Two,
             Query { most, counts: true } if self.listed >= most => Goal::Count,
             _ => Goal::List,
         };

@@ -10,6 +10,8 @@ use crate::solver::tuning::Tuning;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
     One,
+    /// Enough to tell whether the first is the only one.
+    Two,
     /// All of them, each once and in order.
     List,
     /// Their number.
@@ -26,6 +28,8 @@ pub(crate) struct Plan {
     pub seed: Option<u64>,
     /// Whether the search goes on after a solution without a better one being asked for.
     pub enumerates: bool,
+    /// Whether no more than two solutions are wanted.
+    pub wants_few: bool,
     /// The variables that tell the enumerated solutions apart.
     pub separates: Arc<[bool]>,
 }
@@ -44,7 +48,7 @@ impl Plan {
             }
         };
         for phase in phases.iter_mut().filter(|_| enumerates) {
-            phase.vars.retain(|x| x.index() != 0 && (goal == Goal::List || separates[x.index()]));
+            phase.vars.retain(|x| x.index() != 0 && (goal != Goal::Count || separates[x.index()]));
             phase.vars.iter().for_each(|x| separates[x.index()] = true);
         }
         Plan {
@@ -53,6 +57,7 @@ impl Plan {
             phases: phases.into(),
             seed,
             enumerates,
+            wants_few: matches!(goal, Goal::One | Goal::Two),
             separates: separates.into(),
         }
     }
