@@ -1,9 +1,7 @@
 //! Turns running out of memory into an ordinary error of the command, where Rust would abort.
 
-use std::alloc::{GlobalAlloc, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::Write;
-
-use mimalloc::MiMalloc;
 
 /// As the `#[global_allocator]`, it makes running out of memory end the command with status 2.
 pub struct Allocator;
@@ -16,21 +14,21 @@ fn checked(block: *mut u8) -> *mut u8 {
     block
 }
 
-// SAFETY: each call goes to mimalloc unchanged, and `checked` allocates nothing.
+// SAFETY: each call goes to the system's allocator unchanged, and `checked` allocates nothing.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { MiMalloc.alloc(layout) })
+        checked(unsafe { System.alloc(layout) })
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        checked(unsafe { MiMalloc.alloc_zeroed(layout) })
+        checked(unsafe { System.alloc_zeroed(layout) })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        checked(unsafe { MiMalloc.realloc(block, layout, size) })
+        checked(unsafe { System.realloc(block, layout, size) })
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { System.dealloc(block, layout) }
     }
 }

@@ -6,7 +6,7 @@
 use dashu_int::IBig;
 
 use super::compiler::{Compiler, Result};
-use super::value::{Kind, Number};
+use super::value::{Kind, Number, Value};
 use crate::language::syntax::tree::Operator;
 use crate::report::{Span, error, limits};
 use crate::solver::model::{Condition, Sum, bits, floor_div_mod};
@@ -15,8 +15,13 @@ use crate::solver::model::{Condition, Sum, bits, floor_div_mod};
 const MAX_EXPONENT: u64 = 256;
 
 /// The commonest products and quotients, which need no fractions and cannot be undefined.
-pub(super) fn small_result(operator: Operator, a: &IBig, b: &IBig) -> Option<IBig> {
-    let (a, b) = (i64::try_from(a).ok()?, i64::try_from(b).ok()?);
+pub(super) fn small_result(operator: Operator, a: &Value, b: &Value) -> Option<IBig> {
+    let small = |value: &Value| match value {
+        Value::Integer(number) => i64::try_from(number).ok(),
+        Value::Bool(holds) => Some(i64::from(*holds)),
+        _ => None,
+    };
+    let (a, b) = (small(a)?, small(b)?);
     match operator {
         Operator::Times => a.checked_mul(b),
         Operator::Div if b > 0 => Some(a.div_euclid(b)),

@@ -4,10 +4,12 @@
 
 use std::rc::Rc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::compiler::{Call, Compiler, Result, Signature};
 use super::scope::{Block, Meaning, Namespace, Scope};
 use super::standard;
-use super::value::{Kind, Value};
+use super::value::{Kind, List, Value};
 use crate::language::syntax::tree::{Body, Def, Name, Node};
 use crate::report::{Diagnostic, Span, did_you_mean, error, limits, plural};
 
@@ -61,22 +63,16 @@ impl Compiler<'_> {
     }
 
     fn evaluate_flat(&mut self, arguments: &[Node], scope: &Scope, span: Span) -> Result<Call> {
-        let values = self.eval_all(arguments, scope)?;
-        let items = match &values[..] {
-            _ if values.iter().all(|it| !it.is_list() && !matches!(it, Value::Optional(..))) => {
-                vec![Value::list(values)]
-            }
-            [Value::List(list)]
-                if list.depth == 1
-                    && (list.first, list.index_kind) == (1, Kind::Integer)
-                    && list.blank.is_none() =>
-            {
-                self.tick(list.size as u64 / 4, span)?;
-                values
-            }
-            _ => vec![Value::list(self.flatten(&values, span)?)],
+        let mut call = self.evaluate_each(arguments, scope, span)?;
+        let is_flat = |list: &List| {
+            list.depth == 1 && (list.first, list.index_kind, list.blank) == (1, Kind::Integer, None)
         };
-        Ok(Call { values: items, spans: vec![span], span })
+        match &call.values[..] {
+            [Value::List(list)] if is_flat(list) => self.tick(list.size as u64 / 4, span)?,
+            values => call.values = smallvec![Value::list(self.flatten(values, span)?)],
+        }
+        call.spans = smallvec![span];
+        Ok(call)
     }
 
     fn evaluate_call(
@@ -93,12 +89,14 @@ impl Compiler<'_> {
         }
     }
 
+    #[inline]
     fn evaluate_each(&mut self, arguments: &[Node], scope: &Scope, span: Span) -> Result<Call> {
-        Ok(Call {
-            values: self.eval_all(arguments, scope)?,
-            spans: arguments.iter().map(|argument| argument.span).collect(),
-            span,
-        })
+        let mut call = Call { values: SmallVec::new(), spans: SmallVec::new(), span };
+        for argument in arguments {
+            call.values.push(self.eval(argument, scope)?);
+            call.spans.push(argument.span);
+        }
+        Ok(call)
     }
 
     pub fn call_def(&mut self, def: &Rc<Def>, home: &Scope, call: Call) -> Result<Value> {
@@ -128,7 +126,7 @@ impl Compiler<'_> {
             error.label(call.span, "in this call")
         })?;
         if home.is_top_level() && givens == self.givens.len() {
-            self.memo.offer(def, call.values, &result, self.steps - steps);
+            self.memo.offer(def, &call.values, &result, self.steps - steps);
         }
         Ok(result)
     }

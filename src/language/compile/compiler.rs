@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::clues::{Claims, Clues, Given};
 use super::memo::Memo;
@@ -31,8 +32,8 @@ pub(super) fn try_map<T, U>(items: &[T], mut map: impl FnMut(&T) -> Result<U>) -
 
 /// The evaluated arguments of a call.
 pub(super) struct Call {
-    pub values: Vec<Value>,
-    pub spans: Vec<Span>,
+    pub values: SmallVec<[Value; 3]>,
+    pub spans: SmallVec<[Span; 4]>,
     pub span: Span,
 }
 

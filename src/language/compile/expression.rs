@@ -27,16 +27,22 @@ impl Compiler<'_> {
         }
     }
 
+    #[inline]
     fn named(&mut self, name: &Identifier, scope: &Scope, span: Span) -> Result<Value> {
         let value = match self.modules.find(scope, Namespace::Values, name) {
             Some(Meaning::Value(value)) => value.clone(),
-            _ => self.standard_value(name)?.ok_or_else(|| self.unknown_name(name, scope, span))?,
+            _ => self.undeclared(name, scope, span)?,
         };
         if let (Some(clues), Value::List(list)) = (&mut self.clues, &value) {
             clues.reads += usize::from(Arc::ptr_eq(&clues.list, list));
         }
         self.tick(value.steps(), span)?;
         Ok(value)
+    }
+
+    #[inline(never)]
+    fn undeclared(&mut self, name: &Identifier, scope: &Scope, span: Span) -> Result<Value> {
+        self.standard_value(name)?.ok_or_else(|| self.unknown_name(name, scope, span))
     }
 
     fn eval_within_limits(&mut self, expr: &Node, scope: &Scope) -> Result<Value> {
@@ -190,9 +196,7 @@ impl Compiler<'_> {
                 for (operator, operand) in rest {
                     let (right, span) = (self.eval(operand, scope)?, first.span.to(operand.span));
                     left = match (operator, &left, &right) {
-                        (_, Value::Integer(a), Value::Integer(b))
-                            if let Some(result) = small_result(*operator, a, b) =>
-                        {
+                        (_, a, b) if let Some(result) = small_result(*operator, a, b) => {
                             Value::Integer(result)
                         }
                         (Times, Value::Cell(cell), factor) | (Times, factor, Value::Cell(cell)) => {

@@ -52,6 +52,11 @@ impl Compiler<'_> {
 
     /// The two items of a pair.
     pub fn pair(&mut self, value: &Value, span: Span) -> Result<[Value; 2]> {
+        if let Value::List(list) = value
+            && let ([a, b], false) = (&list.items[..], list.has_optional)
+        {
+            return Ok([a.clone(), b.clone()]);
+        }
         match value
             .is_sequence()
             .then(|| self.list(value, span))

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 
@@ -24,7 +25,8 @@ const PARSER_STACK: usize = 4 << 20;
 /// Loads models from text, with values for their parameters.
 #[derive(Default)]
 pub struct Loader {
-    pub(super) registry: Registry,
+    /// Without one, the built-ins are gathered when they are first needed.
+    registry: OnceLock<Registry>,
     pub(super) settings: Vec<(String, Setting)>,
     pub(super) data: Option<PathBuf>,
     pub(crate) stop: Stop,
@@ -40,7 +42,7 @@ impl Loader {
 
     /// Sets the constraint types and functions that models may call.
     pub fn registry(self, registry: Registry) -> Loader {
-        Loader { registry, ..self }
+        Loader { registry: registry.into(), ..self }
     }
 
     /// Sets a parameter to a constant expression, as `-D name=value` does.
@@ -135,7 +137,7 @@ impl<'a> Compiler<'a> {
         request: &'a Request,
     ) -> Result<Program, Error> {
         let mut compiler = Compiler {
-            builtins: &loader.registry.0,
+            builtins: &loader.registry.get_or_init(Registry::new).0,
             stop: [&request.stop, &loader.stop],
             files: loader.own_files(),
             sources: Sources::default(),

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::smallvec;
+
 use super::arguments::{Arguments, Part};
 use super::comparison::plainly_equal;
 use super::compiler::{Call, Compiler, Result};
@@ -14,6 +16,12 @@ use crate::solver::constraints::Table;
 /// The answer, if the item and the members are constants of the plainest kinds.
 fn plainly_among(item: &Value, collection: &Value) -> Option<bool> {
     match (item, collection) {
+        (Value::Cell(cell), Value::List(list)) => {
+            list.items.iter().try_fold(false, |is_found, it| match it {
+                Value::Cell(it) => Some(is_found | (it == cell)),
+                _ => None,
+            })
+        }
         (_, Value::List(list)) => list
             .items
             .iter()
@@ -38,12 +46,12 @@ impl Compiler<'_> {
         scope: &Scope,
     ) -> Result<Value> {
         let (value, span) = (self.eval(item, scope)?, item.span.to(collection.span));
+        if value.is_sequence() {
+            let collection = self.eval(collection, scope)?;
+            return self.is_row_of(is_in, &value, &collection, span);
+        }
         let mut operands = vec![value.clone()];
         let holds = match &collection.kind {
-            _ if value.is_sequence() => {
-                let collection = self.eval(collection, scope)?;
-                return self.is_row_of(is_in, &value, &collection, span);
-            }
             // The ends of this range may be variables, and of any size.
             NodeKind::Chain(low, rest) if rest[0].0 == Operator::Range => {
                 for end in [&**low, &rest[0].1] {
@@ -180,8 +188,11 @@ impl Compiler<'_> {
     }
 
     fn table(&mut self, item: &Value, rows: Vec<Value>, span: Span) -> Result<Value> {
-        let call =
-            Call { values: vec![item.clone(), Value::list(rows)], spans: vec![span; 2], span };
+        let call = Call {
+            values: smallvec![item.clone(), Value::list(rows)],
+            spans: smallvec![span; 2],
+            span,
+        };
         let mut arguments = Arguments::new(self, call);
         let mut build = || {
             let table = Table::new(arguments.vars()?, arguments.rows()?)?;

@@ -47,15 +47,15 @@ impl Memo {
     }
 
     /// The def must stand at the top level of its file, so that it sees the same names each time.
-    pub fn offer(&mut self, def: &Rc<Def>, values: Vec<Value>, result: &Value, steps: u64) {
+    pub fn offer(&mut self, def: &Rc<Def>, values: &[Value], result: &Value, steps: u64) {
         if steps >= LEAST_STEPS
             && self.items < MAX_ITEMS
             && result.is_constant()
-            && let Some(key) = key(def, &values)
+            && let Some(key) = key(def, values)
         {
             def.is_remembered.set(true);
             self.items += values.iter().chain([result]).map(|it| it.extent().0).sum::<usize>();
-            self.results.insert(key, (result.clone(), values));
+            self.results.insert(key, (result.clone(), values.into()));
         }
     }
 }

@@ -108,6 +108,7 @@ impl Modules {
         Ok(())
     }
 
+    #[inline]
     pub fn find<'a>(
         &'a self,
         scope: &'a Scope,

@@ -76,20 +76,20 @@ def _wider(range) = min(range) - 1..max(range) + 1
 
 # No two true cells share a side.
 def separated(grid) {
-    for [p, q] in dominoes(grid) { not (grid[p] and grid[q]) }
+    for d in [east, south], p in cells(grid) { not (grid[p] and at(grid, p + d, false)) }
 }
 
 # No two true cells touch, even at a corner.
 def isolated(grid) {
     let block = cell(min(2, len(grid)), min(2, len(transpose(grid))))
-    for p in cells(grid) where inside(grid, p + block - cell(1, 1)) {
-        count(grid[rectangle(p, block[1], block[2])]) <= 1
-    }
+    let far = block - cell(1, 1)
+    for p in cells(grid) where inside(grid, p + far) { count(grid[rectangle(p, block[1], block[2])]) <= 1 }
 }
 
 # No 2×2 block is all true.
 def no_pools(grid) {
-    for p in cells(grid) where inside(grid, p + cell(1, 1)) { not all(grid[rectangle(p, 2, 2)]) }
+    let far = cell(1, 1)
+    for p in cells(grid) where inside(grid, p + far) { not all(grid[rectangle(p, 2, 2)]) }
 }
 
 # For each cell, how many cells its group has.

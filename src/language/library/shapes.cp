@@ -19,8 +19,8 @@ def orientations(shape) = without_repeats(concat([rotations(shape), rotations([c
 # Every way to move one of some shapes, as it is, to lie within a list of cells.
 def placements(shapes, room) = [
     [p + step for step in form]
-    for shape in shapes, form in [normalised(shape)], p in room
-    where p + form[len(form)] in room and all(p + step in room for step in form)
+    for shape in shapes, form in [normalised(shape)], far in [form[len(form)]], p in room
+    where p + far in room and all(p + step in room for step in form)
 ]
 
 # The rectangles in a grid that have this area and hold the cell `p`.

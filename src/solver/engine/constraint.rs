@@ -4,6 +4,8 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::assignment::Assignment;
 use super::domains::{Cell, Domains};
 use super::fence::Fence;
@@ -153,7 +155,7 @@ impl Setup<'_> {
                 open.iter().for_each(|atom| degrees[atom.index()] += share);
                 let literals =
                     open.iter().map(|&atom| clauses.literals.intern(&domains.store, atom));
-                let literals: Vec<_> = literals.collect();
+                let literals: SmallVec<[_; 8]> = literals.collect();
                 clauses.add(&literals, 0);
             }
         }

@@ -5,7 +5,7 @@
 //! centre of a 3×3 magic square is known to be 5 before any search.
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::row::{Infeasible, Row, gcd};
 use crate::solver::engine::Var;
@@ -25,7 +25,13 @@ pub(super) fn short_rows(
     implied: &[Row],
     max_steps: usize,
 ) -> Result<Vec<Row>, Infeasible> {
-    let stated: Vec<&Row> = rows.iter().filter(|row| row.is_equation).collect();
+    let mut stated: Vec<&Row> = rows.iter().filter(|row| row.is_equation).collect();
+    // A row that shares no variable implies nothing together with the others.
+    let mut uses = FxHashMap::<Var, usize>::default();
+    for term in stated.iter().copied().chain(implied).flat_map(|row| &row.terms) {
+        *uses.entry(term.1).or_default() += 1;
+    }
+    stated.retain(|row| row.terms.iter().any(|term| uses[&term.1] > 1));
     let all = || stated.iter().copied().chain(implied);
     let mut columns: IndexSet<Var, _> =
         all().flat_map(|row| row.terms.iter().map(|term| term.1)).collect();

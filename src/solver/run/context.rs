@@ -15,7 +15,7 @@ pub(super) struct Context {
     pub plan: Plan,
     /// Whether only the number of solutions is wanted.
     pub counts: bool,
-    /// A puzzle of clauses and global constraints is most often solved soonest by learning. Long
+    /// A puzzle of conditions, clauses or global constraints is most often solved soonest by learning. Long
     /// listings and counts are not, and need depth-first search to share them out.
     pub learning_leads: bool,
     /// Each solution that a count visits is put to these.
@@ -37,7 +37,8 @@ impl Context {
         let learning_leads = plan.wants_few
             && plan.phases.is_empty()
             && stated.objective.is_none()
-            && stated.stop.until_due(&stated.constraints).any(is_logic);
+            && (stated.domains.iter().all(|domain| domain.len() <= 2)
+                || stated.stop.until_due(&stated.constraints).any(is_logic));
         Some(Context {
             stated,
             presolved,

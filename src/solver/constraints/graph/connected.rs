@@ -50,9 +50,15 @@ impl Constraint for Connected {
     }
 
     fn post(&self, setup: &mut Setup<'_>) {
+        self.post_as(Priority::Costly, setup);
+    }
+}
+
+impl Connected {
+    pub(super) fn post_as(&self, priority: Priority, setup: &mut Setup<'_>) {
         let (number, stack, region) = (Vec::new(), Vec::new(), Visited::new(&self.graph));
         setup.add(
-            Traversal { of: self.clone(), number, stack, region },
+            Traversal { of: self.clone(), priority, number, stack, region },
             Wake::Bounds,
             &self.scope(),
         );
@@ -61,6 +67,7 @@ impl Constraint for Connected {
 
 struct Traversal {
     of: Connected,
+    priority: Priority,
     /// The order in which the nodes were reached, from 1; or else `UNSEEN` or `WALL`.
     number: Vec<u32>,
     stack: Vec<Visit>,
@@ -150,7 +157,7 @@ impl Propagator for Traversal {
     }
 
     fn priority(&self) -> Priority {
-        Priority::Costly
+        self.priority
     }
 }
 

@@ -2,14 +2,14 @@
 //!
 //! Every node has no edge or two. The ends of each path know each other, as in Knuth's SIMPATH, and
 //! the edge that would close a path is ruled out while any other edge is in use. The reason is the
-//! path and the earliest such edge.
+//! path and the earliest such edge. Optionally, the used edges must also be able to meet.
 
 use super::adjacency::{Adjacency, Visited};
+use super::connected::Connected;
 use crate::report::Error;
-use crate::solver::constraints::Linear;
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Cell, Conflict, Constraint, Domains, Propagator, Relation, Setup, Status,
+    Assignment, Atom, Cell, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status,
     Var, Wake, Why,
 };
 
@@ -32,18 +32,44 @@ impl Loop {
         self.used[edge].at_least(1)
     }
 
-    fn post_degree(&self, node: usize, setup: &mut Setup<'_>) {
-        let edges = Vec::from_iter(self.graph.links(node).map(|link| link.1));
-        // Clauses for each three edges are quicker than a sum, while they are few.
-        if edges.len() > setup.threshold(4) {
-            let terms = edges.iter().map(|&edge| (1, self.used[edge]));
-            let is_visited = setup.new_var(0, 1);
-            return Linear::new(terms.chain([(-2, is_visited)]), Relation::Equal, 0).post(setup);
+    /// Its edges as nodes, joined where they meet. `None` if that would be a far larger graph.
+    fn line_graph(&self) -> Option<Vec<[usize; 2]>> {
+        let mut pairs = Vec::new();
+        for node in 0..self.graph.len() {
+            for (at, (_, edge)) in self.graph.links(node).enumerate() {
+                pairs.extend(self.graph.links(node).take(at).map(|other| [edge, other.1]));
+                (pairs.len() <= 10 * self.used.len()).then_some(())?;
+            }
         }
-        let on = |at: usize| self.is_on(edges[at]);
-        for a in 0..edges.len() {
-            setup.clause((0..edges.len()).map(|at| if at == a { !on(at) } else { on(at) }));
-            (0..a).for_each(|b| (0..b).for_each(|c| setup.clause([!on(a), !on(b), !on(c)])));
+        Some(pairs)
+    }
+
+    /// Gives a node no edge or two.
+    fn balance(&self, node: usize, domains: &mut Domains) -> Result<(), Conflict> {
+        let edges = || self.graph.links(node).map(|link| self.is_on(link.1));
+        let (mut on, mut open) = ([Atom::TRUE; 2], Atom::FALSE);
+        let (mut used, mut undecided) = (0, 0);
+        for edge in edges() {
+            if domains.is_true(edge) && used == 2 {
+                return Err(domains.fail(|why| why.all([on[0], on[1], edge])));
+            } else if domains.is_true(edge) {
+                (on[used], used) = (edge, used + 1);
+            } else if !domains.is_false(edge) {
+                (open, undecided) = (edge, undecided + 1);
+            }
+        }
+        domains.spend(2 * edges().len());
+        let cite = |why: &mut Why<'_>| {
+            why.add(on[0]);
+            why.all(edges().filter(|&edge| edge != open && edge != on[0]).map(|edge| !edge));
+        };
+        match (used, undecided) {
+            (0, 1) => domains.enforce(!open, cite),
+            (1, 0 | 1) => domains.enforce(open, cite),
+            (2, 1..) => edges()
+                .filter(|edge| !on.contains(edge))
+                .try_for_each(|edge| domains.enforce(!edge, |why| why.all(on))),
+            _ => Ok(()),
         }
     }
 }
@@ -66,7 +92,11 @@ impl Constraint for Loop {
     fn post(&self, setup: &mut Setup<'_>) {
         self.used.iter().for_each(|&x| setup.restrict(x, &(0..=1).into()));
         setup.clause((0..self.used.len()).map(|edge| self.is_on(edge)));
-        (0..self.graph.len()).for_each(|node| self.post_degree(node, setup));
+        if let Some(Ok(edges)) =
+            self.line_graph().map(|it| Connected::graph(self.used.clone(), &it))
+        {
+            edges.post_as(Priority::Optional, setup);
+        }
         let paths = Paths {
             of: self.clone(),
             mates: (0..self.graph.len() as u64).map(|node| setup.new_cell(node)).collect(),
@@ -76,7 +106,7 @@ impl Constraint for Loop {
             path: Visited::new(&self.graph),
             changed: Vec::new(),
         };
-        setup.add(paths, Wake::Min, &self.used).tracking(&self.used);
+        setup.add(paths, Wake::Bounds, &self.used).tracking(&self.used);
     }
 }
 
@@ -99,7 +129,7 @@ impl Paths {
     fn join(&mut self, edge: usize, domains: &mut Domains) -> Result<(), Conflict> {
         let (ends, joined) = (self.of.graph.edges[edge], domains.get(self.joined) as usize);
         let mates = ends.map(|end| domains.get(self.mates[end]));
-        // A third edge at a node is for the degree's constraint to refuse.
+        // A third edge at a node is for `balance` to refuse.
         if self.ranks[edge] < joined || mates.contains(&INSIDE) {
             return Ok(());
         }
@@ -159,6 +189,9 @@ impl Paths {
 impl Propagator for Paths {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         domains.take_changes(&mut self.changed);
+        for &edge in &self.changed {
+            self.of.graph.edges[edge].iter().try_for_each(|&end| self.of.balance(end, domains))?;
+        }
         for at in 0..self.changed.len() {
             if domains.is_true(self.of.is_on(self.changed[at])) {
                 self.join(self.changed[at], domains)?;
