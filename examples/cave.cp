@@ -12,4 +12,4 @@ for p in clued(clues) {
     1 + seen_from(cave, p) = clues[p]
 }
 
-# show picture(rock, clues)
+show "{picture(rock, clues)}"

@@ -14,4 +14,4 @@ for line in lines(regions) {
     for [first, second] in windows(borders, 2) { any(shaded[line[first - 1..second]]) }
 }
 
-# show picture(shaded, clues)
+show "{picture(shaded, clues)}"

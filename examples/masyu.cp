@@ -15,4 +15,4 @@ for p in clued(clues) where clues[p] in {"b", 2} {
     for d in directions { goes(line, p, d) -> goes(line, p + d, d) }
 }
 
-# show drawing(line, clues)
+show drawing(line, clues)

@@ -11,4 +11,4 @@ let numbers = group_sum(land, not mask(clues, 0))
 for p in clued(clues) { size[p] = clues[p] }
 for p in cells(clues) { numbers[p] = land[p] }
 
-# show picture(sea, clues)
+show "{picture(sea, clues)}"

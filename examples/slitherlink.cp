@@ -7,4 +7,4 @@ let line = [across, down]
 loop(line)
 for p in clued(clues) { count(sides(line, p)) = clues[p] }
 
-# show drawing(line)
+show drawing(line)

@@ -12,4 +12,4 @@ for p in clued(clues) where clues[p] != "x" {
     count(shaded[ray(clues, p, direction(clue[len(clue)]))]) = number(clue[1..len(clue) - 1])
 }
 
-# show drawing(line, picture(shaded, clues))
+show drawing(line, clues, shaded)

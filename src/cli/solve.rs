@@ -30,6 +30,7 @@ pub(super) fn solve(
     flags: &Solving,
     out: &mut impl Write,
 ) -> Result<u8, Error> {
+    template.loader.skips_shows = flags.json && flags.shard.is_none();
     if let Some((name, path)) = &flags.each {
         return each(&template, flags, (name, path), out);
     }

@@ -60,6 +60,17 @@ pub fn data(bytes: &[u8]) {
     let Ok(text) = data::read_text(bytes) else { return };
     let mut sources = Sources::default();
     let (file, _) = sources.add("data", &text);
+    for domain in ["text", "{0..4, \"w\", \"●\", \"#\"}", "Team"] {
+        for shape in ["[n]", "[h, w]", "[Person]", "[Person, 2]"] {
+            let bytes = bytes.to_vec();
+            let loader =
+                Loader::new().stop(soon()).files(move |_: &std::path::Path| Ok(bytes.clone()));
+            let enums =
+                [("Person", shape), ("Team", domain)].into_iter().filter(|it| it.1.contains(it.0));
+            let enums = String::from_iter(enums.map(|it| format!("enum {}\n", it.0)));
+            accepted(loader.data("data").load_text(&format!("{enums}param p{shape} in {domain}")));
+        }
+    }
     let shapes: [&[Size]; 7] = [
         &[],
         &[Open(0)],

@@ -2,6 +2,7 @@
 //!
 //! `CPSOLVE_SEEDS=0..100000 cargo test --release random` runs more of them.
 
+mod grids;
 mod linear;
 mod models;
 mod samples;

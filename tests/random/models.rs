@@ -59,6 +59,7 @@ fn tight_puzzles_agree_with_backtracking() {
     tally.expect(&[
         Route::DepthFirstWins,
         Route::LearningWins,
+        Route::LearningLeads,
         Route::LocalSearchWins,
         Route::RapidRestartsWin,
         Route::NeighbourhoodImproves,

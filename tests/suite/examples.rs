@@ -38,7 +38,21 @@ const OPTIMA: [(&str, i64); 4] =
     [("golomb", 34), ("square_packing", 15), ("job_shop data/job_shop.json", 800), ("roster", 3)];
 
 /// Each puzzle was made from the grid in `tests/answers`.
-const PUZZLES: [&str; 7] = [
+const PUZZLES: [&str; 21] = [
+    "akari.txt",
+    "cave.txt",
+    "fillomino.txt",
+    "heyawake.json",
+    "jigsaw_sudoku.json",
+    "lits.txt",
+    "masyu.txt",
+    "numberlink.txt",
+    "nurikabe.txt",
+    "shikaku.txt",
+    "star_battle.txt",
+    "tents.json",
+    "yajilin.txt",
+    "variant_sudoku",
     "killer_sudoku.json",
     "kenken.json",
     "kakuro.json",
@@ -87,9 +101,10 @@ fn puzzles_have_only_the_answer_that_they_were_made_from() {
             &std::fs::read_to_string(format!("tests/answers/{name}.json")).unwrap(),
         )
         .unwrap();
-        assert_eq!(
-            example(&format!("{name} data/{file} --all --json")).json().0,
-            [answer],
+        let command = if name == file { name.into() } else { format!("{name} data/{file}") };
+        assert_eq!(example(&format!("{command} --all --json")).json().0, [answer], "{name}");
+        assert!(
+            example(&format!("{command} --unique")).out.ends_with("\nthe solution is unique\n"),
             "{name}"
         );
     }
@@ -113,7 +128,14 @@ fn no_example_passes_over_its_data() {
         ),
         ("hitori -Dboard=[[0,0],[1,2]] --count".into(), "2\n"),
         ("minesweeper -Dclues=[[-2,0]]".into(), "no solution"),
-        ("slitherlink -Dclues=[[-2]]".into(), "no solution"),
+        ("slitherlink -Dclues=[[-2]]".into(), "may not be `-2`"),
+        ("hitori -Dclues=[[1,1,2]] --count".into(), "1\n"),
+        // Nothing makes the line fill the grid, or take the shortest way.
+        ("numberlink -Dclues=[[1,1,0],[0,0,0]] --count".into(), "3\n"),
+        ("numberlink -Dclues=[[1,1],[1,1]]".into(), "1 comes 4 times"),
+        ("fillomino -Dclues=[[0,0,0]] --count".into(), "3\n"),
+        ("heyawake -Dclues=[[1,0]] -Dregions=[[1,1]]".into(), "no solution"),
+        ("jigsaw_sudoku -Dclues=[[0,0],[0,0]] -Dregions=[[1,1],[1,2]]".into(), "has 3 cells"),
         (kakuro("[0,1,1]", "[0,0,0]") + " --count", "72\n"),
         (kakuro("[1,1,0]", "[0,0,0]") + " --count", "72\n"),
         (kakuro("[0,1,1]", "[-3,0,0]"), "no solution"),
@@ -134,7 +156,28 @@ fn no_example_passes_over_its_data() {
 }
 
 #[test]
+fn word_squares_are_those_of_a_plain_search() {
+    let list = std::fs::read_to_string("examples/data/words.txt").unwrap();
+    let words = Vec::from_iter(list.lines().map(str::as_bytes));
+    let is_square = |number: &usize| {
+        let rows = [0, 1, 2].map(|at| words[number / words.len().pow(at) % words.len()]);
+        let columns = [0, 1, 2].map(|at| rows.map(|row| row[at]));
+        let entries = BTreeSet::from_iter(rows.into_iter().chain(columns.iter().map(|it| &it[..])));
+        entries.len() == 6 && entries.iter().all(|entry| words.contains(entry))
+    };
+    let count = (0..words.len().pow(3)).filter(is_square).count();
+    assert!(count > 0);
+    assert_eq!(example("word_square data/words.txt --count").out, format!("{count}\n"));
+}
+
+#[test]
 fn answers_in_words() {
+    // The garden's jobs of 7, 3 and 5 hours can be shared no better than as 7 and 8.
+    let teams = example("teams data/jobs.csv -Dteam=@data/people.csv").out;
+    assert!(
+        teams.contains(": mowing pruning\n") && teams.ends_with("optimal objective: 8\n"),
+        "{teams}"
+    );
     assert_eq!(example("send_more_money").out, "9567 + 1085 = 10652\n");
     assert_eq!(
         example("zebra").out,

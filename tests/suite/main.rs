@@ -24,3 +24,5 @@ mod released;
 mod samples;
 mod setters;
 mod tables;
+mod typed_data;
+mod vocabulary;

@@ -19,6 +19,8 @@ predicate cpsolve_circuit(array[int] of var int: next, int: first);
 predicate cpsolve_subcircuit(array[int] of var int: next, int: first);
 predicate cpsolve_inverse(array[int] of var int: f, int: f_first, array[int] of var int: g, int: g_first);
 predicate cpsolve_connected(array[int] of var bool: nodes, array[int] of int: ends);
+predicate cpsolve_loop(array[int] of int: ends, array[int] of var bool: used);
+predicate cpsolve_forest(array[int] of int: ends, array[int] of var bool: used);
 predicate cpsolve_lex_less(array[int] of var int: a, array[int] of var int: b);
 predicate cpsolve_lex_less_or_equal(array[int] of var int: a, array[int] of var int: b);
 predicate cpsolve_cumulative(array[int] of var int: starts, array[int] of var int: lengths,
@@ -28,6 +30,32 @@ predicate cpsolve_no_overlap_2d(array[int] of var int: xs, array[int] of var int
   array[int] of var int: widths, array[int] of var int: heights);
 
 function int: cpsolve_first(set of int: indices) = if card(indices) = 0 then 1 else min(indices) endif;
+
+predicate cpsolve_tree(array[int] of int: from, array[int] of int: to, var int: root,
+    array[int] of var bool: ns, array[int] of var bool: es) =
+  let { int: first = cpsolve_first(index_set(ns)) } in
+  ns[root] /\ cpsolve_joined(from, to, ns, es) /\ sum(es) = sum(ns) - 1 /\
+  cpsolve_forest([[from[e], to[e]][k] - first | e in index_set(es), k in 1..2], array1d(es));
+
+% Each edge becomes a node between its two ends.
+predicate cpsolve_joined(array[int] of int: from, array[int] of int: to,
+    array[int] of var bool: ns, array[int] of var bool: es) =
+  let { int: first = cpsolve_first(index_set(ns));
+        int: shift = length(ns) - cpsolve_first(index_set(es)) } in
+  forall(e in index_set(es))(es[e] -> ns[from[e]] /\ ns[to[e]]) /\
+  cpsolve_connected(array1d(ns) ++ array1d(es),
+    [[from[e] - first, e + shift, to[e] - first, e + shift][k] | e in index_set(es), k in 1..4]);
+
+% Two more nodes, 0 and 1, are joined to each other and to the path's ends, and so close a loop.
+predicate cpsolve_path(array[int] of int: from, array[int] of int: to, var int: source, var int: sink,
+    array[int] of var bool: ns, array[int] of var bool: es) =
+  let { int: shift = 2 - cpsolve_first(index_set(ns)) } in
+  forall(n in index_set(ns))(ns[n] <-> source = n \/ sink = n \/
+    exists(e in index_set(es) where from[e] = n \/ to[e] = n)(es[e])) /\
+  cpsolve_loop(
+    [[from[e], to[e]][k] + shift | e in index_set(es), k in 1..2] ++
+      [[0, n + shift, 1, n + shift][k] | n in index_set(ns), k in 1..4] ++ [0, 1],
+    array1d(es) ++ [[source = n, sink = n][k] | n in index_set(ns), k in 1..2] ++ [true]);
 
 % Lists of different lengths: where one starts the other, the shorter comes first.
 predicate cpsolve_lex(array[int] of var int: a, array[int] of var int: b, bool: may_tie) =
@@ -152,16 +180,35 @@ predicate fzn_inverse(array[int] of var int: f, array[int] of var int: invf) =
   cpsolve_inverse(f, cpsolve_first(index_set(f)), invf, cpsolve_first(index_set(invf)));
 
 %= fzn_connected.mzn
-% Each edge becomes a node between its two ends.
 include "reachable.mzn";
 predicate fzn_connected(array[int] of int: from, array[int] of int: to,
     array[int] of var bool: ns, array[int] of var bool: es) =
-  let { int: first = cpsolve_first(index_set(ns));
-        int: shift = length(ns) - cpsolve_first(index_set(es)) } in
-  exists(ns) /\
-  forall(e in index_set(es))(es[e] -> ns[from[e]] /\ ns[to[e]]) /\
-  cpsolve_connected(array1d(ns) ++ array1d(es),
-    [[from[e] - first, e + shift, to[e] - first, e + shift][k] | e in index_set(es), k in 1..4]);
+  exists(ns) /\ cpsolve_joined(from, to, ns, es);
+
+%= fzn_tree_int.mzn
+include "subgraph.mzn";
+predicate fzn_tree(int: N, int: E, array[int] of int: from, array[int] of int: to, var int: root,
+    array[int] of var bool: ns, array[int] of var bool: es) =
+  cpsolve_tree(from, to, root, ns, es);
+
+%= fzn_tree_enum.mzn
+predicate fzn_tree(array[int] of int: from, array[int] of int: to, var int: root,
+    array[int] of var bool: ns, array[int] of var bool: es) =
+  cpsolve_tree(from, to, root, ns, es);
+
+%= fzn_path_int.mzn
+include "tree.mzn";
+include "subgraph.mzn";
+predicate fzn_path(int: N, int: E, array[int] of int: from, array[int] of int: to,
+    var int: source, var int: sink, array[int] of var bool: ns, array[int] of var bool: es) =
+  cpsolve_path(from, to, source, sink, ns, es);
+
+%= fzn_path_enum.mzn
+include "tree.mzn";
+include "subgraph.mzn";
+predicate fzn_path(array[int] of int: from, array[int] of int: to,
+    var int: source, var int: sink, array[int] of var bool: ns, array[int] of var bool: es) =
+  cpsolve_path(from, to, source, sink, ns, es);
 
 %= fzn_lex_less_int.mzn
 predicate fzn_lex_less_int(array[int] of var int: xs, array[int] of var int: ys) =

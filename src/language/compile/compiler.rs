@@ -85,7 +85,7 @@ pub(super) struct Compiler<'a> {
     pub libraries: HashMap<PathBuf, Scope>,
     pub standard: Standard,
     pub memo: Memo,
-    /// The parameters that have each enum from the data as an index or as their domain.
+    /// Where the enums that list no values may find them.
     pub enum_uses: Vec<EnumUse>,
     /// The values that were supplied for parameters not yet reached.
     pub inputs: IndexMap<String, Input>,
@@ -109,6 +109,7 @@ pub(super) struct Compiler<'a> {
     pub mentioned: Vec<bool>,
     pub is_constraining: bool,
     pub is_showing: bool,
+    pub skips_shows: bool,
     /// While the standard library is at work, the place in the model that called it.
     pub library_call: Option<Span>,
     pub steps: u64,

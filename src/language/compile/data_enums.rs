@@ -7,7 +7,7 @@ use super::request::{EnumUse, Input};
 use super::scope::{Meaning, Scope};
 use super::value::{Enum, Kind, Value};
 use crate::language::data::{self, Datum, Size, Symbols, Wanted};
-use crate::language::syntax::tree::{NodeKind, Param};
+use crate::language::syntax::tree::{NodeKind, Param, Statement, StatementKind};
 use crate::report::{error, limits};
 
 /// The names in a value, at any depth.
@@ -51,11 +51,20 @@ fn keys(datum: &Datum, depth: usize) -> Option<Vec<String>> {
 }
 
 impl Compiler<'_> {
-    pub fn note_enum_uses(&mut self, params: &[&Param]) {
+    pub fn note_enum_uses(&mut self, params: &[&Param], statements: &[Statement]) {
+        let enums = statements.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Enum(name, _) | StatementKind::DataEnum(Param { name, .. }) => {
+                Some(&name.text)
+            }
+            _ => None,
+        });
+        let enums = Vec::from_iter(enums);
         for param in params {
             let indices = param.shape.iter().enumerate().map(|(depth, size)| (Some(depth), size));
             for (depth, node) in indices.chain(param.domain.iter().map(|domain| (None, domain))) {
-                if let NodeKind::Name(name) = &node.kind {
+                if let NodeKind::Name(name) = &node.kind
+                    && enums.contains(&name)
+                {
                     let (enum_name, dimensions) = (name.to_string(), param.shape.len());
                     self.enum_uses.push(EnumUse {
                         enum_name,
@@ -72,7 +81,7 @@ impl Compiler<'_> {
     pub fn data_enum(&mut self, param: &Param, scope: &mut Scope) -> Result<()> {
         let name = &param.name;
         let words = match self.inputs.swap_remove(&*name.text) {
-            Some(input) => Some(self.words_in(&input, &name.text, 1, scope)?),
+            Some(input) => Some(self.words_in(&input, &name.text, vec![Vec::new()], scope)?),
             None => self.implied_words(&name.text, scope)?,
         };
         let mut values = words.ok_or_else(|| {
@@ -99,18 +108,23 @@ impl Compiler<'_> {
                 .filter(|it| it.enum_name == name)
                 .filter_map(|it| Some((it, inputs.get(&it.param)?)))
         };
-        let mut words = uses().find_map(|(used, input)| match (input, used.depth?) {
-            (Input::Sheet(file, _), depth) => {
-                // The last index of a table goes across.
-                let depth = usize::from(depth > 0);
-                data::index_names(*file, &self.sources.get(*file).text, &params, depth)
-            }
-            (Input::Value(datum, _), depth) => keys(datum, depth),
-            _ => None,
-        });
+        let mut words =
+            uses().find_map(|(used, input)| self.labels_in(input, &params, used.depth?));
         if words.is_none() {
             for (used, input) in uses().filter(|it| it.0.depth.is_none()) {
-                let more = self.words_in(input, &used.param, used.dimensions, scope)?;
+                // The labels of a table's rows and columns are not among its cells.
+                let mut labels = vec![Vec::new(); used.dimensions];
+                for index in all.iter().filter(|it| it.param == used.param && it.dimensions > 1) {
+                    let Some(depth) = index.depth else { continue };
+                    let known = self
+                        .enums
+                        .iter()
+                        .find(|it| it.name == index.enum_name)
+                        .map(|it| it.values.clone());
+                    labels[depth] =
+                        known.or_else(|| self.labels_in(input, &params, depth)).unwrap_or_default();
+                }
+                let more = self.words_in(input, &used.param, labels, scope)?;
                 words.get_or_insert_default().extend(more);
             }
         }
@@ -118,21 +132,34 @@ impl Compiler<'_> {
         Ok(words)
     }
 
+    /// What the data calls the indices of one dimension of a parameter.
+    fn labels_in(&self, input: &Input, params: &[&str], depth: usize) -> Option<Vec<String>> {
+        match input {
+            Input::Sheet(file, _) => {
+                data::index_names(*file, &self.sources.get(*file).text, params, depth)
+            }
+            Input::Value(datum, _) => keys(datum, depth),
+            _ => None,
+        }
+    }
+
+    /// `labels` has a list for each dimension, which may be empty.
     fn words_in(
         &mut self,
         input: &Input,
         name: &str,
-        dimensions: usize,
+        labels: Vec<Vec<String>>,
         scope: &Scope,
     ) -> Result<Vec<String>> {
         let mut words = Vec::new();
         match input {
             Input::Value(datum, _) => add_words(datum, &mut words),
             Input::Sheet(file, is_shared) => {
-                let shape = &Vec::from_iter((0..dimensions).map(Size::Open));
+                let shape = &Vec::from_iter((0..labels.len()).map(Size::Open));
                 let mut wanted = Wanted {
                     name,
                     shape,
+                    labels,
                     symbols: Some(Symbols::Any),
                     is_shared: *is_shared,
                     ..Wanted::default()

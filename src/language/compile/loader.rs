@@ -31,6 +31,8 @@ pub struct Loader {
     pub(super) data: Option<PathBuf>,
     pub(crate) stop: Stop,
     files: Option<Box<dyn Files>>,
+    /// Whether solutions will not be printed as text, so that `show` need not be worked out.
+    pub(crate) skips_shows: bool,
     pub(crate) tuning: Option<&'static Tuning>,
 }
 
@@ -163,6 +165,7 @@ impl<'a> Compiler<'a> {
             mentioned: Vec::new(),
             is_constraining: true,
             is_showing: false,
+            skips_shows: loader.skips_shows,
             library_call: None,
             steps: 0,
             calls: 0,
@@ -203,7 +206,7 @@ impl<'a> Compiler<'a> {
             }
             self.wanted_clues = Some((name, source.clone()));
         }
-        self.note_enum_uses(&params);
+        self.note_enum_uses(&params, &statements);
         self.gather_inputs(&params, &settings, loader.data.as_deref())?;
         let mut scope = self.modules.open();
         self.run(&statements, &mut scope, &mut Block::required())?;

@@ -58,7 +58,7 @@ pub(super) enum Input {
     Value(Datum, Span),
 }
 
-/// A parameter from whose data an enum may take its values.
+/// A parameter that has an enum as an index or as its domain.
 pub(super) struct EnumUse {
     pub enum_name: String,
     pub param: String,

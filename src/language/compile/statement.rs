@@ -128,6 +128,7 @@ impl Compiler<'_> {
                 self.objective(value, *maximizes, scope, span)
             }
             StatementKind::Search(lists, rules) => self.search(lists, rules, scope, span),
+            StatementKind::Show(_) if self.skips_shows => Ok(()),
             StatementKind::Show(items) => {
                 let was_showing = std::mem::replace(&mut self.is_showing, true);
                 let values =

@@ -18,6 +18,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Ok(Value::String(string(compiler, &call, 0)?.to_uppercase().into()))
     }),
     ("split(text, separator?)", &split),
+    ("joined(list, separator?)", &joined),
 ];
 
 fn string(compiler: &Compiler<'_>, call: &Call, at: usize) -> Result<String> {
@@ -39,6 +40,15 @@ fn split(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
         },
     };
     Ok(Value::list(parts.into_iter().map(|part| Value::String(part.into())).collect()))
+}
+
+fn joined(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    let mut pieces = Vec::new();
+    for item in &compiler.list(&call.values[0], call.spans[0])?.items {
+        pieces.extend(call.values.get(1).filter(|_| !pieces.is_empty()).cloned());
+        pieces.push(item.clone());
+    }
+    compiler.joined(pieces, call.span)
 }
 
 impl Compiler<'_> {

@@ -304,8 +304,8 @@ fn fit(
         .map(|lengths| lengths.into_iter().fold(1, usize::saturating_mul));
     // Where other rows have `-` for a blank, `- - -` is a row, and must be as wide as they are.
     let is_dash = |piece: &&str| *piece == "-" || piece.strip_prefix(DASHES) == Some("");
-    let has_dashes =
-        needed.is_none() && sure.iter().any(|row| row.line.pieces(cut).iter().any(is_dash));
+    let has_dashes = needed.is_none()
+        && (sure.is_empty() || sure.iter().any(|row| row.line.pieces(cut).iter().any(is_dash)));
     let is_blanks = |row: &GridRow| {
         has_dashes && row.cells.len() > 1 && row.line.pieces(cut).iter().all(is_dash)
     };

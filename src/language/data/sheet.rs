@@ -29,7 +29,10 @@ pub(crate) fn index_names(
 pub(crate) fn read_sheet(file: u32, text: &str, wanted: &mut Wanted) -> Result<Datum, Diagnostic> {
     let mut names = Vec::from_iter(wanted.across().iter().map(String::as_str));
     names.extend((wanted.shape.len() < 2).then_some(wanted.name));
-    let table = DataTable::named(file, text, &names);
+    // Under a header with the parameter's name, the values of its index are the names of rows.
+    let own = (wanted.shape.len() == 1 && names.len() > 1)
+        .then(|| DataTable::named(file, text, &[wanted.name]));
+    let table = own.flatten().or_else(|| DataTable::named(file, text, &names));
     if let Some(table) = table.or_else(|| wanted.is_shared.then(|| DataTable::any(file, text))?) {
         return match names.is_empty() {
             true => Err(error!(table.header.span, "no column here is for this parameter")),

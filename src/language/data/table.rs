@@ -39,7 +39,8 @@ fn width(line: &Line) -> usize {
 
 impl<'a> DataTable<'a> {
     /// A header has at least two fields and no number, and a row under it is as wide. It is the
-    /// last such line above the first number, of those that have the most of `names`.
+    /// last such line above the first number, of those that have the most of `names`; or the first, if
+    /// there is no number.
     fn find(file: u32, text: &'a str, names: &[&str]) -> Option<DataTable<'a>> {
         let with = |separator| {
             let all = lines(file, text, separator).take(MAX_TITLES);
@@ -58,8 +59,9 @@ impl<'a> DataTable<'a> {
             let first = (0..top.len()).find(|&at| score(at).is_some())?;
             let is_row = |line: &Line| line.words().all(is_cell);
             let above = (first..top.len()).take_while(|&at| !has_number(&top[at]));
-            let at =
-                above.max_by_key(|&at| score(at)).filter(|_| !top[..first].iter().any(is_row))?;
+            let is_all_text = !top.iter().any(has_number);
+            let rank = |&at: &usize| (score(at), if is_all_text { top.len() - at } else { at });
+            let at = above.max_by_key(rank).filter(|_| !top[..first].iter().any(is_row))?;
             Some(DataTable { header: top.swap_remove(at), text })
         };
         text.contains(char::is_alphabetic).then(|| SEPARATORS.into_iter().find_map(with))?

@@ -35,7 +35,9 @@ impl Changes {
         for &(propagator, place) in self.trackers.get(var).into_iter().flatten() {
             let inbox = &mut self.inboxes[propagator as usize];
             if cells[inbox.has_started] != 0 {
-                self.filled.extend(inbox.places.is_empty().then_some(propagator));
+                if inbox.places.is_empty() {
+                    self.filled.push(propagator);
+                }
                 inbox.places.push(place as usize);
             }
         }

@@ -96,7 +96,9 @@ impl Visited {
     #[inline]
     pub fn add(&mut self, node: usize) -> bool {
         let is_new = !std::mem::replace(&mut self.has[node], true);
-        self.nodes.extend(is_new.then_some(node));
+        if is_new {
+            self.nodes.push(node);
+        }
         is_new
     }
 

@@ -7,10 +7,11 @@
 use super::adjacency::{Adjacency, Visited};
 use super::connected::Connected;
 use crate::report::Error;
+use crate::solver::constraints::Linear;
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Cell, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status,
-    Var, Wake, Why,
+    Assignment, Atom, Cell, Conflict, Constraint, Domains, Priority, Propagator, Relation, Setup,
+    Status, Var, Wake, Why,
 };
 
 /// The edges whose variables are 1 form exactly one cycle, and the others' are 0. It need not visit
@@ -45,31 +46,18 @@ impl Loop {
     }
 
     /// Gives a node no edge or two.
-    fn balance(&self, node: usize, domains: &mut Domains) -> Result<(), Conflict> {
-        let edges = || self.graph.links(node).map(|link| self.is_on(link.1));
-        let (mut on, mut open) = ([Atom::TRUE; 2], Atom::FALSE);
-        let (mut used, mut undecided) = (0, 0);
-        for edge in edges() {
-            if domains.is_true(edge) && used == 2 {
-                return Err(domains.fail(|why| why.all([on[0], on[1], edge])));
-            } else if domains.is_true(edge) {
-                (on[used], used) = (edge, used + 1);
-            } else if !domains.is_false(edge) {
-                (open, undecided) = (edge, undecided + 1);
-            }
+    fn post_degree(&self, node: usize, setup: &mut Setup<'_>) {
+        let edges = Vec::from_iter(self.graph.links(node).map(|link| link.1));
+        // Clauses for each three edges are quicker than a sum, while they are few.
+        if edges.len() > setup.threshold(4) {
+            let terms = edges.iter().map(|&edge| (1, self.used[edge]));
+            let is_visited = setup.new_var(0, 1);
+            return Linear::new(terms.chain([(-2, is_visited)]), Relation::Equal, 0).post(setup);
         }
-        domains.spend(2 * edges().len());
-        let cite = |why: &mut Why<'_>| {
-            why.add(on[0]);
-            why.all(edges().filter(|&edge| edge != open && edge != on[0]).map(|edge| !edge));
-        };
-        match (used, undecided) {
-            (0, 1) => domains.enforce(!open, cite),
-            (1, 0 | 1) => domains.enforce(open, cite),
-            (2, 1..) => edges()
-                .filter(|edge| !on.contains(edge))
-                .try_for_each(|edge| domains.enforce(!edge, |why| why.all(on))),
-            _ => Ok(()),
+        let on = |at: usize| self.is_on(edges[at]);
+        for a in 0..edges.len() {
+            setup.clause((0..edges.len()).map(|at| if at == a { !on(at) } else { on(at) }));
+            (0..a).for_each(|b| (0..b).for_each(|c| setup.clause([!on(a), !on(b), !on(c)])));
         }
     }
 }
@@ -92,6 +80,7 @@ impl Constraint for Loop {
     fn post(&self, setup: &mut Setup<'_>) {
         self.used.iter().for_each(|&x| setup.restrict(x, &(0..=1).into()));
         setup.clause((0..self.used.len()).map(|edge| self.is_on(edge)));
+        (0..self.graph.len()).for_each(|node| self.post_degree(node, setup));
         if let Some(Ok(edges)) =
             self.line_graph().map(|it| Connected::graph(self.used.clone(), &it))
         {
@@ -106,7 +95,7 @@ impl Constraint for Loop {
             path: Visited::new(&self.graph),
             changed: Vec::new(),
         };
-        setup.add(paths, Wake::Bounds, &self.used).tracking(&self.used);
+        setup.add(paths, Wake::Min, &self.used).tracking(&self.used);
     }
 }
 
@@ -129,7 +118,7 @@ impl Paths {
     fn join(&mut self, edge: usize, domains: &mut Domains) -> Result<(), Conflict> {
         let (ends, joined) = (self.of.graph.edges[edge], domains.get(self.joined) as usize);
         let mates = ends.map(|end| domains.get(self.mates[end]));
-        // A third edge at a node is for `balance` to refuse.
+        // A third edge at a node is for the degree's constraint to refuse.
         if self.ranks[edge] < joined || mates.contains(&INSIDE) {
             return Ok(());
         }
@@ -189,9 +178,6 @@ impl Paths {
 impl Propagator for Paths {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         domains.take_changes(&mut self.changed);
-        for &edge in &self.changed {
-            self.of.graph.edges[edge].iter().try_for_each(|&end| self.of.balance(end, domains))?;
-        }
         for at in 0..self.changed.len() {
             if domains.is_true(self.of.is_on(self.changed[at])) {
                 self.join(self.changed[at], domains)?;

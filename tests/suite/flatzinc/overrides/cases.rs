@@ -77,6 +77,10 @@ pub const PLAIN: &[&str] = &[
     "connected([1, 2], [2, 3], [$p, $q, $r], [$s, $t])",
     "connected([1, 1, 2], [2, 2, 2], [$p, $q], [$r, $s, $t])",
     "connected([0, 2], [1, 1], array1d(0..2, [$p, $q, $r]), [$s, $t])",
+    "tree(3, 3, [1, 2, 3], [2, 3, 1], $a, [$p, $q, true], [$r, $s, $t])",
+    "tree([0, 0, 2], [1, 1, 1], $a, array1d(0..2, [$p, true, $q]), [$r, $s, $t])",
+    "path(3, 3, [1, 2, 3], [2, 3, 1], $a, $b, [$p, $q, true], [$r, $s, $t])",
+    "path([0, 0, 2], [1, 1, 1], $a, $b, array1d(0..2, [$p, true, $q]), [$r, $s, $t])",
     "cumulative([if $p then $a else <> endif, $b], [2, $m], [1, 2], 2)",
     "disjunctive([if $p then $a else <> endif, $b], [2, $m])",
 ];

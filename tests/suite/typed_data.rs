@@ -1,0 +1,142 @@
+//! Parameters that say what their cells may be, and enums that take their values from the data.
+
+use crate::command::solve;
+
+/// The output, or the error's message and its line and column.
+fn read(model: &str, file: &str) -> String {
+    let path = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&path, file).unwrap();
+    let ran = solve(model, path.path().to_str().unwrap());
+    let mut lines = ran.err.lines();
+    match ran.status {
+        0 => Vec::from_iter(ran.out.split_whitespace()).join(" "),
+        _ => format!(
+            "{} at {}",
+            lines.next().unwrap(),
+            lines.next().unwrap().split_once(':').unwrap().1
+        ),
+    }
+}
+
+fn cells(declaration: &str, file: &str) -> String {
+    read(
+        &format!(
+            "param {declaration}\nshow [[if it = \"\" then \"_\" else it for it in row] for row in p], len(p)"
+        ),
+        file,
+    )
+}
+
+#[test]
+fn every_usual_way_of_saving_symbols_gives_the_same_grid() {
+    for file in [
+        "w - 1\n- - -\n# - b\n",
+        "W . 1\n. . .\n# . B",
+        "w.1\n...\n#.b",
+        "w-1\n---\n#-b",
+        "w,,1\r\n,.,\r\n#,,b\r\n",
+        "\"w\";\"\";\"1\"\n.;;\n\"#\";;\"b\"",
+        "w\t\t1\n-\t-\t-\n#\t\tb",
+        "Puzzle of the day\n\n# by nobody\nw . 1\n. . .\n# . b\n\n",
+        "+---+---+---+\n| w | . | 1 |\n| . | . | . |\n| # | . | b |\n+---+---+---+",
+        "[[\"w\", null, 1], [null, \"-\", \"\"], [\"#\", null, \"B\"]]",
+        "{\"p\": [\"w.1\", \"...\", \"#.b\"]}",
+    ] {
+        for shape in ["p[3, 3]", "p[n, n]", "p[rows, cols]"] {
+            let found = cells(&format!("{shape} in {{\"w\", \"b\", \"#\", 0..4}}"), file);
+            assert_eq!(found, "w _ 1 _ _ _ # _ b len(p) = 3", "{file:?} for {shape}");
+        }
+    }
+    assert_eq!(cells("p[h, w] in \"○●\"", "○.\n.●"), "○ _ _ ● len(p) = 2");
+}
+
+#[test]
+fn text_is_kept_as_it_is_written() {
+    for (declaration, file, expected) in [
+        ("p[h, w] in text", "2e 007\n- x", "2e 007 _ x len(p) = 2"),
+        ("p[h, w] in text", "AAB\nCAB", "A A B C A B len(p) = 2"),
+        ("p[h, w] in text", "New York,x\n\"a,b\",y", "New York x a,b y len(p) = 2"),
+        ("p[n] in text", "# some words\ncat\n\ntrue\n", "c a t t r u e len(p) = 2"),
+        ("p[n] in text", "p\nab\nc", "a b c len(p) = 2"),
+        ("p[n] in text", "ab c", "a b c len(p) = 2"),
+        ("p[n] in text", "id,p\n1,ab\n2,c", "a b c len(p) = 2"),
+    ] {
+        assert_eq!(cells(declaration, file), expected, "{file:?}");
+    }
+}
+
+#[test]
+fn a_row_of_dashes_is_a_row_where_dashes_are_the_blanks() {
+    for (file, expected) in [
+        ("- -\n1 -\n- -", "0 0 1 0 0 0 len(p) = 3"),
+        ("- -\n- -", "0 0 0 0 len(p) = 2"),
+        (
+            "1 .\n- -\n. 2",
+            "error: this line is ambiguous: it could be a row of blanks, or something to skip at 2:1",
+        ),
+        (
+            "1 - -\n- -\n- - 2",
+            "error: this line is ambiguous: it could be a row of blanks, or something to skip at 2:1",
+        ),
+    ] {
+        assert_eq!(cells("p[h, w]", file), expected, "{file:?}");
+    }
+}
+
+#[test]
+fn what_is_not_allowed_is_an_error_at_its_place() {
+    for (declaration, file, expected) in [
+        ("p[h, w] in {\"w\", \"b\"}", "Masyu\nw - -\n- - q", "`p[2, 3]` may not be `q` at 3:5"),
+        ("p[h, w] in {\"○\", \"●\"}", "○.●\n.●x", "`p[2, 3]` may not be `x` at 2:3"),
+        ("p[h, w] in {\"w\"}", "w -\n0 -", "`p[2, 1]` may not be `0` at 2:1"),
+        ("p[h, w] in {\"2e\", \"x\"}", "2e -\n-  3e", "`p[2, 2]` may not be `3e` at 2:4"),
+        ("p[n, n] in 1..n", "1 .\n. 3", "`p[2, 2]` may not be `3` at 2:3"),
+        ("p[n] in 1..9", "name,p\na,4\nb,\n", "`p[2]` may not be blank at 3:3"),
+        ("p[n] in 1..9", "name,p\na,4\nb,0\n", "`p[2]` may not be `0` at 3:3"),
+        ("p[n] in bool", "1 0 2", "`p[3]` may not be `2` at 1:5"),
+        (
+            "p[h, w] in text",
+            "A map of rooms\na b\nc d",
+            "this row has 4 cells, and 2 were expected at 1:1",
+        ),
+    ] {
+        assert_eq!(cells(declaration, file), format!("error: {expected}"), "{file:?}");
+    }
+    assert!(solve("param n in 1..9 = 3", "-Dn=12").err.starts_with("error: `n` may not be `12`"));
+    assert!(
+        solve("param p[1, 2] in 0..4 = [\"0.\"]", "").err.contains("a blank in `p` is read as 0")
+    );
+    let typed = "enum Pet = cat, dog; param p[n] in Pet; show p[1] = dog";
+    assert_eq!(read(typed, "Dog cat"), "p[1] = dog = true");
+    assert_eq!(read(typed, "dog 1"), "error: `p[2]` may not be `1` at 1:5");
+}
+
+#[test]
+fn enums_take_their_values_from_the_data() {
+    let staff = "enum Person; enum Team; param hours[Person]; param team[Person] in Team
+        show Person, Team, hours[\"Bob\"], team[\"Cy\"] = \"sales\"";
+    for file in [
+        "name,hours,team\nAnn Lee,3,sales\nBob,4,IT\nCy,5,Sales\n",
+        "Staff\n\nId;Team;Hours (h);Person\n1;sales;3;Ann Lee\n2;IT;4;Bob\n3;sales;5;Cy\n",
+        r#"{"hours": {"Ann Lee": 3, "Bob": 4, "Cy": 5}, "team": {"Cy": "sales", "Bob": "IT", "Ann Lee": "sales"}}"#,
+        r#"{"Person": ["Ann Lee", "Bob", "Cy"], "hours": [3, 4, 5], "team": ["sales", "IT", "sales"]}"#,
+    ] {
+        let expected = "Person = {Ann Lee, Bob, Cy} Team = {sales, IT} hours[\"Bob\"] = 4 team[\"Cy\"] = \"sales\" = true";
+        assert_eq!(read(staff, file), expected, "{file:?}");
+    }
+    assert_eq!(
+        read(staff, "name,hours,team\nBob,3,a\nBob,4,b\n"),
+        "error: `Bob` has two rows at 3:1"
+    );
+    for enums in ["enum Who; enum Day; enum Shift", "enum Shift; enum Day; enum Who"] {
+        let model = format!("{enums}; param s[Who, Day] in Shift; show Who, Day, Shift");
+        let found = read(&model, "Name,Mon,Tue\nAnn,early,late\nBob,off,Early\n");
+        assert_eq!(found, "Who = {Ann, Bob} Day = {Mon, Tue} Shift = {early, late, off}");
+    }
+    assert_eq!(read("enum Who; var x in Who; x > \"Ann\"", "Ann\nBob Lee\n"), "x = Bob Lee");
+    assert!(
+        solve("enum Who; var x in Who", "")
+            .err
+            .contains("does not say what the values of `Who` are")
+    );
+}
