@@ -6,6 +6,7 @@ pub mod constraints;
 
 mod solver {
     pub use cpsolve as engine;
+    pub use cpsolve::testkit;
 
     pub use crate::constraints;
 }

@@ -74,7 +74,8 @@ fn line_rule(random: &mut Rng) -> Rule {
             "forest(line)".into(),
             Box::new(move |v| {
                 (0..9).filter(|&it| piece(v, it).iter().all(|&other| other >= it)).count()
-                    == 9 - edges(v)
+                    + edges(v)
+                    == 9
             }),
         ),
         4 => (
@@ -157,7 +158,7 @@ fn number_rule(random: &mut Rng) -> Rule {
         7 => (
             "sliding_sum(flatten(x), 3, 5, 6) and arg_max(x[2]) = 2".into(),
             Box::new(|v| {
-                v.windows(3).all(|it| (5..=6).contains(&it.iter().sum()))
+                v.windows(3).all(|it| (5..=6).contains(&it.iter().sum::<i64>()))
                     && v[4] > v[3]
                     && v[4] >= v[5]
             }),

@@ -110,7 +110,7 @@ impl Sample {
 #[test]
 fn solution_sets_and_optima_agree_with_brute_force() {
     let mut tally = Tally::default();
-    // In the last, local search starts with a bound inside a gap of its domain.
+    // In the last, propagation removes the first value of a gap that local search cannot see.
     for seed in seeds(0..1500).chain([1_000_207]) {
         let count = 2 + seed as usize % 5;
         let visible = if seed % 4 == 0 { count / 2 } else { count };

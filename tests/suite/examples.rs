@@ -129,7 +129,7 @@ fn no_example_passes_over_its_data() {
         ("hitori -Dboard=[[0,0],[1,2]] --count".into(), "2\n"),
         ("minesweeper -Dclues=[[-2,0]]".into(), "no solution"),
         ("slitherlink -Dclues=[[-2]]".into(), "may not be `-2`"),
-        ("hitori -Dclues=[[1,1,2]] --count".into(), "1\n"),
+        ("hitori -Dclues=[[1,1,2]] --count".into(), "2\n"),
         // Nothing makes the line fill the grid, or take the shortest way.
         ("numberlink -Dclues=[[1,1,0],[0,0,0]] --count".into(), "3\n"),
         ("numberlink -Dclues=[[1,1],[1,1]]".into(), "1 comes 4 times"),

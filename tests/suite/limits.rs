@@ -13,7 +13,7 @@ fn a_model_past_a_limit_is_refused_at_its_place() {
     let defs: String =
         (1..60).map(|level| format!("def f{level}() {{ f{0}(); f{0}() }}\n", level - 1)).collect();
     for model in [
-        format!("def f0() = true\n{defs}f59()"),
+        format!("var x in bool; def f0() = x\n{defs}f59()"),
         "let a = 2^1000000\nlet b = [a + k for k in 1..10^6]".into(),
         format!("{}1{} = 1", "(".repeat(100_000), ")".repeat(100_000)),
         format!("{}true", "not ".repeat(100_000)),

@@ -36,7 +36,7 @@ fn every_usual_way_of_saving_symbols_gives_the_same_grid() {
         "w-1\n---\n#-b",
         "w,,1\r\n,.,\r\n#,,b\r\n",
         "\"w\";\"\";\"1\"\n.;;\n\"#\";;\"b\"",
-        "w\t\t1\n-\t-\t-\n#\t\tb",
+        "w\t-\t1\n-\t-\t-\n#\t-\tb",
         "Puzzle of the day\n\n# by nobody\nw . 1\n. . .\n# . b\n\n",
         "+---+---+---+\n| w | . | 1 |\n| . | . | . |\n| # | . | b |\n+---+---+---+",
         "[[\"w\", null, 1], [null, \"-\", \"\"], [\"#\", null, \"B\"]]",
@@ -91,7 +91,7 @@ fn what_is_not_allowed_is_an_error_at_its_place() {
         ("p[h, w] in {\"w\"}", "w -\n0 -", "`p[2, 1]` may not be `0` at 2:1"),
         ("p[h, w] in {\"2e\", \"x\"}", "2e -\n-  3e", "`p[2, 2]` may not be `3e` at 2:4"),
         ("p[n, n] in 1..n", "1 .\n. 3", "`p[2, 2]` may not be `3` at 2:3"),
-        ("p[n] in 1..9", "name,p\na,4\nb,\n", "`p[2]` may not be blank at 3:3"),
+        ("p[n] in 1..9", "name,p,q\na,4,1\nb,,1\n", "`p[2]` may not be blank at 3:3"),
         ("p[n] in 1..9", "name,p\na,4\nb,0\n", "`p[2]` may not be `0` at 3:3"),
         ("p[n] in bool", "1 0 2", "`p[3]` may not be `2` at 1:5"),
         (

@@ -139,18 +139,18 @@ fn published_counts() {
 fn each_sudoku_rule_keeps_just_the_grids_that_obey_it() {
     type Meaning = fn(&[i64]) -> bool;
     let cases: [(&str, Meaning); 10] = [
-        ("thermometer(g, \"r1c1 r1c2 r2c3\")", |g| g[0] < g[1] && g[1] < g[6]),
-        ("arrow(g, [[1, 1], [1, 2], [2, 3]])", |g| g[0] == g[1] + g[6]),
+        ("thermometer(g, \"r1c1 r1c2 r3c3\")", |g| g[0] < g[1] && g[1] < g[10]),
+        ("arrow(g, [[1, 1], [1, 2], [3, 3]])", |g| g[0] == g[1] + g[10]),
         ("cage(g, \"r1c2, r2c3\", 6)", |g| g[1] != g[6] && g[1] + g[6] == 6),
         ("white_dot(g, \"r1c1 r1c2\")", |g| (g[0] - g[1]).abs() == 1),
         ("black_dot(g, \"r1c1 r1c2\")", |g| g[0] == 2 * g[1] || g[1] == 2 * g[0]),
         ("whisper([[2 * it for it in row] for row in g], \"r1c1 r1c2\")", |g| {
             (g[0] - g[1]).abs() == 3
         }),
-        ("renban(g, \"r1c1 r1c2 r2c3\")", |g| {
+        ("renban(g, \"r1c1 r1c2 r3c3\")", |g| {
             [[1, 2, 3], [2, 3, 4]]
                 .iter()
-                .any(|run| run.iter().all(|it| [g[0], g[1], g[6]].contains(it)))
+                .any(|run| run.iter().all(|it| [g[0], g[1], g[10]].contains(it)))
         }),
         ("palindrome(g, \"r1c2 r2c2 r3c1\")", |g| g[1] == g[8]),
         ("sandwich(g[1, ..], 3)", |g| {

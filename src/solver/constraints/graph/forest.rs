@@ -61,7 +61,7 @@ impl Constraint for Forest {
             reached: Visited::new(&self.graph),
             steps: vec![(0, 0); self.graph.len()],
         };
-        setup.add(trees, Wake::Min, &self.scope()).tracking(&self.scope());
+        setup.add(trees, Wake::Bounds, &self.scope()).tracking(&self.scope());
     }
 }
 

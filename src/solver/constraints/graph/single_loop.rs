@@ -7,7 +7,7 @@
 use super::adjacency::{Adjacency, Visited};
 use super::connected::Connected;
 use crate::report::Error;
-use crate::solver::constraints::Linear;
+use crate::solver::constraints::linear::Linear;
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
     Assignment, Atom, Cell, Conflict, Constraint, Domains, Priority, Propagator, Relation, Setup,

@@ -51,7 +51,8 @@ impl LocalSearch {
         // The engine does not see inside the long gaps of a wide domain.
         let has_unseen_gap = |x: Var| {
             let mut gaps = presolved.domains[x.index()].gaps();
-            gaps.any(|(low, high)| domains.contains(x, domains.min(x).clamp(low, high)))
+            let (min, max) = (domains.min(x), domains.max(x));
+            gaps.any(|(low, high)| (low.max(min)..=high.min(max)).any(|it| domains.contains(x, it)))
         };
         if vars().any(has_unseen_gap) {
             return None;
