@@ -5,4 +5,4 @@ var square[n, n] in letters(words)
 
 let entries = concat([square, transpose(square)])
 for entry in entries { entry in words }
-for [a, b] in pairs(entries) { a != b }
+different_lists(entries)

@@ -51,9 +51,15 @@ fn every_usual_way_of_saving_symbols_gives_the_same_grid() {
 }
 
 #[test]
-fn text_is_kept_as_it_is_written() {
+fn every_cell_is_kept() {
     for (declaration, file, expected) in [
         ("p[h, w] in text", "2e 007\n- x", "2e 007 _ x len(p) = 2"),
+        ("p[h, w] in text", "abc\n#de", "a b c # d e len(p) = 2"),
+        ("p[h, w] in text", "Ann,#1\n#2,Bob", "Ann #1 #2 Bob len(p) = 2"),
+        ("p[h, w] in text", "# a small map\n# ab\nc d", "# ab c d len(p) = 2"),
+        ("p[h, w] in \"+-\"", "+-+\n+..\n---", "+ - + + _ _ - - - len(p) = 3"),
+        ("p[h, w] in {0..4, \"x\"}", "...\n.4.", "_ _ _ _ 4 _ len(p) = 2"),
+        ("p[h, w] in bool", "1 0\n. 1", "true false false true len(p) = 2"),
         ("p[h, w] in text", "AAB\nCAB", "A A B C A B len(p) = 2"),
         ("p[h, w] in text", "New York,x\n\"a,b\",y", "New York x a,b y len(p) = 2"),
         ("p[n] in text", "# some words\ncat\n\ntrue\n", "c a t t r u e len(p) = 2"),
@@ -93,6 +99,20 @@ fn what_is_not_allowed_is_an_error_at_its_place() {
         ("p[n, n] in 1..n", "1 .\n. 3", "`p[2, 2]` may not be `3` at 2:3"),
         ("p[n] in 1..9", "name,p,q\na,4,1\nb,,1\n", "`p[2]` may not be blank at 3:3"),
         ("p[n] in 1..9", "name,p\na,4\nb,0\n", "`p[2]` may not be `0` at 3:3"),
+        ("p[h, w] in \"#AC\"", "....\n#DOG", "`p[2, 2]` may not be `D` at 2:2"),
+        ("p[h, w] in \"x\"", "BB..\n.x..", "`p[1, 1]` may not be `B` at 1:1"),
+        ("p[n] in {\"red\", \"blue\"}", "green\nred", "`p[1]` may not be `green` at 1:1"),
+        (
+            "p[h, w] in {\"red\", \"blue\"}",
+            "rde blue\nred blue",
+            "`p[1, 1]` may not be `rde` at 1:1",
+        ),
+        ("p[h, w] in {0..15, \"x\"}", "10 12\nx1 13", "`p[2, 1]` may not be `x1` at 2:1"),
+        (
+            "p[h, w] in \"-|\"",
+            "--\n||",
+            "in a grid file \"|\" sets cells apart, and cannot be one at 1:1",
+        ),
         ("p[n] in bool", "1 0 2", "`p[3]` may not be `2` at 1:5"),
         (
             "p[h, w] in text",
@@ -139,4 +159,19 @@ fn enums_take_their_values_from_the_data() {
             .err
             .contains("does not say what the values of `Who` are")
     );
+}
+
+#[test]
+fn likely_slips_in_the_values_of_an_enum_get_a_warning() {
+    let slip = solve("enum Team; var x in Team", r#"-DTeam=["sales","Sales."]"#).err;
+    assert!(slip.contains(r#""sales" and "Sales." are taken to be different values"#), "{slip}");
+    for (file, has_header) in [("from,to\nA,B\nB,C", true), ("# from,to\nA,B\nB,C", false)] {
+        let path = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&path, file).unwrap();
+        let ran = solve("enum Town; param road[n, 2] in Town", path.path().to_str().unwrap());
+        assert_eq!(
+            (ran.status, ran.err.contains("this line is read as values of `Town`")),
+            (0, has_header)
+        );
+    }
 }

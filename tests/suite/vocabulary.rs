@@ -70,6 +70,17 @@ fn constants() {
         ),
         ("picture(mask(g, 1), [[0, 0, 7], [0, 0, 0]])", "# . 7 / . . ."),
         ("drawing([[[true], [true]], [[true, true]]], [[0, 0], [0, 9]])", "┌─┐ / └─9"),
+        ("links(g, [north, south])", "r1c1 r2c1 / r1c2 r2c2 / r1c3 r2c3"),
+        (
+            "[goes([[[true]], []], cell(1, 1), d) for d in [east, 2 * east, west, east + south]]",
+            "true false false false",
+        ),
+        (
+            "[different_lists([g[1], g[2], [1]]), different_lists([g[1], g[1]]), picture([[true]])]",
+            "true / false / #",
+        ),
+        ("direction(\"x\")", "error: in `direction`: x is not one of n, e, s and w, or an arrow"),
+        ("zip([1, 2], [1])", "error: in `zip`: the lists differ in length: 2 against 1"),
         ("g[cell(3, 1)]", "error: the cell r3c1 is outside the grid"),
         ("cell(\"a1\")", "error: \"a1\" is not a cell"),
         ("number(\"2e\")", "error: \"2e\" is not a whole number"),
@@ -187,6 +198,11 @@ fn variables_may_take_letters() {
         "var x[3] in \"abt\"; x in [\"tab\", \"BAT\", \"cat\", \"at\"]; x[2] = \"a\"; x != \"bat\"";
     assert_eq!(solve(model, "--all").out.lines().next(), Some("x = [t, a, b]"));
     assert_eq!(solve(model, "--count").out, "1\n");
+    assert_eq!(
+        solve("var x[2] in 0..9; x in [\"12\", \"3x\", \"45\"]; x[1] != \"4\"", "-c").out,
+        "1\n"
+    );
+    assert_eq!(solve("var x in [\"#\", letters([\"ab\"])]", "-c").out, "3\n");
     assert_eq!(solve("var i in 0..5; \"abca\"[i] = \"a\"", "--count").out, "2\n");
     assert!(solve("var x in \"ab\"; x = \"c\"", "").err.contains("\"c\" is not a value of"));
 }

@@ -19,7 +19,8 @@ fn decided(operator: Operator, order: Ordering) -> Value {
     })
 }
 
-/// Whether two constants of the plainest kinds are equal. A string equals the number that it spells.
+/// Whether two constants of the plainest kinds are equal. A string equals the number that it
+/// spells.
 #[inline]
 pub(super) fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
     match (a, b) {
@@ -62,7 +63,8 @@ impl Compiler<'_> {
                 Ok(unlike)
             }
             (Value::String(_), other) | (other, Value::String(_))
-                if matches!(other.kind(), Kind::Enum(_)) =>
+                if matches!(other.kind(), Kind::Enum(_))
+                    || matches!(other, Value::Variable(..) | Value::Number(_)) =>
             {
                 let (a, b) =
                     (self.as_kind(a, b.kind(), spans[0])?, self.as_kind(b, a.kind(), spans[1])?);

@@ -1,6 +1,8 @@
 //! Enums whose values come from the data.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::compiler::{Compiler, Result};
 use super::request::{EnumUse, Input};
@@ -8,7 +10,7 @@ use super::scope::{Meaning, Scope};
 use super::value::{Enum, Kind, Value};
 use crate::language::data::{self, Datum, Size, Symbols, Wanted};
 use crate::language::syntax::tree::{NodeKind, Param, Statement, StatementKind};
-use crate::report::{error, limits};
+use crate::report::{Diagnostic, Span, error, limits};
 
 /// The names in a value, at any depth.
 fn add_words(datum: &Datum, words: &mut Vec<String>) {
@@ -86,11 +88,24 @@ impl Compiler<'_> {
         };
         let mut values = words.ok_or_else(|| {
             error!(name.span, "the data does not say what the values of `{}` are", name.text)
-                .hint(format!("list them, as in `enum {0} = a, b`; or give a table with a column of names, or `-D {0}=@FILE`", name.text))
+                .hint(format!("list them, as in `enum {0} = a, b`; or give a table with a header and a column of names, or `-D {0}=@FILE`", name.text))
         })?;
         limits::check(values.len() as u128, limits::VARIABLES, "values in an enum", name.span)?;
         let mut seen = HashSet::new();
         values.retain(|value| seen.insert(value.to_lowercase()));
+        let mut bare = HashMap::new();
+        for value in &values {
+            let letters = value.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
+            if let Some(other) = bare.insert(String::from_iter(letters), value) {
+                let message = format!(
+                    "{other:?} and {value:?} are taken to be different values of `{}`",
+                    name.text
+                );
+                self.warn(
+                    Diagnostic::new(name.span, message).hint("if they are one, spell them alike"),
+                );
+            }
+        }
         let all = Value::Set((1..=values.len() as i64).into(), Kind::Enum(self.enums.len() as u32));
         self.enums.push(Enum { name: name.text.to_string(), values });
         self.declare(scope, name, Meaning::Value(all))
@@ -124,12 +139,40 @@ impl Compiler<'_> {
                     labels[depth] =
                         known.or_else(|| self.labels_in(input, &params, depth)).unwrap_or_default();
                 }
+                let is_bare = labels.len() > 1 && labels.iter().all(Vec::is_empty);
                 let more = self.words_in(input, &used.param, labels, scope)?;
+                if let (Input::Sheet(file, _), true) = (input, is_bare) {
+                    self.warn_of_header(*file, &more, name);
+                }
                 words.get_or_insert_default().extend(more);
             }
         }
         (self.enum_uses, self.inputs) = (all, inputs);
         Ok(words)
+    }
+
+    /// Any word may be a value, so a header shows only in that none of its words comes again.
+    fn warn_of_header(&mut self, file: u32, words: &[String], name: &str) {
+        let text = &self.sources.get(file).text;
+        let first = text
+            .lines()
+            .find(|line| !line.trim().is_empty() && !line.starts_with('#'))
+            .unwrap_or_default();
+        let (head, rest) = words.split_at(
+            words
+                .iter()
+                .take_while(|word| first.contains(*word))
+                .count()
+                .min(first.split([',', ';', '\t', ' ']).count()),
+        );
+        if !rest.is_empty() && !head.iter().any(|word| rest.contains(word)) {
+            let start = first.as_ptr() as usize - text.as_ptr() as usize;
+            let warning = error!(
+                Span::new(file, start..start + first.len()),
+                "this line is read as values of `{name}`"
+            );
+            self.warn(warning.hint("if it is a header, put `# ` before it"));
+        }
     }
 
     /// What the data calls the indices of one dimension of a parameter.

@@ -68,8 +68,11 @@ impl Compiler<'_> {
         let set = match &value {
             Value::List(_) | Value::String(_) => {
                 let list = self.list(&value, domain.span)?;
-                match list.items.iter().any(|item| matches!(item, Value::String(_))) {
-                    true => self.string_domain(&list.items, domain.span)?,
+                match list.items.iter().any(has_string) {
+                    true => {
+                        let items = self.flatten(&list.items, domain.span)?;
+                        self.string_domain(&items, domain.span)?
+                    }
                     false => self.set_of(&list.items, domain.span)?,
                 }
             }
@@ -127,6 +130,14 @@ impl Compiler<'_> {
             }
         }
         Ok(())
+    }
+}
+
+fn has_string(value: &Value) -> bool {
+    if let Value::List(list) = value {
+        list.items.iter().any(has_string)
+    } else {
+        matches!(value, Value::String(_))
     }
 }
 

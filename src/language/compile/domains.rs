@@ -29,6 +29,7 @@ pub(super) struct Check<'a> {
     /// The place of each cell and whether it was blank, as far as is known; and that of the value.
     pub cells: std::vec::IntoIter<(Option<Span>, bool)>,
     pub span: Span,
+    pub has_blanks: bool,
     /// The indices of the cell in hand.
     pub path: Vec<(Kind, i64)>,
 }
@@ -40,8 +41,8 @@ impl Allowed {
 }
 
 impl Compiler<'_> {
-    /// A range of numbers may be written with the parameter's own sizes, which are not known until it
-    /// has been read. So unless `is_final`, a part that cannot be worked out is left out.
+    /// A range of numbers may be written with the parameter's own sizes, which are not known until
+    /// it has been read. So unless `is_final`, a part that cannot be worked out is left out.
     pub fn allowed(&mut self, domain: &Node, scope: &Scope, is_final: bool) -> Result<Allowed> {
         let parts = if let NodeKind::Set(parts) = &domain.kind {
             parts
@@ -110,51 +111,52 @@ impl Compiler<'_> {
             });
         }
         let (place, is_blank) = check.cells.next().unwrap_or_default();
+        check.has_blanks |= is_blank
+            || matches!(value, Value::String(text) if data::cell(text) == Some(Datum::Blank));
         let admitted = if is_blank { check.blank.clone() } else { self.admitted(value, check) };
         admitted.ok_or_else(|| self.refusal((!is_blank).then_some(value), place, check))
     }
 
     fn admitted(&self, value: &Value, check: &Check<'_>) -> Option<Value> {
         let Allowed { values, kind, symbols } = &check.allowed;
+        let is_enum = |kind| matches!(kind, Kind::Enum(_));
         let number = match value {
-            Value::String(text) => {
-                if let Symbols::Listed(listed) = symbols
-                    && let Some(at) = spelling(listed, text)
-                {
-                    return self
-                        .as_kind(&Value::String(listed[at].as_str().into()), *kind, check.span)
-                        .ok()
-                        .or_else(|| Some(Value::String(listed[at].as_str().into())));
-                }
-                match data::cell(text) {
-                    Some(Datum::Blank) => return check.blank.clone(),
-                    Some(Datum::Integer(number)) => i64::try_from(number).ok(),
-                    _ => None,
-                }
+            Value::String(text) if let Some(symbol) = self.symbol(text, check) => {
+                return Some(symbol);
             }
+            Value::String(text) => match data::cell(text) {
+                Some(Datum::Blank) => return check.blank.clone(),
+                Some(Datum::Integer(number)) => i64::try_from(number).ok(),
+                _ => None,
+            },
             Value::Integer(number) => number.try_into().ok(),
             Value::Bool(holds) if *kind == Kind::Bool => Some(i64::from(*holds)),
-            Value::Number(number) if number.kind == *kind && number.bottom.is_one() => {
-                i64::try_from(&number.top.constant).ok()
+            Value::Number(it) if it.kind == *kind && it.bottom.is_one() => {
+                (&it.top.constant).try_into().ok()
             }
             _ => None,
         };
-        let is_enum = |kind| matches!(kind, Kind::Enum(_));
-        let number =
-            number.filter(|&it| values.contains(it) && is_enum(*kind) == is_enum(value.kind()));
-        let is_blank = |blank: &&Value| {
+        let is_blank = |blank: &Value| {
             plainly_equal(value, blank).unwrap_or_else(|| self.brief(value) == self.brief(blank))
         };
-        let word = || match (symbols, self.spelt(value)?) {
-            (Symbols::Listed(listed), text) => spelling(listed, &text)
-                .filter(|_| matches!(value, Value::Integer(_)))
-                .and_then(|_| self.admitted(&Value::String(text.into()), check)),
-            (Symbols::Any, text) => Some(Value::String(text.into())),
-        };
-        number
-            .map(|it| Value::of_kind(it, *kind))
-            .or_else(|| check.blank.as_ref().filter(is_blank).cloned())
-            .or_else(word)
+        match number {
+            Some(it) if values.contains(it) && is_enum(*kind) == is_enum(value.kind()) => {
+                Some(Value::of_kind(it, *kind))
+            }
+            _ if check.blank.as_ref().is_some_and(is_blank) => check.blank.clone(),
+            _ if matches!(symbols, Symbols::Any) => Some(Value::String(self.spelt(value)?.into())),
+            Some(it) if !is_enum(value.kind()) => self.symbol(&it.to_string(), check),
+            _ => None,
+        }
+    }
+
+    /// A listed symbol or enum value, in the domain's own spelling.
+    fn symbol(&self, text: &str, check: &Check<'_>) -> Option<Value> {
+        let Symbols::Listed(listed) = &check.allowed.symbols else { return None };
+        let symbol = Value::String(listed[spelling(listed, text)?].as_str().into());
+        let is_enum = matches!(check.allowed.kind, Kind::Enum(_));
+        let named = is_enum.then(|| self.as_kind(&symbol, check.allowed.kind, check.span).ok());
+        Some(named.flatten().unwrap_or(symbol))
     }
 
     /// `value` is `None` for a blank.
@@ -181,11 +183,16 @@ impl Compiler<'_> {
                 .then(|| format!("a number in {values:?}")),
         );
         if !choices.is_empty() {
-            let blank = if check.blank.is_some() { ", or `-` for a blank" } else { "" };
+            let blank = if check.blank.is_some() { ", or `.` for a blank" } else { "" };
             error = error.note(format!("it may be {}{blank}", choices.join(", ")));
         }
         error.maybe_hint(match text {
-            Some(text) => did_you_mean(&text, listed.iter().map(String::as_str)),
+            Some(text) => did_you_mean(&text, listed.iter().map(String::as_str)).or_else(|| {
+                let is_first =
+                    place.is_some() && check.path.first().is_some_and(|index| index.1 == 1);
+                (is_first && text.contains(char::is_alphabetic))
+                    .then(|| "if this line is a title, put `# ` before it".into())
+            }),
             None => Some("fill it in, or declare the parameter with a `blank`".into()),
         })
     }

@@ -11,7 +11,8 @@ use crate::solver::model::Condition;
 type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope, Condition) -> Result<()>;
 
 impl<'a> Compiler<'a> {
-    /// With a `guard`, a `where` may depend on variables, and the body is told when its turn counts.
+    /// With a `guard`, a `where` may depend on variables, and the body is told when its turn
+    /// counts.
     pub fn for_each(
         &mut self,
         loops: &[Loop],

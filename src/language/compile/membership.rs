@@ -181,8 +181,18 @@ impl Compiler<'_> {
             .iter()
             .zip(&cells.items)
             .map(|(it, cell)| self.as_kind(it, cell.kind(), span));
-        match values.collect::<Result<_>>() {
+        match values.collect::<Result<Vec<_>>>() {
             Err(_) if is_word => Ok(None),
+            Ok(values)
+                if is_word
+                    && !cells.is_constant
+                    && values
+                        .iter()
+                        .zip(&cells.items)
+                        .any(|it| matches!(it, (Value::String(_), Value::Variable(..)))) =>
+            {
+                Ok(None)
+            }
             values => Ok(Some(Value::list(values?))),
         }
     }

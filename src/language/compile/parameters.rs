@@ -76,6 +76,7 @@ impl Compiler<'_> {
         let mut reader = Converter {
             blank: match (&allowed, declared) {
                 (Some(allowed), None) if allowed.has_words() => Value::String("".into()),
+                (Some(allowed), None) if allowed.kind == Kind::Bool => Value::Bool(false),
                 _ => Value::of_kind(blank, blank_kind),
             },
             cells: allowed.as_ref().map(|_| Vec::new()),
@@ -166,19 +167,6 @@ impl Compiler<'_> {
         scope: &Scope,
     ) -> Result<Value> {
         let allowed = self.allowed(domain, scope, true)?;
-        if param.blank.is_none()
-            && reader.has_blanks
-            && !allowed.has_words()
-            && allowed.kind == Kind::Integer
-            && allowed.values.contains(0)
-            && may_be_blank
-        {
-            let warning = error!(
-                domain.span,
-                "a blank in `{}` is read as 0, which is a value too", param.name.text
-            );
-            self.warn(warning.hint("declare the parameter with `blank -1`"));
-        }
         // A row that was given as one string has no place for each cell.
         let count = self.flatten(std::slice::from_ref(value), reader.span)?.len();
         let cells = reader.cells.take().filter(|cells| cells.len() == count).unwrap_or_default();
@@ -190,9 +178,21 @@ impl Compiler<'_> {
             blank,
             cells: cells.into_iter(),
             span: reader.span,
+            has_blanks: false,
             path: Vec::new(),
         };
-        self.checked(value, &mut check)
+        let value = self.checked(value, &mut check)?;
+        let has_zero = !check.allowed.has_words()
+            && check.allowed.kind == Kind::Integer
+            && check.allowed.values.contains(0);
+        if param.blank.is_none() && check.has_blanks && has_zero {
+            let warning = error!(
+                domain.span,
+                "a blank in `{}` is read as 0, which is a value too", param.name.text
+            );
+            self.warn(warning.hint("declare the parameter with `blank -1`"));
+        }
+        Ok(value)
     }
 
     /// The contents of a grid or a table, and any warnings about it.

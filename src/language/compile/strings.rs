@@ -86,10 +86,17 @@ impl Compiler<'_> {
         Ok(Value::of_kind(found?, Kind::Enum(index)))
     }
 
-    /// If it is a string and `kind` an enum, the value that it names; or else the same.
+    /// If it is a string, the enum value that it names or the number that it spells, as `kind`
+    /// needs; or else the same.
     pub fn as_kind(&self, value: &Value, kind: Kind, span: Span) -> Result<Value> {
         match (value, kind) {
             (Value::String(text), Kind::Enum(index)) => self.named_value(text, index, span),
+            (Value::String(text), Kind::Integer)
+                if let Ok(number) = text.parse::<i64>()
+                    && number.to_string() == **text =>
+            {
+                Ok(Value::Integer(number.into()))
+            }
             _ => Ok(value.clone()),
         }
     }

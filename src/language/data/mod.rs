@@ -6,6 +6,7 @@ mod batch;
 mod cells;
 mod datum;
 mod dzn;
+mod fitting;
 mod grid;
 mod json;
 mod letters;

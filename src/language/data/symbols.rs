@@ -3,13 +3,13 @@
 //! Each such cell is swapped for a digit, so that the rules for a grid of numbers apply unchanged.
 //! The cells and any error are then traced back to the file as it is.
 
-use super::cells::{is_cell, unquoted};
+use super::cells::{is_cell, is_number, is_separator, unquoted};
 use super::datum::{Datum, Size, Symbols, is_named, spelling};
 use super::grid::any_layout;
 use super::letters;
 use super::line::{Cut, Line, lines};
 use super::skipping::separator;
-use crate::report::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span, error};
 
 /// Every cell comes with its place. A word that is no symbol is read too, for the caller to refuse.
 pub(super) fn read(
@@ -22,6 +22,16 @@ pub(super) fn read(
     if matches!(symbols, Symbols::Listed(listed) if listed.is_empty()) {
         return letters::read(file, text, shape)
             .unwrap_or_else(|| any_layout(file, text, name, shape, true));
+    }
+    if let Symbols::Listed(listed) = symbols
+        && let Some(symbol) =
+            listed.iter().find(|symbol| !symbol.is_empty() && symbol.chars().all(is_separator))
+    {
+        let error = error!(
+            Span::new(file, 0..0),
+            "in a grid file {symbol:?} sets cells apart, and cannot be one"
+        );
+        return Err(error.hint("give the rows as strings in JSON"));
     }
     let mut mask =
         Mask { original: text, text: String::new(), anchors: vec![(0, 0)], words: Vec::new() };
@@ -69,49 +79,74 @@ impl Symbols {
         !is_known(word) && !is_cell(word) && strangers.count() >= 2
     }
 
+    fn admits(&self, word: &str) -> bool {
+        self.has(word) || is_cell(word)
+    }
+
+    /// The pieces of a line that would be its cells.
+    fn words<'a>(&self, line: &Line<'a>, is_column: bool) -> Vec<&'a str> {
+        let mut words = match line.has_separators() {
+            true if line.fields.iter().all(|field| self.admits(field)) => line.fields.clone(),
+            false if is_column && self.has(line.text.trim()) => vec![line.text.trim()],
+            _ => line.pieces(Cut::Words),
+        };
+        words.retain(|word| !word.is_empty());
+        if !self.has("#") {
+            words.truncate(words.iter().position(|it| it.starts_with('#')).unwrap_or(words.len()));
+        }
+        words
+    }
+
+    /// Whether a line above the rows could not be one of them, even with a mistake in it. `row` is
+    /// the words of one that is.
+    fn is_title(&self, words: &[&str], row: &[&str]) -> bool {
+        let is_mark =
+            |word: &str| matches!(self, Symbols::Any) || self.admits(word) && !is_number(word);
+        let is_like_row = match (words, row) {
+            ([word], [other]) => {
+                word.chars().count() == other.chars().count()
+                    || self.admits(other)
+                    || characters(word).any(is_mark)
+            }
+            _ => words.len() == row.len() || words.iter().any(|word| is_mark(word)),
+        };
+        !is_like_row && words.iter().any(|word| self.is_prose(word))
+    }
+
     /// The lines that hold cells, each with its words.
     fn rows<'a>(&self, all: &'a [Line<'a>], name: &str, shape: &[Size]) -> Vec<Row<'a>> {
-        let (is_any, mut rows) = (matches!(self, Symbols::Any), Vec::<Row>::new());
-        let is_column =
-            is_any && shape.len() == 1 && all.iter().filter(|it| !it.is_empty()).count() > 1;
-        for line in all.iter().filter(|line| !line.is_empty()) {
-            let mut words = match is_any {
-                true if line.has_separators() => line.fields.clone(),
-                true if is_column => vec![line.text.trim()],
-                _ => line.pieces(Cut::Words),
-            };
-            words.retain(|word| !word.is_empty());
-            let is_comment = |rest: &[&str]| {
-                rest[0].starts_with('#')
-                    && (!self.has("#") || rest.iter().any(|it| self.is_prose(it)))
-            };
-            let searched = if is_any { words.len().min(1) } else { words.len() };
-            words.truncate(
-                (0..searched).find(|&at| is_comment(&words[at..])).unwrap_or(words.len()),
-            );
-            let Some(first) = words.first() else { continue };
-            let known = words.iter().filter(|word| self.has(word) || is_cell(word)).count();
-            let is_wordy = self.is_prose(first)
-                || 2 * known <= words.len() && words.iter().any(|it| self.is_prose(it));
-            let is_title = rows.is_empty() && (is_named(line.text, name) || !is_any && is_wordy);
-            if !is_title
-                && !(line.is_ruler() && (is_any || known < words.len()) && !line.is_dashes())
-            {
-                rows.push((line, words));
-            }
-        }
+        let is_column = shape.len() == 1 && all.iter().filter(|it| !it.is_empty()).count() > 1;
+        let is_ruler = |line: &Line| {
+            let is_symbols = matches!(self, Symbols::Listed(_))
+                && characters(line.text).all(|c| c == " " || self.admits(c));
+            line.is_ruler() && !line.is_dashes() && !is_symbols
+        };
+        let lines = all.iter().filter(|line| !line.is_empty() && !is_ruler(line));
+        let mut rows = Vec::from_iter(lines.map(|line| (line, self.words(line, is_column))));
+        rows.retain(|row| !row.1.is_empty());
+        // Where `#` may be a cell, a comment starts with `# `, has words, and is not as wide as a
+        // row.
+        let is_remark =
+            |row: &Row| row.0.text.starts_with("# ") && row.0.words().any(|it| self.is_prose(it));
+        let last =
+            rows.iter().rfind(|row| !is_remark(row)).map(|row| row.1.clone()).unwrap_or_default();
+        rows.retain(|row| !is_remark(row) || shape.len() > 1 && row.1.len() == last.len());
+        let is_title = |row: &&Row| is_named(row.0.text, name) || self.is_title(&row.1, &last);
+        rows.drain(..rows.iter().take_while(is_title).count());
         rows
     }
 
-    /// Whether each character is a cell, as in `w..b.`.
+    /// Whether each character is a cell, as in `w..b.` or `w.. b..`.
     fn are_packed(&self, rows: &[Row], shape: &[Size]) -> bool {
-        let mut words = rows.iter().flat_map(|row| &row.1);
+        let words = || rows.iter().flat_map(|row| row.1.iter().copied());
+        let has_one_word_each = rows.iter().all(|row| row.1.len() == 1);
         match self {
-            Symbols::Any => shape.len() > 1 && rows.iter().all(|row| row.1.len() == 1),
+            Symbols::Any => shape.len() > 1 && has_one_word_each,
             Symbols::Listed(listed) => {
                 listed.iter().all(|symbol| symbol.chars().count() == 1)
-                    && words.clone().all(|word| word.chars().count() > 1)
-                    && words.any(|word| characters(word).any(|c| self.has(c)))
+                    && words().all(|word| word.chars().count() > 1)
+                    && words().any(|word| !is_cell(word))
+                    && (has_one_word_each || words().any(|word| word.contains(['.', '_'])))
             }
         }
     }

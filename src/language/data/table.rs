@@ -39,8 +39,8 @@ fn width(line: &Line) -> usize {
 
 impl<'a> DataTable<'a> {
     /// A header has at least two fields and no number, and a row under it is as wide. It is the
-    /// last such line above the first number, of those that have the most of `names`; or the first, if
-    /// there is no number.
+    /// last such line above the first number, of those that have the most of `names`; or the first,
+    /// if there is no number.
     fn find(file: u32, text: &'a str, names: &[&str]) -> Option<DataTable<'a>> {
         let with = |separator| {
             let all = lines(file, text, separator).take(MAX_TITLES);

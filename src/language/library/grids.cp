@@ -17,7 +17,11 @@ let king_moves = concat([directions, diagonals])
 let knight_moves = [cell(r, c) for r in -2..2, c in -2..2 where abs(r * c) = 2]
 
 # The direction that a letter stands for: one of "nesw", or an arrow.
-def direction(letter) = directions[min(k for k in 1..4 where lower(letter) in ["n↑^", "e→>", "s↓v", "w←<"][k])]
+def direction(letter) = [
+    directions[k]
+    for way in [lower(letter)] where assert(way in "n↑^e→>s↓vw←<", "{letter} is not one of n, e, s and w, or an arrow")
+    for k in 1..4 where way in ["n↑^", "e→>", "s↓v", "w←<"][k]
+][1]
 
 # The cells that hold a clue, and those that hold this one.
 def clued(clues) = [p for p in cells(clues) where not is_blank(clues, p)]
@@ -34,7 +38,11 @@ def steps(grid, p, moves) = [p + move for move in moves where inside(grid, p + m
 def adjacent(grid, p) = steps(grid, p, directions)
 
 # Every two cells that are one of these moves apart, each pair once.
-def links(grid, moves) = [[p, p + move] for move in moves where move > cell(0, 0) for p in cells(grid) where inside(grid, p + move)]
+def links(grid, moves) = [
+    [p, p + move]
+    for move in without_repeats([if step < -step then -step else step for step in moves where step != -step])
+    for p in cells(grid) where inside(grid, p + move)
+]
 
 # Every two cells that share a side.
 def dominoes(grid) = links(grid, [east, south])
@@ -72,7 +80,7 @@ def padded(grid, value) = [
     for r in _wider(indices(grid))
 ]
 
-def _wider(range) = min(range) - 1..max(range) + 1
+def _wider(range) = cell(min(range), 0)[1] - 1..cell(max(range), 0)[1] + 1
 
 # No two true cells share a side.
 def separated(grid) {
@@ -97,7 +105,9 @@ def group_size(grid) = group_sum(grid, 1)
 
 def group_size(nodes, edges) = group_sum(nodes, 1, edges)
 
-# For `show`: each cell as its clue, or else `#` if it is shaded and `.` if not.
+# For `show`: `#` for a shaded cell, and for any other its clue or `.`.
+def picture(shaded) = [[if item then "#" else "." for item in row] for row in shaded]
+
 def picture(shaded, clues) = [
     [if shaded[r, c] then "#" else if is_blank(clues, cell(r, c)) then "." else clues[r, c] for c in indices(shaded[r])]
     for r in indices(shaded)

@@ -2,7 +2,7 @@
 # whether each cell is joined to the one on its right, and to the one below.
 
 # Whether the line leaves `p` in this direction. `exits(line, p)` has all four.
-def goes(line, p, d) = if d < cell(0, 0) then at(line[1 - d[1]], p + d, false) else at(line[1 + d[1]], p, false)
+def goes(line, p, d) = d in directions and exits(line, p)[if d[1] = 0 then 3 - d[2] else 2 + d[1]]
 
 def degree(line, p) = count(exits(line, p))
 
@@ -51,7 +51,9 @@ def _drawing(line, marks, shaded) = joined([
     for width in [1 + max(1, [len(mark) for mark in flatten(marks)])], [r, row] in zip(indices(line[1]), marks)
 ], "\n")
 
-def _columns(line) = _and_one_more(indices(line[1][min(indices(line[1]))]))
+def _columns(line) = if len(line[2]) > 0 then _across(line[2]) else _and_one_more(_across(line[1]))
+
+def _across(grid) = indices(grid[min(indices(grid))])
 
 def _and_one_more(range) = if len(range) = 0 then 1..1 else min(range)..max(range) + 1
 

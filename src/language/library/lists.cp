@@ -1,7 +1,9 @@
 # Lists.
 
 # The items of two lists, in pairs.
-def zip(a, b) = transpose([concat([a]), concat([b])])
+def zip(a, b) = transpose([
+    concat([list]) for list in [a, b] where assert(len(a) = len(b), "the lists differ in length: {len(a)} against {len(b)}")
+])
 
 # Every run of `length` items in a row.
 def windows(list, length) = _runs_of(concat([list]), length)
@@ -10,6 +12,9 @@ def _runs_of(list, length) = [list[i..i + length - 1] for i in 1..len(list) - le
 
 # Every two different items, each pair once.
 def pairs(list) = [[list[i], list[j]] for i in indices(list), j in indices(list) where i < j]
+
+# No two of some lists are equal. `all_different` would take them apart.
+def different_lists(lists) = all(a != b for [a, b] in pairs(lists) where len(a) = len(b))
 
 # The first of each constant that comes more than once.
 def without_repeats(list) = [item for [item, _] in grouped([[item, 0] for item in list])]

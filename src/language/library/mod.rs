@@ -1,7 +1,7 @@
 //! The standard library: what the language can say in its own terms.
 //!
-//! Each item of a file starts with `def` or `let` at the start of a line, and ends at an empty line.
-//! So it can be found without parsing, and a model pays only for the items that it uses.
+//! Each item of a file starts with `def` or `let` at the start of a line, and ends at an empty
+//! line. So it can be found without parsing, and a model pays only for the items that it uses.
 
 const FILES: [(&str, &str); 7] = [
     ("library/grids.cp", include_str!("grids.cp")),

@@ -55,11 +55,13 @@ def renban(grid, places) {
 # The digits read the same from both ends.
 def palindrome(grid, places) = digits(grid, places) = reverse(digits(grid, places))
 
-# In a row or a column, such as `grid[3, ..]`, the digits between the least and the greatest have this total.
+# In a row or a column, such as `grid[3, ..]`, the digits between the 1 and the 9 have this
+# total. In place of the 9 comes the length of the line.
 def sandwich(line, total) {
     let row = flatten(line)
     let is_crust = [digit = 1 or digit = len(row) for digit in row]
-    count(is_crust) = 2
+    count(digit = 1 for digit in row) = 1
+    count(digit = len(row) for digit in row) = 1
     for i in indices(row), j in i + 1..len(row) {
         is_crust[i] and is_crust[j] -> sum(row[i + 1..j - 1]) = total
     }

@@ -1,7 +1,7 @@
 //! Cells that are cut into labelled pieces.
 //!
-//! It is an exact cover. Each way to lay a piece gets a flag, and exactly one is set for each label.
-//! A cell has a label just when a piece of that label lies on it.
+//! It is an exact cover. Each way to lay a piece gets a flag, and exactly one is set for each
+//! label. A cell has a label just when a piece of that label lies on it.
 
 use super::linear::Linear;
 use crate::report::Error;

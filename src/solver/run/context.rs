@@ -15,8 +15,8 @@ pub(super) struct Context {
     pub plan: Plan,
     /// Whether only the number of solutions is wanted.
     pub counts: bool,
-    /// A puzzle of conditions, clauses or global constraints is most often solved soonest by learning. Long
-    /// listings and counts are not, and need depth-first search to share them out.
+    /// A puzzle of conditions, clauses or global constraints is most often solved soonest by
+    /// learning. Long listings and counts are not, and need depth-first search to share them out.
     pub learning_leads: bool,
     /// Each solution that a count visits is put to these.
     pub outsiders: Vec<Arc<Outside>>,

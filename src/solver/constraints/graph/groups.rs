@@ -1,9 +1,9 @@
 //! The total weight of each node's group: the equal nodes that it is joined to.
 //!
 //! A group has at least the weight of the nodes that are known to be in it, and at most that of the
-//! nodes that it can still reach. A neighbour that would make it too heavy stays out, and one that it
-//! cannot do without comes in. Only the groups near a change are looked at, and a reason is either a
-//! group's nodes or the wall round its reach.
+//! nodes that it can still reach. A neighbour that would make it too heavy stays out, and one that
+//! it cannot do without comes in. Only the groups near a change are looked at, and a reason is
+//! either a group's nodes or the wall round its reach.
 
 use super::adjacency::{Adjacency, Visited};
 use crate::report::Error;
@@ -131,7 +131,8 @@ struct Growth {
     /// The nodes to look at in this run, and those whose groups have been.
     pending: Visited,
     done: Visited,
-    /// The group in hand, what one of its neighbours would bring with it, and all that it can reach.
+    /// The group in hand, what one of its neighbours would bring with it, and all that it can
+    /// reach.
     group: Visited,
     beside: Visited,
     reach: Visited,
