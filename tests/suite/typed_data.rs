@@ -37,7 +37,7 @@ fn every_usual_way_of_saving_symbols_gives_the_same_grid() {
         "w,,1\r\n,.,\r\n#,,b\r\n",
         "\"w\";\"\";\"1\"\n.;;\n\"#\";;\"b\"",
         "w\t-\t1\n-\t-\t-\n#\t-\tb",
-        "Puzzle of the day\n\n# by nobody\nw . 1\n. . .\n# . b\n\n",
+        "Puzzle of the day\n\n# by nobody at all\nw . 1\n. . .\n# . b\n\n",
         "+---+---+---+\n| w | . | 1 |\n| . | . | . |\n| # | . | b |\n+---+---+---+",
         "[[\"w\", null, 1], [null, \"-\", \"\"], [\"#\", null, \"B\"]]",
         "{\"p\": [\"w.1\", \"...\", \"#.b\"]}",

@@ -130,7 +130,9 @@ impl Symbols {
             |row: &Row| row.0.text.starts_with("# ") && row.0.words().any(|it| self.is_prose(it));
         let last =
             rows.iter().rfind(|row| !is_remark(row)).map(|row| row.1.clone()).unwrap_or_default();
-        rows.retain(|row| !is_remark(row) || shape.len() > 1 && row.1.len() == last.len());
+        rows.retain(|row| {
+            !is_remark(row) || shape.len() > 1 && row.1.len() == last.len() && row.1[0] == "#"
+        });
         let is_title = |row: &&Row| is_named(row.0.text, name) || self.is_title(&row.1, &last);
         rows.drain(..rows.iter().take_while(is_title).count());
         rows
