@@ -129,12 +129,16 @@ pub(super) struct Solving {
     /// With --count, print the first K solutions too
     #[arg(long, value_name = "K", requires = "count", help_heading = "Solutions")]
     pub show: Option<u64>,
+    /// With --count, stop at N, and print "at least N" if there are that many
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), requires = "count", help_heading = "Solutions")]
+    #[arg(conflicts_with_all = ["shard", "candidates"])]
+    pub up_to: Option<u64>,
     /// Say whether there is exactly one solution; if not, show two and where they differ
     #[arg(short, long, conflicts_with_all = ["all", "most", "count"], help_heading = "Solutions")]
     pub unique: bool,
-    /// Print the values that each variable takes in some solution
+    /// Print the values that each variable takes in some solution; with --count, in how many
     #[arg(long, help_heading = "Solutions")]
-    #[arg(conflicts_with_all = ["all", "most", "count", "unique", "trace", "tree", "svg", "stats"])]
+    #[arg(conflicts_with_all = ["all", "most", "show", "shard", "unique", "trace", "tree", "svg", "stats"])]
     pub candidates: bool,
     /// Solve the model for each puzzle in FILE, as the parameter NAME; a time limit is for each
     #[arg(long, value_name = "NAME=@FILE", value_parser = puzzles, help_heading = "Solutions")]
@@ -153,8 +157,15 @@ pub(super) struct Solving {
     /// The seed for --random, which it implies
     #[arg(long, value_name = "S", help_heading = "Search")]
     pub seed: Option<u64>,
+    /// Like --random, but give every solution the same chance; this counts them first
+    #[arg(long, help_heading = "Search")]
+    #[arg(conflicts_with_all = ["ordered", "count", "unique", "candidates", "shard", "each", "trace", "tree"])]
+    pub uniform: bool,
     #[command(flatten)]
     pub effort: Effort,
+    /// The most memory for counting by states, such as 500M or 8G; this never changes a count [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Search")]
+    pub memory: Option<usize>,
     /// Count without looking for symmetries; this never changes the count
     #[arg(long, help_heading = "Search")]
     pub no_symmetry: bool,
@@ -271,6 +282,20 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("write a time such as 10s, 500ms or 2m")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let text = text.to_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
+    let unit = unit.trim_end_matches('b').trim_end_matches('i');
+    let power =
+        ["k", "m", "g", "t"].into_iter().zip(1..).find(|known| known.0 == unit).map(|it| it.1);
+    // A bare number could be meant as bytes or as megabytes.
+    let bytes = number.zip(power.or((number == Some(0.0)).then_some(0)));
+    bytes
+        .map(|(number, power)| (number * 1024f64.powi(power)) as usize)
+        .ok_or("write a size with its unit, such as 500M or 8G")
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {

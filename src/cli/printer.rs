@@ -11,12 +11,12 @@ use super::flags::Solving;
 use super::terminal::say;
 use super::watchdog::{cause_of_stop, status_of_stop};
 use crate::language::compile::Program;
-use crate::output::{Json, Look, Spaced, Verdict};
+use crate::output::{Look, Spaced, Stencil, Verdict};
 use crate::report::{Error, plural};
 use crate::solver::engine::Assignment;
 use crate::solver::run::{Ending, Summary};
 use crate::solver::search::{Options, Statistics};
-use crate::tools::candidates;
+use crate::tools::{Candidates, Census, candidates};
 
 /// How many differences between two solutions `--unique` lists.
 const MAX_DIFFERENCES: usize = 20;
@@ -34,6 +34,14 @@ pub(super) struct PuzzleNumber {
     pub line: usize,
 }
 
+#[derive(Serialize)]
+struct Placed<T> {
+    #[serde(flatten)]
+    place: Option<PuzzleNumber>,
+    #[serde(flatten)]
+    fields: T,
+}
+
 pub(super) struct Printer<'a> {
     pub flags: &'a Solving,
     pub out: &'a mut dyn Write,
@@ -42,6 +50,7 @@ pub(super) struct Printer<'a> {
     /// Whether the last solution took several lines, and so needs an empty one after it.
     is_multiline: bool,
     pub first_two: Vec<Assignment>,
+    stencil: Option<Stencil>,
 }
 
 /// `given` are the variables that are clues, besides those that the program knows of.
@@ -55,17 +64,18 @@ pub(super) fn look(program: &Program, given: impl Iterator<Item = usize>) -> Loo
 
 impl<'a> Printer<'a> {
     pub fn new(flags: &'a Solving, start: Instant, out: &'a mut dyn Write) -> Self {
-        Printer { flags, out, place: None, start, is_multiline: false, first_two: Vec::new() }
+        Printer {
+            flags,
+            out,
+            place: None,
+            start,
+            is_multiline: false,
+            first_two: Vec::new(),
+            stencil: None,
+        }
     }
 
     pub fn json(&mut self, fields: impl Serialize) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Placed<T> {
-            #[serde(flatten)]
-            place: Option<PuzzleNumber>,
-            #[serde(flatten)]
-            fields: T,
-        }
         writeln!(self.out, "{}", Spaced::text(&Placed { place: self.place, fields }))
     }
 
@@ -75,17 +85,10 @@ impl<'a> Printer<'a> {
         look: &Look,
         values: &Assignment,
     ) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Record<'a> {
-            solution: Json<'a>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            objective: Option<i64>,
-        }
         self.first_two.extend((self.first_two.len() < 2).then(|| values.clone()));
         if self.flags.json {
-            let objective =
-                program.model().objective.map(|objective| values.value(objective.value));
-            return self.json(Record { solution: program.solution_json(values), objective });
+            let new = || Stencil::new(program, |fields| Placed { place: self.place, fields });
+            return self.out.write_all(self.stencil.get_or_insert_with(new).fill(program, values));
         }
         let text = program.text_with(values, look);
         let has_gap = std::mem::replace(&mut self.is_multiline, text.lines().nth(1).is_some());
@@ -146,7 +149,8 @@ impl<'a> Printer<'a> {
         }
         if flags.stats {
             self.out.flush()?;
-            let Statistics { nodes, failures, learned, restarts, moves } = summary.statistics;
+            let Statistics { nodes, failures, learned, restarts, moves, states, .. } =
+                summary.statistics;
             say(format_args!(
                 "solutions: {}\nnodes: {nodes}\nfailures: {failures}",
                 summary.solutions
@@ -155,10 +159,17 @@ impl<'a> Printer<'a> {
                 ("clauses learned", learned),
                 ("restarts", restarts),
                 ("local search moves", moves),
+                ("states", states),
             ];
             rare.iter()
                 .filter(|it| it.1 > 0)
                 .for_each(|(name, count)| say(format_args!("{name}: {count}")));
+            if let techniques @ [_, ..] = &summary.statistics.techniques()[..]
+                && (flags.count || flags.all && techniques != ["search"])
+            {
+                let verb = if flags.count { "counted" } else { "listed" };
+                say(format_args!("{verb} by: {}", techniques.join(", ")));
+            }
             if let Some((order, is_whole)) = symmetries {
                 say(format_args!(
                     "symmetry group order: {}{order}",
@@ -177,7 +188,11 @@ impl<'a> Printer<'a> {
     }
 
     pub fn candidates(&mut self, program: &Program, options: &Options) -> Result<u8, Error> {
-        let found = candidates(program.model(), options)?;
+        let model = program.model();
+        let found = match self.flags.count.then(|| Census::new(model, options)?.candidates()) {
+            Some(Err(Error::Stopped { .. })) => Candidates::unknown(model),
+            found => found.unwrap_or_else(|| candidates(model, options))?,
+        };
         match found.status {
             _ if self.flags.json => self.json(found.record(program))?,
             Verdict::Satisfiable => write!(self.out, "{}", found.text(program))?,
@@ -204,7 +219,7 @@ fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
     let optimum =
         summary.objective.filter(|_| !flags.count).map(|best| format!("optimal objective: {best}"));
     let verdict = match summary.ending {
-        Ending::CutShort if flags.count => Some(format!("at least {found}")),
+        Ending::CutShort | Ending::Enough if flags.count => Some(format!("at least {found}")),
         _ if flags.count => Some(found.to_string()),
         Ending::CutShort if *found == 0 => {
             Some(format!("unknown: {cause} before any solution was found"))

@@ -16,9 +16,9 @@ use super::watchdog::{LOADING_PATIENCE, promptly, signal, status_of_stop};
 use crate::language::compile::{Program, Template};
 use crate::output::Tree;
 use crate::report::{Count, Error};
-use crate::solver::run::{Ending, Event, Query, Run, Solver};
+use crate::solver::run::{Ending, Event, Query, Run, Solver, Summary};
 use crate::solver::search::{Options, Order, Trace};
-use crate::tools::{Batch, BatchEntry};
+use crate::tools::{Batch, BatchEntry, Census};
 
 /// The work between two looks at the output: a few milliseconds.
 const STEP: u64 = 1_000_000;
@@ -46,6 +46,8 @@ pub(super) fn solve(
     program.warnings().iter().for_each(say_report);
     if flags.candidates {
         return printer.candidates(program, &options);
+    } else if let (true, Order::Random(seed)) = (flags.uniform, options.order) {
+        return draw(program, &options, seed, &mut printer);
     }
     let run = Solver::new(program.model()).options(options).start(query(flags))?;
     follow(program, Box::leak(Box::new(run)), &mut printer)
@@ -54,18 +56,23 @@ pub(super) fn solve(
 fn options(flags: &Solving, effort: Effort) -> Options {
     let order = match flags.seed {
         Some(seed) => Order::Random(seed),
-        None if flags.random => Order::Random(draw_seed()),
+        None if flags.random || flags.uniform => Order::Random(draw_seed()),
         None if flags.ordered => Order::Dictionary,
         None if flags.free => Order::Free,
         None => Order::Model,
     };
     let trace =
         (flags.trace || flags.tree.is_some()).then(|| Arc::new(Trace::new(flags.tree.is_some())));
-    Options { order, symmetry: !flags.no_symmetry, shard: flags.shard, trace, ..effort.start() }
+    let usual = effort.start();
+    let memory = flags.memory.unwrap_or(usual.memory);
+    Options { order, symmetry: !flags.no_symmetry, memory, shard: flags.shard, trace, ..usual }
 }
 
 fn query(flags: &Solving) -> Query {
     match flags {
+        Solving { up_to: Some(cap), show, .. } => {
+            Query::first(show.unwrap_or(0)).and_count_up_to(*cap)
+        }
         Solving { count: true, show, .. } => Query::first(show.unwrap_or(0)).and_count(),
         Solving { unique: true, .. } => Query::first(2),
         Solving { most: None, all: true, .. } => Query::ALL,
@@ -114,17 +121,53 @@ fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result
         summary.solutions = Count(UBig::ONE);
     }
     printer.differences(program)?;
-    match (&flags.svg, printer.first_two.first()) {
-        (Some(path), Some(values)) => save(path, &program.svg(values))?,
+    save_picture(program, printer)?;
+    flags.tree.iter().zip(tree).try_for_each(|(path, tree)| save(path, &tree.finish()))?;
+    let has_symmetries =
+        flags.stats && flags.count && !flags.no_symmetry && summary.ending != Ending::CutShort;
+    printer.summary(&summary, has_symmetries.then(|| run.symmetries()).flatten())
+}
+
+/// Prints solutions that are drawn with equal chances.
+fn draw(
+    program: &Program,
+    options: &Options,
+    seed: u64,
+    printer: &mut Printer<'_>,
+) -> Result<u8, Error> {
+    let census = match Census::new(program.model(), options) {
+        Err(Error::Stopped { .. }) => return printer.nothing(),
+        census => census?,
+    };
+    let (look, most) = (look(program, [].into_iter()), query(printer.flags).most);
+    let (mut summary, mut drawn) = (census.summary().clone(), 0u64);
+    for values in census.draws(seed) {
+        match values {
+            Err(Error::Stopped { .. }) => summary.ending = Ending::CutShort,
+            values => {
+                printer.solution(program, &look, &values?)?;
+                drawn += 1;
+            }
+        }
+        if drawn == most {
+            summary.ending =
+                if summary.solutions == drawn { Ending::Complete } else { Ending::Enough };
+            break;
+        }
+    }
+    save_picture(program, printer)?;
+    printer.summary(&Summary { solutions: Count(drawn.into()), ..summary }, None)
+}
+
+fn save_picture(program: &Program, printer: &Printer<'_>) -> Result<(), Error> {
+    match (&printer.flags.svg, printer.first_two.first()) {
+        (Some(path), Some(values)) => return save(path, &program.svg(values)),
         (Some(path), None) => {
             say(format_args!("warning: there is no solution to draw in {}", path.display()))
         }
         (None, _) => {}
     }
-    flags.tree.iter().zip(tree).try_for_each(|(path, tree)| save(path, &tree.finish()))?;
-    let has_symmetries =
-        flags.stats && flags.count && !flags.no_symmetry && summary.ending != Ending::CutShort;
-    printer.summary(&summary, has_symmetries.then(|| run.symmetries()).flatten())
+    Ok(())
 }
 
 /// Writes a new file and renames it, so that a failure leaves the old one whole.

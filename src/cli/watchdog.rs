@@ -12,7 +12,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::report::{Error, Stop};
-use crate::solver::run::threads::lock;
+use crate::solver::threads::lock;
 
 const POLL: Duration = Duration::from_millis(10);
 /// Once the stop has come: how long a reader may take over one write, and how long any other work

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use dashu_int::UBig;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Number;
 
@@ -15,6 +16,9 @@ use crate::solver::search::{Shard, Statistics};
 pub(crate) struct Spaced;
 
 impl Spaced {
+    /// Stands for a [`Json::Hole`]. JSON escapes it anywhere else.
+    pub const HOLE: char = '\0';
+
     pub fn text(value: &impl Serialize) -> String {
         let mut writer = serde_json::Serializer::with_formatter(Vec::with_capacity(256), Spaced);
         value.serialize(&mut writer).expect("every key is a string");
@@ -39,6 +43,10 @@ impl serde_json::ser::Formatter for Spaced {
         self.begin_array_value(out, is_first)
     }
 
+    fn write_byte_array<W: Write + ?Sized>(&mut self, out: &mut W, _: &[u8]) -> io::Result<()> {
+        write!(out, "{}", Spaced::HOLE)
+    }
+
     fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         out.write_all(b": ")
     }
@@ -48,10 +56,23 @@ impl serde_json::ser::Formatter for Spaced {
 #[serde(untagged)]
 pub(crate) enum Json<'a> {
     Integer(i64),
+    Count(Number),
+    /// In a stencil, the place of a value. No other JSON here has bytes.
+    Hole(#[serde(serialize_with = "as_bytes")] ()),
     Bool(bool),
     Name(&'a str),
     List(Vec<Json<'a>>),
     Object(#[serde(serialize_with = "as_map")] Vec<(&'a str, Json<'a>)>),
+}
+
+impl Json<'_> {
+    pub fn count(count: &UBig) -> Json<'static> {
+        Json::Count(count.to_string().parse().expect("these are the digits of a number"))
+    }
+}
+
+fn as_bytes<S: Serializer>((): &(), serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(&[])
 }
 
 fn as_map<S: Serializer>(fields: &[(&str, Json<'_>)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -61,11 +82,7 @@ fn as_map<S: Serializer>(fields: &[(&str, Json<'_>)], serializer: S) -> Result<S
 impl Program {
     /// A solution as a JSON object with every `var`, whatever `show` says.
     pub fn json(&self, values: &Assignment) -> String {
-        Spaced::text(&self.solution_json(values))
-    }
-
-    pub(crate) fn solution_json(&self, values: &Assignment) -> Json<'_> {
-        self.variables_json(|var, kind| self.value_json(values.plain[var], kind))
+        Spaced::text(&self.variables_json(|var, kind| self.value_json(values.plain[var], kind)))
     }
 
     pub(crate) fn value_json(&self, value: i64, kind: Kind) -> Json<'_> {

@@ -2,6 +2,7 @@
 
 mod json;
 mod layout;
+mod stencil;
 mod svg;
 mod text;
 mod tree;
@@ -9,4 +10,5 @@ mod tree;
 pub use json::Verdict;
 pub(crate) use json::{Json, ShardRecord, Spaced, SummaryRecord};
 pub(crate) use layout::{Look, Printed};
+pub(crate) use stencil::Stencil;
 pub(crate) use tree::Tree;

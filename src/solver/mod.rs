@@ -9,4 +9,5 @@ pub(crate) mod presolve;
 pub(crate) mod run;
 pub(crate) mod search;
 pub mod testkit;
+pub(crate) mod threads;
 pub(crate) mod tuning;

@@ -155,6 +155,21 @@ thresholds! {
     /// Search gets one part in this many of a sweep's expected work, and so does planning.
     sweep_trial: f64 = 24.0, 1..=24;
 
+    // Counting by states.
+
+    /// The most moves in the tables of one constraint. A larger one keeps its reader's residue.
+    max_moves: usize = 4_096, 0..=4_096;
+    /// An independent part with fewer variables is not worth a cache.
+    least_part: usize = 4, 1..=3;
+    /// About how many words of successors one thread works out at a time.
+    batch: usize = 1 << 15, 1..=200;
+    /// How much of a count's work the states get while they seem to be the slower way.
+    states_share: f64 = 0.03, 0..=8;
+    /// The work that a diagram of all the solutions gets, besides that in proportion to them.
+    diagram_work: u64 = 5_000_000, 0..=1_000_000;
+    /// Without one, a fair draw halves the solutions until this few are left, and lists those.
+    max_listed: u64 = 500, 1..=10;
+
     // Symmetry.
 
     /// A variable with more values never moves.
@@ -191,6 +206,22 @@ pub(crate) enum Route {
     SweepDonation,
     Symmetry,
     Shard,
+    /// A count by states ended first.
+    States,
+    /// A constraint took part as tables of moves, or by its reader's residues.
+    Automata,
+    Residues,
+    /// A state had several members, for several values of its helpers.
+    HelperSets,
+    StateParts,
+    FullLayer,
+    FullCache,
+    SharedLayer,
+    Cover,
+    CoverDonation,
+    /// A sweep or an exact cover took over a listing.
+    FastListing,
+    Diagram,
 }
 
 impl Tuning {

@@ -11,9 +11,9 @@ use crate::language::compile::{Board, ClueSource, Clues, Program, Request, Templ
 use crate::language::data::{self, Entries, Entry};
 use crate::report::{Error, Report, Stop};
 use crate::solver::model::Model;
-use crate::solver::run::threads::{self, lock};
 use crate::solver::run::{Incremental, Query, Run};
 use crate::solver::search::Options;
+use crate::solver::threads::{self, lock};
 
 /// How many puzzles each thread gets in one round, at first and at most.
 const ROUNDS: [usize; 2] = [2, 512];

@@ -3,14 +3,15 @@
 //! Each question asks for a solution with a value that none so far has, so there are at most two
 //! for each candidate, however many solutions there are.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use dashu_int::UBig;
 use serde::Serialize;
 
 use crate::language::compile::{Kind, Program};
 use crate::output::{Json, Look, Printed, Spaced, Verdict};
-use crate::report::{Error, limits};
+use crate::report::{Count, Error, limits};
 use crate::solver::engine::{Assignment, IntSet, Structure, Var};
 use crate::solver::model::Model;
 use crate::solver::presolve::settled;
@@ -22,6 +23,8 @@ use crate::solver::search::Options;
 pub struct Candidates {
     /// By variable. They are all empty if there is no solution, and so is that of a helper.
     values: Vec<BTreeSet<i64>>,
+    /// From a census: how many solutions have each of those values, and how many there are.
+    counts: Option<(Vec<BTreeMap<i64, UBig>>, Count)>,
     /// Whether there is a solution.
     pub status: Verdict,
     /// Whether no value is missing.
@@ -37,15 +40,55 @@ pub struct Candidates {
 /// # Ok::<(), cpsolve::Error>(())
 /// ```
 pub fn candidates(model: &Model, options: &Options) -> Result<Candidates, Error> {
-    let values = vec![BTreeSet::new(); model.domains.len()];
-    let mut found = Candidates { values, status: Verdict::Unknown, is_complete: false };
+    let mut found = Candidates::unknown(model);
     match found.find(model, &options.started()) {
         Err(Error::Stopped { .. }) => Ok(found),
         result => result.map(|()| Candidates { is_complete: true, ..found }),
     }
 }
 
+/// Past this many solutions, a count is too long to read in a grid.
+const MAX_SPELT: u64 = 999_999_999;
+
+/// A count as text, or else its percentage of a long total. Only none is 0%, and only all is 100%.
+fn share_text(count: &UBig, total: &UBig) -> String {
+    if *total <= MAX_SPELT.into() {
+        return count.to_string();
+    }
+    match u16::try_from((count * 2_000u16 + total) / (total * 2u8)).unwrap_or(0) {
+        _ if count.is_zero() => "0%".into(),
+        _ if count == total => "100%".into(),
+        0 => "<0.1%".into(),
+        1_000 => ">99.9%".into(),
+        tenths => format!("{}.{}%", tenths / 10, tenths % 10),
+    }
+}
+
 impl Candidates {
+    pub(crate) fn unknown(model: &Model) -> Candidates {
+        let values = vec![BTreeSet::new(); model.domains.len()];
+        Candidates { values, counts: None, status: Verdict::Unknown, is_complete: false }
+    }
+
+    pub(super) fn counted(counts: Vec<BTreeMap<i64, UBig>>, total: Count) -> Candidates {
+        let values = counts.iter().map(|counts| counts.keys().copied().collect()).collect();
+        Candidates {
+            values,
+            status: Verdict::new(total != 0, true),
+            counts: Some((counts, total)),
+            is_complete: true,
+        }
+    }
+
+    /// The number of solutions in which `x` has this value, if they came from a
+    /// [`Census`](super::Census).
+    pub fn solutions_with(&self, x: Var, value: i64) -> Option<Count> {
+        let mut counts = self.counts.as_ref()?.0.get(x.index())?.iter();
+        Some(Count(
+            counts.find(|it| x.apply(*it.0) == value).map(|it| it.1.clone()).unwrap_or_default(),
+        ))
+    }
+
     /// Those of one variable, in ascending order.
     pub fn of(&self, x: Var) -> Vec<i64> {
         let values = self.values.get(x.index()).into_iter().flatten();
@@ -53,8 +96,22 @@ impl Candidates {
     }
 
     /// Every `var` of the program that they were found for. A grid of single digits gets pencil
-    /// marks such as `137`.
+    /// marks such as `137`. With counts, each value has its own, and a Boolean that of `true`.
     pub fn text(&self, program: &Program) -> String {
+        if let Some((counts, total)) = &self.counts {
+            let text = program.variables_text(&Look::default(), |var, kind| {
+                let share =
+                    |value| share_text(counts[var].get(&value).unwrap_or(&UBig::ZERO), &total.0);
+                let pair = |&value: &i64| {
+                    format!("{}: {}", kind.show(value, &program.enums), share(value))
+                };
+                Printed::Cell(match kind {
+                    Kind::Bool => share(1),
+                    _ => format!("{{{}}}", Vec::from_iter(counts[var].keys().map(pair)).join(", ")),
+                })
+            });
+            return format!("{text}of {total} solution{}\n", if *total == 1 { "" } else { "s" });
+        }
         let mut is_digits = vec![false; self.values.len()];
         for output in program.outputs.values().filter(|output| output.dimensions.len() > 1) {
             let mut all = self.values[output.cells()].iter().flatten();
@@ -70,7 +127,8 @@ impl Candidates {
         })
     }
 
-    /// The same as a JSON object, with `candidates`, `status` and `complete`.
+    /// The same as a JSON object, with `candidates`, `status` and `complete`. With counts, it also
+    /// has `counts` in the shape of `candidates`, and `solutions`.
     pub fn json(&self, program: &Program) -> String {
         Spaced::text(&self.record(program))
     }
@@ -79,6 +137,10 @@ impl Candidates {
         #[derive(Serialize)]
         struct Record<'a> {
             candidates: Json<'a>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            counts: Option<Json<'a>>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            solutions: Option<Json<'a>>,
             status: Verdict,
             complete: bool,
         }
@@ -87,6 +149,12 @@ impl Candidates {
         };
         Record {
             candidates: program.variables_json(list),
+            counts: self.counts.as_ref().map(|(counts, _)| {
+                program.variables_json(|var, _| {
+                    Json::List(counts[var].values().map(Json::count).collect())
+                })
+            }),
+            solutions: self.counts.as_ref().map(|(_, total)| Json::count(&total.0)),
             status: self.status,
             complete: self.is_complete,
         }

@@ -2,12 +2,14 @@
 
 mod batch;
 mod candidates;
+mod census;
 mod explain;
 mod generate;
 mod merge;
 
 pub use batch::{Batch, BatchEntry};
 pub use candidates::{Candidates, candidates};
+pub use census::Census;
 pub use explain::{Blamed, Caller, Explanation, explain};
 pub use generate::{Generator, Puzzle};
 pub use merge::merge;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::linear::Linear;
 use crate::report::Error;
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, IntSet, Propagator, Relation, Setup, Status, Var,
-    Wake, Why,
+    Assignment, Conflict, Constraint, Domains, IntSet, Propagator, Reader, Reading, Relation,
+    Setup, Status, Tie, Var, Wake, Why,
 };
 
 /// Each of some values occurs as often as its count says. Other values are free.
@@ -57,6 +57,50 @@ impl Constraint for Cardinality {
             )
             .post(setup);
         }
+    }
+
+    /// The residue has a half word for each value: how often it has come, less its count once that
+    /// is read.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (length, order) = (self.xs.len(), reading.order().to_vec());
+        let values = Vec::from_iter(self.counts.iter().map(|count| count.0));
+        // For each turn and value, the balances from which the later turns can come to 0.
+        let (mut goals, mut goal) = (Vec::new(), vec![(0i64, 0i64); values.len()]);
+        (length < 1 << 30 && length.saturating_mul(values.len()) < 1 << 22).then_some(())?;
+        for &place in order.iter().rev() {
+            goals.push(goal.clone());
+            for (at, (goal, &value)) in goal.iter_mut().zip(&values).enumerate() {
+                if place == length + at {
+                    let (min, max) = reading.bounds(place);
+                    *goal = (goal.0.saturating_add(min), goal.1.saturating_add(max));
+                } else if place < length && reading.domain(place).contains(value) {
+                    goal.0 = goal.0.saturating_sub(1);
+                }
+            }
+        }
+        goals.reverse();
+        Some(Reader::new(values.len().div_ceil(2), move |turn, value, residue| {
+            let balances: &mut [i32] = bytemuck::cast_slice_mut(residue);
+            match order[turn].checked_sub(length) {
+                Some(_) if !(0..=length as i64).contains(&value) => return false,
+                Some(at) => balances[at] -= value as i32,
+                None => balances
+                    .iter_mut()
+                    .zip(&values)
+                    .for_each(|it| *it.0 += i32::from(*it.1 == value)),
+            }
+            balances
+                .iter()
+                .zip(&goals[turn])
+                .all(|(&it, goal)| (goal.0..=goal.1).contains(&it.into()))
+        }))
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        let places = self.xs.len()..reading.order().len();
+        let balances =
+            places.map(|at| reading.bounds(at).1.clamp(0, self.xs.len() as i64) as f64 + 1.0);
+        vec![Tie::new(0..reading.order().len(), balances.product())]
     }
 }
 

@@ -5,9 +5,11 @@
 
 use super::all_different::AllDifferent;
 use super::lists::{indices, position};
+use super::successors;
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
-    Assignment, Cell, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Var, Wake,
+    Assignment, Cell, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading, Setup,
+    Status, Tie, Var, Wake,
 };
 
 /// Following `next` from any index makes one cycle through them all.
@@ -58,6 +60,14 @@ impl Constraint for Circuit {
         if count > 3 {
             setup.add(Reach { circuit: self.clone(), arcs: Vec::new() }, Wake::Domain, &self.next);
         }
+    }
+
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        successors::reader(self.first, false, reading)
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        successors::ties(self.first, reading)
     }
 }
 

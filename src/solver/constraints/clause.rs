@@ -1,6 +1,8 @@
 //! At least one of some atoms holds. The engine propagates it fully, with watched literals.
 
-use crate::solver::engine::{Assignment, Atom, Constraint, Setup, Structure, Var};
+use crate::solver::engine::{
+    Assignment, Atom, Constraint, Reader, Reading, Setup, Structure, Tie, Var,
+};
 
 /// At least one of the atoms holds.
 #[derive(Clone, Debug)]
@@ -28,6 +30,19 @@ impl Constraint for Clause {
 
     fn structure(&self) -> Structure<'_> {
         Structure::Clause(&self.0)
+    }
+
+    /// The residue is whether an atom has held.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let atoms = Vec::from_iter(reading.order().iter().map(|&place| self.0[place]));
+        Some(Reader::new(1, move |turn, value, residue| {
+            residue[0] |= u64::from(atoms[turn].about_value(atoms[turn].var(), value));
+            residue[0] == 1 || turn + 1 < atoms.len()
+        }))
+    }
+
+    fn ties(&self, _: &Reading) -> Vec<Tie> {
+        vec![Tie::new(0..self.0.len(), 2.0)]
     }
 }
 

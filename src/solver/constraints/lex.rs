@@ -1,9 +1,11 @@
 //! Dictionary order of two lists. It prunes the first place that is not forced equal, strictly if
 //! the rest would then be out of order, which is all that can be pruned.
 
+use super::sequence;
 use crate::report::Error;
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake, Why,
+    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status, Tie,
+    Var, Wake, Why,
 };
 
 /// One list comes before another in dictionary order.
@@ -41,6 +43,26 @@ impl Constraint for Lex {
 
     fn post(&self, setup: &mut Setup<'_>) {
         setup.add(self.clone(), Wake::Bounds, &self.scope());
+    }
+
+    /// The residue is whether the order is decided, and otherwise the first value of a pair.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (last, is_strict) = (2 * self.pairs.len() - 1, self.is_strict);
+        Some(sequence::reader(2, reading, move |place, value, residue| {
+            if residue[0] == 1 {
+                return true;
+            } else if place % 2 == 0 {
+                residue[1] = value as u64;
+                return true;
+            }
+            let first = std::mem::take(&mut residue[1]) as i64;
+            residue[0] = u64::from(first < value);
+            first < value || first == value && !(is_strict && place == last)
+        }))
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        sequence::ties(2.0, reading)
     }
 }
 

@@ -1,7 +1,8 @@
 //! A variable is the greatest of some others, by bounds.
 
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake,
+    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status, Tie,
+    Var, Wake,
 };
 
 /// A variable equals the greatest of some others. For the least, negate them all.
@@ -29,6 +30,34 @@ impl Constraint for Maximum {
 
     fn post(&self, setup: &mut Setup<'_>) {
         setup.add(self.clone(), Wake::Bounds, &self.scope());
+    }
+
+    /// Until `top` is read, the residue is how far the greatest value is above the least that `top`
+    /// could be, if it is not below. After that it is `top`, and whether it has been met.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (last, top) = (self.xs.len(), reading.turn(self.xs.len()));
+        let floor = reading.bounds(last).0;
+        let reader = Reader::new(2, move |turn, value, residue| {
+            let (is_met, known) = (residue[0] == 1, floor.wrapping_add_unsigned(residue[1]));
+            if turn == top || turn < top && value >= known {
+                residue[1] = value.abs_diff(floor);
+                residue[0] = u64::from(turn < top || is_met && value == known);
+            } else if turn > top {
+                residue[0] |= u64::from(value == known);
+            }
+            let fits = turn < top || if turn == top { value >= known } else { value <= known };
+            fits && (turn < last || residue[0] == 1)
+        });
+        Some(reader.within(move |turn, residue| match floor.wrapping_add_unsigned(residue[1]) {
+            known if turn == top && top == last => known..=known,
+            known if turn > top => i64::MIN..=known,
+            _ => i64::MIN..=i64::MAX,
+        }))
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        let (min, max) = reading.bounds(self.xs.len());
+        vec![Tie::new(0..=self.xs.len(), max.abs_diff(min) as f64 + 2.0)]
     }
 }
 

@@ -7,6 +7,7 @@ mod circuit;
 mod clause;
 mod conditional;
 mod element;
+mod frontier;
 mod graph;
 mod inverse;
 mod lex;
@@ -18,7 +19,9 @@ mod power;
 mod product;
 mod regular;
 mod scheduling;
+mod sequence;
 mod subcircuit;
+mod successors;
 mod table;
 mod tiling;
 

@@ -5,11 +5,14 @@
 //! first. Sets of states are bits, and all the moves that shift bits alike are made at once.
 
 use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
+use super::sequence;
 use crate::report::Error;
 use crate::solver::engine::{
-    Assignment, Atom, Conflict, Constraint, Domains, IntSet, Priority, Propagator, Setup, Status,
-    Var, Wake, Why,
+    Assignment, Atom, Conflict, Constraint, Domains, IntSet, Priority, Propagator, Reader, Reading,
+    Setup, Status, Tie, Var, Wake, Why,
 };
 
 /// The moves on one symbol from the states `mask` in the word `from`, to the word `to`.
@@ -149,6 +152,30 @@ impl Constraint for Regular {
             Wake::Domain,
             &self.xs,
         );
+    }
+
+    /// The residue is the states that can have been reached, and can still lead to acceptance.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (words, mut layers) = (self.accepting.len(), Vec::new());
+        self.look_back(&mut layers, |place, symbol| reading.domain(place).contains(symbol));
+        let symbols = IndexMap::<_, _, FxBuildHasher>::from_iter(self.symbols.iter().cloned());
+        Some(sequence::reader(words, reading, move |place, value, states| {
+            states[0] |= u64::from(place == 0);
+            let before = SmallVec::<[u64; 4]>::from_slice(states);
+            states.fill(0);
+            symbols.get(&value).inspect(|shifts| advance(shifts, &before, states));
+            states
+                .iter_mut()
+                .zip(&layers[(place + 1) * words..])
+                .for_each(|(it, alive)| *it &= alive);
+            states.iter().any(|&word| word != 0)
+        }))
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        let mut states = vec![0u64; self.accepting.len()];
+        self.symbols.iter().flat_map(|it| &it.1).for_each(|shift| states[shift.from] |= shift.mask);
+        sequence::ties(states.iter().map(|word| f64::from(word.count_ones())).sum(), reading)
     }
 }
 

@@ -5,8 +5,10 @@
 
 use super::all_different::AllDifferent;
 use super::lists::{indices, position};
+use super::successors;
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake, Why,
+    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status, Tie,
+    Var, Wake, Why,
 };
 
 /// The indices that are not their own successors form one cycle, unless there are none.
@@ -43,6 +45,14 @@ impl Constraint for Subcircuit {
         self.next.iter().for_each(|&x| setup.restrict(x, &nodes));
         AllDifferent::new(self.next.iter().copied()).post(setup);
         setup.add(self.clone(), Wake::Domain, &self.next);
+    }
+
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        successors::reader(self.first, true, reading)
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        successors::ties(self.first, reading)
     }
 }
 

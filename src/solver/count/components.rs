@@ -20,7 +20,7 @@ pub(crate) struct Component {
 /// stop comes, the product is 0, which is a lower bound.
 pub(crate) fn components(model: &Model) -> (UBig, Vec<Component>) {
     let is_open = |var: &usize| model.domains[*var].len() > 1;
-    let mut values = Assignment::new(model.domains.iter().map(lowest).collect());
+    let mut values = model.lowest();
     let (mut partition, mut anchors) = (Partition::new(model.domains.len()), Vec::new());
     for constraint in model.stop.until_due(&model.constraints) {
         let mut open = constraint.scope().into_iter().map(|x| x.index()).filter(is_open);
@@ -52,10 +52,6 @@ pub(crate) fn components(model: &Model) -> (UBig, Vec<Component>) {
         return (UBig::ZERO, Vec::new());
     }
     (factors.into_iter().map(|(factor, times)| UBig::from(factor).pow(times)).product(), left)
-}
-
-fn lowest(domain: &IntSet) -> i64 {
-    domain.bounds().map_or(0, |bounds| bounds.0)
 }
 
 impl Component {
@@ -90,7 +86,7 @@ impl Component {
         let domain = |(var, domain): (usize, &IntSet)| match domain.len() > 1
             && self.vars.binary_search(&var).is_err()
         {
-            true => [lowest(domain)].into(),
+            true => [domain.nth(0)].into(),
             false => domain.clone(),
         };
         Model {

@@ -1,9 +1,15 @@
-//! Ways to count solutions without visiting each.
+//! Ways to count solutions without visiting each, and to list them faster than search does.
 
 mod components;
+mod cover;
+mod states;
 mod sweep;
 mod symmetry;
+mod walker;
 
 pub(crate) use components::{Component, components};
+pub(crate) use cover::exact_cover;
+pub(crate) use states::{Diagram, Progress, StatePlan, States, Union};
 pub(crate) use sweep::{Sweep, SweepPlan};
 pub(crate) use symmetry::{Branch, Symmetries};
+pub(crate) use walker::Walker;

@@ -14,6 +14,7 @@ use super::int_set::IntSet;
 use super::log::Cause;
 use super::propagation::{Engine, Slot};
 use super::propagator::{Fenced, Priority, Propagator, Wake};
+use super::reader::{Reader, Reading, Tie};
 use super::structure::Structure;
 use super::var::{Atom, Var};
 use super::within::Within;
@@ -41,6 +42,19 @@ pub trait Constraint: Any + Debug + Send + Sync {
     /// search know. No symmetry moves the variables of an opaque constraint.
     fn structure(&self) -> Structure<'_> {
         Structure::Opaque
+    }
+
+    /// For counting by states: an automaton that reads the variables in the given order, and keeps
+    /// only what the constraint's future depends on. With none, a count keeps all their values.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let _ = reading;
+        None
+    }
+
+    /// Which variables a count should read close together, and how much the reader remembers in
+    /// between. The order of `reading` means nothing here.
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        vec![Tie::new(0..reading.order().len(), f64::INFINITY)]
     }
 }
 

@@ -7,15 +7,18 @@ use std::cell::Cell;
 use std::fmt;
 use std::sync::{Arc, Once};
 
+use rustc_hash::FxHashMap;
+
 use super::assignment::Assignment;
 use super::constraint::{Constraint, Setup};
 use super::fence::Fence;
 use super::int_set::IntSet;
+use super::reader::{Reader, Reading, Tie};
 use super::structure::Structure;
 use super::var::Var;
 
-/// On how many assignments a structure is compared with `holds` before a search: all, if it has no
-/// more. The solutions that the search visits are then compared too.
+/// On how many assignments a structure or a reader is compared with `holds` before it is used: all, if it
+/// has no more. The solutions that the search visits are then compared too.
 const SAMPLES: u128 = 256;
 
 thread_local! {
@@ -78,25 +81,40 @@ impl Outside {
     /// Notes a fault if its structure is seen to mean something else. Counting may go by that
     /// alone.
     pub fn sample(&self, domains: &[IntSet]) {
-        let (vars, structure) = (&self.fence.vars, self.structure());
-        let count = vars.iter().map(|&var| domains[var].len()).fold(1, u128::saturating_mul);
+        self.sampling.call_once(|| {
+            let structure = self.structure();
+            let accepts =
+                |values: &Assignment| self.fence.guard("structure", || structure.holds(values))?;
+            self.compare("`structure`", |var| domains[var].clone(), accepts);
+        });
+    }
+
+    /// Notes a fault if some part of it is seen to disagree with `holds`.
+    fn compare(
+        &self,
+        part: &str,
+        domain: impl Fn(usize) -> IntSet,
+        accepts: impl Fn(&Assignment) -> Option<bool>,
+    ) {
+        let domains = Vec::from_iter(self.fence.vars.iter().map(|&var| (var, domain(var))));
+        let count = domains.iter().map(|it| it.1.len()).fold(1, u128::saturating_mul);
         let mut random = fastrand::Rng::with_seed(0);
         let mut compare = |mut number: u128| {
-            let pick = |&var: &usize| {
-                let (length, domain) = (domains[var].len(), &domains[var]);
+            let pick = |(var, domain): &(usize, IntSet)| {
+                let length = domain.len();
                 let rank = if count <= SAMPLES { number % length } else { random.u128(..length) };
                 number /= length;
-                (var, domain.nth(rank))
+                (*var, domain.nth(rank))
             };
-            let values = Assignment::scoped(vars.iter().map(pick).collect());
-            let accepts = self.fence.guard("structure", || structure.holds(&values))??;
+            let values = Assignment::scoped(domains.iter().map(pick).collect());
+            let accepts = accepts(&values)?;
             let agrees = accepts == self.holds(&values);
             agrees.then_some(()).or_else(|| {
-                self.disagree("`structure`", accepts, &values);
+                self.disagree(part, accepts, &values);
                 None
             })
         };
-        self.sampling.call_once(|| _ = (0..count.min(SAMPLES)).try_for_each(&mut compare));
+        _ = (0..count.min(SAMPLES)).try_for_each(&mut compare);
     }
 
     fn disagree(&self, part: &str, accepts: bool, values: &Assignment) {
@@ -128,6 +146,19 @@ impl Constraint for Outside {
 
     fn structure(&self) -> Structure<'_> {
         if self.fault().is_some() { Structure::Opaque } else { self.inner.structure() }
+    }
+
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (reader, scope) = (self.inner.reader(reading)?, self.scope());
+        let plain = |(place, x): (usize, &Var)| (x.index(), x.preimage(reading.domain(place)));
+        let domains = FxHashMap::from_iter(scope.iter().enumerate().map(plain));
+        let domain = |var| domains.get(&var).cloned().unwrap_or([0].into());
+        self.compare("`reader`", domain, |values| Some(reader.accepts(&scope, reading, values)));
+        Some(reader)
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        self.inner.ties(reading)
     }
 }
 

@@ -213,6 +213,11 @@ impl Model {
         (0..self.domains.len()).filter(|&index| self.is_visible[index]).map(Var::new)
     }
 
+    /// Each variable at its least value. No domain may be empty.
+    pub(crate) fn lowest(&self) -> Assignment {
+        Assignment::new(self.domains.iter().map(|domain| domain.nth(0)).collect())
+    }
+
     /// The values that a view starts with.
     pub(crate) fn domain(&self, x: Var) -> IntSet {
         let (plain, sign, shift) = x.parts();

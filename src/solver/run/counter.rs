@@ -20,6 +20,8 @@ pub(super) struct Counter {
     waiting: Vec<Component>,
     /// They take turns, so that one with no solution is soon noticed.
     pub pools: VecDeque<Pool>,
+    /// The memory that they hold between them.
+    bytes: usize,
     statistics: Statistics,
     /// A digest of the way that the search was split into shards.
     pub split: String,
@@ -34,8 +36,8 @@ impl Counter {
         if waiting.is_empty() && plan.options.shard.is_some_and(|shard| shard.number > 1) {
             product = UBig::ZERO;
         }
-        let (pools, statistics, split) = Default::default();
-        Some(Counter { model, plan, product, waiting, pools, statistics, split })
+        let (pools, bytes, statistics, split) = Default::default();
+        Some(Counter { model, plan, product, waiting, pools, bytes, statistics, split })
     }
 
     pub fn is_done(&self) -> bool {
@@ -55,12 +57,14 @@ impl Counter {
             }
         }
         let Some(mut pool) = self.pools.pop_front() else { return 0 };
-        let work = pool.advance();
+        self.bytes -= pool.bytes();
+        let work = pool.advance(self.plan.options.memory.saturating_sub(self.bytes));
         self.split += &std::mem::take(&mut pool.split);
         if pool.is_done() {
             self.product *= pool.found();
             self.statistics += pool.statistics();
         } else {
+            self.bytes += pool.bytes();
             self.pools.push_back(pool);
         }
         work

@@ -4,26 +4,34 @@
 //! the jobs of a pool never overlap, and always cover what is left.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use dashu_int::UBig;
 
 use super::context::Context;
 use super::portfolio::Portfolio;
 use super::shortcuts::Shortcuts;
-use super::threads::lock;
-use crate::solver::count::{Branch, Sweep};
+use crate::solver::count::{Branch, Walker};
 use crate::solver::engine::{Assignment, Atom};
-use crate::solver::search::{Statistics, Step, decisions};
+use crate::solver::search::{Statistics, Step, Technique, decisions};
+use crate::solver::threads::lock;
 use crate::solver::tuning::Route;
 
 enum JobState {
     Waiting,
     Searching(Box<Portfolio>, Box<Shortcuts>),
-    /// With the work that was expected.
-    Sweeping(Box<Sweep>, f64),
+    Walking(Walk),
     /// With its weighted count.
     Done(UBig),
+}
+
+struct Walk {
+    walker: Box<dyn Walker>,
+    route: Route,
+    /// The work that was expected.
+    work: f64,
+    /// In a listing, the search that it took over from, which has reported some of its solutions.
+    earlier: Option<Arc<Mutex<Box<Portfolio>>>>,
 }
 
 pub(super) struct Job {
@@ -31,6 +39,10 @@ pub(super) struct Job {
     /// Its part of the whole pool's work, as far as anyone knows.
     share: f64,
     state: JobState,
+    /// Whether it may leave search for a shortcut, and whether it is time to see.
+    has_shortcuts: bool,
+    is_between_turns: bool,
+    work: u64,
     /// Of the states that are over.
     earlier: Statistics,
     /// In a listing: what it has found that has not been taken, and how often it has donated.
@@ -47,24 +59,49 @@ impl Job {
             fastrand::Rng::with_seed(0).shuffle(&mut branches);
         }
         let share = share / branches.len() as f64;
-        branches.into_iter().map(|branch| Job::new(branch, share, JobState::Waiting)).collect()
+        let has_shortcuts = context.counts || context.plan.has_free_order();
+        let job = |branch| Job { has_shortcuts, ..Job::new(branch, share, JobState::Waiting) };
+        branches.into_iter().map(job).collect()
     }
 
     fn new(branch: Branch, share: f64, state: JobState) -> Job {
-        let (earlier, solutions, donations, offspring) = Default::default();
-        Job { branch, share, state, earlier, solutions, donations, offspring }
+        let (has_shortcuts, is_between_turns, work, earlier, solutions, donations, offspring) =
+            Default::default();
+        Job {
+            branch,
+            share,
+            state,
+            has_shortcuts,
+            is_between_turns,
+            work,
+            earlier,
+            solutions,
+            donations,
+            offspring,
+        }
     }
 
     pub fn is_done(&self) -> bool {
         matches!(self.state, JobState::Done(_))
     }
 
-    /// Works for one turn, or until it has a solution to list. Returns about how much work that
-    /// was.
+    /// Works for one turn, or until it has solutions to list. Returns about how much work that was.
     pub fn advance(&mut self, context: &Context) -> u64 {
-        let tuning = context.plan.tuning;
+        let is_due = std::mem::take(&mut self.is_between_turns) && self.has_shortcuts;
+        let (planning, before) =
+            (if is_due { self.look_for_shortcut(context) } else { 0 }, self.solutions.len());
+        let work = planning + self.take_turn(context);
+        let work = work
+            + (self.solutions.len() - before) as u64
+                * (100 + context.presolved.domains.len() as u64);
+        self.work += work;
+        work
+    }
+
+    fn take_turn(&mut self, context: &Context) -> u64 {
+        let turn = context.plan.tuning.turn;
         match &mut self.state {
-            JobState::Done(_) => {}
+            JobState::Done(_) => turn,
             JobState::Waiting => {
                 let model = match self.branch.atoms[..] {
                     [] => Some(context.presolved.clone()),
@@ -74,50 +111,81 @@ impl Job {
                     JobState::Searching(Box::new(Portfolio::new(context, model)), Box::default())
                 };
                 self.state = model.map_or(JobState::Done(UBig::ZERO), search);
-                return self.advance(context);
+                self.take_turn(context)
             }
-            JobState::Sweeping(sweep, _) => {
-                if sweep.run(tuning.turn) {
-                    self.move_on(JobState::Done(self.found()));
+            JobState::Walking(Walk { walker, route, earlier, .. }) => {
+                let (mut listed, before) = (Vec::new(), walker.tally().work);
+                let is_over = walker.run(turn, &mut listed);
+                let work = (walker.tally().work - before) as u64;
+                if let Some(search) = earlier.as_deref().map(lock) {
+                    self.solutions.extend(listed.into_iter().filter(|it| !search.has_reported(it)));
                 }
+                let technique =
+                    if matches!(route, Route::Cover) { Technique::Cover } else { Technique::Sweep };
+                if is_over {
+                    self.finish(self.found(), technique)
+                } else {
+                    self.donate_when_due(context)
+                }
+                work + 1
             }
             JobState::Searching(search, _) => loop {
                 match search.step() {
                     Step::Solution if !context.counts => {
                         self.solutions.push_back(search.solution().clone());
-                        return 100 + context.presolved.domains.len() as u64;
+                        return 0;
                     }
                     Step::Solution => {
                         context.outsiders.iter().for_each(|it| it.confirm(search.solution()))
                     }
-                    Step::Paused if context.counts => break self.look_for_shortcut(context),
-                    Step::Paused => break self.donate_when_due(context),
-                    Step::Exhausted => break self.move_on(JobState::Done(self.found())),
+                    Step::Paused => {
+                        self.is_between_turns = true;
+                        self.donate_when_due(context);
+                        return turn;
+                    }
+                    Step::Exhausted => {
+                        self.finish(self.found(), Technique::Search);
+                        return turn;
+                    }
                 }
             },
         }
-        tuning.turn
     }
 
-    fn move_on(&mut self, state: JobState) {
-        (self.earlier, self.state) = (self.statistics(), state);
+    fn finish(&mut self, count: UBig, technique: Technique) {
+        (self.earlier, self.state) = (self.statistics().by(technique), JobState::Done(count));
     }
 
-    fn look_for_shortcut(&mut self, context: &Context) {
-        let JobState::Searching(search, shortcuts) = &mut self.state else { return };
-        let tuning = context.plan.tuning;
-        if shortcuts.look_around(search, context, &mut self.branch).is_none() {
-            self.move_on(JobState::Done(UBig::ZERO));
+    /// Returns the work of planning.
+    fn look_for_shortcut(&mut self, context: &Context) -> u64 {
+        let JobState::Searching(search, shortcuts) = &mut self.state else { return 0 };
+        let (tuning, before) = (context.plan.tuning, shortcuts.spent());
+        let is_alive = shortcuts.look_around(search, context, &mut self.branch).is_some();
+        let planning = shortcuts.spent().saturating_sub(before);
+        if !is_alive {
+            self.finish(UBig::ZERO, Technique::Search);
         } else if let Some(children) = shortcuts.better_split(search, tuning) {
             tuning.take(Route::Symmetry);
             self.offspring = Job::all(children, self.share, context);
-            self.move_on(JobState::Done(UBig::ZERO));
-        } else if let Some(plan) = shortcuts.better_sweep(search, tuning) {
-            tuning.take(Route::Sweep);
-            *lock(&context.hint) = plan.order();
-            let work = plan.work().max(1.0);
-            self.move_on(JobState::Sweeping(Box::new(Sweep::new(plan)), work));
+            self.finish(UBig::ZERO, Technique::Symmetry);
+        } else if let Some((walker, route)) = shortcuts.better_walker(search, context) {
+            tuning.take(route);
+            self.earlier = search.statistics();
+            let earlier = match std::mem::replace(&mut self.state, JobState::Waiting) {
+                JobState::Searching(search, _) if !context.counts => {
+                    Some(Arc::new(Mutex::new(search)))
+                }
+                _ => None,
+            };
+            earlier.as_ref().inspect(|_| tuning.take(Route::FastListing));
+            self.state = JobState::Walking(Walk {
+                work: walker.remaining().max(1.0),
+                walker,
+                route,
+                earlier,
+            });
         }
+        planning
     }
 
     /// A listing donates after each fixed amount of work, whatever the threads are doing, so that
@@ -126,9 +194,11 @@ impl Job {
         let (tuning, model) = (context.plan.tuning, &context.presolved);
         let size = (model.domains.len() + model.constraints.len()) as u64;
         let period = tuning.donation_work + 10 * tuning.building_work * size;
-        let JobState::Searching(search, _) = &self.state else { return };
-        if search.work() / period > self.donations && context.plan.options.trace.is_none() {
-            self.donations += 1;
+        if !context.counts
+            && self.work / period > self.donations
+            && context.plan.options.trace.is_none()
+        {
+            self.donations = self.work / period;
             self.donate(context).inspect(|()| tuning.take(Route::ListingDonation));
         }
     }
@@ -137,22 +207,33 @@ impl Job {
     pub fn donate(&mut self, context: &Context) -> Option<()> {
         let tuning = context.plan.tuning;
         let job = match &mut self.state {
-            JobState::Sweeping(sweep, work)
-                if sweep.remaining().max(sweep.work) > 4.0 * tuning.job_work =>
+            JobState::Walking(Walk { walker, route, work, earlier })
+                if walker.remaining().max(walker.tally().work) > 4.0 * tuning.job_work =>
             {
-                let half = JobState::Sweeping(Box::new(sweep.split()?), *work);
-                tuning.take(Route::SweepDonation);
-                Job::new(self.branch.clone(), self.share, half)
+                let half = Walk {
+                    walker: walker.split()?,
+                    route: *route,
+                    work: *work,
+                    earlier: earlier.clone(),
+                };
+                tuning.take(if matches!(route, Route::Cover) {
+                    Route::CoverDonation
+                } else {
+                    Route::SweepDonation
+                });
+                Job::new(self.branch.clone(), self.share, JobState::Walking(half))
             }
             JobState::Searching(search, shortcuts) => {
                 let is_committed =
                     !self.branch.is_symmetric && shortcuts.are_ruled_out(search, tuning);
-                (is_committed || !context.counts).then_some(())?;
+                (is_committed || !self.has_shortcuts).then_some(())?;
                 let (atoms, share) = search.donate(context.counts)?;
-                // A sweep would count the donated branch too.
-                shortcuts.sweep = None;
+                // A walker would go through the donated branch too.
+                (self.has_shortcuts, **shortcuts) = Default::default();
                 context.counts.then(|| tuning.take(Route::CountingDonation));
-                Job::new(self.branch.narrowed(atoms), self.share * share, JobState::Waiting)
+                let job =
+                    Job::new(self.branch.narrowed(atoms), self.share * share, JobState::Waiting);
+                Job { has_shortcuts: context.counts, ..job }
             }
             _ => return None,
         };
@@ -166,7 +247,7 @@ impl Job {
         match &self.state {
             JobState::Waiting => UBig::ZERO,
             JobState::Searching(search, _) => &self.branch.weight * search.found,
-            JobState::Sweeping(sweep, _) => &self.branch.weight * sweep.solutions(),
+            JobState::Walking(walk) => &self.branch.weight * walk.walker.tally().solutions,
             JobState::Done(count) => count.clone(),
         }
     }
@@ -177,16 +258,28 @@ impl Job {
             * match &self.state {
                 JobState::Waiting => 1.0,
                 JobState::Searching(search, _) => 1.0 - search.fraction_done(),
-                JobState::Sweeping(sweep, work) => sweep.remaining() / work,
+                JobState::Walking(walk) => walk.walker.remaining() / walk.work,
                 JobState::Done(_) => 0.0,
             }
+    }
+
+    /// The work that the whole pool would take if it were all like this job, once that can be told.
+    pub fn expected(&self) -> Option<f64> {
+        let own = match &self.state {
+            JobState::Searching(search, shortcuts) => (search.work() as f64
+                / search.fraction_done().max(1e-200))
+            .min(shortcuts.expected()),
+            JobState::Walking(walk) => walk.work,
+            JobState::Waiting | JobState::Done(_) => return None,
+        };
+        Some(own / self.share.max(1e-50))
     }
 
     pub fn statistics(&self) -> Statistics {
         match &self.state {
             JobState::Searching(search, _) => search.statistics(),
-            JobState::Sweeping(sweep, _) => {
-                Statistics { nodes: self.earlier.nodes + sweep.nodes, ..self.earlier }
+            JobState::Walking(walk) => {
+                Statistics { nodes: self.earlier.nodes + walk.walker.tally().nodes, ..self.earlier }
             }
             _ => self.earlier,
         }

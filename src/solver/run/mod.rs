@@ -2,7 +2,7 @@
 //!
 //! A [`Run`] is advanced by its caller. A `portfolio` has several methods take turns on one part of
 //! the search space, and is all that one solution or an optimum needs. To list or count, a `pool`
-//! holds `job`s, each a portfolio on a branch of its own. Time is measured in work, never by a
+//! holds `job`s, each a portfolio on a branch of its own, and a count has a `rival` that goes by states. Time is measured in work, never by a
 //! clock, so what is found does not depend on the machine or on the number of threads.
 
 mod context;
@@ -12,11 +12,11 @@ mod job;
 mod pool;
 mod portfolio;
 mod query;
+mod rival;
 mod shard;
 mod shortcuts;
 mod solver;
 mod steps;
-pub(crate) mod threads;
 
 pub(crate) use incremental::Incremental;
 pub use query::{Ending, Query, Summary};

@@ -11,11 +11,13 @@ use dashu_int::UBig;
 
 use super::context::Context;
 use super::job::Job;
+use super::rival::{Outlook, Rival};
 use super::shard::Splitter;
-use super::threads;
-use crate::solver::count::Branch;
+use crate::solver::count::{Branch, Progress};
 use crate::solver::engine::{Assignment, Atom};
-use crate::solver::search::{Plan, Shard, Statistics};
+use crate::solver::search::{Learning, Plan, Shard, Statistics, Technique};
+use crate::solver::threads;
+use crate::solver::tuning::Route;
 
 /// How many jobs a round may get to, for each thread.
 const JOBS_PER_THREAD: usize = 64;
@@ -27,6 +29,8 @@ pub(super) struct Pool {
     /// A digest of the way that the search was split into shards.
     pub split: String,
     jobs: VecDeque<Job>,
+    /// For a count, until it gives up.
+    rival: Option<Box<Rival>>,
     /// Of the jobs that have left.
     count: UBig,
     statistics: Statistics,
@@ -37,9 +41,22 @@ impl Pool {
     pub fn new(context: Context, shard: Option<Shard>) -> Pool {
         let root = Branch::root(context.uses_symmetry());
         let splitter = shard.map(|shard| Splitter::new(shard, root.clone()));
-        let jobs = Job::all(vec![root], 1.0, &context).into();
-        let (split, count, statistics, work) = Default::default();
-        Pool { context, splitter, split, jobs, count, statistics, work }
+        let (split, jobs, rival, count, statistics, work) = Default::default();
+        let mut pool = Pool { context, splitter, split, jobs, rival, count, statistics, work };
+        pool.start(vec![root]);
+        pool
+    }
+
+    fn start(&mut self, branches: Vec<Branch>) {
+        let Context { counts, plan: Plan { options, .. }, .. } = &self.context;
+        let has_rival = *counts && options.memory > 0 && options.learning != Learning::On;
+        self.rival = has_rival.then(|| Box::new(Rival::new(branches.iter())));
+        self.jobs = Job::all(branches, 1.0, &self.context).into();
+    }
+
+    /// What its count by states holds.
+    pub fn bytes(&self) -> usize {
+        self.rival.as_ref().map_or(0, |rival| rival.bytes())
     }
 
     pub fn is_done(&self) -> bool {
@@ -57,19 +74,24 @@ impl Pool {
         Some(solution)
     }
 
-    /// Works for a turn or, with jobs for several threads, for a round. Returns the work.
-    pub fn advance(&mut self) -> u64 {
+    /// Works for a turn or, with jobs for several threads, for a round. Returns the work. A count
+    /// by states may take `memory` bytes.
+    pub fn advance(&mut self, memory: usize) -> u64 {
+        if let Some(work) = self.race(memory) {
+            return work;
+        }
         let Context { presolved, plan, counts, .. } = &self.context;
         if let Some(splitter) = &mut self.splitter {
             if let Some((branches, split)) =
                 splitter.advance(presolved, plan, self.context.symmetries())
             {
-                (self.jobs, self.splitter, self.split) =
-                    (Job::all(branches, 1.0, &self.context).into(), None, split);
+                (self.splitter, self.split) = (None, split);
+                self.start(branches);
             }
-            return plan.tuning.turn;
+            return self.context.plan.tuning.turn;
         }
-        let (threads, count) = (plan.options.threads, self.jobs.len());
+        let is_second = self.rival.as_ref().is_some_and(|rival| rival.leads());
+        let (threads, count) = (if is_second { 1 } else { plan.options.threads }, self.jobs.len());
         if *counts && count < threads + plan.tuning.spare_jobs {
             self.jobs.iter_mut().for_each(|job| _ = job.donate(&self.context));
             self.tidy(count);
@@ -80,7 +102,38 @@ impl Pool {
         };
         self.tidy(touched);
         self.work += work;
+        self.rival.iter_mut().for_each(|rival| rival.earn(work));
         work
+    }
+
+    /// Gives the rival a turn, if one is due, and returns its work.
+    fn race(&mut self, memory: usize) -> Option<u64> {
+        let mut rival = self.rival.take()?;
+        let outlook = || {
+            let remaining = self.jobs.iter().find_map(Job::expected)? * self.remaining();
+            Some(Outlook {
+                work: self.work,
+                remaining,
+                finds_many: self.found() > UBig::from(20u8),
+            })
+        };
+        if !rival.is_due(&self.context, self.work, outlook) {
+            self.rival = Some(rival);
+            return None;
+        }
+        let (work, progress) = rival.advance(&self.context, memory);
+        match progress {
+            Progress::Paused => self.rival = Some(rival),
+            Progress::Abandoned => self.statistics.states = rival.states(),
+            Progress::Counted(count) => {
+                self.context.plan.tuning.take(Route::States);
+                let statistics =
+                    Statistics { states: rival.states(), techniques: 0, ..self.statistics() };
+                (self.count, self.statistics) = (count, statistics.by(Technique::States));
+                self.jobs.clear();
+            }
+        }
+        Some(work)
     }
 
     /// Returns the work, and how many jobs from the front may have changed.
@@ -138,14 +191,21 @@ impl Pool {
     }
 
     pub fn remaining(&self) -> f64 {
-        self.jobs.iter().map(Job::remaining).sum()
+        let leader = self.rival.as_ref().filter(|rival| rival.leads());
+        leader.map_or_else(|| self.jobs.iter().map(Job::remaining).sum(), |rival| rival.remaining())
     }
 
     pub fn statistics(&self) -> Statistics {
-        self.jobs.iter().map(Job::statistics).chain([self.statistics]).sum()
+        let states = self.rival.as_ref().map_or(0, |rival| rival.states());
+        self.jobs
+            .iter()
+            .map(Job::statistics)
+            .chain([self.statistics, Statistics { states, ..Statistics::default() }])
+            .sum()
     }
 
     pub fn decisions(&self) -> Vec<Atom> {
-        self.jobs.front().map(Job::decisions).unwrap_or_default()
+        let is_second = self.rival.as_ref().is_some_and(|rival| rival.leads());
+        self.jobs.front().filter(|_| !is_second).map(Job::decisions).unwrap_or_default()
     }
 }

@@ -10,13 +10,13 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::context::Context;
-use super::threads;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
 use crate::solver::search::{
     Choice, ClauseLearning, Learning, LocalSearch, Method, Neighbourhood, Optimiser, Plan,
     RapidRestarts, Statistics, Step, depth_first_search, shares,
 };
+use crate::solver::threads;
 use crate::solver::tuning::{Route, Tuning};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -228,6 +228,11 @@ impl Portfolio {
             self.contenders.iter().enumerate().filter(|it| it.0 != at).flat_map(|it| &it.1.method);
         let is_repeat = others.any(|other| other.has_reported(&self.solution));
         is_repeat.then(|| self.problem.plan.tuning.take(Route::Overlap)).is_some()
+    }
+
+    /// Between turns: whether a solution has been reported or donated.
+    pub fn has_reported(&self, values: &Assignment) -> bool {
+        self.contenders.iter().flat_map(|it| &it.method).any(|method| method.has_reported(values))
     }
 
     /// The solution that `step` has just reported.

@@ -1,5 +1,7 @@
 //! What a run is asked, and how it ended.
 
+use dashu_int::UBig;
+
 use crate::report::Count;
 use crate::solver::search::{Shard, Statistics};
 
@@ -9,6 +11,7 @@ use crate::solver::search::{Shard, Statistics};
 pub struct Query {
     pub(crate) most: u64,
     pub(crate) counts: bool,
+    pub(crate) cap: Option<u64>,
 }
 
 impl Query {
@@ -21,12 +24,22 @@ impl Query {
 
     /// At most this many solutions.
     pub const fn first(most: u64) -> Query {
-        Query { most, counts: false }
+        Query { most, counts: false, cap: None }
     }
 
     /// The same solutions, and then the number of them all.
     pub const fn and_count(self) -> Query {
         Query { counts: true, ..self }
+    }
+
+    /// The same, but the count stops at `cap`. If there are that many solutions or more, it is
+    /// `cap`, and the ending is [`Ending::Enough`].
+    pub const fn and_count_up_to(self, cap: u64) -> Query {
+        Query { counts: true, cap: Some(cap), ..self }
+    }
+
+    pub(super) fn is_capped(self, found: impl FnOnce() -> UBig) -> bool {
+        self.cap.is_some_and(|cap| found() >= cap.into())
     }
 }
 

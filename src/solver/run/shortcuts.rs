@@ -1,27 +1,31 @@
-//! When a counting job should give up search for a split by symmetry, or for a sweep.
+//! When a job should give up search for a split by symmetry, a sweep or an exact cover.
 //!
 //! Search goes first, since most branches are small. While it has not finished, the job spends a
-//! bounded share of its time on preparing the other two.
+//! bounded share of its time on preparing the others.
 
 use super::context::Context;
 use super::portfolio::Portfolio;
-use super::threads::lock;
-use crate::solver::count::{Branch, SweepPlan};
+use crate::solver::count::{Branch, Sweep, SweepPlan, Walker, exact_cover};
 use crate::solver::engine::IntSet;
 use crate::solver::model::Model;
 use crate::solver::search::Learning;
-use crate::solver::tuning::Tuning;
+use crate::solver::threads::lock;
+use crate::solver::tuning::{Route, Tuning};
 
 /// The most work to spend on the order of one sweep: about a second.
 const MAX_PLANNING: f64 = 400_000_000.0;
 /// A sweep that is expected to take more work would never end.
 const HOPELESS: f64 = 1e16;
+/// An exact cover that is expected to take more waits until search has shown that solutions are
+/// easy to come by. If they are not, learning may end far sooner.
+const LONG_COVER: f64 = 1e11;
 
 #[derive(Default)]
 pub(super) struct Shortcuts {
     /// After propagation. It is empty until the first turn is over.
     domains: Vec<IntSet>,
-    pub sweep: Option<SweepPlan>,
+    sweep: Option<SweepPlan>,
+    cover: Option<Box<dyn Walker>>,
     children: Option<Vec<Branch>>,
 }
 
@@ -30,6 +34,17 @@ fn is_ready(plan: &SweepPlan, tuning: &Tuning) -> bool {
 }
 
 impl Shortcuts {
+    /// The work that the best of them seems to need.
+    pub fn expected(&self) -> f64 {
+        let cover = self.cover.as_ref().map(|cover| cover.remaining());
+        cover.or(self.sweep.as_ref().map(SweepPlan::work)).unwrap_or(f64::INFINITY)
+    }
+
+    /// The work that has gone into planning.
+    pub fn spent(&self) -> u64 {
+        self.sweep.as_ref().map_or(0, |plan| plan.spent() as u64)
+    }
+
     /// The branches that symmetry leaves, once search has spent an eighth of what they cost to
     /// start.
     pub fn better_split(&mut self, search: &Portfolio, tuning: &Tuning) -> Option<Vec<Branch>> {
@@ -43,6 +58,7 @@ impl Shortcuts {
         let is_beaten =
             |plan| is_ready(plan, tuning) && Shortcuts::beats(search, plan) == Some(true);
         self.children.is_none()
+            && self.cover.is_none()
             && search.work() as f64 > 4.0 * tuning.job_work
             && self.sweep.as_ref().is_none_or(is_beaten)
     }
@@ -59,15 +75,16 @@ impl Shortcuts {
             self.domains = context.presolved.narrowed(&branch.atoms)?.settled_domains()?;
             self.domains.truncate(context.stated.domains.len());
             if context.plan.options.learning != Learning::On {
-                let (model, hint) = (
-                    Model { domains: self.domains.clone(), ..Model::clone(&context.stated) },
-                    lock(&context.hint).clone(),
-                );
-                self.sweep = SweepPlan::new(&model, &hint);
+                let model =
+                    Model { domains: self.domains.clone(), ..Model::clone(&context.stated) };
+                let (lists, hint) = (!context.counts, lock(&context.hint).clone());
+                self.cover = exact_cover(&model, lists);
+                self.sweep =
+                    self.cover.is_none().then(|| SweepPlan::new(&model, lists, &hint)).flatten();
             }
         }
-        let expected = self.sweep.as_ref().map_or(f64::INFINITY, SweepPlan::work);
-        if branch.is_symmetric && (self.sweep.is_some() || work > tuning.job_work / 2.0) {
+        let expected = self.expected();
+        if branch.is_symmetric && (expected.is_finite() || work > tuning.job_work / 2.0) {
             branch.is_symmetric = false;
             let symmetries =
                 (expected > 8.0 * tuning.job_work).then(|| context.symmetries()).flatten();
@@ -77,8 +94,15 @@ impl Shortcuts {
                 .take_if(|children| expected < 2.0 * tuning.job_work * children.len() as f64);
         }
         if let (Some(plan), None) = (&mut self.sweep, &self.children) {
-            // Planning may outrun search only when the sweep is likely to be used.
-            let pace = if plan.solutions() > 0.0 { 8.0 } else { 0.5 };
+            // Planning may outrun search only when the sweep is likely to be used. A listing may
+            // well be left unfinished.
+            let pace = if plan.solutions() == 0.0 {
+                0.5
+            } else if context.counts {
+                8.0
+            } else {
+                1.0
+            };
             while !is_ready(plan, tuning) && plan.spent() < pace * work {
                 plan.improve();
             }
@@ -99,14 +123,29 @@ impl Shortcuts {
         }
     }
 
-    pub fn better_sweep(&mut self, search: &Portfolio, tuning: &Tuning) -> Option<SweepPlan> {
-        let plan =
-            self.sweep.as_ref().filter(|plan| self.children.is_none() && is_ready(plan, tuning))?;
+    /// A sweep or an exact cover to take the place of search.
+    pub fn better_walker(
+        &mut self,
+        search: &Portfolio,
+        context: &Context,
+    ) -> Option<(Box<dyn Walker>, Route)> {
+        let tuning = self.children.is_none().then_some(context.plan.tuning)?;
+        if let Some(cover) =
+            self.cover.take_if(|it| it.remaining() < LONG_COVER || search.found > 50)
+        {
+            return Some((cover, Route::Cover));
+        }
+        let plan = self.sweep.as_ref().filter(|plan| is_ready(plan, tuning))?;
         let work = search.work() as f64;
         // The fraction is squared because early estimates of it are too hopeful.
         let is_near_the_end = work < search.fraction_done().powi(2) * plan.work();
         let keeps_searching = Shortcuts::beats(search, plan)
             .unwrap_or(work < plan.work() / tuning.sweep_trial || is_near_the_end);
-        self.sweep.take_if(|_| !keeps_searching)
+        let plan = self.sweep.take_if(|_| !keeps_searching)?;
+        // Which job gives a hint first depends on the threads, as the order of a listing must not.
+        if context.counts {
+            *lock(&context.hint) = plan.order();
+        }
+        Some((Box::new(Sweep::new(plan)), Route::Sweep))
     }
 }

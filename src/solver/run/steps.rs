@@ -79,7 +79,7 @@ pub struct Run {
     listed: u64,
     /// Of the searches that are over.
     earlier: Statistics,
-    work: u64,
+    pub(crate) work: u64,
 }
 
 impl Run {
@@ -156,7 +156,7 @@ impl Run {
     }
 
     /// The model under the assumptions, and with its objective fixed once that is known.
-    fn narrowed(&self) -> Model {
+    pub(crate) fn narrowed(&self) -> Model {
         let mut model = Model::clone(&self.model);
         self.options.assumptions.iter().for_each(|atom| model.restrict(atom.var(), &atom.values()));
         if let (Some(best), Some(objective)) = (&self.latest, model.objective) {
@@ -170,8 +170,8 @@ impl Run {
     fn start(&mut self) -> Event {
         let goal = match self.query {
             Query::ONE => Goal::One,
-            Query { most: 2, counts: false } if self.options.shard.is_none() => Goal::Two,
-            Query { most, counts: true } if self.listed >= most => Goal::Count,
+            Query { most: 2, counts: false, .. } if self.options.shard.is_none() => Goal::Two,
+            Query { most, counts: true, .. } if self.listed >= most => Goal::Count,
             _ => Goal::List,
         };
         let model = self.narrowed();
@@ -212,6 +212,7 @@ impl Run {
                 return Ok(self.report(solution));
             }
             State::Counting(counter) if counter.is_done() => Ending::Complete,
+            State::Counting(counter) if self.query.is_capped(|| counter.found()) => Ending::Enough,
             State::Counting(counter) => {
                 self.work += counter.advance();
                 return Ok(Event::Paused);
@@ -219,7 +220,7 @@ impl Run {
             State::Listing(pool) if pool.is_done() => Ending::Complete,
             State::Listing(pool) => {
                 let Some(solution) = pool.take().or_else(|| {
-                    self.work += pool.advance();
+                    self.work += pool.advance(0);
                     pool.take()
                 }) else {
                     self.ending = self.has_listed_all().then_some(Ending::Complete);
@@ -303,7 +304,8 @@ impl Run {
     fn found(&self) -> Count {
         let counted =
             if let State::Counting(counter) = &self.state { counter.found() } else { UBig::ZERO };
-        Count(counted.max(self.listed.into()))
+        let found = counted.max(self.listed.into());
+        Count(self.query.cap.map(UBig::from).filter(|cap| *cap < found).unwrap_or(found))
     }
 
     fn statistics(&self) -> Statistics {
@@ -318,7 +320,9 @@ impl Run {
 
     /// What it has found out so far.
     pub fn summary(&self) -> Summary {
-        let ending = self.ending.unwrap_or_default();
+        // Whether a count went past its cap or stopped there depends on the threads.
+        let is_capped = self.ending.is_some() && self.query.is_capped(|| self.found().0);
+        let ending = if is_capped { Ending::Enough } else { self.ending.unwrap_or_default() };
         let digest = |shard| {
             if ending == Ending::Complete { self.fingerprint(shard) } else { String::new() }
         };

@@ -2,6 +2,7 @@
 
 use std::ops::AddAssign;
 
+use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{Assignment, Atom};
 
 /// Why a method handed control back.
@@ -27,6 +28,33 @@ pub struct Statistics {
     pub restarts: u64,
     /// Moves tried by local search.
     pub moves: u64,
+    /// Different states met while counting by states.
+    pub states: u64,
+    /// A bit for each technique.
+    pub(crate) techniques: u8,
+}
+
+/// A way to count or to list solutions.
+#[derive(Clone, Copy)]
+pub(crate) enum Technique {
+    Search,
+    Symmetry,
+    Sweep,
+    Cover,
+    States,
+}
+
+impl Statistics {
+    /// The techniques that have counted or listed some part of the solutions to its end: `search`,
+    /// `symmetry`, `sweep`, `exact cover` or `states`. Which they are may depend on the threads.
+    pub fn techniques(&self) -> Vec<&'static str> {
+        let names = ["search", "symmetry", "sweep", "exact cover", "states"];
+        Ones(self.techniques.into()).map(|bit| names[bit]).collect()
+    }
+
+    pub(crate) fn by(self, technique: Technique) -> Statistics {
+        Statistics { techniques: self.techniques | 1 << technique as u8, ..self }
+    }
 }
 
 impl AddAssign for Statistics {
@@ -36,6 +64,8 @@ impl AddAssign for Statistics {
         self.learned += other.learned;
         self.restarts += other.restarts;
         self.moves += other.moves;
+        self.states += other.states;
+        self.techniques |= other.techniques;
     }
 }
 

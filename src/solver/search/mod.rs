@@ -19,7 +19,7 @@ pub(crate) use clause_learning::ClauseLearning;
 pub(crate) use depth_first::depth_first_search;
 pub(crate) use local::LocalSearch;
 pub use method::Statistics;
-pub(crate) use method::{Choice, Method, Step, decisions, shares};
+pub(crate) use method::{Choice, Method, Step, Technique, decisions, shares};
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use optimiser::Optimiser;
 pub use options::{Learning, Options, Order, Shard};

@@ -62,6 +62,9 @@ pub struct Options {
     pub symmetry: bool,
     /// The most threads to use. With the default of 1, none is started.
     pub threads: usize,
+    /// About how many bytes counting by states may take: 1 GiB by default. With less it may be
+    /// slower, and with 0 it is not tried. This never changes a count.
+    pub memory: usize,
     /// Keeps a count or a listing to one share of the solutions.
     pub shard: Option<Shard>,
     /// When to give up.
@@ -81,6 +84,7 @@ impl Default for Options {
             seed: 0,
             symmetry: true,
             threads: 1,
+            memory: 1 << 30,
             shard,
             stop,
             time_limit,

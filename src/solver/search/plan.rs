@@ -62,6 +62,14 @@ impl Plan {
         }
     }
 
+    /// Whether a listing may come in any order, and is long enough to gain by that.
+    pub fn has_free_order(&self) -> bool {
+        self.phases.is_empty()
+            && self.seed.is_none()
+            && self.options.trace.is_none()
+            && !self.wants_few
+    }
+
     pub fn any_seed(&self) -> u64 {
         self.seed.unwrap_or(self.options.seed)
     }

@@ -14,6 +14,8 @@
 //! - no propagator that claimed a fixpoint, or was not woken, could prune more;
 //! - no variable outside the scope is used.
 //!
+//! Its `structure` and its `reader` must also agree with `holds` on every assignment.
+//!
 //! A test also fails if `holds` gives the same verdict throughout, since it then checks nothing.
 
 mod case;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::case::Case;
 use crate::solver::constraints::{Cumulative, Member};
 use crate::solver::engine::{
-    Assignment, Atom, Constraint, Engine, IntSet, Propagation, Space, Structure, Var,
+    Assignment, Atom, Constraint, Engine, IntSet, Propagation, Reading, Space, Structure, Var,
 };
 use crate::solver::tuning::{Tuning, USUAL};
 
@@ -22,12 +22,21 @@ pub(super) struct Trial<'a> {
     solutions: &'a [Assignment],
 }
 
-/// Every assignment of the case's variables that `holds` accepts. It also checks `structure`.
+/// Every assignment of the case's variables that `holds` accepts. It also checks `structure`, and
+/// `reader` in a random order.
 pub(super) fn brute_force(
-    case: &Case,
+    case: &mut Case,
     constraint: &dyn Constraint,
 ) -> Result<Vec<Assignment>, String> {
-    let mut solutions = Vec::new();
+    let (mut solutions, scope) = (Vec::new(), constraint.scope());
+    let mut ranks = Vec::from_iter(0..case.domains.len());
+    case.random.shuffle(&mut ranks);
+    let domain = |x: Var| case.domains[x.index()].iter().map(|&value| x.apply(value)).collect();
+    let reading = Reading::new(&scope, domain, |var| ranks[var]);
+    let reader = (!scope.is_empty()).then(|| constraint.reader(&reading)).flatten();
+    if constraint.ties(&reading).iter().flat_map(|tie| &tie.places).any(|&at| at >= scope.len()) {
+        return Err("one of its `ties` has a place that its `scope` lacks".into());
+    }
     for mut number in 0..case.assignments() {
         let digit = |domain: &Vec<i64>| {
             let value = domain[number % domain.len()];
@@ -38,6 +47,11 @@ pub(super) fn brute_force(
         let holds = constraint.holds(&values);
         if meaning(constraint.structure(), &values).is_some_and(|meant| meant != holds) {
             return Err(format!("`structure` and `holds` disagree on {}", list(&values)));
+        } else if reader.as_ref().is_some_and(|it| it.accepts(&scope, &reading, &values) != holds) {
+            let (values, order) = (list(&values), reading.order());
+            return Err(format!(
+                "`reader` and `holds` disagree on {values}, in the order {order:?}"
+            ));
         }
         solutions.extend(holds.then_some(values));
     }

@@ -1,6 +1,6 @@
 //! All different, but for one value. Each fixed variable's value is removed from the others.
 
-use crate::solver::engine::{Assignment, Constraint, Setup, Var};
+use crate::solver::engine::{Assignment, Constraint, Reader, Reading, Setup, Tie, Var};
 
 /// No value occurs twice among the variables, except that one may.
 #[derive(Clone, Debug)]
@@ -29,6 +29,14 @@ impl Constraint for AllDifferentExcept {
 
     fn post(&self, setup: &mut Setup<'_>) {
         super::eliminate::post(&self.xs, Some(self.except), setup);
+    }
+
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        super::taken::reader(self.xs.len(), Some(reading.value(self.xs.len())?), reading)
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        super::taken::ties(self.xs.len(), reading)
     }
 }
 

@@ -8,10 +8,11 @@ mod except;
 mod intervals;
 mod matching;
 mod singles;
+mod taken;
 
 pub use except::AllDifferentExcept;
 
-use crate::solver::engine::{Assignment, Constraint, Setup, Structure, Var};
+use crate::solver::engine::{Assignment, Constraint, Reader, Reading, Setup, Structure, Tie, Var};
 
 /// No two of the variables are equal.
 #[derive(Clone, Debug)]
@@ -61,6 +62,14 @@ impl Constraint for AllDifferent {
 
     fn structure(&self) -> Structure<'_> {
         Structure::AllDifferent(&self.0)
+    }
+
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        taken::reader(self.0.len(), None, reading)
+    }
+
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        taken::ties(self.0.len(), reading)
     }
 }
 

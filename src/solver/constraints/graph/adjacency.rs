@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::report::Error;
+use crate::solver::engine::Tie;
 
 /// The edges between the cells of a grid that share a side. The cells are numbered row by row.
 pub fn sides(height: usize, width: usize) -> Vec<[usize; 2]> {
@@ -49,6 +50,16 @@ impl Adjacency {
 
     pub fn len(&self) -> usize {
         self.starts.len() - 1
+    }
+
+    /// The two nodes of each edge.
+    pub fn ends(&self) -> Vec<Vec<usize>> {
+        self.edges.iter().map(Vec::from).collect()
+    }
+
+    /// For a constraint with a place for each edge: each node ties its edges.
+    pub fn ties(&self, residues: f64) -> Vec<Tie> {
+        (0..self.len()).map(|node| Tie::new(self.links(node).map(|it| it.1), residues)).collect()
     }
 
     /// Each neighbour, and the edge to it.

@@ -6,10 +6,11 @@
 
 use super::adjacency::{Adjacency, Visited, sides};
 use crate::report::Error;
+use crate::solver::constraints::frontier::{self, CLOSED, Walk};
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Var,
-    Wake, Why,
+    Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading, Setup,
+    Status, Tie, Var, Wake, Why,
 };
 
 /// The nodes that are at least 1 form at most one region.
@@ -51,6 +52,47 @@ impl Constraint for Connected {
 
     fn post(&self, setup: &mut Setup<'_>) {
         self.post_as(Priority::Costly, setup);
+    }
+
+    /// The residue is which true nodes of the frontier are joined already.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (atoms, count) = (self.nodes.clone(), self.nodes.len());
+        let is_on = move |node: usize, value| atoms[node].about_value(atoms[node].var(), value);
+        let may_be_on = |node: &usize| reading.value(*node).is_none_or(|value| is_on(*node, value));
+        let links =
+            |node| self.graph.links(node).filter(move |it| may_be_on(&node) && may_be_on(&it.0));
+        let edges = Vec::from_iter((0..count).map(|node| links(node).map(|it| it.1).collect()));
+        let (walk, mut touched) = (Walk::new(reading, &edges), vec![Vec::new(); count]);
+        for &node in &walk.places {
+            let earlier = links(node).map(|it| it.0).filter(|&other| !touched[other].is_empty());
+            touched[node] = [node].into_iter().chain(earlier).collect();
+        }
+        walk.reader(reading, &touched, move |visit, value, bytes| {
+            if is_on(visit.place, value) {
+                if bytes[CLOSED] != 0 {
+                    return false;
+                }
+                let own = usize::from(visit.slots[0]);
+                bytes[own] = visit.slots[0];
+                for &other in &visit.slots[1..] {
+                    if let group @ 1.. = bytes[usize::from(other)] {
+                        frontier::join_groups(bytes, bytes[own], group);
+                    }
+                }
+            }
+            // A region that leaves the frontier must be the only one.
+            visit.leaving.iter().all(|&slot| {
+                !frontier::leave_group(bytes, slot) || {
+                    let is_alone = bytes.iter().all(|&byte| byte == 0);
+                    bytes[CLOSED] = 1;
+                    is_alone
+                }
+            })
+        })
+    }
+
+    fn ties(&self, _: &Reading) -> Vec<Tie> {
+        self.graph.edges.iter().map(|&ends| Tie::new(ends, 2.5)).collect()
     }
 }
 

@@ -5,10 +5,11 @@
 
 use super::adjacency::{Adjacency, Visited};
 use crate::report::Error;
+use crate::solver::constraints::frontier::{self, Walk};
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Cell, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake,
-    Why,
+    Assignment, Atom, Cell, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup,
+    Status, Tie, Var, Wake, Why,
 };
 
 /// The edges whose variables are at least 1 close no cycle.
@@ -62,6 +63,28 @@ impl Constraint for Forest {
             steps: vec![(0, 0); self.graph.len()],
         };
         setup.add(trees, Wake::Bounds, &self.scope()).tracking(&self.scope());
+    }
+
+    /// The residue is which nodes of the frontier are in one tree.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (used, ends) = (self.used.clone(), self.graph.ends());
+        Walk::new(reading, &ends).reader(reading, &ends, move |visit, value, bytes| {
+            let [a, b] = [visit.slots[0], visit.slots[1]].map(|slot| {
+                let tree = &mut bytes[usize::from(slot)];
+                *tree = if *tree == 0 { slot } else { *tree };
+                *tree
+            });
+            let is_used = used[visit.place].about_value(used[visit.place].var(), value);
+            if is_used {
+                frontier::join_groups(bytes, a, b);
+            }
+            visit.leaving.iter().for_each(|&slot| _ = frontier::leave_group(bytes, slot));
+            !is_used || a != b
+        })
+    }
+
+    fn ties(&self, _: &Reading) -> Vec<Tie> {
+        self.graph.ties(3.0)
     }
 }
 

@@ -7,11 +7,12 @@
 use super::adjacency::{Adjacency, Visited};
 use super::connected::Connected;
 use crate::report::Error;
+use crate::solver::constraints::frontier::{self, CLOSED, Walk};
 use crate::solver::constraints::linear::Linear;
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Cell, Conflict, Constraint, Domains, Priority, Propagator, Relation, Setup,
-    Status, Var, Wake, Why,
+    Assignment, Atom, Cell, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading,
+    Relation, Setup, Status, Tie, Var, Wake, Why,
 };
 
 /// The edges whose variables are 1 form exactly one cycle, and the others' are 0. It need not visit
@@ -96,6 +97,21 @@ impl Constraint for Loop {
             changed: Vec::new(),
         };
         setup.add(paths, Wake::Min, &self.used).tracking(&self.used);
+    }
+
+    /// The residue is which nodes of the frontier are the two ends of a path.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let ends = self.graph.ends();
+        Walk::new(reading, &ends).reader(reading, &ends, |visit, value, bytes| {
+            let slots = [visit.slots[0], visit.slots[1]];
+            (value == 0 || value == 1 && frontier::extend_paths(bytes, slots))
+                && frontier::leave_paths(bytes, &visit.leaving)
+                && (!visit.is_last || bytes[CLOSED] == 1)
+        })
+    }
+
+    fn ties(&self, _: &Reading) -> Vec<Tie> {
+        self.graph.ties(3.0)
     }
 }
 

@@ -8,6 +8,7 @@ mod at_most;
 mod difference;
 mod equal_if;
 mod not_equal;
+mod partial_sum;
 mod row;
 mod unit_sum;
 
@@ -16,7 +17,7 @@ use dashu_int::IBig;
 use row::{Integer, Reduced};
 
 use crate::solver::engine::{
-    Assignment, Atom, Constraint, Domains, Relation, Setup, Structure, Var,
+    Assignment, Atom, Constraint, Domains, Reader, Reading, Relation, Setup, Structure, Tie, Var,
 };
 
 /// A sum of `coefficient * variable` terms, compared with a constant.
@@ -147,6 +148,28 @@ impl Constraint for Linear {
             }
             _ => Structure::Opaque,
         }
+    }
+
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let factors: Option<Vec<i64>> =
+            self.terms.iter().map(|it| (&it.0).try_into().ok()).collect();
+        let total = i64::try_from(&self.total).ok()?;
+        partial_sum::reader((&factors?, self.relation, total), self.condition, reading)
+    }
+
+    /// A partial sum lies between the least sum and the total, and as near to the greatest sum.
+    fn ties(&self, reading: &Reading) -> Vec<Tie> {
+        let (mut below, mut above) = (self.total.to_f64().value(), -self.total.to_f64().value());
+        for (place, (a, _)) in self.terms.iter().enumerate() {
+            let (min, max) = reading.bounds(place);
+            let [p, q] = [min, max].map(|end| a.to_f64().value() * end as f64);
+            (below, above) = (below - p.min(q), above + p.max(q));
+        }
+        let sums = below.min(above).max(0.0) + if self.condition == Atom::TRUE { 1.0 } else { 3.0 };
+        vec![Tie::new(
+            0..reading.order().len(),
+            sums + f64::from(self.relation == Relation::NotEqual),
+        )]
     }
 }
 

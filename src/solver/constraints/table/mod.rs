@@ -4,7 +4,7 @@ mod binary;
 mod compact;
 
 use crate::report::Error;
-use crate::solver::engine::{Assignment, Constraint, Setup, Structure, Var};
+use crate::solver::engine::{Assignment, Constraint, Reader, Reading, Setup, Structure, Tie, Var};
 
 /// The variables take the values of one of the rows.
 #[derive(Clone, Debug)]
@@ -65,6 +65,27 @@ impl Constraint for Table {
 
     fn structure(&self) -> Structure<'_> {
         Structure::Table(&self.xs, &self.rows)
+    }
+
+    /// With the rows sorted as they are read, those that still fit stand together. The residue is
+    /// where the first is, and how many there are.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let as_read = |row: &Vec<i64>| reading.order().iter().map(|&place| row[place]).collect();
+        let mut rows: Vec<Vec<i64>> = self.rows.iter().map(as_read).collect();
+        u32::try_from(rows.len()).ok()?;
+        rows.sort_unstable();
+        Some(Reader::new(1, move |turn, value, residue| {
+            let (first, count) = ((residue[0] >> 32) as usize, residue[0] as u32 as usize);
+            let fitting = if turn == 0 { &rows[..] } else { &rows[first..][..count] };
+            let skipped = fitting.partition_point(|row| row[turn] < value);
+            let count = fitting[skipped..].partition_point(|row| row[turn] == value);
+            residue[0] = ((first + skipped) as u64) << 32 | count as u64;
+            count > 0
+        }))
+    }
+
+    fn ties(&self, _: &Reading) -> Vec<Tie> {
+        vec![Tie::new(0..self.xs.len(), self.rows.len() as f64)]
     }
 }
 

@@ -24,6 +24,19 @@ pub(super) struct Dataflow {
     pub results: Vec<Id>,
     /// No number in any column is larger.
     pub size: i64,
+    /// For a listing: the columns into which the positions are packed, and where each one is.
+    pub outputs: Vec<Id>,
+    pub packings: Vec<Packing>,
+}
+
+/// Where a variable's position is among the outputs, each of which has 32 bits.
+#[derive(Clone, Copy)]
+pub(super) struct Packing {
+    /// Its index in the model.
+    pub name: usize,
+    pub output: usize,
+    pub shift: u32,
+    pub bits: u32,
 }
 
 /// A sum part of the way through the schedule.
@@ -82,6 +95,8 @@ impl Dataflow {
                 stages: Vec::new(),
                 results: Vec::new(),
                 size,
+                outputs: Vec::new(),
+                packings: Vec::new(),
             },
             used: vec![ZERO; shape.groups.len()],
             partials,
@@ -126,7 +141,7 @@ impl DataflowBuilder<'_> {
         if let Some(var) = step.chosen {
             let candidates = self.candidates(var, step, &mut is_certain);
             self.finish_stage(candidates);
-            if is_last && is_certain.iter().all(|&is_certain| is_certain) {
+            if is_last && self.shape.lowest.is_none() && is_certain.iter().all(|&it| it) {
                 return;
             }
             // A copy of its own, since the same constant may be the candidates of several stages.
@@ -268,12 +283,26 @@ impl DataflowBuilder<'_> {
         self.value(window, &[mask, column])
     }
 
+    fn pack(&mut self, var: usize, position: Id) {
+        let bits = (self.shape.domains[var].ilog2() | 1).ilog2() + 1;
+        let used = self.flow.packings.last().map(|last| last.shift + last.bits);
+        let shift = used.filter(|used| used + bits <= 32).unwrap_or(0);
+        let earlier = self.flow.outputs.pop_if(|_| shift > 0).unwrap_or(ZERO);
+        let (name, output) = (self.shape.names[var], self.flow.outputs.len());
+        let column = self.value(Op::AddScaled(1 << shift), &[earlier, position]);
+        self.flow.outputs.push(column);
+        self.flow.packings.push(Packing { name, output, shift, bits });
+    }
+
     fn place(&mut self, var: usize, bit: Id) {
         self.is_placed[var] = true;
         for &(group, shift) in &self.shape.memberships[var] {
             self.used[group] = self.value(Op::Mark(shift), &[self.used[group], bit]);
         }
         let position = self.value(Op::Position, &[bit]);
+        if self.shape.lowest.is_some() {
+            self.pack(var, position);
+        }
         for (sum, factor) in self.terms[var].clone() {
             let value = self.value(Op::AddScaled(factor), &[self.partials[sum].value, position]);
             let (Partial { placed, rest, .. }, own) =

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::op::Lane;
 use super::program::{BATCH, BUFFER, Code, Instruction, VECTOR};
 use super::vectors::{Vectorised, Vectors};
+use crate::solver::engine::Assignment;
 use crate::solver::engine::bits::Ones;
 
 type Narrow = Wrapping<u32>;
@@ -21,6 +22,8 @@ pub(super) struct Machine {
     /// The number of nodes in each stage's buffer.
     pub waiting: Vec<usize>,
     pub solutions: u128,
+    /// In a listing, the last stage's results for each solution that has not been taken.
+    pub found: Vec<u32>,
 }
 
 /// Calls a generic function with the program's type of lane.
@@ -57,7 +60,8 @@ impl Machine {
             memory = vec![0; words];
         }
         let waiting = vec![0; program.stages.len()];
-        let mut machine = Machine { program, vectors, memory, waiting, solutions: 0 };
+        let mut machine =
+            Machine { program, vectors, memory, waiting, solutions: 0, found: Vec::new() };
         by_lane!(machine, fill_constants());
         machine
     }
@@ -97,6 +101,12 @@ impl Machine {
             None => {
                 let found: u32 = memory[key..key + count].iter().map(|word| word.ones()).sum();
                 self.solutions += u128::from(found);
+                if self.program.listing.is_some() && found > 0 {
+                    for lane in (0..count).filter(|lane| memory[key + lane] != L::of(0)) {
+                        let results = stage.results.iter().map(|it| memory[it.at(first) + lane]);
+                        self.found.extend(results.map(|word| word.bits() as u32));
+                    }
+                }
             }
             Some(next) => {
                 let end = next.buffer + self.waiting[index + 1];
@@ -108,6 +118,24 @@ impl Machine {
         let kept = (1..stage.columns).map(|at| stage.buffer + at * BUFFER + first);
         let moves = kept.map(|column| (column, column)).chain([(stage.rest, stage.buffer + first)]);
         self.waiting[index] = first + self.vectors.pack(memory, stage.rest, count, moves);
+    }
+
+    /// Moves the solutions that it has found to a list.
+    pub fn take(&mut self, listed: &mut Vec<Assignment>) {
+        let (Some((lowest, packings)), Some(last)) =
+            (&self.program.listing, self.program.stages.last())
+        else {
+            return;
+        };
+        for results in self.found.chunks(last.results.len()) {
+            let mut values = lowest.clone();
+            for it in packings {
+                values.plain[it.name] +=
+                    i64::from(results[1 + it.output] >> it.shift & ((1 << it.bits) - 1));
+            }
+            listed.push(values);
+        }
+        self.found.clear();
     }
 
     /// Each waiting node of a stage with each of its candidates.

@@ -1,8 +1,8 @@
-//! Counts the solutions of sums and all-differents over small domains, with vector instructions.
+//! Counts or lists the solutions of sums and all-differents over small domains, with vector instructions.
 //!
 //! A sweep places the variables in one fixed order, so every node at a given depth does the same
 //! work, and hundreds can do it side by side. It prunes less than propagation does, but a node
-//! costs about a nanosecond. Solutions are never visited: the last candidates are just counted.
+//! costs about a nanosecond. A count never visits a solution: the last candidates are just counted.
 //!
 //! A model becomes a `shape`. An order then gives a `schedule`, a `dataflow` and a `program`, which
 //! a `machine` runs. A `plan` finds a good order, and says what the count would cost.
@@ -22,14 +22,17 @@ use machine::Machine;
 pub(crate) use plan::SweepPlan;
 use program::BATCH;
 
+use super::walker::{LISTED, Tally, Walker};
+use crate::solver::engine::Assignment;
+
 pub(crate) struct Sweep {
     machine: Machine,
     /// For each stage, the work of one candidate, and that expected below one waiting node.
     prices: Vec<(f64, f64)>,
     /// No later stage holds a batch.
     stage: usize,
-    pub work: f64,
-    pub nodes: u64,
+    work: f64,
+    nodes: u64,
 }
 
 impl Sweep {
@@ -48,11 +51,12 @@ impl Sweep {
         machine.add_root();
         Sweep { machine, prices, stage: 0, work: 0.0, nodes: 0 }
     }
+}
 
-    /// Does about this much more work, and says whether the count is complete.
-    pub fn run(&mut self, work: u64) -> bool {
+impl Walker for Sweep {
+    fn run(&mut self, work: u64, listed: &mut Vec<Assignment>) -> bool {
         let limit = self.work + work as f64;
-        while self.work < limit {
+        while self.work < limit && listed.len() < LISTED {
             // A full batch is the cheapest, and going deep first keeps the buffers from
             // overflowing.
             let waiting = &self.machine.waiting[..];
@@ -63,22 +67,21 @@ impl Sweep {
             let nodes = self.machine.expand(stage);
             (self.stage, self.nodes) = (stage, self.nodes + nodes as u64);
             self.work += nodes.max(BATCH / 4) as f64 * self.prices[stage].0;
+            self.machine.take(listed);
         }
         false
     }
 
-    pub fn solutions(&self) -> u128 {
-        self.machine.solutions
+    fn tally(&self) -> Tally {
+        Tally { solutions: self.machine.solutions, nodes: self.nodes, work: self.work }
     }
 
-    /// The work that seems to be left.
-    pub fn remaining(&self) -> f64 {
+    fn remaining(&self) -> f64 {
         let stages = self.machine.waiting.iter().zip(&self.prices);
         stages.map(|(&nodes, price)| nodes as f64 * price.1).sum()
     }
 
-    /// Hands over half of the branches nearest the root.
-    pub fn split(&mut self) -> Option<Sweep> {
+    fn split(&mut self) -> Option<Box<dyn Walker>> {
         let stage = self.machine.waiting.iter().position(|&nodes| nodes > 1)?;
         let mut halves = [Vec::new(), Vec::new()];
         for siblings in self.machine.children(stage).chunk_by(|a, b| a.0 == b.0) {
@@ -88,6 +91,6 @@ impl Sweep {
         let mut machine = self.machine.copy_of(stage);
         self.machine.keep(stage, &halves[0]);
         machine.keep(stage, &halves[1]);
-        Some(Sweep { machine, prices: self.prices.clone(), stage, work: 0.0, nodes: 0 })
+        Some(Box::new(Sweep { machine, prices: self.prices.clone(), stage, work: 0.0, nodes: 0 }))
     }
 }

@@ -15,6 +15,8 @@ use crate::solver::model::Model;
 
 /// A program whose buffers need more lanes would not stay in the cache.
 const MAX_LANES: usize = 1 << 21;
+/// About the work of one operation on one lane, on any processor.
+const LISTING_PRICE: f64 = 0.025;
 /// How many samples decide whether an order that looks better really is.
 const CONFIRMATIONS: usize = 3;
 
@@ -48,18 +50,25 @@ pub(crate) struct SweepPlan {
 /// The work of trying one candidate.
 pub(super) fn price(program: &Code, stage: &Stage, vectors: Vectors) -> f64 {
     let operations = stage.instructions.len() + 2 * (stage.columns + stage.results.len()) + 4;
-    operations as f64 * vectors.price() * if program.is_wide { 2.0 } else { 1.0 }
+    // The order of a listing follows from these prices, so it must not know the processor.
+    let each = if program.listing.is_some() { LISTING_PRICE } else { vectors.price() };
+    operations as f64 * each * if program.is_wide { 2.0 } else { 1.0 }
 }
 
 impl SweepPlan {
     /// `None` if a sweep cannot count this model. `hint` is the [`order`](Self::order) that suited
     /// a model like it.
-    pub fn new(model: &Model, hint: &[usize]) -> Option<SweepPlan> {
-        SweepPlan::with(model, hint, Vectors::detected())
+    pub fn new(model: &Model, lists: bool, hint: &[usize]) -> Option<SweepPlan> {
+        SweepPlan::with(model, lists, hint, Vectors::detected())
     }
 
-    pub(super) fn with(model: &Model, hint: &[usize], vectors: Vectors) -> Option<SweepPlan> {
-        let shape = Shape::new(model)?;
+    pub(super) fn with(
+        model: &Model,
+        lists: bool,
+        hint: &[usize],
+        vectors: Vectors,
+    ) -> Option<SweepPlan> {
+        let shape = Shape::new(model, lists)?;
         let greedy = greedy_order(&shape);
         let best = compile(&shape, &greedy)?;
         let random = fastrand::Rng::with_seed(0);

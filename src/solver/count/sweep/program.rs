@@ -3,9 +3,10 @@
 //! Each stage has a buffer of waiting nodes: their candidates, and the columns from earlier stages
 //! that are still to be read. All else lives in scratch columns, which are reused.
 
-use super::dataflow::{Dataflow, Id, ZERO};
+use super::dataflow::{Dataflow, Id, Packing, ZERO};
 use super::op::Op;
 use super::shape::Shape;
+use crate::solver::engine::Assignment;
 
 /// The most nodes that one operation works on.
 pub(super) const BATCH: usize = 256;
@@ -46,7 +47,7 @@ pub(super) struct Stage {
     pub instructions: Vec<Instruction>,
     /// The candidates that the batch's nodes have left.
     pub rest: usize,
-    /// What fills the columns of the next stage's buffer.
+    /// What fills the columns of the next stage's buffer. After the last come the outputs.
     pub results: Vec<Address>,
 }
 
@@ -57,6 +58,8 @@ pub(super) struct Code {
     pub lanes: usize,
     /// Whether a lane has 64 bits rather than 32.
     pub is_wide: bool,
+    /// For a listing: the values at bit 0, and how to read the positions from the outputs.
+    pub listing: Option<(Assignment, Vec<Packing>)>,
 }
 
 impl Code {
@@ -64,7 +67,9 @@ impl Code {
         let (last_stage, last_reader) = lifetimes(flow);
         let is_wide = flow.size > MAX_NARROW
             || shape.domains.iter().chain(&shape.groups).any(|&bits| bits >> 32 != 0);
-        let mut program = Code { stages: Vec::new(), constants: Vec::new(), lanes: 0, is_wide };
+        let listing = shape.lowest.clone().map(|lowest| (lowest, flow.packings.clone()));
+        let mut program =
+            Code { stages: Vec::new(), constants: Vec::new(), lanes: 0, is_wide, listing };
         let mut places = vec![Address::default(); flow.values.len()];
         let mut computed = vec![Vec::new(); flow.results.len()];
         for (id, &(op, _)) in flow.values.iter().enumerate() {
@@ -114,8 +119,9 @@ impl Code {
             });
             carried.extend(ids);
             carried.retain(|&id| last_stage[id] > Some(index));
+            let onward = if index + 1 < computed.len() { &carried } else { &flow.outputs };
             stage.results =
-                [flow.results[index]].iter().chain(&carried).map(|&id| places[id]).collect();
+                [flow.results[index]].iter().chain(onward).map(|&id| places[id]).collect();
             program.stages.push(stage);
         }
         program
@@ -134,6 +140,9 @@ fn lifetimes(flow: &Dataflow) -> (Vec<Option<usize>>, Vec<Id>) {
         (vec![None; flow.values.len()], vec![ZERO; flow.values.len()]);
     for (stage, &id) in flow.results.iter().enumerate() {
         (last_stage[id], last_reader[id]) = (Some(stage), Id::MAX);
+    }
+    for &id in &flow.outputs {
+        (last_stage[id], last_reader[id]) = (Some(flow.results.len() - 1), Id::MAX);
     }
     for (id, &(op, inputs)) in flow.values.iter().enumerate().rev() {
         // The lowest bit is taken from the buffer's own column of candidates.

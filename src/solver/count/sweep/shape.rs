@@ -1,7 +1,7 @@
 //! A model restated over bit positions, if it is of the kind that a sweep can count.
 
 use crate::solver::engine::bits::Ones;
-use crate::solver::engine::{IntSet, Relation, Structure, Var};
+use crate::solver::engine::{Assignment, IntSet, Relation, Structure, Var};
 use crate::solver::model::Model;
 
 const MAX_VARS: usize = 256;
@@ -40,11 +40,13 @@ pub(super) struct Shape {
     /// The values that each group's members can take between them.
     pub groups: Vec<u64>,
     pub sums: Vec<SweepSum>,
+    /// For a listing: the values at bit 0 of the model's variables.
+    pub lowest: Option<Assignment>,
 }
 
 impl Shape {
     /// `None` if the model is not of this kind, or plainly has no solution.
-    pub fn new(model: &Model) -> Option<Shape> {
+    pub fn new(model: &Model, lists: bool) -> Option<Shape> {
         let is_open = |&index: &usize| model.domains[index].len() > 1;
         let names: Vec<usize> = (0..model.domains.len()).filter(is_open).collect();
         if names.len() > MAX_VARS {
@@ -60,6 +62,7 @@ impl Shape {
             groups: Vec::new(),
             sums: Vec::new(),
             names,
+            lowest: lists.then(|| model.lowest()),
         };
         for constraint in &model.constraints {
             match constraint.structure() {

@@ -1,6 +1,9 @@
+use std::collections::HashSet;
+
 use super::vectors::Vectors;
 use super::{Sweep, SweepPlan};
 use crate::solver::constraints::{AllDifferent, Linear};
+use crate::solver::count::Walker;
 use crate::solver::engine::{Assignment, IntSet, Relation, Var};
 use crate::solver::model::Model;
 
@@ -47,23 +50,35 @@ fn brute_force(model: &Model, values: &mut Assignment) -> u128 {
 }
 
 #[test]
-fn every_order_and_instruction_set_counts_what_brute_force_does() {
+fn every_order_and_instruction_set_finds_what_brute_force_does() {
     let mut swept = 0;
     for seed in 0..3_000 {
         let model = random_model(&mut fastrand::Rng::with_seed(seed));
         let expected = brute_force(&model, &mut Assignment::new(Vec::new()));
-        for vectors in Vectors::available() {
-            let Some(mut plan) = SweepPlan::with(&model, &[], vectors) else { continue };
+        let mut order = None;
+        for (vectors, lists) in
+            Vectors::available().into_iter().flat_map(|it| [(it, false), (it, true)])
+        {
+            let Some(mut plan) = SweepPlan::with(&model, lists, &[], vectors) else { continue };
             (0..seed % 4).for_each(|_| plan.improve());
-            let (mut sweeps, mut count) = (vec![Sweep::new(plan)], 0);
+            let (mut sweeps, mut count) = (vec![Box::new(Sweep::new(plan)) as Box<dyn Walker>], 0);
+            let (mut batch, mut listed) = (Vec::new(), Vec::new());
             while let Some(mut sweep) = sweeps.pop() {
-                while !sweep.run(500) {
+                while !sweep.run(500, &mut batch) {
+                    listed.append(&mut batch);
                     sweeps.extend((seed % 2 == 0).then(|| sweep.split()).flatten());
                 }
-                count += sweep.solutions();
+                count += sweep.tally().solutions;
+            }
+            listed.append(&mut batch);
+            assert!(listed.iter().all(|values| model.verify(values).is_ok()), "seed {seed}");
+            assert_eq!(listed.len() as u128, expected * u128::from(lists), "seed {seed}");
+            assert_eq!(HashSet::<_>::from_iter(&listed).len(), listed.len(), "seed {seed}");
+            if lists {
+                assert_eq!(*order.get_or_insert(listed.clone()), listed, "seed {seed}");
             }
             assert_eq!(count, expected, "seed {seed} with {}: {model:?}", vectors.name());
-            swept += usize::from(expected > 0 && vectors.name() == "portable");
+            swept += usize::from(expected > 0 && lists && vectors.name() == "portable");
         }
     }
     assert!(swept > 1_500, "only {swept} models had solutions and suited a sweep");

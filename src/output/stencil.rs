@@ -1,0 +1,73 @@
+//! The JSON of many solutions: laid out once, with holes that each solution fills.
+
+use serde::Serialize;
+
+use super::json::{Json, Spaced};
+use crate::language::compile::{Kind, Program};
+use crate::solver::engine::{Assignment, Var};
+
+/// A piece of text up to this long is copied as one block, with some bytes to spare.
+const BLOCK: usize = 8;
+
+pub(crate) struct Stencil {
+    /// With `BLOCK` bytes to spare at its end.
+    text: Vec<u8>,
+    /// Where each hole is, and what goes in it.
+    holes: Vec<(usize, Var, Kind)>,
+    line: Vec<u8>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct SolutionRecord<'a> {
+    solution: Json<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objective: Option<Json<'a>>,
+}
+
+impl Stencil {
+    /// `wrap` may add fields of its own.
+    pub fn new<'a, T: Serialize>(
+        program: &'a Program,
+        wrap: impl FnOnce(SolutionRecord<'a>) -> T,
+    ) -> Stencil {
+        let objective = program.model().objective.map(|objective| (objective.value, Kind::Integer));
+        let record = SolutionRecord {
+            solution: program.variables_json(|_, _| Json::Hole(())),
+            objective: objective.map(|_| Json::Hole(())),
+        };
+        let cells =
+            program.outputs.values().flat_map(|it| it.cells().map(|var| (Var::new(var), it.kind)));
+        let (whole, mut text, mut holes) = (Spaced::text(&wrap(record)), Vec::new(), Vec::new());
+        let mut pieces = whole.split(Spaced::HOLE);
+        for ((x, kind), piece) in cells.chain(objective).zip(&mut pieces) {
+            text.extend(piece.bytes());
+            holes.push((text.len(), x, kind));
+        }
+        text.extend(pieces.flat_map(str::bytes).chain([b'\n'; 1 + BLOCK]));
+        Stencil { text, holes, line: Vec::new() }
+    }
+
+    /// The line of one solution, with its line feed.
+    pub fn fill(&mut self, program: &Program, values: &Assignment) -> &[u8] {
+        let (Stencil { text, holes, line }, mut start) = (self, 0);
+        line.clear();
+        for &(end, x, kind) in &*holes {
+            if end - start <= BLOCK {
+                line.extend_from_slice(&text[start..start + BLOCK]);
+                line.truncate(line.len() - BLOCK + (end - start));
+            } else {
+                line.extend_from_slice(&text[start..end]);
+            }
+            start = end;
+            match (values.value(x), kind) {
+                (digit @ 0..=9, Kind::Integer) => line.push(b'0' + digit as u8),
+                (0, Kind::Bool) => line.extend_from_slice(b"false"),
+                (value, _) => {
+                    _ = serde_json::to_writer(&mut *line, &program.value_json(value, kind))
+                }
+            }
+        }
+        line.extend_from_slice(&text[start..text.len() - BLOCK]);
+        line
+    }
+}
