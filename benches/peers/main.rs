@@ -6,6 +6,7 @@ mod problem;
 mod process;
 mod suite;
 mod tools;
+mod ways;
 
 use std::path::Path;
 
@@ -18,8 +19,9 @@ enum Section {
     OnSuite(fn(&Path)),
 }
 
-const SECTIONS: [(&str, Section); 11] = [
+const SECTIONS: [(&str, Section); 12] = [
     ("counting", Section::Alone(counting)),
+    ("ways", Section::Alone(ways::ways)),
     ("threads", Section::Alone(threads)),
     ("magic5", Section::Alone(magic5)),
     ("startup", Section::Alone(startup)),
@@ -76,10 +78,11 @@ fn counting() {
         "`-j 1 --no-symmetry`",
         "`-j 1`",
         "Default",
+        "`-j 1 --all --json`",
         "cpsolve MB",
         "Gecode MB",
     ]);
-    let mut ratios = modes.map(|_| Vec::new());
+    let mut ratios = [const { Vec::new() }; 4];
     for (name, data, count) in models {
         let problem = Problem { name, data, task: Task::Count };
         let (rule, theirs, their_answer) = problem.time_gecode();
@@ -90,6 +93,11 @@ fn counting() {
             ratios.push(theirs / ours);
             print!(" {ours:.3} s, {:.0}× |", theirs / ours);
         }
+        let listing = Problem { task: Task::Solve, ..problem };
+        let Timing { seconds, output } = fastest(|| once(&mut listing.cpsolve(&["-j1", "--all"])));
+        assert_eq!(output.lines().count() as i64, count + 1, "{name}");
+        ratios[3].push(theirs / seconds);
+        print!(" {seconds:.3} s, {:.0}× |", theirs / seconds);
         let flatzinc = problem.flatten("gecode", rule);
         let gecode = problem.peer("fzn-gecode", &flatzinc, PEER_LIMIT_SECONDS);
         println!(" {:.1} | {:.1} |", peak_memory(&problem.cpsolve(&[])), peak_memory(&gecode));

@@ -1,7 +1,8 @@
 //! `x * y = z`, by bounds. A square also gets its roots.
 
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake, Why,
+    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status, Var,
+    Wake, Why,
 };
 
 /// The first variable times the second equals the third.
@@ -33,6 +34,28 @@ impl Constraint for Product {
             setup.clause([factor.differs(0), self.z.equals(0)]);
         }
         setup.add(self.clone(), Wake::Bounds, &self.scope());
+    }
+
+    /// The residue is the product of the factors so far, and `z` if that came first.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (result, first) = (reading.turn(2), reading.turn(0).min(reading.turn(1)));
+        let reader = Reader::new(2, move |turn, value, residue| {
+            let so_far = if turn == first { 1 } else { residue[0] as i64 };
+            match so_far.checked_mul(value) {
+                _ if turn == result => residue[1] = value as u64,
+                Some(product) => residue[0] = product as u64,
+                None => return false,
+            }
+            turn < 2 || residue[0] == residue[1]
+        });
+        Some(reader.within(move |turn, residue| {
+            let [so_far, z] = [residue[0] as i64, residue[1] as i64];
+            match z.checked_div(so_far) {
+                _ if turn == 2 && result == 2 => so_far..=so_far,
+                Some(factor) if turn == 2 => factor..=factor,
+                _ => i64::MIN..=i64::MAX,
+            }
+        }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the jobs of one pool share.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::solver::count::Symmetries;
@@ -21,6 +22,8 @@ pub(super) struct Context {
     /// Each solution that a count visits is put to these.
     pub outsiders: Vec<Arc<Outside>>,
     symmetries: OnceLock<Option<Symmetries>>,
+    /// Whether a count has been seen to be an exact cover, so that its branches need no search.
+    pub is_cover: AtomicBool,
     /// The order of the latest sweep.
     pub hint: Mutex<Vec<usize>>,
 }
@@ -30,7 +33,7 @@ impl Context {
     pub fn new(stated: Model, plan: Plan, counts: bool) -> Option<Context> {
         let presolved = Arc::new(presolve(stated.clone()).ok()?);
         let outsiders = stated.constraints.iter().filter_map(Outside::of).collect();
-        let (stated, (symmetries, hint)) = (Arc::new(stated), Default::default());
+        let (stated, (symmetries, is_cover, hint)) = (Arc::new(stated), Default::default());
         let is_logic = |it: &Arc<dyn Constraint>| {
             matches!(it.structure(), Structure::Clause(_) | Structure::Opaque)
         };
@@ -47,6 +50,7 @@ impl Context {
             learning_leads,
             outsiders,
             symmetries,
+            is_cover,
             hint,
         })
     }

@@ -4,6 +4,7 @@
 //! the jobs of a pool never overlap, and always cover what is left.
 
 use std::collections::VecDeque;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use dashu_int::UBig;
@@ -11,7 +12,7 @@ use dashu_int::UBig;
 use super::context::Context;
 use super::portfolio::Portfolio;
 use super::shortcuts::Shortcuts;
-use crate::solver::count::{Branch, Walker};
+use crate::solver::count::{Branch, Walker, exact_cover};
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::search::{Statistics, Step, Technique, decisions};
 use crate::solver::threads::lock;
@@ -32,6 +33,22 @@ struct Walk {
     work: f64,
     /// In a listing, the search that it took over from, which has reported some of its solutions.
     earlier: Option<Arc<Mutex<Box<Portfolio>>>>,
+}
+
+impl Walk {
+    fn new(
+        walker: Box<dyn Walker>,
+        route: Route,
+        earlier: Option<Arc<Mutex<Box<Portfolio>>>>,
+    ) -> Walk {
+        Walk { work: walker.remaining().max(1.0), walker, route, earlier }
+    }
+}
+
+/// The walker for a branch of a count that is known to be an exact cover.
+fn as_cover(branch: &Branch, context: &Context) -> Option<Box<dyn Walker>> {
+    context.is_cover.load(Relaxed).then_some(())?;
+    exact_cover(&context.stated.narrowed(&branch.atoms)?, false)
 }
 
 pub(super) struct Job {
@@ -102,6 +119,10 @@ impl Job {
         let turn = context.plan.tuning.turn;
         match &mut self.state {
             JobState::Done(_) => turn,
+            JobState::Waiting if let Some(walker) = as_cover(&self.branch, context) => {
+                self.state = JobState::Walking(Walk::new(walker, Route::Cover, None));
+                turn
+            }
             JobState::Waiting => {
                 let model = match self.branch.atoms[..] {
                     [] => Some(context.presolved.clone()),
@@ -178,12 +199,7 @@ impl Job {
                 _ => None,
             };
             earlier.as_ref().inspect(|_| tuning.take(Route::FastListing));
-            self.state = JobState::Walking(Walk {
-                work: walker.remaining().max(1.0),
-                walker,
-                route,
-                earlier,
-            });
+            self.state = JobState::Walking(Walk::new(walker, route, earlier));
         }
         planning
     }

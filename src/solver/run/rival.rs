@@ -122,6 +122,15 @@ impl Rival {
             && let Some(outlook) = outlook()
         {
             let pace = self.pace_for(&outlook, context);
+            if std::env::var("DBG").is_ok() {
+                eprintln!(
+                    "pool {work} rem {:.1e} many {} | own {} exp {:.1e} pace {pace}",
+                    outlook.remaining,
+                    outlook.finds_many,
+                    self.work,
+                    self.expected()
+                );
+            }
             // What it is owed is reckoned at the new pace, but it never owes more than a little.
             let owed = pace * work as f64 - self.work as f64;
             self.credit = if pace == self.pace {
@@ -142,6 +151,7 @@ impl Rival {
             Phase::Planning if pool.finds_many => 8.0,
             Phase::Planning => 0.25,
             _ if own < pool.remaining.min(HOPELESS) => match pool.finds_many || own < BRIEF {
+                true if own < 4.0 * BRIEF && 256.0 * own < pool.remaining => 256.0,
                 true if 16.0 * own < pool.remaining => 32.0,
                 true => 2.0,
                 false if own < 1_000.0 * pool.work as f64 => 1.0,

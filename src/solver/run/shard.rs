@@ -55,8 +55,9 @@ impl Splitter {
             return Some((own.collect(), fingerprint.finish()));
         };
         let domains = model.narrowed(&branch.atoms)?.settled_domains()?;
-        let by_symmetry =
-            symmetries.filter(|_| branch.is_symmetric).and_then(|all| all.split(&branch, &domains));
+        let by_symmetry = symmetries
+            .filter(|_| branch.is_symmetric)
+            .and_then(|all| all.split(&branch, &domains, false));
         let children = by_symmetry.or_else(|| {
             let atoms = values_to_try(model, plan, &domains)
                 .filter(|_| branch.atoms.len() < plan.tuning.shard_depth)?;

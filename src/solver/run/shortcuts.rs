@@ -3,6 +3,8 @@
 //! Search goes first, since most branches are small. While it has not finished, the job spends a
 //! bounded share of its time on preparing the others.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::context::Context;
 use super::portfolio::Portfolio;
 use crate::solver::count::{Branch, Sweep, SweepPlan, Walker, exact_cover};
@@ -79,6 +81,9 @@ impl Shortcuts {
                     Model { domains: self.domains.clone(), ..Model::clone(&context.stated) };
                 let (lists, hint) = (!context.counts, lock(&context.hint).clone());
                 self.cover = exact_cover(&model, lists);
+                if context.counts && self.expected() < LONG_COVER {
+                    context.is_cover.store(true, Relaxed);
+                }
                 self.sweep =
                     self.cover.is_none().then(|| SweepPlan::new(&model, lists, &hint)).flatten();
             }
@@ -88,8 +93,9 @@ impl Shortcuts {
             branch.is_symmetric = false;
             let symmetries =
                 (expected > 8.0 * tuning.job_work).then(|| context.symmetries()).flatten();
-            self.children =
-                symmetries.and_then(|symmetries| symmetries.split(branch, &self.domains));
+            self.children = symmetries.and_then(|symmetries| {
+                symmetries.split(branch, &self.domains, self.cover.is_some())
+            });
             self.children
                 .take_if(|children| expected < 2.0 * tuning.job_work * children.len() as f64);
         }

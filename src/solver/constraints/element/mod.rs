@@ -3,10 +3,11 @@
 
 mod lookup;
 
+use super::lists::position;
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
-    Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Var,
-    Wake, Why,
+    Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading, Setup,
+    Status, Var, Wake, Why,
 };
 
 /// The hint for a bound of the result, as opposed to how far a removed value is above its least.
@@ -76,6 +77,44 @@ impl Constraint for Element {
             Some(values) => lookup::post(self.index, &values, self.result, setup),
             None => _ = setup.add(self.clone(), Wake::Domain, &self.scope()),
         }
+    }
+
+    /// Before the index, the residue is the value of each open place. After it, it is the index and
+    /// whichever of the picked item and the result has come.
+    fn reader(&self, reading: &Reading) -> Option<Reader> {
+        let (order, count) = (reading.order().to_vec(), self.items.len());
+        let fixed = order.partition_point(|&place| reading.value(place).is_some());
+        let (index, values) =
+            (reading.turn(count), Vec::from_iter(order.iter().map(|&at| reading.value(at))));
+        let (items, result) =
+            (Vec::from_iter((0..count).map(|at| reading.turn(at))), reading.turn(count + 1));
+        Some(Reader::new(2.max(index.saturating_sub(fixed)), move |turn, value, residue| {
+            if turn < index {
+                turn.checked_sub(fixed).inspect(|&word| residue[word] = value as u64);
+                return true;
+            }
+            let picked =
+                if turn == index { position(value, 0, count) } else { Some(residue[0] as usize) };
+            // Once both have come, no item is picked.
+            let Some(&item) = picked.and_then(|at| items.get(at)) else { return turn > index };
+            let known = |at: usize| match at {
+                _ if at == turn => Some(value),
+                _ if at > turn => None,
+                _ if turn > index => Some(residue[1] as i64),
+                _ => values[at].or_else(|| Some(residue[at - fixed] as i64)),
+            };
+            let both = [known(item), known(result)];
+            residue.fill(0);
+            if let [Some(a), Some(b)] = both {
+                residue[0] = count as u64;
+                return a == b;
+            }
+            residue[..2].copy_from_slice(&[
+                picked.unwrap_or(0) as u64,
+                both[0].or(both[1]).unwrap_or(0) as u64,
+            ]);
+            true
+        }))
     }
 }
 

@@ -13,6 +13,13 @@ pub(super) struct Matrix {
     pub lowest: Assignment,
 }
 
+#[derive(PartialEq)]
+enum Allowance {
+    Zero,
+    One,
+    AtMostOne,
+}
+
 impl Matrix {
     pub fn new(model: &Model) -> Option<Matrix> {
         let (mut names, mut lowest) = (Vec::new(), Vec::new());
@@ -25,22 +32,25 @@ impl Matrix {
         let options = names.iter().map(|&name| (Some(name), Vec::new())).collect();
         let mut matrix =
             Matrix { options, items: 0, primary: Vec::new(), lowest: Assignment::new(lowest) };
+        let mut is_out = vec![false; names.len()];
         for constraint in &model.constraints {
-            let (options, is_primary) = match matrix.row(&constraint.structure(), &names) {
-                Some(row) => row,
-                None if constraint
-                    .scope()
-                    .iter()
-                    .any(|x| names.binary_search(&x.index()).is_ok()) =>
-                {
-                    return None;
+            let is_open = |x: &Var| names.binary_search(&x.index()).is_ok();
+            match matrix.row(&constraint.structure(), &names) {
+                Some((options, Allowance::Zero)) => {
+                    options.iter().for_each(|&it| is_out[it] = true)
                 }
-                None => constraint.holds(&matrix.lowest).then(Default::default)?,
-            };
-            matrix.add_item(&options, is_primary);
+                Some((options, allowance)) => {
+                    matrix.add_item(&options, allowance == Allowance::One)
+                }
+                None if constraint.scope().iter().any(is_open) => return None,
+                None => constraint.holds(&matrix.lowest).then_some(())?,
+            }
         }
+        let mut is_out = is_out.into_iter();
+        matrix.options.retain(|_| is_out.next() == Some(false));
         // An option that nothing asks for gets an item of its own, and a rival that is to leave it.
-        for option in 0..names.len() {
+        let (stated, asked) = (matrix.options.len(), matrix.primary.len());
+        for option in 0..stated {
             if !matrix.options[option]
                 .1
                 .iter()
@@ -51,7 +61,7 @@ impl Matrix {
             }
         }
         // With more such options than true items, this is no better than search.
-        (2 * (matrix.options.len() - names.len()) < matrix.primary.len()).then_some(matrix)
+        (matrix.options.len() - stated < asked).then_some(matrix)
     }
 
     fn add_item(&mut self, options: &[usize], is_primary: bool) {
@@ -62,10 +72,10 @@ impl Matrix {
         }
     }
 
-    /// The options of which a constraint allows at most one, and whether it needs one.
-    fn row(&self, structure: &Structure<'_>, names: &[usize]) -> Option<(Vec<usize>, bool)> {
+    /// The options of a constraint, and how many of them it allows.
+    fn row(&self, structure: &Structure<'_>, names: &[usize]) -> Option<(Vec<usize>, Allowance)> {
         let option = |x: Var| names.binary_search(&x.index()).ok();
-        let (mut options, is_primary) = match structure {
+        let (mut options, allowance) = match structure {
             Structure::Linear(terms, relation, total) => {
                 let (mut options, mut factors, mut room) =
                     (Vec::new(), Vec::new(), i128::from(*total));
@@ -76,28 +86,35 @@ impl Matrix {
                     factors.extend(option(x).map(|_| i128::from(factor) * i128::from(x.parts().1)));
                 }
                 factors.dedup();
-                match (relation, &factors[..]) {
-                    (Relation::Equal, &[factor]) if factor == room && room != 0 => (options, true),
+                let allowance = match (relation, &factors[..]) {
+                    (_, [0]) => return None,
+                    (Relation::Equal, [_]) if room == 0 => Allowance::Zero,
+                    (Relation::Equal, &[factor]) if factor == room => Allowance::One,
+                    (Relation::AtMost, &[factor]) if (0..factor).contains(&room) => Allowance::Zero,
                     (Relation::AtMost, &[factor]) if (factor..2 * factor).contains(&room) => {
-                        (options, false)
+                        Allowance::AtMostOne
                     }
                     _ => return None,
-                }
+                };
+                (options, allowance)
             }
             Structure::Clause(atoms) => {
                 let is_true = |atom: &&Atom| self.lowest.satisfies(**atom);
                 if atoms.iter().filter(is_true).any(|atom| option(atom.var()).is_none()) {
-                    return Some(Default::default());
+                    return Some((Vec::new(), Allowance::Zero));
                 }
                 let open = Vec::from_iter(atoms.iter().filter(|atom| option(atom.var()).is_some()));
                 let leaves_out =
                     |atom: &&Atom| is_true(atom) && !atom.admits(self.lowest.value(atom.var()) + 1);
-                (open.len() == 2 && open.iter().all(leaves_out)).then_some(())?;
-                (open.iter().filter_map(|atom| option(atom.var())).collect(), false)
+                (matches!(open.len(), 1 | 2) && open.iter().all(leaves_out)).then_some(())?;
+                (
+                    open.iter().filter_map(|atom| option(atom.var())).collect(),
+                    if open.len() == 1 { Allowance::Zero } else { Allowance::AtMostOne },
+                )
             }
             _ => return None,
         };
         options.sort_unstable();
-        options.windows(2).all(|pair| pair[0] != pair[1]).then_some((options, is_primary))
+        options.windows(2).all(|pair| pair[0] != pair[1]).then_some((options, allowance))
     }
 }

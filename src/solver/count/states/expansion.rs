@@ -31,34 +31,59 @@ impl Expansion {
     pub fn run(
         &mut self,
         layer: &Layer,
-        (mut start, end): (usize, usize),
+        (start, end): (usize, usize),
         (choice, helpers): (Option<&Step>, &[Step]),
         words: usize,
     ) {
         self.moves.clear();
         self.work = 0;
-        let price = choice.map_or(0, Step::price) + words as u64;
-        while let Some(record) = layer.record(start).filter(|_| start < end && !self.is_too_wide) {
-            let Some(step) = choice else {
-                self.moves.extend([0; 3].iter().chain(record.state));
-                self.finish(self.moves.len() - record.state.len(), start, 0, helpers, words);
-                start = record.end;
-                continue;
-            };
-            let members = || record.state.chunks_exact(words);
-            let ranges = members().map(|member| step.range(member));
-            let range = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1, 0));
-            let most = MAX_VALUES / record.state.len() as u64 + 1;
-            let tried = step.values(range, most, |value, rank| {
-                self.moves.extend([0; 3]);
-                let first = self.moves.len();
-                members().for_each(|member| step.take(member, value, rank, &mut self.moves));
-                self.finish(first, start, value, helpers, words);
-            });
-            self.is_too_wide |= tried.is_none();
-            self.work += 4 + tried.unwrap_or(0) * price * (record.state.len() / words) as u64;
-            start = record.end;
+        let mut parent = start;
+        while let Some(record) = layer.record(parent).filter(|_| parent < end && !self.is_too_wide)
+        {
+            // The compiler makes much faster code for the usual lengths, once it knows them.
+            match (choice, record.state) {
+                (Some(step), &[a]) => self.choose(step, &[a], parent, helpers, 1),
+                (Some(step), &[a, b]) if words == 2 => {
+                    self.choose(step, &[a, b], parent, helpers, 2)
+                }
+                (Some(step), state) => self.choose(step, state, parent, helpers, words),
+                (None, state) => {
+                    self.moves.extend([0; 3].iter().chain(state));
+                    self.finish(self.moves.len() - state.len(), parent, 0, helpers, words);
+                }
+            }
+            parent = record.end;
         }
+    }
+
+    /// Makes the moves from one state.
+    #[inline(always)]
+    fn choose(
+        &mut self,
+        step: &Step,
+        state: &[u64],
+        parent: usize,
+        helpers: &[Step],
+        words: usize,
+    ) {
+        let ranges = state.chunks_exact(words).map(|member| step.range(member));
+        let range = ranges.fold((i64::MAX, i64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let tried = step.values(
+            range,
+            MAX_VALUES / state.len() as u64 + 1,
+            #[inline(always)]
+            |value, rank| {
+                self.moves.extend_from_slice(&[0; 3]);
+                let first = self.moves.len();
+                for member in state.chunks_exact(words) {
+                    step.take(member, value, rank, &mut self.moves);
+                }
+                self.finish(first, parent, value, helpers, words);
+            },
+        );
+        self.is_too_wide |= tried.is_none();
+        self.work +=
+            4 + tried.unwrap_or(0) * (step.price + words as u64) * (state.len() / words) as u64;
     }
 
     /// Takes the members from `first` on through the helpers, and makes a move of any that are left.
@@ -72,11 +97,11 @@ impl Expansion {
             self.hide(first, step, words);
         }
         let state = &self.moves[first..];
-        let header = [hash(state), value as u64, (parent as u64) << 32 | state.len() as u64];
-        match state.is_empty() {
-            true => self.moves.truncate(first - 3),
-            false => self.moves[first - 3..first].copy_from_slice(&header),
+        if state.is_empty() {
+            return self.moves.truncate(first - 3);
         }
+        let header = [hash(state), value as u64, (parent as u64) << 32 | state.len() as u64];
+        self.moves[first - 3..first].copy_from_slice(&header);
     }
 
     /// Replaces the members by all that any value of a helper leads to.
@@ -86,7 +111,7 @@ impl Expansion {
         for member in self.scratch.chunks_exact(words) {
             let take = |value, rank| step.take(member, value, rank, &mut self.moves);
             let tried = step.values(step.range(member), MAX_VALUES / words as u64, take);
-            self.work += tried.unwrap_or(0) * (step.price() + words as u64);
+            self.work += tried.unwrap_or(0) * (step.price + words as u64);
             if tried.is_none() || self.moves.len() - first > MAX_WORDS {
                 self.is_too_wide = true;
                 return;

@@ -232,13 +232,14 @@ impl Rule {
                 let to = last.map(|last| ban(last, fields));
                 let to = to.unwrap_or_else(|| fields.take(u32::BITS - most.leading_zeros()));
                 step.lookups.push(Lookup { from: *state, to, moves, bans: last.is_some() });
-                *state = to;
+                (*state, step.price) = (to, step.price + 1);
             }
             Rule::Calls(calls, words) => {
                 for call in calls.pop().expect("it has calls for each variable") {
                     if call.start.is_some() {
                         *words = fields.take_words(call.reader.words);
                     }
+                    step.price += 3 + 2 * words.len() as u64;
                     step.calls.push(Call { words: words.clone(), ..call });
                 }
             }

@@ -38,6 +38,8 @@ pub(super) struct Step {
     pub name: usize,
     pub domain: IntSet,
     pub size: u128,
+    /// The work of trying one value.
+    pub price: u64,
     /// A bit for each of its values that is ruled out.
     pub banned: Field,
     pub lookups: Vec<Lookup>,
@@ -47,13 +49,7 @@ pub(super) struct Step {
 impl Step {
     pub fn new(name: usize, domain: IntSet) -> Step {
         let (banned, lookups, calls) = Default::default();
-        Step { name, size: domain.len(), domain, banned, lookups, calls }
-    }
-
-    /// The work of trying one value.
-    pub fn price(&self) -> u64 {
-        let calls: usize = self.calls.iter().map(|call| 3 + 2 * call.words.len()).sum();
-        (3 + self.lookups.len() + calls) as u64
+        Step { name, size: domain.len(), price: 3, domain, banned, lookups, calls }
     }
 
     /// The least and greatest values that are worth trying from a state.
@@ -68,7 +64,7 @@ impl Step {
             let [a, b] = [low, high].map(|end| call.view.apply(end));
             let (least, most) = (a.min(b).max(*range.start()), a.max(b).min(*range.end()));
             if least > most {
-                return (1, 0);
+                return (i64::MAX, i64::MIN);
             }
             let [a, b] = [least, most].map(|end| call.view.invert(end));
             (low, high) = (a.min(b), a.max(b));
@@ -76,8 +72,8 @@ impl Step {
         (low, high)
     }
 
-    /// Calls `each` with every value in a range, and its rank. Returns how many there are, or
-    /// `None` if that would be more than `most`.
+    /// Calls `each` with every value in a range, and its rank. Returns
+    /// how many there are, or `None` if that would be more than `most`.
     #[inline(always)]
     pub fn values(
         &self,
@@ -87,14 +83,14 @@ impl Step {
     ) -> Option<u64> {
         let (mut rank, mut count) = (0usize, 0u64);
         for &(start, end) in self.domain.ranges() {
-            if let (from, to) = (start.max(low), end.min(high))
-                && from <= to
-            {
+            let (from, to) = (start.max(low), end.min(high));
+            if from <= to {
                 count = count.checked_add(to.abs_diff(from)).filter(|&it| it < most)? + 1;
                 // A rank matters only in a small domain.
                 let first = rank.wrapping_add(from.abs_diff(start) as usize);
-                (0..=to.abs_diff(from) as usize)
-                    .for_each(|at| each(from + at as i64, first.wrapping_add(at)));
+                for at in 0..to.abs_diff(from) as usize + 1 {
+                    each(from + at as i64, first.wrapping_add(at));
+                }
             }
             rank = rank.wrapping_add(end.abs_diff(start) as usize).wrapping_add(1);
         }
@@ -108,7 +104,7 @@ impl Step {
             return;
         }
         let start = out.len();
-        state.iter().for_each(|&word| out.push(word));
+        out.extend_from_slice(state);
         if !self.advance(state, value, rank, &mut out[start..]) {
             out.truncate(start);
         }

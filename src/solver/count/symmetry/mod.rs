@@ -69,13 +69,19 @@ impl Symmetries {
     }
 
     /// Branches whose weighted counts add up to that of `branch`, if its symmetries save any work.
-    /// No solution of it lies outside `domains`.
-    pub fn split(&self, branch: &Branch, domains: &[IntSet]) -> Option<Vec<Branch>> {
+    /// No solution of it lies outside `domains`. An exact cover is best split on one of its short rows.
+    pub fn split(
+        &self,
+        branch: &Branch,
+        domains: &[IntSet],
+        is_cover: bool,
+    ) -> Option<Vec<Branch>> {
         let mut group = self.group(&branch.atoms);
         let orbits =
             (0..self.0.literals.len()).map(|literal| group.orbits.leader(literal)).collect();
         let splitter = OrbitSplitter { graph: &self.0, branch, domains, orbits, group };
-        splitter.by_variable().or_else(|| splitter.by_row())
+        let by_short_row = is_cover.then(|| splitter.by_row(true)).flatten();
+        by_short_row.or_else(|| splitter.by_variable()).or_else(|| splitter.by_row(false))
     }
 }
 
@@ -184,7 +190,7 @@ impl OrbitSplitter<'_> {
     }
 
     /// Takes a row in which exactly one literal is true, and tries one literal from each orbit.
-    fn by_row(&self) -> Option<Vec<Branch>> {
+    fn by_row(&self, is_short: bool) -> Option<Vec<Branch>> {
         let rows = self
             .graph
             .rows
@@ -201,8 +207,11 @@ impl OrbitSplitter<'_> {
             let kinds: Vec<(usize, usize)> = kinds.map(|kind| (kind[0], kind.len())).collect();
             (kinds.len() as f64 / literals.len() as f64, kinds)
         });
+        let cost = |(share, kinds): &(f64, Vec<_>)| {
+            share + if is_short { kinds.len() as f64 / 1e4 } else { 0.0 }
+        };
         let (_, kinds) =
-            kinds.filter(|(share, _)| *share < 1.0).min_by(|a, b| a.0.total_cmp(&b.0))?;
+            kinds.filter(|(share, _)| *share < 1.0).min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
         let child =
             |(literal, copies)| self.child([self.atom(literal)], copies, self.orbit(literal).len());
         Some(kinds.into_iter().map(child).collect())

@@ -87,7 +87,8 @@ fn the_weighted_branches_add_up_to_the_count() {
             (Symmetries::new(&model).unwrap(), vec![Branch::root(true)]);
         while let Some(branch) = branches.pop() {
             let domains = model.narrowed(&branch.atoms).and_then(|model| model.settled_domains());
-            let Some(children) = domains.and_then(|domains| symmetries.split(&branch, &domains))
+            let Some(children) =
+                domains.and_then(|domains| symmetries.split(&branch, &domains, seed % 2 == 0))
             else {
                 continue;
             };
