@@ -49,23 +49,27 @@ impl Stencil {
 
     /// The line of one solution, with its line feed.
     pub fn fill(&mut self, program: &Program, values: &Assignment) -> &[u8] {
-        let (Stencil { text, holes, line }, mut start) = (self, 0);
+        let Stencil { text, holes, line } = self;
+        // While every value takes one byte, the rest of the line stays as it is.
+        let is_digit = |&(_, x, kind): &(usize, Var, Kind)| {
+            kind == Kind::Integer && (0..=9).contains(&values.value(x))
+        };
+        if line.len() == text.len() - BLOCK + holes.len() && holes.iter().all(is_digit) {
+            for (before, &(place, x, _)) in holes.iter().enumerate() {
+                line[place + before] = b'0' + values.value(x) as u8;
+            }
+            return line;
+        }
         line.clear();
+        let mut start = 0;
         for &(end, x, kind) in &*holes {
-            if end - start <= BLOCK {
-                line.extend_from_slice(&text[start..start + BLOCK]);
-                line.truncate(line.len() - BLOCK + (end - start));
-            } else {
-                line.extend_from_slice(&text[start..end]);
+            line.extend_from_slice(&text[start..start + BLOCK]);
+            match (end - start).checked_sub(BLOCK) {
+                Some(_) => line.extend_from_slice(&text[start + BLOCK..end]),
+                None => line.truncate(line.len() - BLOCK + (end - start)),
             }
             start = end;
-            match (values.value(x), kind) {
-                (digit @ 0..=9, Kind::Integer) => line.push(b'0' + digit as u8),
-                (0, Kind::Bool) => line.extend_from_slice(b"false"),
-                (value, _) => {
-                    _ = serde_json::to_writer(&mut *line, &program.value_json(value, kind))
-                }
-            }
+            _ = serde_json::to_writer(&mut *line, &program.value_json(values.value(x), kind));
         }
         line.extend_from_slice(&text[start..text.len() - BLOCK]);
         line

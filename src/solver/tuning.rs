@@ -142,6 +142,8 @@ thresholds! {
     donation_work: u64 = 8_000_000, 20..=500;
     /// How many values the later jobs of a listing may keep before they wait.
     max_kept: usize = 2 << 20, 1..=1_000;
+    /// How many values a listing with an order may keep, to sort what a sweep finds.
+    max_sorted: usize = 16 << 20, 20..=10_000;
     /// With many branches each, the shards take about as long as each other.
     shard_branches: usize = 64, 1..=8;
     /// Past this depth a shard's branch is left whole, since it seems to have one live child.
@@ -164,7 +166,7 @@ thresholds! {
     /// About how many words of successors one thread works out at a time.
     batch: usize = 1 << 15, 1..=200;
     /// How much of a count's work the states get while they seem to be the slower way.
-    states_share: f64 = 0.03, 0..=8;
+    states_share: f64 = 0.02, 0..=8;
     /// The work that a diagram of all the solutions gets, besides that in proportion to them.
     diagram_work: u64 = 5_000_000, 0..=1_000_000;
     /// Without one, a fair draw halves the solutions until this few are left, and lists those.
@@ -221,6 +223,8 @@ pub(crate) enum Route {
     CoverDonation,
     /// A sweep or an exact cover took over a listing.
     FastListing,
+    SortedListing,
+    TooManyToSort,
     Diagram,
 }
 

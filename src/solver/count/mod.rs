@@ -8,7 +8,7 @@ mod symmetry;
 mod walker;
 
 pub(crate) use components::{Component, components};
-pub(crate) use cover::exact_cover;
+pub(crate) use cover::Cover;
 pub(crate) use states::{Diagram, Progress, StatePlan, States, Union};
 pub(crate) use sweep::{Sweep, SweepPlan};
 pub(crate) use symmetry::{Branch, Symmetries};

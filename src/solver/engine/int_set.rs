@@ -44,8 +44,12 @@ impl IntSet {
     }
 
     /// Whether `value` is in the set.
+    #[inline]
     pub fn contains(&self, value: i64) -> bool {
-        self.at_or_above(value) == Some(value)
+        match *self.ranges() {
+            [(low, high)] => low <= value && value <= high,
+            _ => self.at_or_above(value) == Some(value),
+        }
     }
 
     /// The members in ascending order.

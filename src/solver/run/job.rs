@@ -4,18 +4,18 @@
 //! the jobs of a pool never overlap, and always cover what is left.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
 
 use dashu_int::UBig;
 
 use super::context::Context;
 use super::portfolio::Portfolio;
 use super::shortcuts::Shortcuts;
-use crate::solver::count::{Branch, Walker, exact_cover};
+use super::walk::{Walk, Walked};
+use crate::solver::count::{Branch, Cover};
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::search::{Statistics, Step, Technique, decisions};
-use crate::solver::threads::lock;
 use crate::solver::tuning::Route;
 
 enum JobState {
@@ -26,29 +26,11 @@ enum JobState {
     Done(UBig),
 }
 
-struct Walk {
-    walker: Box<dyn Walker>,
-    route: Route,
-    /// The work that was expected.
-    work: f64,
-    /// In a listing, the search that it took over from, which has reported some of its solutions.
-    earlier: Option<Arc<Mutex<Box<Portfolio>>>>,
-}
-
-impl Walk {
-    fn new(
-        walker: Box<dyn Walker>,
-        route: Route,
-        earlier: Option<Arc<Mutex<Box<Portfolio>>>>,
-    ) -> Walk {
-        Walk { work: walker.remaining().max(1.0), walker, route, earlier }
-    }
-}
-
-/// The walker for a branch of a count that is known to be an exact cover.
-fn as_cover(branch: &Branch, context: &Context) -> Option<Box<dyn Walker>> {
+/// The walk of a branch of a count that is known to be an exact cover.
+fn as_cover(branch: &Branch, context: &Context) -> Option<Walk> {
     context.is_cover.load(Relaxed).then_some(())?;
-    exact_cover(&context.stated.narrowed(&branch.atoms)?, false)
+    let cover = Cover::new(&context.stated.narrowed(&branch.atoms)?, false)?;
+    Some(Walk::new(cover.walker, Technique::Cover, context))
 }
 
 pub(super) struct Job {
@@ -76,7 +58,7 @@ impl Job {
             fastrand::Rng::with_seed(0).shuffle(&mut branches);
         }
         let share = share / branches.len() as f64;
-        let has_shortcuts = context.counts || context.plan.has_free_order();
+        let has_shortcuts = context.counts || context.plan.allows_any_lister(&context.stated);
         let job = |branch| Job { has_shortcuts, ..Job::new(branch, share, JobState::Waiting) };
         branches.into_iter().map(job).collect()
     }
@@ -119,8 +101,8 @@ impl Job {
         let turn = context.plan.tuning.turn;
         match &mut self.state {
             JobState::Done(_) => turn,
-            JobState::Waiting if let Some(walker) = as_cover(&self.branch, context) => {
-                self.state = JobState::Walking(Walk::new(walker, Route::Cover, None));
+            JobState::Waiting if let Some(walk) = as_cover(&self.branch, context) => {
+                self.state = JobState::Walking(walk);
                 turn
             }
             JobState::Waiting => {
@@ -134,21 +116,19 @@ impl Job {
                 self.state = model.map_or(JobState::Done(UBig::ZERO), search);
                 self.take_turn(context)
             }
-            JobState::Walking(Walk { walker, route, earlier, .. }) => {
-                let (mut listed, before) = (Vec::new(), walker.tally().work);
-                let is_over = walker.run(turn, &mut listed);
-                let work = (walker.tally().work - before) as u64;
-                if let Some(search) = earlier.as_deref().map(lock) {
-                    self.solutions.extend(listed.into_iter().filter(|it| !search.has_reported(it)));
+            JobState::Walking(walk) => {
+                let (technique, before) = (walk.technique, walk.walker.tally().work);
+                let walked = walk.advance(context, &mut self.solutions);
+                let work = (walk.walker.tally().work - before) as u64 + 1;
+                match walked {
+                    Walked::Paused => self.donate_when_due(context),
+                    Walked::Finished => self.finish(self.found(), technique),
+                    Walked::GaveUp(search) => {
+                        (self.state, self.has_shortcuts) =
+                            (JobState::Searching(search, Box::default()), false)
+                    }
                 }
-                let technique =
-                    if matches!(route, Route::Cover) { Technique::Cover } else { Technique::Sweep };
-                if is_over {
-                    self.finish(self.found(), technique)
-                } else {
-                    self.donate_when_due(context)
-                }
-                work + 1
+                work
             }
             JobState::Searching(search, _) => loop {
                 match search.step() {
@@ -189,17 +169,13 @@ impl Job {
             tuning.take(Route::Symmetry);
             self.offspring = Job::all(children, self.share, context);
             self.finish(UBig::ZERO, Technique::Symmetry);
-        } else if let Some((walker, route)) = shortcuts.better_walker(search, context) {
-            tuning.take(route);
+        } else if let Some(walk) = shortcuts.better_walk(search, context) {
             self.earlier = search.statistics();
-            let earlier = match std::mem::replace(&mut self.state, JobState::Waiting) {
-                JobState::Searching(search, _) if !context.counts => {
-                    Some(Arc::new(Mutex::new(search)))
-                }
-                _ => None,
-            };
-            earlier.as_ref().inspect(|_| tuning.take(Route::FastListing));
-            self.state = JobState::Walking(Walk::new(walker, route, earlier));
+            self.state =
+                JobState::Walking(match std::mem::replace(&mut self.state, JobState::Waiting) {
+                    JobState::Searching(search, _) if !context.counts => walk.after(search),
+                    _ => walk,
+                });
         }
         planning
     }
@@ -223,21 +199,8 @@ impl Job {
     pub fn donate(&mut self, context: &Context) -> Option<()> {
         let tuning = context.plan.tuning;
         let job = match &mut self.state {
-            JobState::Walking(Walk { walker, route, work, earlier })
-                if walker.remaining().max(walker.tally().work) > 4.0 * tuning.job_work =>
-            {
-                let half = Walk {
-                    walker: walker.split()?,
-                    route: *route,
-                    work: *work,
-                    earlier: earlier.clone(),
-                };
-                tuning.take(if matches!(route, Route::Cover) {
-                    Route::CoverDonation
-                } else {
-                    Route::SweepDonation
-                });
-                Job::new(self.branch.clone(), self.share, JobState::Walking(half))
+            JobState::Walking(walk) => {
+                Job::new(self.branch.clone(), self.share, JobState::Walking(walk.split(context)?))
             }
             JobState::Searching(search, shortcuts) => {
                 let is_committed =

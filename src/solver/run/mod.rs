@@ -17,6 +17,7 @@ mod shard;
 mod shortcuts;
 mod solver;
 mod steps;
+mod walk;
 
 pub(crate) use incremental::Incremental;
 pub use query::{Ending, Query, Summary};

@@ -153,7 +153,8 @@ impl Rival {
             _ if own < pool.remaining.min(HOPELESS) => match pool.finds_many || own < BRIEF {
                 true if own < 4.0 * BRIEF && 256.0 * own < pool.remaining => 256.0,
                 true if 16.0 * own < pool.remaining => 32.0,
-                true => 2.0,
+                true if 4.0 * own < pool.remaining => 2.0,
+                true => 0.25,
                 false if own < 1_000.0 * pool.work as f64 => 1.0,
                 false => 0.25,
             },

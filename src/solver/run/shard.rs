@@ -57,7 +57,7 @@ impl Splitter {
         let domains = model.narrowed(&branch.atoms)?.settled_domains()?;
         let by_symmetry = symmetries
             .filter(|_| branch.is_symmetric)
-            .and_then(|all| all.split(&branch, &domains, false));
+            .and_then(|all| all.split(&branch, &domains, &[]));
         let children = by_symmetry.or_else(|| {
             let atoms = values_to_try(model, plan, &domains)
                 .filter(|_| branch.atoms.len() < plan.tuning.shard_depth)?;

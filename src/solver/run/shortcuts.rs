@@ -7,17 +7,20 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::context::Context;
 use super::portfolio::Portfolio;
-use crate::solver::count::{Branch, Sweep, SweepPlan, Walker, exact_cover};
+use super::walk::{Walk, room_to_sort};
+use crate::solver::count::{Branch, Cover, Sweep, SweepPlan};
 use crate::solver::engine::IntSet;
 use crate::solver::model::Model;
-use crate::solver::search::Learning;
+use crate::solver::search::{Learning, Technique};
 use crate::solver::threads::lock;
-use crate::solver::tuning::{Route, Tuning};
+use crate::solver::tuning::Tuning;
 
 /// The most work to spend on the order of one sweep: about a second.
 const MAX_PLANNING: f64 = 400_000_000.0;
 /// A sweep that is expected to take more work would never end.
 const HOPELESS: f64 = 1e16;
+/// The most work for which a listing with an order may fall silent: about a second.
+const MAX_SILENCE: f64 = 400_000_000.0;
 /// An exact cover that is expected to take more waits until search has shown that solutions are
 /// easy to come by. If they are not, learning may end far sooner.
 const LONG_COVER: f64 = 1e11;
@@ -27,7 +30,7 @@ pub(super) struct Shortcuts {
     /// After propagation. It is empty until the first turn is over.
     domains: Vec<IntSet>,
     sweep: Option<SweepPlan>,
-    cover: Option<Box<dyn Walker>>,
+    cover: Option<Cover>,
     children: Option<Vec<Branch>>,
 }
 
@@ -38,7 +41,7 @@ fn is_ready(plan: &SweepPlan, tuning: &Tuning) -> bool {
 impl Shortcuts {
     /// The work that the best of them seems to need.
     pub fn expected(&self) -> f64 {
-        let cover = self.cover.as_ref().map(|cover| cover.remaining());
+        let cover = self.cover.as_ref().map(|cover| cover.walker.remaining());
         cover.or(self.sweep.as_ref().map(SweepPlan::work)).unwrap_or(f64::INFINITY)
     }
 
@@ -80,7 +83,7 @@ impl Shortcuts {
                 let model =
                     Model { domains: self.domains.clone(), ..Model::clone(&context.stated) };
                 let (lists, hint) = (!context.counts, lock(&context.hint).clone());
-                self.cover = exact_cover(&model, lists);
+                self.cover = Cover::new(&model, lists);
                 if context.counts && self.expected() < LONG_COVER {
                     context.is_cover.store(true, Relaxed);
                 }
@@ -94,7 +97,11 @@ impl Shortcuts {
             let symmetries =
                 (expected > 8.0 * tuning.job_work).then(|| context.symmetries()).flatten();
             self.children = symmetries.and_then(|symmetries| {
-                symmetries.split(branch, &self.domains, self.cover.is_some())
+                symmetries.split(
+                    branch,
+                    &self.domains,
+                    &self.cover.as_ref().map(Cover::choices).unwrap_or_default(),
+                )
             });
             self.children
                 .take_if(|children| expected < 2.0 * tuning.job_work * children.len() as f64);
@@ -114,6 +121,15 @@ impl Shortcuts {
             }
             self.sweep.take_if(|plan| plan.work() > HOPELESS && plan.spent() > MAX_PLANNING / 40.0);
         }
+        if !context.counts && !context.plan.phases.is_empty() {
+            // A walk that must sort says nothing until its end.
+            let room = room_to_sort(context) as f64;
+            self.cover.take_if(|cover| cover.walker.remaining() > MAX_SILENCE || room == 0.0);
+            self.sweep.take_if(|plan| {
+                plan.solutions() >= room
+                    || plan.work() > MAX_SILENCE && plan.spent() > MAX_SILENCE / 100.0
+            });
+        }
         Some(())
     }
 
@@ -130,16 +146,12 @@ impl Shortcuts {
     }
 
     /// A sweep or an exact cover to take the place of search.
-    pub fn better_walker(
-        &mut self,
-        search: &Portfolio,
-        context: &Context,
-    ) -> Option<(Box<dyn Walker>, Route)> {
+    pub fn better_walk(&mut self, search: &Portfolio, context: &Context) -> Option<Walk> {
         let tuning = self.children.is_none().then_some(context.plan.tuning)?;
         if let Some(cover) =
-            self.cover.take_if(|it| it.remaining() < LONG_COVER || search.found > 50)
+            self.cover.take_if(|it| it.walker.remaining() < LONG_COVER || search.found > 50)
         {
-            return Some((cover, Route::Cover));
+            return Some(Walk::new(cover.walker, Technique::Cover, context));
         }
         let plan = self.sweep.as_ref().filter(|plan| is_ready(plan, tuning))?;
         let work = search.work() as f64;
@@ -152,6 +164,6 @@ impl Shortcuts {
         if context.counts {
             *lock(&context.hint) = plan.order();
         }
-        Some((Box::new(Sweep::new(plan)), Route::Sweep))
+        Some(Walk::new(Box::new(Sweep::new(plan)), Technique::Sweep, context))
     }
 }

@@ -35,7 +35,7 @@ pub struct Statistics {
 }
 
 /// A way to count or to list solutions.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Technique {
     Search,
     Symmetry,

@@ -1,8 +1,10 @@
 //! What a search is asked to do.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::options::{Options, Order};
+use crate::solver::engine::Assignment;
 use crate::solver::model::{Model, Phase, ValueRule, VarRule};
 use crate::solver::tuning::Tuning;
 
@@ -62,12 +64,33 @@ impl Plan {
         }
     }
 
-    /// Whether a listing may come in any order, and is long enough to gain by that.
-    pub fn has_free_order(&self) -> bool {
-        self.phases.is_empty()
-            && self.seed.is_none()
+    /// Whether something other than search may list the solutions: their order is free, or a sort
+    /// can give it.
+    pub fn allows_any_lister(&self, model: &Model) -> bool {
+        let is_dictionary = |phase: &Phase| {
+            use ValueRule::*;
+            phase.var_rule == VarRule::InOrder
+                && matches!(phase.value_rule, Min | Max | Split | UpperHalf)
+                && phase.vars.iter().all(|x| model.is_visible[x.index()])
+        };
+        self.seed.is_none()
             && self.options.trace.is_none()
             && !self.wants_few
+            && self.phases.iter().all(is_dictionary)
+    }
+
+    /// For such a listing, which of two solutions comes first.
+    pub fn compare(&self, a: &Assignment, b: &Assignment) -> Ordering {
+        let by_phase = |phase: &Phase| {
+            let order =
+                phase.vars.iter().map(|&x| a.value(x)).cmp(phase.vars.iter().map(|&x| b.value(x)));
+            if matches!(phase.value_rule, ValueRule::Max | ValueRule::UpperHalf) {
+                order.reverse()
+            } else {
+                order
+            }
+        };
+        self.phases.iter().map(by_phase).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 
     pub fn any_seed(&self) -> u64 {

@@ -1,7 +1,7 @@
 //! Exact cover, for a model whose rows each say "exactly one of these" or "at most one".
 //!
 //! Each variable is an *option*, and each row an *item*. This is Knuth's Algorithm X on bit sets:
-//! a node holds the list of the options that still fit, and branches on the item that has fewest.
+//! a node holds the set of the options that still fit, and branches on the item that has fewest.
 
 mod matrix;
 mod search;
@@ -14,21 +14,32 @@ use search::Search;
 use super::walker::Walker;
 use crate::solver::model::Model;
 
-/// The most bytes that the lists of one branch could come to.
-const MAX_BYTES: usize = 1 << 29;
+/// A node looks at every item, so with more of them propagation is the cheaper.
+const MAX_ITEMS: usize = 1_024;
+const MAX_OPTIONS: usize = 1 << 18;
 
-/// `None` if the model is not of this kind, or is too large.
-pub(crate) fn exact_cover(model: &Model, lists: bool) -> Option<Box<dyn Walker>> {
-    let matrix = Arc::new(Matrix::new(model)?);
-    let words = matrix.items.div_ceil(64);
-    let bytes = matrix.options.len().saturating_mul(4 * (words + 1) * matrix.primary.len());
-    (bytes <= MAX_BYTES).then_some(())?;
-    Some(match words {
-        0..=1 => Box::new(Search::<1>::new(matrix, lists)),
-        2 => Box::new(Search::<2>::new(matrix, lists)),
-        3..=4 => Box::new(Search::<4>::new(matrix, lists)),
-        5..=8 => Box::new(Search::<8>::new(matrix, lists)),
-        9..=16 => Box::new(Search::<16>::new(matrix, lists)),
-        _ => return None,
-    })
+/// A model that is an exact cover.
+pub(crate) struct Cover {
+    pub walker: Box<dyn Walker>,
+    matrix: Arc<Matrix>,
+}
+
+impl Cover {
+    /// `None` if the model is not of this kind, or is too large.
+    pub fn new(model: &Model, lists: bool) -> Option<Cover> {
+        let matrix = Arc::new(Matrix::new(model)?);
+        (matrix.items <= MAX_ITEMS && matrix.options.len() <= MAX_OPTIONS).then_some(())?;
+        Some(Cover { walker: Box::new(Search::new(matrix.clone(), lists)), matrix })
+    }
+
+    /// Lists of a variable and a value, of each of which every solution has exactly one.
+    pub fn choices(&self) -> Vec<Vec<(usize, i64)>> {
+        let Matrix { options, items, primary, lowest } = &*self.matrix;
+        let mut takers = vec![Vec::new(); *items];
+        for (var, items) in options {
+            let taken = var.map(|var| (var, lowest.plain[var] + 1));
+            items.iter().for_each(|&item| takers[item].push(taken));
+        }
+        primary.iter().filter_map(|&item| takers[item].iter().copied().collect()).collect()
+    }
 }

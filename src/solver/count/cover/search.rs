@@ -1,9 +1,9 @@
-//! The search for exact covers, with the items of an option in `W` words.
+//! The search for exact covers.
 
-use std::array::from_fn;
 use std::sync::Arc;
 
 use super::matrix::Matrix;
+use crate::solver::count::sweep::{Vectorised, Vectors};
 use crate::solver::count::walker::{LISTED, Tally, Walker};
 use crate::solver::engine::Assignment;
 use crate::solver::engine::bits::Ones;
@@ -11,90 +11,115 @@ use crate::solver::engine::bits::Ones;
 /// How many random descents estimate the size of the tree (Knuth, 1975).
 const PROBES: usize = 32;
 
-#[derive(Clone, Copy)]
-struct Row<const W: usize> {
-    items: [u64; W],
-    option: usize,
+/// A set of options is some of these.
+type Block = [u64; 2];
+const BLOCK: usize = 8 * size_of::<Block>();
+
+/// Some options, numbered afresh, and for each item the set of those that have it.
+#[derive(Clone, Default)]
+struct Table {
+    options: Vec<usize>,
+    blocks: usize,
+    columns: Vec<Block>,
 }
 
-/// Its rows are `start..end`, with those of the chosen item first, up to `rest`.
-#[derive(Clone, Copy)]
-struct Node<const W: usize> {
-    uncovered: [u64; W],
+#[derive(Clone, Copy, Default)]
+struct Node {
+    table: usize,
+    /// Where its set of the options that still fit starts.
+    live: usize,
+    /// How many of the items are still to be covered.
+    uncovered: usize,
+    /// Its branches are `start..end`, and this search has yet to try `next..stop`.
     start: usize,
-    rest: usize,
     end: usize,
-    /// The rows that this search has yet to try.
     next: usize,
     stop: usize,
 }
 
 #[derive(Clone)]
-pub(super) struct Search<const W: usize> {
+pub(super) struct Search {
     matrix: Arc<Matrix>,
     lists: bool,
-    rows: Vec<Row<W>>,
-    path: Vec<Node<W>>,
+    /// A node whose options have become few starts a narrower table.
+    tables: Vec<Table>,
+    sets: Vec<Block>,
+    /// The primary items as a sparse set, with the uncovered first; and the place of each item.
+    items: Vec<usize>,
+    places: Vec<usize>,
+    branches: Vec<usize>,
+    path: Vec<Node>,
     /// The work of the whole tree, by estimate.
     expected: f64,
     tally: Tally,
 }
 
-fn bit_set<const W: usize>(items: &[usize]) -> [u64; W] {
-    let mut set = [0; W];
-    items.iter().for_each(|item| set[item / 64] |= 1 << (item % 64));
-    set
+#[inline(always)]
+fn members(set: impl Iterator<Item = Block>, mut each: impl FnMut(usize)) {
+    for (at, word) in set.flatten().enumerate() {
+        Ones(word).for_each(|bit| each(64 * at + bit));
+    }
 }
 
 #[inline(always)]
-fn are_apart<const W: usize>(a: &[u64; W], b: &[u64; W]) -> bool {
-    (0..W).fold(0, |shared, at| shared | a[at] & b[at]) == 0
+fn both(a: &Block, b: &Block) -> Block {
+    std::array::from_fn(|at| a[at] & b[at])
 }
 
-fn members<const W: usize>(set: [u64; W]) -> impl Iterator<Item = usize> {
-    (0..W).flat_map(move |word| Ones(set[word]).map(move |bit| 64 * word + bit))
-}
-
-/// The uncovered item that fewest of the rows have.
 #[inline(always)]
-fn scarcest<const W: usize>(rows: &[Row<W>], uncovered: [u64; W]) -> usize {
-    // A binary counter for each item, with one set for each digit. The last digit stays set.
-    let mut digits = [[0u64; W]; 4];
-    for row in rows {
-        let mut carry = row.items;
-        for digit in &mut digits[..3] {
-            (*digit, carry) =
-                (from_fn(|at| digit[at] ^ carry[at]), from_fn(|at| digit[at] & carry[at]));
+fn size(set: impl Iterator<Item = Block>) -> u32 {
+    set.map(|block| block.iter().map(|word| word.count_ones()).sum::<u32>()).sum()
+}
+
+impl Table {
+    fn column(&self, item: usize) -> &[Block] {
+        &self.columns[item * self.blocks..][..self.blocks]
+    }
+
+    /// Makes the columns of its options, and appends the set of them all.
+    fn fill(&mut self, matrix: &Matrix, sets: &mut Vec<Block>) {
+        self.blocks = self.options.len().div_ceil(BLOCK);
+        self.columns.clear();
+        self.columns.resize(matrix.items * self.blocks, Block::default());
+        let start = sets.len();
+        sets.resize(start + self.blocks, Block::default());
+        for (at, &option) in self.options.iter().enumerate() {
+            sets[start..].as_flattened_mut()[at / 64] |= 1 << (at % 64);
+            for item in &matrix.options[option].1 {
+                self.columns[item * self.blocks..].as_flattened_mut()[at / 64] |= 1 << (at % 64);
+            }
         }
-        digits[3] = from_fn(|at| digits[3][at] | carry[at]);
     }
-    if members::<W>(from_fn(|at| uncovered[at] & !digits[3][at])).next().is_none() {
-        let mut counts = vec![0; 64 * W];
-        rows.iter().flat_map(|row| members(row.items)).for_each(|item| counts[item] += 1);
-        return members(uncovered).min_by_key(|&item| counts[item]).unwrap_or(0);
-    }
-    let least = digits.iter().rev().fold(uncovered, |least, digit| {
-        let lower = from_fn(|at| least[at] & !digit[at]);
-        if lower == [0; W] { least } else { lower }
-    });
-    members(least).next().unwrap_or(0)
 }
 
-impl<const W: usize> Search<W> {
+impl Search {
     /// The matrix has a primary item.
-    pub fn new(matrix: Arc<Matrix>, lists: bool) -> Search<W> {
-        let row = |(option, it): (usize, &(_, Vec<_>))| Row { items: bit_set(&it.1), option };
-        let (rows, primary) =
-            (Vec::from_iter(matrix.options.iter().enumerate().map(row)), bit_set(&matrix.primary));
-        let (path, expected, tally) = Default::default();
-        let mut search = Search { matrix, lists, rows, path, expected, tally };
-        search.open(primary, 0, search.rows.len());
+    pub fn new(matrix: Arc<Matrix>, lists: bool) -> Search {
+        let (mut table, mut sets) = (Table::default(), Vec::new());
+        table.options.extend(0..matrix.options.len());
+        table.fill(&matrix, &mut sets);
+        let (items, mut places) = (matrix.primary.clone(), vec![usize::MAX; matrix.items]);
+        items.iter().enumerate().for_each(|(place, &item)| places[item] = place);
+        let (branches, path, expected, tally) = Default::default();
+        let mut search = Search {
+            matrix,
+            lists,
+            tables: vec![table],
+            sets,
+            items,
+            places,
+            branches,
+            path,
+            expected,
+            tally,
+        };
+        search.open(Node { uncovered: search.items.len(), ..Node::default() });
         let mut random = fastrand::Rng::with_seed(0);
         for _ in 0..PROBES {
             let (mut weight, mut depth) = (1.0 / PROBES as f64, 0);
-            while let Some(&node) = search.path.get(depth).filter(|node| node.start < node.rest) {
-                (weight, depth) = (weight * (node.rest - node.start) as f64, depth + 1);
-                search.descend(node, random.usize(node.start..node.rest));
+            while let Some(&node) = search.path.get(depth) {
+                (weight, depth) = (weight * (node.end - node.start) as f64, depth + 1);
+                search.descend(node, random.usize(node.start..node.end));
                 search.expected += weight * std::mem::take(&mut search.tally).work;
             }
             search.path.truncate(1);
@@ -102,74 +127,104 @@ impl<const W: usize> Search<W> {
         search
     }
 
-    /// Makes a node of the rows from `start` to `end`.
+    /// Puts a node on the path, to branch on the item that fewest options have, unless that is none.
     #[inline(always)]
-    fn open(&mut self, uncovered: [u64; W], start: usize, end: usize) {
-        let (item, mut rest) = (scarcest(&self.rows[start..end], uncovered), start);
-        for at in start..end {
-            if self.rows[at].items[item / 64] >> (item % 64) & 1 == 1 {
-                self.rows.swap(rest, at);
-                rest += 1;
+    fn open(&mut self, mut node: Node) {
+        let (table, live) = (&self.tables[node.table], &self.sets[node.live..]);
+        let fitting = |item: usize| table.column(item).iter().zip(live).map(|(a, b)| both(a, b));
+        // The size and the item as one number, so that of equals the first item is chosen.
+        let mut least = u64::MAX;
+        for &item in &self.items[..node.uncovered] {
+            least = least.min(u64::from(size(fitting(item))) << 32 | item as u64);
+            if least >> 32 == 0 {
+                return;
             }
         }
-        self.path.push(Node { uncovered, start, rest, end, next: start, stop: rest });
+        self.branches.truncate(node.start);
+        members(fitting(least as u32 as usize), |at| self.branches.push(table.options[at]));
+        (node.next, node.end, node.stop) = (node.start, self.branches.len(), self.branches.len());
+        if table.blocks > 1 && 3 * size(live.iter().copied()) as usize <= BLOCK * table.blocks {
+            node.table += 1;
+            self.narrow(node);
+        }
+        self.path.push(node);
     }
 
-    /// Takes one row of the last node, and says whether that completes a cover. If not, it makes
-    /// the next node, unless some item can no longer be covered.
+    /// Gives a node a table of just its own options.
     #[inline(always)]
-    fn descend(&mut self, node: Node<W>, row: usize) -> bool {
-        let (taken, others) = (self.rows[row], node.end - node.rest);
-        let uncovered: [u64; W] = from_fn(|at| node.uncovered[at] & !taken.items[at]);
+    fn narrow(&mut self, node: Node) {
+        self.tables.resize_with(self.tables.len().max(node.table + 1), Table::default);
+        let [wide, narrow, ..] = &mut self.tables[node.table - 1..] else { return };
+        narrow.options.clear();
+        members(self.sets.drain(node.live..), |at| narrow.options.push(wide.options[at]));
+        narrow.fill(&self.matrix, &mut self.sets);
+        self.tally.work += (3 * narrow.options.len() + narrow.columns.len() / 4) as f64;
+    }
+
+    /// Takes one branch of the last node, and says whether that completes a cover.
+    #[inline(always)]
+    fn descend(&mut self, node: Node, branch: usize) -> bool {
+        let (table, mut uncovered) = (&self.tables[node.table], node.uncovered);
+        let live = node.live + table.blocks;
+        self.sets.truncate(live);
+        self.sets.extend_from_within(node.live..);
+        for &item in &self.matrix.options[self.branches[branch]].1 {
+            for (own, taken) in self.sets[live..].iter_mut().zip(table.column(item)) {
+                *own = both(own, &taken.map(|word| !word));
+            }
+            if let place = self.places[item]
+                && place < uncovered
+            {
+                uncovered -= 1;
+                self.places.swap(item, self.items[uncovered]);
+                self.items.swap(place, uncovered);
+            }
+        }
         self.tally.nodes += 1;
-        self.tally.work += (10 + others * (W + 1) / 4) as f64;
-        if uncovered == [0; W] {
-            return true;
-        } else if self.rows.len() < node.end + others {
-            self.rows.resize(node.end + others, taken);
+        self.tally.work += (20 + uncovered * (1 + table.blocks) / 4) as f64;
+        if uncovered > 0 {
+            self.open(Node { live, uncovered, start: node.end, ..node });
         }
-        let (earlier, later) = self.rows.split_at_mut(node.end);
-        let mut kept = 0;
-        for row in &earlier[node.rest..] {
-            later[kept] = *row;
-            kept += usize::from(are_apart(&row.items, &taken.items));
-        }
-        let lost = later[..kept]
-            .iter()
-            .fold(uncovered, |lost, row| from_fn(|at| lost[at] & !row.items[at]));
-        if lost == [0; W] {
-            self.open(uncovered, node.end, node.end + kept);
-        }
-        false
+        uncovered == 0
     }
 
     fn solution(&self) -> Assignment {
         let mut values = self.matrix.lowest.clone();
-        let options = self.path.iter().map(|node| self.rows[node.next - 1].option);
-        options
-            .filter_map(|option| self.matrix.options[option].0)
-            .for_each(|var| values.plain[var] += 1);
+        let options =
+            self.path.iter().map(|node| &self.matrix.options[self.branches[node.next - 1]]);
+        options.filter_map(|option| option.0).for_each(|var| values.plain[var] += 1);
         values
     }
 }
 
-impl<const W: usize> Walker for Search<W> {
-    fn run(&mut self, work: u64, listed: &mut Vec<Assignment>) -> bool {
-        let limit = self.tally.work + work as f64;
-        while self.tally.work < limit && listed.len() < LISTED {
-            let Some(node) = self.path.last_mut() else { return true };
+/// A turn, compiled for a processor that counts bits in one instruction.
+struct Turn<'a>(&'a mut Search, f64, &'a mut Vec<Assignment>);
+
+impl Vectorised for Turn<'_> {
+    #[inline(always)]
+    fn run(self) {
+        let Turn(search, limit, listed) = self;
+        while search.tally.work < limit && listed.len() < LISTED {
+            let Some(node) = search.path.last_mut() else { return };
             if node.next == node.stop {
-                self.path.pop();
+                search.path.pop();
                 continue;
             }
             node.next += 1;
             let node = *node;
-            if self.descend(node, node.next - 1) {
-                self.tally.solutions += 1;
-                listed.extend(self.lists.then(|| self.solution()));
+            if search.descend(node, node.next - 1) {
+                search.tally.solutions += 1;
+                listed.extend(search.lists.then(|| search.solution()));
             }
         }
-        false
+    }
+}
+
+impl Walker for Search {
+    fn run(&mut self, work: u64, listed: &mut Vec<Assignment>) -> bool {
+        let limit = self.tally.work + work as f64;
+        Vectors::detected().run(Turn(self, limit, listed));
+        self.path.is_empty()
     }
 
     fn tally(&self) -> Tally {
@@ -178,7 +233,7 @@ impl<const W: usize> Walker for Search<W> {
 
     fn remaining(&self) -> f64 {
         let each = self.path.iter().scan(self.expected, |share, node| {
-            *share /= (node.rest - node.start).max(1) as f64;
+            *share /= (node.end - node.start) as f64;
             Some(*share * (node.stop - node.next) as f64)
         });
         each.sum()

@@ -238,7 +238,9 @@ impl States {
         let tries = |step: &Step| step.size.min(1 << 20) as usize;
         let growth = choice.as_ref().map_or(1, tries)
             * (1 + helpers.iter().map(tries).sum::<usize>() / 4).min(1 << 10);
-        let length = self.tuning.batch.min(room / 32 / threads) / growth;
+        // Starting a thread takes as long as a batch of the usual size does.
+        let batch = self.tuning.batch * if threads > 1 { 8 } else { 1 };
+        let length = batch.min(room / 32 / threads) / growth;
         let mut batches = Vec::new();
         self.expansions.resize_with(threads, Expansion::default);
         for expansion in &mut self.expansions {

@@ -21,6 +21,7 @@ mod vectors;
 use machine::Machine;
 pub(crate) use plan::SweepPlan;
 use program::BATCH;
+pub(super) use vectors::{Vectorised, Vectors};
 
 use super::walker::{LISTED, Tally, Walker};
 use crate::solver::engine::Assignment;

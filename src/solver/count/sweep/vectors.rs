@@ -9,7 +9,7 @@ use super::program::{BATCH, VECTOR};
 /// Proof that this processor has a level of vector instructions. The field is private, and only
 /// [`Vectors::available`] fills it, after asking the processor: the unsafe calls here rest on that.
 #[derive(Clone, Copy)]
-pub(super) struct Vectors(Level);
+pub(crate) struct Vectors(Level);
 
 #[derive(Clone, Copy)]
 enum Level {
@@ -21,7 +21,7 @@ enum Level {
 }
 
 /// Work that is compiled once for each level.
-pub(super) trait Vectorised {
+pub(crate) trait Vectorised {
     /// It must be `#[inline(always)]`, as must all that it calls.
     fn run(self);
 }
@@ -79,7 +79,7 @@ impl Vectors {
     /// that are empty at `key`, and returns how many are left. It may overwrite one vector more.
     /// `to` is either `from` or clear of it.
     #[inline(always)]
-    pub fn pack<L: Lane>(
+    pub(super) fn pack<L: Lane>(
         self,
         memory: &mut [L],
         key: usize,

@@ -77,9 +77,7 @@ impl LiteralGraph {
                 (graph.literals.len() <= MAX_LITERALS).then_some(())?;
             }
         }
-        let lowest =
-            |domain: &crate::solver::engine::IntSet| domain.bounds().map_or(0, |bounds| bounds.0);
-        let mut values = Assignment::new(model.domains.iter().map(lowest).collect());
+        let mut values = model.lowest();
         for constraint in &model.constraints {
             let scope = constraint.scope();
             let is_narrow = scope

@@ -69,19 +69,30 @@ impl Symmetries {
     }
 
     /// Branches whose weighted counts add up to that of `branch`, if its symmetries save any work.
-    /// No solution of it lies outside `domains`. An exact cover is best split on one of its short rows.
+    /// No solution of it lies outside `domains`. If there are `choices`, lists of literals of which each
+    /// solution has exactly one, it is best split on a short one of those.
     pub fn split(
         &self,
         branch: &Branch,
         domains: &[IntSet],
-        is_cover: bool,
+        choices: &[Vec<(usize, i64)>],
     ) -> Option<Vec<Branch>> {
         let mut group = self.group(&branch.atoms);
         let orbits =
             (0..self.0.literals.len()).map(|literal| group.orbits.leader(literal)).collect();
         let splitter = OrbitSplitter { graph: &self.0, branch, domains, orbits, group };
-        let by_short_row = is_cover.then(|| splitter.by_row(true)).flatten();
-        by_short_row.or_else(|| splitter.by_variable()).or_else(|| splitter.by_row(false))
+        let numbers = |choice: &Vec<_>| {
+            choice.iter().map(|it| self.0.literals.binary_search(it).ok()).collect()
+        };
+        let mut choices: Vec<Vec<usize>> = choices.iter().filter_map(numbers).collect();
+        choices.sort_by_key(Vec::len);
+        let rows =
+            self.0.rows.iter().filter(|row| row.relation == Relation::Equal && row.is_exclusive());
+        let rows = rows.map(|row| row.cells.iter().map(|cell| cell.0 as usize).collect());
+        splitter
+            .by_row(choices)
+            .or_else(|| splitter.by_variable())
+            .or_else(|| splitter.by_row(rows))
     }
 }
 
@@ -190,28 +201,18 @@ impl OrbitSplitter<'_> {
     }
 
     /// Takes a row in which exactly one literal is true, and tries one literal from each orbit.
-    fn by_row(&self, is_short: bool) -> Option<Vec<Branch>> {
-        let rows = self
-            .graph
-            .rows
-            .iter()
-            .filter(|row| row.relation == Relation::Equal && row.is_exclusive());
-        let rows = rows.filter(|row| {
-            row.cells.iter().all(|cell| self.graph.roles[cell.0 as usize] == LiteralRole::Visible)
-        });
-        let kinds = rows.map(|row| {
-            let mut literals: Vec<usize> = row.cells.iter().map(|cell| cell.0 as usize).collect();
-            literals.retain(|&literal| self.is_possible(literal));
-            literals.sort_by_key(|&literal| self.orbits[literal]);
-            let kinds = literals.chunk_by(|&a, &b| self.orbits[a] == self.orbits[b]);
-            let kinds: Vec<(usize, usize)> = kinds.map(|kind| (kind[0], kind.len())).collect();
-            (kinds.len() as f64 / literals.len() as f64, kinds)
-        });
-        let cost = |(share, kinds): &(f64, Vec<_>)| {
-            share + if is_short { kinds.len() as f64 / 1e4 } else { 0.0 }
-        };
+    fn by_row(&self, rows: impl IntoIterator<Item = Vec<usize>>) -> Option<Vec<Branch>> {
+        let is_visible = |literal: &usize| self.graph.roles[*literal] == LiteralRole::Visible;
+        let kinds =
+            rows.into_iter().filter(|row| row.iter().all(is_visible)).map(|mut literals| {
+                literals.retain(|&literal| self.is_possible(literal));
+                literals.sort_by_key(|&literal| self.orbits[literal]);
+                let kinds = literals.chunk_by(|&a, &b| self.orbits[a] == self.orbits[b]);
+                let kinds: Vec<(usize, usize)> = kinds.map(|kind| (kind[0], kind.len())).collect();
+                (kinds.len() as f64 / literals.len() as f64, kinds)
+            });
         let (_, kinds) =
-            kinds.filter(|(share, _)| *share < 1.0).min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
+            kinds.filter(|(share, _)| *share < 1.0).min_by(|a, b| a.0.total_cmp(&b.0))?;
         let child =
             |(literal, copies)| self.child([self.atom(literal)], copies, self.orbit(literal).len());
         Some(kinds.into_iter().map(child).collect())

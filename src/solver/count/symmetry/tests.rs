@@ -88,7 +88,7 @@ fn the_weighted_branches_add_up_to_the_count() {
         while let Some(branch) = branches.pop() {
             let domains = model.narrowed(&branch.atoms).and_then(|model| model.settled_domains());
             let Some(children) =
-                domains.and_then(|domains| symmetries.split(&branch, &domains, seed % 2 == 0))
+                domains.and_then(|domains| symmetries.split(&branch, &domains, &[]))
             else {
                 continue;
             };
