@@ -163,7 +163,8 @@ pub(super) struct Solving {
     pub uniform: bool,
     #[command(flatten)]
     pub effort: Effort,
-    /// The most memory for counting by states, such as 500M or 8G; this never changes a count [default: 1G]
+    /// The most memory for counting by states, such as 500M or 8G; this never changes a count
+    /// [default: 1G]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Search")]
     pub memory: Option<usize>,
     /// Count without looking for symmetries; this never changes the count

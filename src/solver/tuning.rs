@@ -156,6 +156,8 @@ thresholds! {
     spare_jobs: usize = 0, 0..=3;
     /// Search gets one part in this many of a sweep's expected work, and so does planning.
     sweep_trial: f64 = 24.0, 1..=24;
+    /// An exact cover keeps a table of up to this many blocks of 128 options, however few are left.
+    narrow_table: usize = 3, 0..=1;
 
     // Counting by states.
 
@@ -221,11 +223,14 @@ pub(crate) enum Route {
     SharedLayer,
     Cover,
     CoverDonation,
+    NarrowTable,
     /// A sweep or an exact cover took over a listing.
     FastListing,
     SortedListing,
     TooManyToSort,
+    /// A census kept a diagram, or drew a solution without one.
     Diagram,
+    NoDiagram,
 }
 
 impl Tuning {

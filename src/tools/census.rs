@@ -163,6 +163,7 @@ impl Census {
         if let Some(diagram) = &self.diagram {
             return self.completed(diagram.solution(rank));
         }
+        self.model.tuning.take(Route::NoDiagram);
         let (mut atoms, mut count) = (Vec::new(), self.summary.solutions.0.clone());
         loop {
             if !known.contains_key(&atoms) {

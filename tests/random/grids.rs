@@ -207,5 +207,13 @@ fn rules_on_grids_agree_with_flood_fills() {
         compare(program.model(), &visible, &solutions, seed, &text);
         tally.add(program.model(), !solutions.is_empty());
     }
-    tally.expect(&[Route::LearningLeads, Route::Restart, Route::ListingDonation, Route::Overlap]);
+    tally.expect(&[
+        Route::LearningLeads,
+        Route::Restart,
+        Route::ListingDonation,
+        Route::Overlap,
+        Route::States,
+        Route::Residues,
+        Route::Diagram,
+    ]);
 }

@@ -2,17 +2,18 @@
 //!
 //! `CPSOLVE_SEEDS=0..100000 cargo test --release random` runs more of them.
 
+mod counts;
 mod grids;
 mod linear;
 mod models;
 mod samples;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::UBig;
 
 use crate::solver::tuning::{Route, Tuning};
-use crate::tools::candidates;
+use crate::tools::{Census, candidates};
 use crate::{Event, Learning, Model, Options, Order, Query, Shard, Solver, Var};
 
 /// One seed in seven has the usual tuning.
@@ -59,8 +60,11 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
     for learning in [Learning::Off, Learning::On, Learning::Auto, Learning::Auto] {
         let order = [Order::Model, Order::Dictionary, Order::Random(seed)][random.usize(..3)];
         let threads = [1, 1, 2, 3][random.usize(..4)];
-        let options = Options { learning, order, threads, ..Options::default() };
-        let context = format!("seed {seed}, {learning:?}, {order:?}, {threads} threads\n{text}");
+        let memory = [1, 300, 3_000, 1 << 30, 1 << 30][random.usize(..5)];
+        let options = Options { learning, order, threads, memory, ..Options::default() };
+        let context = format!(
+            "seed {seed}, {learning:?}, {order:?}, {threads} threads, {memory} bytes\n{text}"
+        );
         let run = |options: &Options, query| {
             let mut run = Solver::new(model).options(options.clone()).start(query).unwrap();
             let (mut listed, mut bounds) = (Vec::new(), Vec::new());
@@ -102,10 +106,16 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
             assert_eq!(run(&alone, Query::ALL).0, listed, "order on one thread, {context}");
             assert_eq!(run(&alone, Query::ONE).0, first, "choice on one thread, {context}");
         }
-        for symmetry in [true, false] {
-            let counted = run(&Options { symmetry, ..options.clone() }, Query::COUNT).1;
-            assert_eq!(counted, count, "count with symmetry {symmetry}, {context}");
+        for (symmetry, memory) in [(true, memory), (false, memory), (random.bool(), 0)] {
+            let counted = run(&Options { symmetry, memory, ..options.clone() }, Query::COUNT).1;
+            assert_eq!(counted, count, "count with symmetry {symmetry} in {memory}, {context}");
         }
+        let cap = random.u64(1..=2 * expected.len() as u64 + 1);
+        assert_eq!(
+            run(&options, Query::COUNT.and_count_up_to(cap)).1,
+            count.clone().min(cap.into()),
+            "{context}"
+        );
         let shown = random.u64(1..4);
         let (first, counted) = run(&options, Query::first(shown).and_count());
         assert!(
@@ -122,6 +132,9 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
             let listed = (1..=total).flat_map(|number| run(&share(number), Query::ALL).0);
             assert_eq!(sorted(listed.collect()), expected, "listing shards, {context}");
         }
+        if learning == Learning::Auto && random.bool() {
+            take_census(model, visible, expected, &options, &context);
+        }
         if random.u8(..4) == 0 {
             let found = candidates(model, &options).expect(&context);
             for (at, &x) in visible.iter().enumerate() {
@@ -129,5 +142,30 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
                 assert_eq!(found.of(x), Vec::from_iter(values), "candidates, {context}");
             }
         }
+    }
+}
+
+/// The draws are the solutions, each once, and each value is in as many as it is said to be.
+fn take_census(
+    model: &Model,
+    visible: &[Var],
+    expected: &[Vec<i64>],
+    options: &Options,
+    context: &str,
+) {
+    let census = Census::new(model, options).expect(context);
+    let mut drawn = Vec::from_iter(census.draws(1).map(|it| it.expect(context).values(visible)));
+    drawn.sort();
+    assert_eq!(drawn, expected, "draws, {context}");
+    let found = census.candidates().expect(context);
+    for (at, &x) in visible.iter().enumerate() {
+        let mut counts = BTreeMap::<i64, u64>::new();
+        expected.iter().for_each(|values| *counts.entry(values[at]).or_default() += 1);
+        let count = |value| (value, found.solutions_with(x, value).unwrap().to_u64().unwrap());
+        assert_eq!(
+            BTreeMap::from_iter(found.of(x).into_iter().map(count)),
+            counts,
+            "counts, {context}"
+        );
     }
 }

@@ -40,6 +40,8 @@ fn the_language_agrees_with_direct_evaluation() {
         Route::ListingDonation,
         Route::CountingDonation,
         Route::Restart,
+        Route::States,
+        Route::HelperSets,
     ]);
 }
 
@@ -87,6 +89,9 @@ fn symmetric_puzzles_agree_with_backtracking() {
         Route::Symmetry,
         Route::Sweep,
         Route::SweepDonation,
+        Route::FastListing,
+        Route::SortedListing,
+        Route::States,
         Route::Shard,
     ]);
 }

@@ -26,3 +26,4 @@ mod setters;
 mod tables;
 mod typed_data;
 mod vocabulary;
+mod ways;

@@ -88,7 +88,7 @@ impl Rival {
     fn expected(&self) -> f64 {
         let (done, left) = match &self.phase {
             Phase::Planning => (0.0, 1.0),
-            Phase::Building(plan) => (0.0, plan.building_work() as f64 + plan.work()),
+            Phase::Building(plan) => (0.0, plan.building_work as f64 + plan.work),
             Phase::Counting(states) => (states.work as f64, states.remaining()),
         };
         left + (done + left) * self.branches.len().saturating_sub(1) as f64
@@ -101,7 +101,7 @@ impl Rival {
             Phase::Planning => {
                 building * PLANNING * (model.domains.len() + model.constraints.len()) as f64
             }
-            Phase::Building(plan) => building * plan.building_work() as f64,
+            Phase::Building(plan) => building * plan.building_work as f64,
             Phase::Counting(_) => 0.0,
         }
     }
@@ -122,15 +122,6 @@ impl Rival {
             && let Some(outlook) = outlook()
         {
             let pace = self.pace_for(&outlook, context);
-            if std::env::var("DBG").is_ok() {
-                eprintln!(
-                    "pool {work} rem {:.1e} many {} | own {} exp {:.1e} pace {pace}",
-                    outlook.remaining,
-                    outlook.finds_many,
-                    self.work,
-                    self.expected()
-                );
-            }
             // What it is owed is reckoned at the new pace, but it never owes more than a little.
             let owed = pace * work as f64 - self.work as f64;
             self.credit = if pace == self.pace {
@@ -181,7 +172,7 @@ impl Rival {
                 work
             }
             Phase::Building(plan) => {
-                let work = plan.building_work();
+                let work = plan.building_work;
                 let Some(states) = States::new(plan, false) else {
                     return (work, Progress::Abandoned);
                 };

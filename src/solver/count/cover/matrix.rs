@@ -2,6 +2,7 @@
 
 use crate::solver::engine::{Assignment, Atom, Relation, Structure, Var};
 use crate::solver::model::Model;
+use crate::solver::tuning::Tuning;
 
 pub(super) struct Matrix {
     /// The variable that each option raises by 1, if any, and the option's items.
@@ -11,6 +12,7 @@ pub(super) struct Matrix {
     pub primary: Vec<usize>,
     /// The values when no option is taken.
     pub lowest: Assignment,
+    pub tuning: &'static Tuning,
 }
 
 #[derive(PartialEq)]
@@ -30,8 +32,13 @@ impl Matrix {
             lowest.push(min);
         }
         let options = names.iter().map(|&name| (Some(name), Vec::new())).collect();
-        let mut matrix =
-            Matrix { options, items: 0, primary: Vec::new(), lowest: Assignment::new(lowest) };
+        let mut matrix = Matrix {
+            options,
+            items: 0,
+            primary: Vec::new(),
+            lowest: Assignment::new(lowest),
+            tuning: model.tuning,
+        };
         let mut is_out = vec![false; names.len()];
         for constraint in &model.constraints {
             let is_open = |x: &Var| names.binary_search(&x.index()).is_ok();

@@ -34,7 +34,7 @@ impl Cover {
 
     /// Lists of a variable and a value, of each of which every solution has exactly one.
     pub fn choices(&self) -> Vec<Vec<(usize, i64)>> {
-        let Matrix { options, items, primary, lowest } = &*self.matrix;
+        let Matrix { options, items, primary, lowest, .. } = &*self.matrix;
         let mut takers = vec![Vec::new(); *items];
         for (var, items) in options {
             let taken = var.map(|var| (var, lowest.plain[var] + 1));

@@ -7,6 +7,7 @@ use crate::solver::count::sweep::{Vectorised, Vectors};
 use crate::solver::count::walker::{LISTED, Tally, Walker};
 use crate::solver::engine::Assignment;
 use crate::solver::engine::bits::Ones;
+use crate::solver::tuning::Route;
 
 /// How many random descents estimate the size of the tree (Knuth, 1975).
 const PROBES: usize = 32;
@@ -127,7 +128,8 @@ impl Search {
         search
     }
 
-    /// Puts a node on the path, to branch on the item that fewest options have, unless that is none.
+    /// Puts a node on the path, to branch on the item that fewest options have, unless that is
+    /// none.
     #[inline(always)]
     fn open(&mut self, mut node: Node) {
         let (table, live) = (&self.tables[node.table], &self.sets[node.live..]);
@@ -143,7 +145,12 @@ impl Search {
         self.branches.truncate(node.start);
         members(fitting(least as u32 as usize), |at| self.branches.push(table.options[at]));
         (node.next, node.end, node.stop) = (node.start, self.branches.len(), self.branches.len());
-        if table.blocks > 1 && 3 * size(live.iter().copied()) as usize <= BLOCK * table.blocks {
+        // A new table pays only for a subtree of some size.
+        if table.blocks > self.matrix.tuning.narrow_table
+            && node.end - node.start > 2
+            && 4 * size(live.iter().copied()) as usize <= BLOCK * table.blocks
+        {
+            self.matrix.tuning.take(Route::NarrowTable);
             node.table += 1;
             self.narrow(node);
         }

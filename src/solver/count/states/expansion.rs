@@ -86,7 +86,8 @@ impl Expansion {
             4 + tried.unwrap_or(0) * (step.price + words as u64) * (state.len() / words) as u64;
     }
 
-    /// Takes the members from `first` on through the helpers, and makes a move of any that are left.
+    /// Takes the members from `first` on through the helpers, and makes a move of any that are
+    /// left.
     #[inline(always)]
     fn finish(&mut self, first: usize, parent: usize, value: i64, helpers: &[Step], words: usize) {
         self.sort(first, words);

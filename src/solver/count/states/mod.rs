@@ -8,23 +8,26 @@
 //! Helpers are handled by the subset construction: a state is the set of all the residues that some
 //! values of them could leave, so they never tell two solutions apart.
 //!
-//! A model becomes a `network`. The best `order` gives a `tree` of parts, and then a `program`. A
-//! `pass` runs that on each `layer`, and may keep a `diagram` of all the solutions.
+//! A model becomes a `network`. A `plan` takes the best of some `orders`, as a `tree` of parts, and
+//! becomes a `program`. A `pass` runs that on each `layer`, and may keep a `diagram` of all the
+//! solutions.
 
 mod automaton;
+mod definitions;
 mod diagram;
 mod expansion;
 mod fields;
 mod layer;
 mod network;
-mod order;
+mod orders;
 mod pass;
+mod plan;
 mod program;
 mod step;
 mod tree;
 mod union;
 
 pub(crate) use diagram::Diagram;
-pub(crate) use order::StatePlan;
 pub(crate) use pass::{Progress, States};
+pub(crate) use plan::StatePlan;
 pub(crate) use union::Union;

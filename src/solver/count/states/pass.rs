@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::diagram::{Diagram, Edge, Level};
 use super::expansion::Expansion;
 use super::layer::{Layer, MAX_BYTES, hash};
-use super::order::{StatePlan, work};
+use super::plan::{StatePlan, work};
 use super::program::{Program, Stage};
 use super::step::Step;
 use crate::solver::threads;

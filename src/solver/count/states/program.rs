@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::automaton::{DEAD, tabulate, tabulation_size};
 use super::fields::{Field, Fields};
-use super::order::StatePlan;
+use super::plan::StatePlan;
 use super::step::{Call, Lookup, Step};
 use super::tree::{ranked, ranks};
 use crate::solver::engine::{Reader, Reading};

@@ -1,0 +1,152 @@
+//! Random models of the kinds that states and exact cover count, against brute force.
+
+use fastrand::Rng;
+
+use super::samples::{assignments, seeds};
+use super::{Tally, compare, projected, tuning};
+use crate::solver::tuning::Route;
+use crate::{Loader, Var};
+
+type Check = Box<dyn Fn(&[i64]) -> bool>;
+
+/// The variables are `v0`, `v1` and so on, and those after the first `visible` are helpers.
+fn check(seed: u64, sizes: &[i64], visible: usize, rules: Vec<(String, Check)>, tally: &mut Tally) {
+    let declare = |(at, size): (usize, &i64)| {
+        format!("{} v{at} in 0..{}\n", if at < visible { "var" } else { "helper" }, size - 1)
+    };
+    let mut text = String::from_iter(sizes.iter().enumerate().map(declare));
+    text.extend(rules.iter().map(|rule| format!("{}\n", rule.0)));
+    let mut solutions = assignments(&Vec::from_iter(sizes.iter().map(|&size| (0..size).collect())));
+    solutions.retain(|values| rules.iter().all(|rule| rule.1(values)));
+    let solutions = projected(solutions, visible);
+    if solutions.len() <= 500 {
+        let mut loader = Loader::new();
+        loader.tuning = Some(tuning(seed));
+        let program = loader.load_text(&text).unwrap();
+        let vars: Vec<Var> =
+            (0..visible).map(|at| program.vars(&format!("v{at}")).unwrap()[0]).collect();
+        compare(program.model(), &vars, &solutions, seed, &text);
+        tally.add(program.model(), !solutions.is_empty());
+    }
+}
+
+fn list(vars: &[usize]) -> String {
+    format!("[{}]", Vec::from_iter(vars.iter().map(|at| format!("v{at}"))).join(", "))
+}
+
+/// A rule on three variables, which need not differ.
+fn local_rule(vars @ [a, b, c]: [usize; 3], random: &mut Rng) -> (String, Check) {
+    let (k, all) = (random.i64(1..=3), list(&vars));
+    match random.u8(..11) {
+        0 => (format!("v{a} != v{b}"), Box::new(move |v| v[a] != v[b])),
+        1 => (format!("v{a} + v{b} + v{c} <= {k}"), Box::new(move |v| v[a] + v[b] + v[c] <= k)),
+        2 => (
+            format!("v{a} - v{b} + 2 * v{c} = {k}"),
+            Box::new(move |v| v[a] - v[b] + 2 * v[c] == k),
+        ),
+        3 => (format!("v{a} = 0 or v{b} < v{c}"), Box::new(move |v| v[a] == 0 || v[b] < v[c])),
+        4 => (format!("abs(v{a} - v{b}) != 1"), Box::new(move |v| (v[a] - v[b]).abs() != 1)),
+        5 => (format!("max(v{b}, v{c}) = v{a}"), Box::new(move |v| v[b].max(v[c]) == v[a])),
+        6 => (format!("v{a} * v{b} = v{c}"), Box::new(move |v| v[a] * v[b] == v[c])),
+        7 => (
+            format!("[v{b}, 1, v{c}][v{a} + 1] = v{c}"),
+            Box::new(move |v| [v[b], 1, v[c]][v[a] as usize] == v[c]),
+        ),
+        8 => (
+            format!("lex_less([v{a}, v{b}], [v{b}, v{c}])"),
+            Box::new(move |v| (v[a], v[b]) < (v[b], v[c])),
+        ),
+        9 => (
+            format!("regular({all}, [[1, 0, 1], [1, 1, 2], [2, 0, 1], [2, 2, 2]], 1, 1..2)"),
+            Box::new(move |v| {
+                let step = |state: usize, at: &usize| {
+                    [[Some(0), Some(1), None], [Some(0), None, Some(1)]][state][v[*at] as usize]
+                };
+                vars.iter().try_fold(0usize, |state: usize, at| step(state, at)).is_some()
+            }),
+        ),
+        _ => (
+            format!("count(v{a} = v{b}, v{b} = v{c}, v{a} = 1) = 1"),
+            Box::new(move |v| {
+                [v[a] == v[b], v[b] == v[c], v[a] == 1].iter().filter(|it| **it).count() == 1
+            }),
+        ),
+    }
+}
+
+#[test]
+fn rules_along_trees_agree_with_brute_force() {
+    let mut tally = Tally::default();
+    for seed in seeds(0..500) {
+        let random = &mut Rng::with_seed(seed);
+        let sizes = Vec::from_iter((0..random.usize(6..=10)).map(|_| random.i64(2..=3)));
+        // The tree's nodes are in any order, so that helpers stand anywhere in it.
+        let mut nodes = Vec::from_iter(0..sizes.len());
+        random.shuffle(&mut nodes);
+        let parents = Vec::from_iter((0..sizes.len()).map(|at| random.usize(..at.max(1))));
+        let rule = |at: usize| {
+            let third = if random.u8(..3) == 0 { parents[parents[at]] } else { at };
+            local_rule([at, parents[at], third].map(|at| nodes[at]), random)
+        };
+        let mut rules = Vec::from_iter((1..sizes.len()).map(rule));
+        if random.u8(..4) == 0 {
+            let (vars, most) = (random.choose_multiple(0..sizes.len(), 5), random.i64(2..=6));
+            let text = format!("sum({}) <= {most}", list(&vars));
+            rules
+                .push((text, Box::new(move |v| vars.iter().map(|&at| v[at]).sum::<i64>() <= most)));
+        }
+        let helpers = if random.bool() { random.usize(1..=4) } else { 0 };
+        check(seed, &sizes, sizes.len() - helpers, rules, &mut tally);
+    }
+    tally.expect(&[
+        Route::States,
+        Route::Automata,
+        Route::Residues,
+        Route::HelperSets,
+        Route::StateParts,
+        Route::FullLayer,
+        Route::FullCache,
+        Route::SharedLayer,
+        Route::Diagram,
+        Route::NoDiagram,
+        Route::Shard,
+    ]);
+}
+
+#[test]
+fn exact_covers_agree_with_brute_force() {
+    let mut tally = Tally::default();
+    for seed in seeds(0..400) {
+        let random = &mut Rng::with_seed(seed);
+        // Each row comes with its mirror image in half the models, which are then symmetric.
+        let (count, is_mirrored) = (2 * random.usize(4..=7), random.bool());
+        let mut rules = Vec::<(String, Check)>::new();
+        for _ in 0..random.usize(3..=6) / (1 + usize::from(is_mirrored)) + 1 {
+            let length = random.usize(2..=6);
+            let (row, kind) = (random.choose_multiple(0..count, length), random.u8(..8));
+            let image = Vec::from_iter(row.iter().map(|at| count - 1 - at));
+            for row in [row].into_iter().chain(is_mirrored.then_some(image)) {
+                let (text, row, least) = match kind {
+                    0 => (format!("v{} = 0 or v{} = 0", row[0], row[1]), row[..2].to_vec(), 0),
+                    1 => (format!("2 * sum({}) <= 3", list(&row)), row, 0),
+                    _ => (format!("sum({}) = 1", list(&row)), row, 1),
+                };
+                rules.push((
+                    text,
+                    Box::new(move |v| (least..=1).contains(&row.iter().map(|&at| v[at]).sum::<i64>())),
+                ));
+            }
+        }
+        check(seed, &vec![2; count], count, rules, &mut tally);
+    }
+    tally.expect(&[
+        Route::Cover,
+        Route::CoverDonation,
+        Route::NarrowTable,
+        Route::FastListing,
+        Route::SortedListing,
+        Route::TooManyToSort,
+        Route::Symmetry,
+        Route::Shard,
+    ]);
+}
