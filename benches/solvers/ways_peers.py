@@ -208,7 +208,7 @@ def encode(f: Formula, name: str, n: int) -> None:
 def main() -> None:
     name, n, encoding = sys.argv[1], int(sys.argv[2]), sys.argv[3]
     if encoding == "xcover":
-        from xcover import covers  # type: ignore[import-untyped]
+        from xcover import covers  # type: ignore[import-not-found]
 
         rows = placements(n)
         assert len(list(covers([[0, 1], [0], [1]]))) == 2

@@ -133,7 +133,9 @@ fn exact_covers_agree_with_brute_force() {
                 };
                 rules.push((
                     text,
-                    Box::new(move |v| (least..=1).contains(&row.iter().map(|&at| v[at]).sum::<i64>())),
+                    Box::new(move |v| {
+                        (least..=1).contains(&row.iter().map(|&at| v[at]).sum::<i64>())
+                    }),
                 ));
             }
         }

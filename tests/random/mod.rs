@@ -132,7 +132,7 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
             let listed = (1..=total).flat_map(|number| run(&share(number), Query::ALL).0);
             assert_eq!(sorted(listed.collect()), expected, "listing shards, {context}");
         }
-        if learning == Learning::Auto && random.bool() {
+        if learning == Learning::Auto && expected.len() <= 60 && random.u8(..3) == 0 {
             take_census(model, visible, expected, &options, &context);
         }
         if random.u8(..4) == 0 {

@@ -44,7 +44,7 @@ fn a_full_memory_slows_a_count_and_does_not_change_it() {
         assert_eq!(ran.out, "53060477521960000\n");
         ran.err.lines().find_map(|line| line.strip_prefix("states: ")?.parse::<u64>().ok()).unwrap()
     };
-    assert!(states("160K") > states("1 GiB"));
+    assert!(states("160K") > states("1GiB"));
     for size in ["500", "lots", "-1M", "5x"] {
         let ran = run(&["examples/queens.cp", "--count", &format!("--memory={size}")]);
         assert!(ran.status == 2 && ran.err.contains("such as 500M"), "{ran:?}");

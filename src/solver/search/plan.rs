@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::options::{Options, Order};
+use super::options::{Learning, Options, Order};
 use crate::solver::engine::Assignment;
 use crate::solver::model::{Model, Phase, ValueRule, VarRule};
 use crate::solver::tuning::Tuning;
@@ -64,7 +64,7 @@ impl Plan {
         }
     }
 
-    /// Whether something other than search may list the solutions: their order is free, or a sort
+    /// Whether something other than search may list the solutions: no method was asked for, and their order is free or a sort
     /// can give it.
     pub fn allows_any_lister(&self, model: &Model) -> bool {
         let is_dictionary = |phase: &Phase| {
@@ -73,7 +73,8 @@ impl Plan {
                 && matches!(phase.value_rule, Min | Max | Split | UpperHalf)
                 && phase.vars.iter().all(|x| model.is_visible[x.index()])
         };
-        self.seed.is_none()
+        self.options.learning == Learning::Auto
+            && self.seed.is_none()
             && self.options.trace.is_none()
             && !self.wants_few
             && self.phases.iter().all(is_dictionary)

@@ -3,10 +3,12 @@
 use super::layer::{Layer, hash};
 use super::step::Step;
 
-/// The most values to try from one state, and the most members that a state may have. Past these,
+/// The most values to try from one state, and the most words that a state may have. Past these,
 /// one state could outlast a turn, or outgrow the memory.
 const MAX_VALUES: u64 = 1 << 20;
 const MAX_WORDS: usize = 1 << 18;
+/// The same for a whole batch, which its helpers may swell: about a tenth of a second.
+const MAX_WORK: u64 = 40_000_000;
 
 #[derive(Default)]
 pub(super) struct Expansion {
@@ -113,7 +115,7 @@ impl Expansion {
             let take = |value, rank| step.take(member, value, rank, &mut self.moves);
             let tried = step.values(step.range(member), MAX_VALUES / words as u64, take);
             self.work += tried.unwrap_or(0) * (step.price + words as u64);
-            if tried.is_none() || self.moves.len() - first > MAX_WORDS {
+            if tried.is_none() || self.moves.len() - first > MAX_WORDS || self.work > MAX_WORK {
                 self.is_too_wide = true;
                 return;
             }

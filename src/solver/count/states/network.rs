@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::report::Stop;
 use crate::solver::engine::{Atom, Constraint, Reading, Structure, Var};
 use crate::solver::model::Model;
 
@@ -22,6 +23,8 @@ pub(super) struct Network {
     pub rules: Vec<Link>,
     /// The constraints' ties.
     pub ties: Vec<Link>,
+    /// Once it has come, the network and all that is made from it are left incomplete.
+    pub stop: Stop,
 }
 
 /// For each variable, the links that it is in.
@@ -44,6 +47,7 @@ impl Network {
             constraints: Vec::new(),
             rules: Vec::new(),
             ties: Vec::new(),
+            stop: model.stop.clone(),
         };
         let is_true = |atom: Atom| {
             let domain = &model.domains[atom.index()];

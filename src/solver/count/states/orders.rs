@@ -83,7 +83,8 @@ fn greedy(network: &Network) -> Vec<usize> {
     let mut heap =
         BinaryHeap::from_iter((0..network.len()).map(|var| Reverse((true, scores[var], 0, var))));
     let (mut order, mut is_read) = (Vec::new(), vec![false; network.len()]);
-    while let Some(Reverse((_, score, _, var))) = heap.pop() {
+    for () in network.stop.until_due(std::iter::repeat(())) {
+        let Some(Reverse((_, score, _, var))) = heap.pop() else { return order };
         if score != scores[var] || std::mem::replace(&mut is_read[var], true) {
             continue;
         }
@@ -99,7 +100,7 @@ fn greedy(network: &Network) -> Vec<usize> {
             }
         }
     }
-    order
+    declared(network)
 }
 
 /// The reverse of elimination by least degree, which finds the splits in a graph like a tree.
@@ -109,11 +110,15 @@ fn by_degree(network: &Network) -> Vec<usize> {
     let join = |near: &mut [BTreeSet<usize>], vars: &[usize]| {
         vars.iter().for_each(|&var| near[var].extend(vars.iter().filter(|&&other| other != var)))
     };
-    local().for_each(|tie| join(&mut near, &tie.vars));
+    network.stop.until_due(local()).for_each(|tie| join(&mut near, &tie.vars));
     let mut queue =
         BTreeSet::from_iter((0..network.len()).map(|var| (near[var].len(), Reverse(var))));
     let mut order = Vec::new();
-    while let Some((degree, Reverse(var))) = queue.pop_first() {
+    for () in network.stop.until_due(std::iter::repeat(())) {
+        let Some((degree, Reverse(var))) = queue.pop_first() else {
+            order.reverse();
+            return Tree::new(&order, local()).order;
+        };
         order.push(var);
         // What is left past this degree is one wide part, in any order.
         let others = Vec::from_iter(near[var].iter().copied().take_while(|_| degree <= LOCAL / 2));
@@ -126,6 +131,5 @@ fn by_degree(network: &Network) -> Vec<usize> {
             queue.insert((near[other].len(), Reverse(other)));
         }
     }
-    order.reverse();
-    Tree::new(&order, local()).order
+    declared(network)
 }

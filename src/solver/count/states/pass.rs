@@ -142,7 +142,7 @@ impl States {
     pub fn run(&mut self, work: u64, memory: usize, threads: usize) -> Progress {
         let limit = self.work.saturating_add(work);
         while self.work < limit {
-            let room = (memory.saturating_sub(self.held + self.cache_bytes) / 3).min(MAX_BYTES);
+            let room = (memory.saturating_sub(self.held + self.cache_bytes) / 3 * 2).min(MAX_BYTES);
             let Some(pass) = self.passes.last_mut() else { return Progress::Abandoned };
             let Some(frame) = pass.frames.last_mut() else {
                 match self.finish_pass(memory) {
