@@ -200,7 +200,12 @@ impl<'a> Printer<'a> {
             _ => {}
         }
         if !found.is_complete && !self.flags.json {
-            writeln!(self.out, "{}; there may be more candidates", cause_of_stop())?;
+            let rest = if self.flags.count {
+                " before the solutions were counted"
+            } else {
+                "; there may be more candidates"
+            };
+            writeln!(self.out, "{}{rest}", cause_of_stop())?;
         }
         Ok(if found.is_complete {
             u8::from(found.status != Verdict::Satisfiable)
@@ -221,6 +226,9 @@ fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
     let verdict = match summary.ending {
         Ending::CutShort | Ending::Enough if flags.count => Some(format!("at least {found}")),
         _ if flags.count => Some(found.to_string()),
+        Ending::CutShort if *found == 0 && flags.uniform => {
+            Some(format!("unknown: {cause} while counting the solutions for a fair draw"))
+        }
         Ending::CutShort if *found == 0 => {
             Some(format!("unknown: {cause} before any solution was found"))
         }

@@ -169,7 +169,14 @@ thresholds! {
     batch: usize = 1 << 15, 1..=200;
     /// How much of a count's work the states get while they seem to be the slower way.
     states_share: f64 = 0.02, 0..=8;
-    /// The work that a diagram of all the solutions gets, besides that in proportion to them.
+    /// After this much work in the lead, the states leave the jobs a thread.
+    long_lead: u64 = 30_000_000, 0..=2_000;
+    /// A variable with more values is read as its binary digits, if the count seems to need more
+    /// than this much work, and to gain this factor.
+    max_undivided: u128 = 64, 1..=4;
+    dividing_work: f64 = 5_000_000.0, 0..=500;
+    dividing_gain: f64 = 2.0, 0..=2;
+    /// The work that a diagram of all the solutions gets, besides that in proportion to their count's.
     diagram_work: u64 = 5_000_000, 0..=1_000_000;
     /// Without one, a fair draw halves the solutions until this few are left, and lists those.
     max_listed: u64 = 500, 1..=10;
@@ -221,6 +228,9 @@ pub(crate) enum Route {
     FullLayer,
     FullCache,
     SharedLayer,
+    SideBySide,
+    Congruence,
+    BinaryDigits,
     Cover,
     CoverDonation,
     NarrowTable,

@@ -49,7 +49,10 @@ impl Census {
     /// Counts the solutions, or the optimal ones. [`Error::Stopped`] if that is cut short.
     pub fn new(model: &Model, options: &Options) -> Result<Census, Error> {
         let options = Options { order: Order::Free, shard: None, ..options.started() };
-        let mut run = Run::new(model.clone(), &options, Query::COUNT)?;
+        // Its work decides whether there is a diagram, and so what a seed draws. That must not depend
+        // on the threads.
+        let mut run =
+            Run::new(model.clone(), &Options { threads: 1, ..options.clone() }, Query::COUNT)?;
         run.next_solution()?;
         let (model, summary) = (run.narrowed(), run.summary());
         let mut census = Census { model, options, summary, work: run.work, diagram: None };
@@ -62,17 +65,22 @@ impl Census {
         Ok(census)
     }
 
-    /// Whether there is a diagram decides what a seed draws, so it must not depend on the threads.
+    /// If states did the count, this takes about as much work again. If not, it seldom ends in that.
     fn draw_diagram(&self) -> Result<Option<Diagram>, Error> {
         let (Options { memory, stop, .. }, tuning) = (&self.options, self.model.tuning);
-        let count = self.summary.solutions.to_u64().unwrap_or(u64::MAX);
-        let allowed = count.saturating_mul(20).saturating_add(tuning.diagram_work);
-        let states = (*memory > 0).then(|| States::new(&StatePlan::new(self.model.clone()), true));
-        let Some(mut states) = states.flatten() else { return stop.check().map(|()| None) };
+        let allowed = 3 * self.work
+            + tuning.diagram_work
+            + tuning.building_work * self.model.domains.len() as u64;
+        let new =
+            || States::new(&StatePlan::new(self.model.clone()), Some(&self.summary.solutions.0));
+        let Some(mut states) = (*memory > 0).then(new).flatten() else {
+            return stop.check().map(|()| None);
+        };
         while states.work < allowed {
+            let progress = states.run(tuning.turn, *memory, 1);
             stop.check()?;
             self.model.check_outsiders()?;
-            match states.run(tuning.turn, *memory, 1) {
+            match progress {
                 Progress::Paused => {}
                 Progress::Abandoned => break,
                 Progress::Counted(count) if count == self.summary.solutions.0 => {
@@ -108,7 +116,8 @@ impl Census {
         let mut add = |var: usize, value, count| *counts[var].entry(value).or_default() += count;
         let one_count_each = self.work.saturating_mul(model.visible().count() as u64);
         if let Some(diagram) = &self.diagram {
-            diagram.tally(&mut add);
+            diagram.tally(&self.options.stop, &mut add);
+            self.options.stop.check()?;
             let fixed =
                 model.visible().map(Var::index).filter(|&var| model.domains[var].len() == 1);
             fixed.for_each(|var| add(var, model.domains[var].nth(0), total.0.clone()));

@@ -37,7 +37,7 @@ fn list(vars: &[usize]) -> String {
 /// A rule on three variables, which need not differ.
 fn local_rule(vars @ [a, b, c]: [usize; 3], random: &mut Rng) -> (String, Check) {
     let (k, all) = (random.i64(1..=3), list(&vars));
-    match random.u8(..11) {
+    match random.u8(..12) {
         0 => (format!("v{a} != v{b}"), Box::new(move |v| v[a] != v[b])),
         1 => (format!("v{a} + v{b} + v{c} <= {k}"), Box::new(move |v| v[a] + v[b] + v[c] <= k)),
         2 => (
@@ -65,6 +65,7 @@ fn local_rule(vars @ [a, b, c]: [usize; 3], random: &mut Rng) -> (String, Check)
                 vars.iter().try_fold(0usize, |state: usize, at| step(state, at)).is_some()
             }),
         ),
+        10 => (format!("2 * v{a} >= v{b} + v{c}"), Box::new(move |v| 2 * v[a] >= v[b] + v[c])),
         _ => (
             format!("count(v{a} = v{b}, v{b} = v{c}, v{a} = 1) = 1"),
             Box::new(move |v| {
@@ -107,6 +108,7 @@ fn rules_along_trees_agree_with_brute_force() {
         Route::FullLayer,
         Route::FullCache,
         Route::SharedLayer,
+        Route::SideBySide,
         Route::Diagram,
         Route::NoDiagram,
         Route::Shard,
@@ -151,4 +153,72 @@ fn exact_covers_agree_with_brute_force() {
         Route::Symmetry,
         Route::Shard,
     ]);
+}
+
+#[test]
+fn tilings_agree_with_brute_force() {
+    let mut tally = Tally::default();
+    for seed in seeds(0..200) {
+        let random = &mut Rng::with_seed(seed);
+        // The pieces come from a few whole tilings, and some mix.
+        let (count, mut pieces) = (random.usize(4..=6), Vec::new());
+        for _ in 0..random.usize(2..=12) {
+            let labels = Vec::from_iter((0..count).map(|_| random.i64(0..3)));
+            pieces.extend((0..3).map(|label| {
+                (label, Vec::from_iter((0..count).filter(|&at| labels[at] == label)))
+            }));
+        }
+        let row = |(label, places): &(i64, Vec<usize>)| {
+            Vec::from_iter([*label].into_iter().chain(places.iter().map(|&at| at as i64 + 1)))
+        };
+        let (cells, rows) =
+            (list(&Vec::from_iter(0..count)), Vec::from_iter(pieces.iter().map(row)));
+        let is_tiled = move |v: &[i64]| {
+            (0..3).all(|label| {
+                pieces.contains(&(label, (0..count).filter(|&at| v[at] == label).collect()))
+            })
+        };
+        let sizes = Vec::from_iter((0..count).map(|_| [1, 2, 3, 3, 3, 3, 4][random.usize(..7)]));
+        let rule: (_, Check) = (
+            format!("tiling({cells}, {rows:?}, 0..2)"),
+            Box::new(move |v| is_tiled(v) && !v.contains(&3)),
+        );
+        check(seed, &sizes, count, vec![rule], &mut tally);
+    }
+    tally.expect(&[Route::Cover, Route::FastListing]);
+}
+
+#[test]
+fn remainders_and_wide_sums_agree_with_brute_force() {
+    let mut tally = Tally::default();
+    for seed in seeds(0..200) {
+        let random = &mut Rng::with_seed(seed);
+        let sizes = Vec::from_iter((0..5).map(|_| random.i64(2..=6)));
+        let rule = |_| -> (String, Check) {
+            let factors = Vec::from_iter((0..5).map(|_| random.i64(-2..=3)));
+            let text = format!(
+                "({})",
+                Vec::from_iter((0..5).map(|at| format!("{} * v{at}", factors[at]))).join(" + ")
+            );
+            let (sum, m) = (
+                move |v: &[i64]| (0..5).map(|at| factors[at] * v[at]).sum::<i64>(),
+                random.i64(2..=5),
+            );
+            match random.u8(..6) {
+                0 => (format!("{text} mod {m} = 1"), Box::new(move |v| sum(v).rem_euclid(m) == 1)),
+                1 => {
+                    (format!("{text} mod {m} > v0"), Box::new(move |v| sum(v).rem_euclid(m) > v[0]))
+                }
+                2 => (
+                    format!("{text} in {{0, 2, 4, 7}}"),
+                    Box::new(move |v| [0, 2, 4, 7].contains(&sum(v))),
+                ),
+                3 => (format!("{text} <= {m}"), Box::new(move |v| sum(v) <= m)),
+                _ => (format!("{text} = {m}"), Box::new(move |v| sum(v) == m)),
+            }
+        };
+        let rules = (0..2).map(rule).collect();
+        check(seed, &sizes, 5 - usize::from(seed % 3 == 0), rules, &mut tally);
+    }
+    tally.expect(&[Route::States, Route::Congruence, Route::BinaryDigits]);
 }

@@ -5,7 +5,7 @@
 
 use super::linear::Linear;
 use crate::report::Error;
-use crate::solver::engine::{Assignment, Constraint, IntSet, Relation, Setup, Var};
+use crate::solver::engine::{Assignment, Constraint, IntSet, Relation, Setup, Structure, Var};
 
 /// For each label, the cells that have it are one of its pieces. No cell has any other value.
 #[derive(Clone, Debug)]
@@ -86,6 +86,10 @@ impl Constraint for Tiling {
                 alike.iter().for_each(|it| setup.clause([it.1.at_most(0), has_label]));
             }
         }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Pieces(&self.cells, &self.labels, &self.pieces)
     }
 }
 

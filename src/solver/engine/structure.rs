@@ -52,6 +52,9 @@ pub enum Structure<'a> {
     /// Tasks, each a start, a length and a use, never use more than a capacity. No length, use or
     /// capacity is negative. `--svg` draws these.
     Schedule(Vec<[Var; 3]>, Var),
+    /// Every cell has one of the labels, and the cells with each label are one of its pieces. A piece
+    /// is a label, and the places of some cells in ascending order.
+    Pieces(&'a [Var], &'a IntSet, &'a [(i64, Vec<usize>)]),
 }
 
 impl Structure<'_> {
@@ -59,6 +62,15 @@ impl Structure<'_> {
     pub(crate) fn holds(&self, values: &Assignment) -> Option<bool> {
         Some(match self {
             Structure::Opaque | Structure::Schedule(..) => return None,
+            Structure::Pieces(cells, labels, pieces) => {
+                let places =
+                    |label| (0..cells.len()).filter(move |&at| values.value(cells[at]) == label);
+                let is_laid = |label| {
+                    pieces.iter().any(|it| it.0 == label && places(label).eq(it.1.iter().copied()))
+                };
+                cells.iter().all(|&x| labels.contains(values.value(x)))
+                    && labels.iter().all(is_laid)
+            }
             Structure::Member(x, set) => set.contains(values.value(*x)),
             Structure::AllDifferent(xs) => {
                 IntSet::from_iter(values.values(xs)).len() == xs.len() as u128

@@ -35,7 +35,10 @@ impl Context {
         let outsiders = stated.constraints.iter().filter_map(Outside::of).collect();
         let (stated, (symmetries, is_cover, hint)) = (Arc::new(stated), Default::default());
         let is_logic = |it: &Arc<dyn Constraint>| {
-            matches!(it.structure(), Structure::Clause(_) | Structure::Opaque)
+            matches!(
+                it.structure(),
+                Structure::Clause(_) | Structure::Opaque | Structure::Pieces(..)
+            )
         };
         let learning_leads = plan.wants_few
             && plan.phases.is_empty()

@@ -4,8 +4,9 @@
 //! they find, so a listing has the same order on any number of threads.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use dashu_int::UBig;
 
@@ -23,7 +24,7 @@ use crate::solver::tuning::Route;
 const JOBS_PER_THREAD: usize = 64;
 
 pub(super) struct Pool {
-    context: Context,
+    context: Arc<Context>,
     /// For a shard, until its branches are known.
     splitter: Option<Splitter>,
     /// A digest of the way that the search was split into shards.
@@ -42,13 +43,22 @@ impl Pool {
         let root = Branch::root(context.uses_symmetry());
         let splitter = shard.map(|shard| Splitter::new(shard, root.clone()));
         let (split, jobs, rival, count, statistics, work) = Default::default();
-        let mut pool = Pool { context, splitter, split, jobs, rival, count, statistics, work };
+        let mut pool = Pool {
+            context: Arc::new(context),
+            splitter,
+            split,
+            jobs,
+            rival,
+            count,
+            statistics,
+            work,
+        };
         pool.start(vec![root]);
         pool
     }
 
     fn start(&mut self, branches: Vec<Branch>) {
-        let Context { counts, plan: Plan { options, .. }, .. } = &self.context;
+        let Context { counts, plan: Plan { options, .. }, .. } = &*self.context;
         let has_rival = *counts && options.memory > 0 && options.learning != Learning::On;
         self.rival = has_rival.then(|| Box::new(Rival::new(branches.iter())));
         self.jobs = Job::all(branches, 1.0, &self.context).into();
@@ -80,7 +90,14 @@ impl Pool {
         if let Some(work) = self.race(memory) {
             return work;
         }
-        let Context { presolved, plan, counts, .. } = &self.context;
+        let is_second = self.rival.as_ref().is_some_and(|rival| rival.leads());
+        let work = self.advance_jobs(if is_second { 1 } else { self.context.plan.options.threads });
+        self.rival.iter_mut().for_each(|rival| rival.earn(work));
+        work
+    }
+
+    fn advance_jobs(&mut self, threads: usize) -> u64 {
+        let Context { presolved, plan, counts, .. } = &*self.context;
         if let Some(splitter) = &mut self.splitter {
             if let Some((branches, split)) =
                 splitter.advance(presolved, plan, self.context.symmetries())
@@ -90,8 +107,7 @@ impl Pool {
             }
             return self.context.plan.tuning.turn;
         }
-        let is_second = self.rival.as_ref().is_some_and(|rival| rival.leads());
-        let (threads, count) = (if is_second { 1 } else { plan.options.threads }, self.jobs.len());
+        let count = self.jobs.len();
         if *counts && count < threads + plan.tuning.spare_jobs {
             self.jobs.iter_mut().for_each(|job| _ = job.donate(&self.context));
             self.tidy(count);
@@ -102,7 +118,6 @@ impl Pool {
         };
         self.tidy(touched);
         self.work += work;
-        self.rival.iter_mut().for_each(|rival| rival.earn(work));
         work
     }
 
@@ -121,7 +136,11 @@ impl Pool {
             self.rival = Some(rival);
             return None;
         }
-        let (work, progress) = rival.advance(&self.context, memory);
+        let (threads, tuning) = (self.context.plan.options.threads, self.context.plan.tuning);
+        let (work, progress) = match threads > 1 && rival.leads() && rival.is_long(tuning) {
+            true => self.side_by_side(&mut rival, memory),
+            false => rival.advance(&self.context, memory, threads),
+        };
         match progress {
             Progress::Paused => self.rival = Some(rival),
             Progress::Abandoned => self.statistics.states = rival.states(),
@@ -136,9 +155,37 @@ impl Pool {
         Some(work)
     }
 
+    /// A round for the rival, while one thread goes on with the jobs in case they are underrated.
+    fn side_by_side(&mut self, rival: &mut Rival, memory: usize) -> (u64, Progress) {
+        let (context, is_over) = (self.context.clone(), AtomicBool::new(false));
+        let (Plan { options, tuning, .. }, mut result) = (&context.plan, (0, Progress::Paused));
+        tuning.take(Route::SideBySide);
+        let before = self.work;
+        let mut states = || {
+            while result.0 < tuning.longest_round
+                && matches!(result.1, Progress::Paused)
+                && !options.stop.is_due()
+            {
+                let (work, progress) = rival.advance(&context, memory, options.threads - 1);
+                result = (result.0 + work, progress);
+            }
+            is_over.store(true, Relaxed);
+        };
+        let mut jobs = || {
+            while !is_over.load(Relaxed) && !self.is_done() {
+                self.advance_jobs(1);
+            }
+        };
+        threads::for_each(2, vec![&mut states as &mut (dyn FnMut() + Send), &mut jobs], |side| {
+            side()
+        });
+        rival.earn(self.work - before);
+        result
+    }
+
     /// Returns the work, and how many jobs from the front may have changed.
     fn round(&mut self, threads: usize) -> (u64, usize) {
-        let Context { presolved, plan: Plan { tuning, options, .. }, .. } = &self.context;
+        let Context { presolved, plan: Plan { tuning, options, .. }, .. } = &*self.context;
         let (room, mut kept) = (tuning.max_kept / presolved.domains.len() + 1, 0);
         let line = self.jobs.iter_mut().take(JOBS_PER_THREAD * threads).take_while(|job| {
             kept += job.solutions.len();

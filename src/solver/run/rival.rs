@@ -10,6 +10,7 @@ use super::context::Context;
 use crate::solver::count::{Branch, Progress, StatePlan, States, Union};
 use crate::solver::engine::Atom;
 use crate::solver::model::Model;
+use crate::solver::tuning::Tuning;
 
 /// About an hour's work, and about a tenth of a second's.
 const HOPELESS: f64 = 1e12;
@@ -78,6 +79,11 @@ impl Rival {
         self.pace > 1.0
     }
 
+    /// Whether it has gone on for so long that the pool may as well have a thread meanwhile.
+    pub fn is_long(&self, tuning: &Tuning) -> bool {
+        self.work > tuning.long_lead
+    }
+
     /// The share of its work that seems to be left.
     pub fn remaining(&self) -> f64 {
         let left = self.expected();
@@ -143,7 +149,7 @@ impl Rival {
             Phase::Planning => 0.25,
             _ if own < pool.remaining.min(HOPELESS) => match pool.finds_many || own < BRIEF {
                 true if own < 4.0 * BRIEF && 256.0 * own < pool.remaining => 256.0,
-                true if 16.0 * own < pool.remaining => 32.0,
+                true if 16.0 * own < pool.remaining => 12.0,
                 true if 4.0 * own < pool.remaining => 2.0,
                 true => 0.25,
                 false if own < 1_000.0 * pool.work as f64 => 1.0,
@@ -157,8 +163,8 @@ impl Rival {
     }
 
     /// Works for a turn, and returns that work.
-    pub fn advance(&mut self, context: &Context, memory: usize) -> (u64, Progress) {
-        let (options, tuning) = (&context.plan.options, context.plan.tuning);
+    pub fn advance(&mut self, context: &Context, memory: usize, threads: usize) -> (u64, Progress) {
+        let tuning = context.plan.tuning;
         let Some((weight, branches)) = self.branches.last() else {
             return (0, Progress::Counted(self.total.clone()));
         };
@@ -166,14 +172,14 @@ impl Rival {
             Phase::Planning => {
                 let mut model = Model::clone(&context.stated);
                 model.constraints.push(std::sync::Arc::new(Union(branches.clone())));
-                let plan = StatePlan::new(model);
+                let plan = StatePlan::to_count(model);
                 let work = plan.spent;
                 (self.phase, self.review) = (Phase::Building(Box::new(plan)), 0);
                 work
             }
             Phase::Building(plan) => {
                 let work = plan.building_work;
-                let Some(states) = States::new(plan, false) else {
+                let Some(states) = States::new(plan, None) else {
                     return (work, Progress::Abandoned);
                 };
                 self.phase = Phase::Counting(Box::new(states));
@@ -181,7 +187,7 @@ impl Rival {
             }
             Phase::Counting(states) => {
                 let before = states.work;
-                let progress = states.run(tuning.turn, memory, options.threads);
+                let progress = states.run(tuning.turn, memory, threads);
                 let work = states.work - before;
                 match progress {
                     Progress::Paused => {}

@@ -90,6 +90,8 @@ impl Constraint for Element {
             (Vec::from_iter((0..count).map(|at| reading.turn(at))), reading.turn(count + 1));
         Some(Reader::new(2.max(index.saturating_sub(fixed)), move |turn, value, residue| {
             if turn < index {
+                // Beside a fixed result, any two other values are alike.
+                let value = values[result].filter(|&it| it != value).map_or(value, |it| !it);
                 turn.checked_sub(fixed).inspect(|&word| residue[word] = value as u64);
                 return true;
             }

@@ -1,12 +1,21 @@
 //! A model restated as options and items, if it is an exact cover.
 
-use crate::solver::engine::{Assignment, Atom, Relation, Structure, Var};
+use std::collections::BTreeSet;
+
+use crate::solver::engine::{Assignment, Atom, IntSet, Relation, Structure, Var};
 use crate::solver::model::Model;
 use crate::solver::tuning::Tuning;
 
+/// One way to cover some items.
+#[derive(Default)]
+pub(super) struct Piece {
+    /// The variables that it sets, by index, and their values.
+    pub values: Vec<(usize, i64)>,
+    pub items: Vec<usize>,
+}
+
 pub(super) struct Matrix {
-    /// The variable that each option raises by 1, if any, and the option's items.
-    pub options: Vec<(Option<usize>, Vec<usize>)>,
+    pub options: Vec<Piece>,
     pub items: usize,
     /// The items that must be covered. The others may be.
     pub primary: Vec<usize>,
@@ -24,25 +33,68 @@ enum Allowance {
 
 impl Matrix {
     pub fn new(model: &Model) -> Option<Matrix> {
-        let (mut names, mut lowest) = (Vec::new(), Vec::new());
-        for (name, domain) in model.domains.iter().enumerate() {
-            let (min, max) = domain.bounds()?;
-            (min == max || max.abs_diff(min) == 1 && model.is_visible[name]).then_some(())?;
-            names.extend((min < max).then_some(name));
-            lowest.push(min);
+        let names =
+            Vec::from_iter((0..model.domains.len()).filter(|&name| model.domains[name].len() > 1));
+        names.iter().all(|&name| model.is_visible[name]).then_some(())?;
+        let (options, items, primary) = Default::default();
+        let matrix =
+            Matrix { options, items, primary, lowest: model.lowest(), tuning: model.tuning };
+        match &model.constraints[..] {
+            [only] if let Structure::Pieces(cells, labels, pieces) = only.structure() => {
+                let open = cells
+                    .iter()
+                    .map(|x| x.index())
+                    .filter(|name| names.binary_search(name).is_ok());
+                let mut open = Vec::from_iter(open);
+                open.sort_unstable();
+                let is_plain =
+                    open == names && !names.is_empty() && labels.len() <= pieces.len() as u128;
+                is_plain.then(|| matrix.with_pieces(model, cells, labels, pieces))
+            }
+            _ => matrix.with_rows(model, &names),
         }
-        let options = names.iter().map(|&name| (Some(name), Vec::new())).collect();
-        let mut matrix = Matrix {
-            options,
-            items: 0,
-            primary: Vec::new(),
-            lowest: Assignment::new(lowest),
-            tuning: model.tuning,
+    }
+
+    /// The items are the cells, and then the labels.
+    fn with_pieces(
+        mut self,
+        model: &Model,
+        cells: &[Var],
+        labels: &IntSet,
+        pieces: &[(i64, Vec<usize>)],
+    ) -> Matrix {
+        let labels = Vec::from_iter(labels.iter());
+        let domains = Vec::from_iter(cells.iter().map(|&x| model.domain(x)));
+        for (label, places) in BTreeSet::from_iter(pieces) {
+            let fits = |&at: &usize| domains.get(at).is_some_and(|domain| domain.contains(*label));
+            if let Ok(rank) = labels.binary_search(label)
+                && places.iter().all(fits)
+                && places.is_sorted_by(|a, b| a < b)
+            {
+                let values = places
+                    .iter()
+                    .map(|&at| (cells[at].index(), cells[at].invert(*label)))
+                    .collect();
+                self.options
+                    .push(Piece { values, items: [&places[..], &[cells.len() + rank]].concat() });
+            }
+        }
+        let items = cells.len() + labels.len();
+        Matrix { items, primary: (0..items).collect(), ..self }
+    }
+
+    /// Each open variable is an option, and each constraint an item.
+    fn with_rows(self, model: &Model, names: &[usize]) -> Option<Matrix> {
+        let option = |&name: &usize| {
+            let (min, max) = model.domains[name].bounds()?;
+            (max.abs_diff(min) == 1).then(|| Piece { values: vec![(name, max)], items: Vec::new() })
         };
+        let mut matrix =
+            Matrix { options: names.iter().map(option).collect::<Option<_>>()?, ..self };
         let mut is_out = vec![false; names.len()];
         for constraint in &model.constraints {
             let is_open = |x: &Var| names.binary_search(&x.index()).is_ok();
-            match matrix.row(&constraint.structure(), &names) {
+            match matrix.row(&constraint.structure(), names) {
                 Some((options, Allowance::Zero)) => {
                     options.iter().for_each(|&it| is_out[it] = true)
                 }
@@ -59,11 +111,11 @@ impl Matrix {
         let (stated, asked) = (matrix.options.len(), matrix.primary.len());
         for option in 0..stated {
             if !matrix.options[option]
-                .1
+                .items
                 .iter()
                 .any(|item| matrix.primary.binary_search(item).is_ok())
             {
-                matrix.options.push((None, Vec::new()));
+                matrix.options.push(Piece::default());
                 matrix.add_item(&[option, matrix.options.len() - 1], true);
             }
         }
@@ -73,7 +125,7 @@ impl Matrix {
 
     fn add_item(&mut self, options: &[usize], is_primary: bool) {
         if is_primary || options.len() > 1 {
-            options.iter().for_each(|&option| self.options[option].1.push(self.items));
+            options.iter().for_each(|&option| self.options[option].items.push(self.items));
             self.primary.extend(is_primary.then_some(self.items));
             self.items += 1;
         }

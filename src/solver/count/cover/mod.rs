@@ -1,4 +1,4 @@
-//! Exact cover, for a model whose rows each say "exactly one of these" or "at most one".
+//! Exact cover, for a model whose rows each say "exactly one of these" or "at most one", or which is one tiling.
 //!
 //! Each variable is an *option*, and each row an *item*. This is Knuth's Algorithm X on bit sets:
 //! a node holds the set of the options that still fit, and branches on the item that has fewest.
@@ -8,7 +8,7 @@ mod search;
 
 use std::sync::Arc;
 
-use matrix::Matrix;
+use matrix::{Matrix, Piece};
 use search::Search;
 
 use super::walker::Walker;
@@ -34,10 +34,11 @@ impl Cover {
 
     /// Lists of a variable and a value, of each of which every solution has exactly one.
     pub fn choices(&self) -> Vec<Vec<(usize, i64)>> {
-        let Matrix { options, items, primary, lowest, .. } = &*self.matrix;
+        let Matrix { options, items, primary, .. } = &*self.matrix;
         let mut takers = vec![Vec::new(); *items];
-        for (var, items) in options {
-            let taken = var.map(|var| (var, lowest.plain[var] + 1));
+        for Piece { values, items } in options {
+            // Another piece may give the same cell the same label.
+            let taken = values.first().copied().filter(|_| values.len() == 1);
             items.iter().for_each(|&item| takers[item].push(taken));
         }
         primary.iter().filter_map(|&item| takers[item].iter().copied().collect()).collect()

@@ -86,7 +86,7 @@ impl Table {
         sets.resize(start + self.blocks, Block::default());
         for (at, &option) in self.options.iter().enumerate() {
             sets[start..].as_flattened_mut()[at / 64] |= 1 << (at % 64);
-            for item in &matrix.options[option].1 {
+            for item in &matrix.options[option].items {
                 self.columns[item * self.blocks..].as_flattened_mut()[at / 64] |= 1 << (at % 64);
             }
         }
@@ -175,7 +175,7 @@ impl Search {
         let live = node.live + table.blocks;
         self.sets.truncate(live);
         self.sets.extend_from_within(node.live..);
-        for &item in &self.matrix.options[self.branches[branch]].1 {
+        for &item in &self.matrix.options[self.branches[branch]].items {
             for (own, taken) in self.sets[live..].iter_mut().zip(table.column(item)) {
                 *own = both(own, &taken.map(|word| !word));
             }
@@ -199,7 +199,9 @@ impl Search {
         let mut values = self.matrix.lowest.clone();
         let options =
             self.path.iter().map(|node| &self.matrix.options[self.branches[node.next - 1]]);
-        options.filter_map(|option| option.0).for_each(|var| values.plain[var] += 1);
+        options
+            .flat_map(|option| &option.values)
+            .for_each(|&(var, value)| values.plain[var] = value);
         values
     }
 }

@@ -4,6 +4,7 @@ use dashu_base::DivRem;
 use dashu_int::UBig;
 
 use super::program::Stage;
+use crate::report::Stop;
 
 /// From a state of one layer to one of the next.
 pub(super) struct Edge {
@@ -51,12 +52,12 @@ fn onward<'a>(later: &'a [Level], edge: &Edge) -> &'a UBig {
 }
 
 impl Diagram {
-    /// Returns the part's number.
-    pub(super) fn add(&mut self, mut levels: Vec<Level>, count: &UBig) -> usize {
+    /// Returns the part's number. Here and below, a stop leaves the work incomplete.
+    pub(super) fn add(&mut self, mut levels: Vec<Level>, count: &UBig, stop: &Stop) -> usize {
         levels.truncate(if count.is_zero() { 0 } else { levels.len() });
         for at in (0..levels.len()).rev() {
             let [level, later @ ..] = &mut levels[at..] else { continue };
-            for edge in &level.edges {
+            for edge in stop.until_due(&level.edges) {
                 level.ways[edge.from as usize] +=
                     self.through(level.meaning, edge, onward(later, edge));
             }
@@ -97,7 +98,7 @@ impl Diagram {
 
     /// Calls `add(variable, value, solutions)` so that the calls for each value add up to the
     /// number of solutions that have it. This is the forward-backward algorithm.
-    pub fn tally(&self, mut add: impl FnMut(usize, i64, UBig)) {
+    pub fn tally(&self, stop: &Stop, mut add: impl FnMut(usize, i64, UBig)) {
         // For each part, the ways to complete any one of its solutions.
         let mut outside = vec![UBig::ZERO; self.0.len()];
         outside[self.0.len() - 1] = UBig::ONE;
@@ -106,7 +107,7 @@ impl Diagram {
             for (at, Level { meaning, edges, .. }) in levels.iter().enumerate() {
                 let later = &levels[at + 1..];
                 let mut after = vec![UBig::ZERO; later.first().map_or(1, |next| next.ways.len())];
-                for edge in edges {
+                for edge in stop.until_due(edges) {
                     let ways = &before[edge.from as usize];
                     after[edge.to as usize] += self.through(*meaning, edge, ways);
                     match (*meaning, ways * onward(later, edge)) {

@@ -23,6 +23,7 @@ mod orders;
 mod pass;
 mod plan;
 mod program;
+mod rewriting;
 mod step;
 mod tree;
 mod union;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::rewriting::uses;
 use crate::report::Stop;
 use crate::solver::engine::{Atom, Constraint, Reading, Structure, Var};
 use crate::solver::model::Model;
@@ -21,6 +22,8 @@ pub(super) struct Network {
     /// The constraints that are not plainly satisfied, and a link for each.
     pub constraints: Vec<Arc<dyn Constraint>>,
     pub rules: Vec<Link>,
+    /// For each variable, whether it is a helper that only one place of one constraint has.
+    pub is_private: Vec<bool>,
     /// The constraints' ties.
     pub ties: Vec<Link>,
     /// Once it has come, the network and all that is made from it are left incomplete.
@@ -40,7 +43,12 @@ impl Network {
     pub fn new(model: &Model) -> Network {
         let is_open = |name: &usize| model.domains[*name].len() > 1;
         let names = Vec::from_iter((0..model.domains.len()).filter(is_open));
+        let uses = uses(model, |_| true);
         let mut network = Network {
+            is_private: names
+                .iter()
+                .map(|&name| uses[name] == 1 && !model.is_visible[name])
+                .collect(),
             sizes: names.iter().map(|&name| (model.domains[name].len() as f64).log2()).collect(),
             is_visible: names.iter().map(|&name| model.is_visible[name]).collect(),
             names,

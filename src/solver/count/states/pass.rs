@@ -13,6 +13,7 @@ use super::layer::{Layer, MAX_BYTES, hash};
 use super::plan::{StatePlan, work};
 use super::program::{Program, Stage};
 use super::step::Step;
+use crate::report::Stop;
 use crate::solver::threads;
 use crate::solver::tuning::{Route, Tuning};
 
@@ -56,6 +57,9 @@ pub(crate) struct States {
     held: usize,
     expansions: Vec<Expansion>,
     diagram: Option<Diagram>,
+    /// What each state takes in it.
+    way_bytes: usize,
+    stop: Stop,
     /// The logarithms of the largest layer so far, and of the largest guess at any of those.
     peak: [f64; 2],
     pub work: u64,
@@ -72,10 +76,13 @@ fn number(limbs: &[u64]) -> UBig {
 }
 
 impl States {
-    /// `None` if the states would be too large, or the stop has come.
-    pub fn new(plan: &StatePlan, keeps_diagram: bool) -> Option<States> {
+    /// `None` if the states would be too large, or the stop has come. Given the `count` that it
+    /// will come to, it keeps a diagram.
+    pub fn new(plan: &StatePlan, count: Option<&UBig>) -> Option<States> {
         let (program, tuning) = (Program::new(plan)?, plan.model.tuning);
-        let diagram = keeps_diagram.then(Diagram::default);
+        let diagram = count.map(|_| Diagram::default());
+        let way_bytes = size_of::<UBig>() + count.map_or(0, |count| size_of_val(count.as_words()));
+        let stop = plan.model.stop.clone();
         let (passes, cache, expansions, peak) = Default::default();
         let (cache_bytes, held, work, states) = Default::default();
         let mut states = States {
@@ -87,6 +94,8 @@ impl States {
             held,
             expansions,
             diagram,
+            way_bytes,
+            stop,
             peak,
             work,
             states,
@@ -153,11 +162,13 @@ impl States {
             let stage = &self.program.stages[frame.stage];
             let next = if let Stage::Part { end, .. } = stage { *end } else { frame.stage + 1 };
             if frame.done[1] == frame.from.words() {
-                let Frame { from, into, edges, .. } = pass.frames.pop().expect("it is the last");
+                let Frame { from, into, mut edges, .. } =
+                    pass.frames.pop().expect("it is the last");
+                edges.shrink_to_fit();
                 self.held = self.held - from.bytes() + size_of_val(&edges[..]);
                 if self.diagram.is_some() {
                     pass.levels.push(Level::new(stage, from.len, edges));
-                    self.held += from.len * size_of::<UBig>();
+                    self.held += from.len * self.way_bytes;
                 }
                 drop(from);
                 self.enter(next, into, room);
@@ -187,7 +198,8 @@ impl States {
     /// Caches the count of a part, or returns that of the whole.
     fn finish_pass(&mut self, memory: usize) -> Option<UBig> {
         let Pass { key, total, levels, .. } = self.passes.pop()?;
-        let number = self.diagram.as_mut().map_or(0, |diagram| diagram.add(levels, &total));
+        let number =
+            self.diagram.as_mut().map_or(0, |diagram| diagram.add(levels, &total, &self.stop));
         if self.passes.is_empty() {
             return Some(total);
         } else if self.cache_bytes > memory / 4 {

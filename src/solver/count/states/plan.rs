@@ -4,8 +4,10 @@ use super::automaton::tabulation_size;
 use super::definitions::Definitions;
 use super::network::{Link, Network};
 use super::orders::ORDERS;
+use super::rewriting::{drop_quotients, with_binary_digits};
 use super::tree::Tree;
 use crate::solver::model::Model;
+use crate::solver::tuning::Route;
 
 /// About the work of one move from a state.
 const MOVE: f64 = 16.0;
@@ -31,7 +33,22 @@ pub(super) fn work([states, calls, moves]: [f64; 3], power: f64) -> f64 {
 }
 
 impl StatePlan {
-    pub fn new(model: Model) -> StatePlan {
+    /// For a count alone, whose variables need not be the model's own.
+    pub fn to_count(model: Model) -> StatePlan {
+        let plain = StatePlan::new(model);
+        let split = (plain.work > plain.model.tuning.dividing_work)
+            .then(|| with_binary_digits(&plain.model));
+        let Some(split) = split.flatten().map(StatePlan::new) else { return plain };
+        let spent = plain.spent + split.spent;
+        if plain.work < plain.model.tuning.dividing_gain * split.work {
+            return StatePlan { spent, ..plain };
+        }
+        split.model.tuning.take(Route::BinaryDigits);
+        StatePlan { spent, ..split }
+    }
+
+    pub fn new(mut model: Model) -> StatePlan {
+        drop_quotients(&mut model);
         let network = Network::new(&model);
         let definitions = Definitions::new(&network);
         let size: usize = network.rules.iter().chain(&network.ties).map(|it| it.vars.len()).sum();

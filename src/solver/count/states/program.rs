@@ -195,6 +195,17 @@ impl Rule {
                 };
                 calls[at].iter().all(read)
             };
+            // Of a private helper that comes last, it matters only that it has some value. So its
+            // first stands for any, and more states turn out alike.
+            let is_private = network.is_private[plan.tree.order[path[path.len() - 1]]];
+            let read = |at: usize, rank: usize, residue: &mut [u64]| match is_private
+                && at + 1 == sizes.len()
+            {
+                true => {
+                    rank == 0 && (0..sizes[at]).any(|rank| read(at, rank, &mut residue.to_vec()))
+                }
+                false => read(at, rank, residue),
+            };
             Some((tabulate(&start, &sizes, 2 * tuning.max_moves, read)?, sizes[sizes.len() - 1]))
         });
         let Some((mut tables, size)) = tables else {
