@@ -176,7 +176,8 @@ thresholds! {
     max_undivided: u128 = 64, 1..=4;
     dividing_work: f64 = 5_000_000.0, 0..=500;
     dividing_gain: f64 = 2.0, 0..=2;
-    /// The work that a diagram of all the solutions gets, besides that in proportion to their count's.
+    /// The work that a diagram of all the solutions gets, besides that in proportion to their
+    /// count's.
     diagram_work: u64 = 5_000_000, 0..=1_000_000;
     /// Without one, a fair draw halves the solutions until this few are left, and lists those.
     max_listed: u64 = 500, 1..=10;

@@ -49,8 +49,8 @@ impl Census {
     /// Counts the solutions, or the optimal ones. [`Error::Stopped`] if that is cut short.
     pub fn new(model: &Model, options: &Options) -> Result<Census, Error> {
         let options = Options { order: Order::Free, shard: None, ..options.started() };
-        // Its work decides whether there is a diagram, and so what a seed draws. That must not depend
-        // on the threads.
+        // Its work decides whether there is a diagram, and so what a seed draws. That must not
+        // depend on the threads.
         let mut run =
             Run::new(model.clone(), &Options { threads: 1, ..options.clone() }, Query::COUNT)?;
         run.next_solution()?;
@@ -65,7 +65,8 @@ impl Census {
         Ok(census)
     }
 
-    /// If states did the count, this takes about as much work again. If not, it seldom ends in that.
+    /// If states did the count, this takes about as much work again. If not, it seldom ends in
+    /// that.
     fn draw_diagram(&self) -> Result<Option<Diagram>, Error> {
         let (Options { memory, stop, .. }, tuning) = (&self.options, self.model.tuning);
         let allowed = 3 * self.work

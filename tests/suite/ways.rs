@@ -70,6 +70,28 @@ fn a_tree_falls_into_parts() {
 }
 
 #[test]
+fn plain_remainders_wide_sums_and_tilings_are_counted() {
+    let parity = "var on[9, 9] in bool\nfor i in 1..9 { count(on[i, ..]) mod 2 = 0; count(on[.., i]) in {0, 2, 4, 6, 8} }";
+    assert_eq!(solve(parity, "--count").out, format!("{}\n", 1u128 << 64));
+    let sum = "var x[4] in 0..30000\nsum(x) = 30000";
+    assert_eq!(solve(sum, "--count").out, format!("{}\n", 30_003u64 * 30_002 * 30_001 / 6));
+    let pictures = model("pentominoes").split("let ways").next().unwrap().to_string();
+    let tiling = "var piece[n, 60 / n] in 1..12\ntiling(piece, [placements(orientations(shape(it)), board) for it in pictures])";
+    let ran = solve(&(pictures + tiling), "-Dn=4 --count --stats");
+    assert!(ran.out == "1472\n" && ran.err.contains("exact cover"), "{ran:?}");
+}
+
+/// Once a job has donated a branch, the part of its tree that is done says nothing of the whole.
+#[test]
+fn threads_do_not_starve_a_long_count_by_states() {
+    let counts = ["-j1", "-j2"]
+        .map(|threads| solve(&model("apart"), &format!("-Dn=6000 --count {threads}")).out);
+    let fibonacci =
+        (0..6_000).fold([1u8, 1].map(dashu_int::UBig::from), |[a, b], _| [b.clone(), a + b]);
+    assert_eq!(counts, [0; 2].map(|_| format!("{}\n", fibonacci[1])));
+}
+
+#[test]
 fn helpers_never_tell_solutions_apart() {
     // The strings in which some run of three has a sum of at least 2: there is a 11, or a 101.
     let model = "var x[60] in bool\nhelper at[58] in bool\nany(at)\nfor i in 1..58 { at[i] -> count(x[i..i + 2]) >= 2 }";

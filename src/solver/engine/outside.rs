@@ -17,8 +17,8 @@ use super::reader::{Reader, Reading, Tie};
 use super::structure::Structure;
 use super::var::Var;
 
-/// On how many assignments a structure or a reader is compared with `holds` before it is used: all, if it
-/// has no more. The solutions that the search visits are then compared too.
+/// On how many assignments a structure or a reader is compared with `holds` before it is used: all,
+/// if it has no more. The solutions that the search visits are then compared too.
 const SAMPLES: u128 = 256;
 
 thread_local! {

@@ -9,8 +9,8 @@ use super::var::Var;
 
 /// The order in which a count gives values to a constraint's variables.
 ///
-/// A *place* is a position in the constraint's [`scope`](super::Constraint::scope). Each place has one
-/// *turn*, from 0. Those that are fixed come first.
+/// A *place* is a position in the constraint's [`scope`](super::Constraint::scope). Each place has
+/// one *turn*, from 0. Those that are fixed come first.
 pub struct Reading {
     order: Vec<usize>,
     turns: Vec<usize>,

@@ -52,8 +52,8 @@ pub enum Structure<'a> {
     /// Tasks, each a start, a length and a use, never use more than a capacity. No length, use or
     /// capacity is negative. `--svg` draws these.
     Schedule(Vec<[Var; 3]>, Var),
-    /// Every cell has one of the labels, and the cells with each label are one of its pieces. A piece
-    /// is a label, and the places of some cells in ascending order.
+    /// Every cell has one of the labels, and the cells with each label are one of its pieces. A
+    /// piece is a label, and the places of some cells in ascending order.
     Pieces(&'a [Var], &'a IntSet, &'a [(i64, Vec<usize>)]),
 }
 

@@ -58,6 +58,12 @@ impl Context {
         })
     }
 
+    /// About the work of building a method.
+    pub fn building_work(&self) -> u64 {
+        self.plan.tuning.building_work
+            * (self.presolved.domains.len() + self.presolved.constraints.len()) as u64
+    }
+
     pub fn uses_symmetry(&self) -> bool {
         self.counts && self.plan.options.symmetry
     }

@@ -114,7 +114,7 @@ impl Job {
                     JobState::Searching(Box::new(Portfolio::new(context, model)), Box::default())
                 };
                 self.state = model.map_or(JobState::Done(UBig::ZERO), search);
-                self.take_turn(context)
+                self.take_turn(context) + context.building_work()
             }
             JobState::Walking(walk) => {
                 let (technique, before) = (walk.technique, walk.walker.tally().work);
@@ -183,9 +183,8 @@ impl Job {
     /// A listing donates after each fixed amount of work, whatever the threads are doing, so that
     /// the order of its solutions does not depend on them.
     fn donate_when_due(&mut self, context: &Context) {
-        let (tuning, model) = (context.plan.tuning, &context.presolved);
-        let size = (model.domains.len() + model.constraints.len()) as u64;
-        let period = tuning.donation_work + 10 * tuning.building_work * size;
+        let tuning = context.plan.tuning;
+        let period = tuning.donation_work + 10 * context.building_work();
         if !context.counts
             && self.work / period > self.donations
             && context.plan.options.trace.is_none()
@@ -242,16 +241,15 @@ impl Job {
             }
     }
 
-    /// The work that the whole pool would take if it were all like this job, once that can be told.
+    /// The work that the whole pool would take if it were all like this job, if it has or plans a
+    /// walk.
     pub fn expected(&self) -> Option<f64> {
         let own = match &self.state {
-            JobState::Searching(search, shortcuts) => (search.work() as f64
-                / search.fraction_done().max(1e-200))
-            .min(shortcuts.expected()),
+            JobState::Searching(_, shortcuts) => shortcuts.expected(),
             JobState::Walking(walk) => walk.work,
             JobState::Waiting | JobState::Done(_) => return None,
         };
-        Some(own / self.share.max(1e-50))
+        Some(own / self.share).filter(|work| work.is_finite())
     }
 
     pub fn statistics(&self) -> Statistics {

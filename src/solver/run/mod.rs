@@ -2,8 +2,9 @@
 //!
 //! A [`Run`] is advanced by its caller. A `portfolio` has several methods take turns on one part of
 //! the search space, and is all that one solution or an optimum needs. To list or count, a `pool`
-//! holds `job`s, each a portfolio on a branch of its own, and a count has a `rival` that goes by states. Time is measured in work, never by a
-//! clock, so what is found does not depend on the machine or on the number of threads.
+//! holds `job`s, each a portfolio on a branch of its own, and a count has a `rival` that goes by
+//! states. Time is measured in work, never by a clock, so what is found does not depend on the
+//! machine or on the number of threads.
 
 mod context;
 mod counter;

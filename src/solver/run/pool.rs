@@ -123,16 +123,8 @@ impl Pool {
 
     /// Gives the rival a turn, if one is due, and returns its work.
     fn race(&mut self, memory: usize) -> Option<u64> {
-        let mut rival = self.rival.take()?;
-        let outlook = || {
-            let remaining = self.jobs.iter().find_map(Job::expected)? * self.remaining();
-            Some(Outlook {
-                work: self.work,
-                remaining,
-                finds_many: self.found() > UBig::from(20u8),
-            })
-        };
-        if !rival.is_due(&self.context, self.work, outlook) {
+        let mut rival = self.rival.take_if(|_| self.splitter.is_none() && self.work > 0)?;
+        if !rival.is_due(&self.context, self.work, || self.outlook()) {
             self.rival = Some(rival);
             return None;
         }
@@ -153,6 +145,15 @@ impl Pool {
             }
         }
         Some(work)
+    }
+
+    /// The work left follows from the part of the tree that is done, or from what a walker expects.
+    fn outlook(&self) -> Outlook {
+        let left: f64 = self.jobs.iter().map(Job::remaining).sum();
+        let by_rate = self.work as f64 * left / (1.0 - left).max(1e-30);
+        let by_walk = self.jobs.iter().find_map(Job::expected).map(|whole| whole * left);
+        let remaining = by_walk.map_or(by_rate, |by_walk| by_walk.min(by_rate));
+        Outlook { work: self.work, remaining, finds_many: self.found() > UBig::from(20u8) }
     }
 
     /// A round for the rival, while one thread goes on with the jobs in case they are underrated.

@@ -17,8 +17,8 @@ const HOPELESS: f64 = 1e12;
 const BRIEF: f64 = 3e7;
 /// While the states seem to be the slower way, they stop growing at this many bytes.
 const TRIAL_BYTES: usize = 2 << 20;
-/// About the work of choosing an order, for each variable and constraint.
-const PLANNING: f64 = 500.0;
+/// Choosing an order takes about this many times as long as building a search.
+const PLANNING: f64 = 2.5;
 
 enum Phase {
     Planning,
@@ -101,13 +101,11 @@ impl Rival {
     }
 
     /// The work that it must be owed before its next step, which cannot be paused.
-    fn fee(&self, model: &Model) -> f64 {
-        let building = model.tuning.building_work as f64 / 200.0;
+    fn fee(&self, context: &Context) -> f64 {
+        let own = context.building_work() as f64;
         match &self.phase {
-            Phase::Planning => {
-                building * PLANNING * (model.domains.len() + model.constraints.len()) as f64
-            }
-            Phase::Building(plan) => building * plan.building_work as f64,
+            Phase::Planning => PLANNING * own,
+            Phase::Building(plan) => (plan.building_work as f64).min(100.0 * own),
             Phase::Counting(_) => 0.0,
         }
     }
@@ -122,12 +120,10 @@ impl Rival {
         &mut self,
         context: &Context,
         work: u64,
-        outlook: impl FnOnce() -> Option<Outlook>,
+        outlook: impl FnOnce() -> Outlook,
     ) -> bool {
-        if work + self.work >= self.review
-            && let Some(outlook) = outlook()
-        {
-            let pace = self.pace_for(&outlook, context);
+        if work + self.work >= self.review {
+            let pace = self.pace_for(&outlook(), context);
             // What it is owed is reckoned at the new pace, but it never owes more than a little.
             let owed = pace * work as f64 - self.work as f64;
             self.credit = if pace == self.pace {
@@ -138,13 +134,13 @@ impl Rival {
             (self.pace, self.review) = (pace, (work + self.work) / 8 * 9);
         }
         self.credit > 0.0
-            && (matches!(self.phase, Phase::Counting(_)) || self.credit > self.fee(&context.stated))
+            && (matches!(self.phase, Phase::Counting(_)) || self.credit > self.fee(context))
     }
 
     fn pace_for(&self, pool: &Outlook, context: &Context) -> f64 {
         let (own, share) = (self.expected(), context.plan.tuning.states_share);
         let pace = match self.phase {
-            Phase::Planning if pool.remaining < 16.0 * self.fee(&context.stated) => 0.0,
+            Phase::Planning if pool.remaining < 16.0 * self.fee(context) => 0.0,
             Phase::Planning if pool.finds_many => 8.0,
             Phase::Planning => 0.25,
             _ if own < pool.remaining.min(HOPELESS) => match pool.finds_many || own < BRIEF {

@@ -62,8 +62,8 @@ pub struct Options {
     pub symmetry: bool,
     /// The most threads to use. With the default of 1, none is started.
     pub threads: usize,
-    /// About how many bytes a count by states, or a listing that sorts, may take: 1 GiB by default. With less it may be
-    /// slower, and with 0 neither is tried. This never changes a count.
+    /// About how many bytes a count by states, or a listing that sorts, may take: 1 GiB by default.
+    /// With less it may be slower, and with 0 neither is tried. This never changes a count.
     pub memory: usize,
     /// Keeps a count or a listing to one share of the solutions.
     pub shard: Option<Shard>,

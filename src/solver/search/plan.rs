@@ -64,8 +64,8 @@ impl Plan {
         }
     }
 
-    /// Whether something other than search may list the solutions: no method was asked for, and their order is free or a sort
-    /// can give it.
+    /// Whether something other than search may list the solutions: no method was asked for, and
+    /// their order is free or a sort can give it.
     pub fn allows_any_lister(&self, model: &Model) -> bool {
         let is_dictionary = |phase: &Phase| {
             use ValueRule::*;

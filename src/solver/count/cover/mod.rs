@@ -1,4 +1,5 @@
-//! Exact cover, for a model whose rows each say "exactly one of these" or "at most one", or which is one tiling.
+//! Exact cover, for a model whose rows each say "exactly one of these" or "at most one", or which
+//! is one tiling.
 //!
 //! Each variable is an *option*, and each row an *item*. This is Knuth's Algorithm X on bit sets:
 //! a node holds the set of the options that still fit, and branches on the item that has fewest.

@@ -18,7 +18,8 @@ impl Constraint for Union {
         self.0.iter().any(|atoms| atoms.iter().all(|&atom| values.satisfies(atom)))
     }
 
-    /// The residue has a bit for each branch that has failed, until one has held. Then it is all ones.
+    /// The residue has a bit for each branch that has failed, until one has held. Then it is all
+    /// ones.
     fn reader(&self, reading: &Reading) -> Option<Reader> {
         let (scope, count) = (self.scope(), self.0.len());
         let (mut checks, mut complete) =

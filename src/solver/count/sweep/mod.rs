@@ -1,4 +1,5 @@
-//! Counts or lists the solutions of sums and all-differents over small domains, with vector instructions.
+//! Counts or lists the solutions of sums and all-differents over small domains, with vector
+//! instructions.
 //!
 //! A sweep places the variables in one fixed order, so every node at a given depth does the same
 //! work, and hundreds can do it side by side. It prunes less than propagation does, but a node

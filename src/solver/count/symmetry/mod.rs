@@ -69,8 +69,8 @@ impl Symmetries {
     }
 
     /// Branches whose weighted counts add up to that of `branch`, if its symmetries save any work.
-    /// No solution of it lies outside `domains`. If there are `choices`, lists of literals of which each
-    /// solution has exactly one, it is best split on a short one of those.
+    /// No solution of it lies outside `domains`. If there are `choices`, lists of literals of which
+    /// each solution has exactly one, it is best split on a short one of those.
     pub fn split(
         &self,
         branch: &Branch,
