@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::process::{Timing, cpsolve, fastest, once, peak_memory, saved};
 
 /// A peer that has not finished by then is stopped.
-const LIMIT_SECONDS: f64 = 30.0;
+const LIMIT_SECONDS: f64 = 20.0;
 
 /// Its seconds, if it ends within the limit. It must give this count.
 fn peer(name: &str, (n, count): (&str, &str), encoding: &str, limit: f64) -> Option<f64> {

@@ -149,7 +149,7 @@ impl<'a> Printer<'a> {
         }
         if flags.stats {
             self.out.flush()?;
-            let Statistics { nodes, failures, learned, restarts, moves, states, .. } =
+            let Statistics { nodes, failures, learned, restarts, moves, states, overflows, .. } =
                 summary.statistics;
             say(format_args!(
                 "solutions: {}\nnodes: {nodes}\nfailures: {failures}",
@@ -160,6 +160,7 @@ impl<'a> Printer<'a> {
                 ("restarts", restarts),
                 ("local search moves", moves),
                 ("states", states),
+                ("times that --memory was full", overflows),
             ];
             rare.iter()
                 .filter(|it| it.1 > 0)

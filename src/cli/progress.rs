@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::language::compile::{Kind, Program};
 use crate::output::{Look, Printed};
 use crate::solver::run::Run;
-use crate::solver::search::{TraceNode, Traced};
+use crate::solver::search::{Statistics, TraceNode, Traced};
 
 /// The progress line.
 pub(super) fn line(program: &Program, run: &Run, start: Instant) -> String {
@@ -17,7 +17,9 @@ pub(super) fn line(program: &Program, run: &Run, start: Instant) -> String {
         }
         _ => "0.0%".into(),
     }));
-    parts.push(format!("{} nodes", summary.statistics.nodes));
+    let Statistics { nodes, states, overflows, .. } = summary.statistics;
+    parts.extend((overflows > 0).then(|| "more --memory would be faster".into()));
+    parts.push(if states > nodes { format!("{states} states") } else { format!("{nodes} nodes") });
     parts.extend(summary.objective.map(|best| {
         format!("{} {best}", if summary.is_optimal() { "optimum" } else { "best so far" })
     }));

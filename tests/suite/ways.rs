@@ -38,13 +38,21 @@ fn plain_models_are_counted_at_sizes_that_no_search_could_reach() {
 
 #[test]
 fn a_full_memory_slows_a_count_and_does_not_change_it() {
-    let states = |memory: &str| {
-        let ran =
-            solve(&model("dominoes"), &format!("-Dn=12 --count --stats -j1 --memory {memory}"));
-        assert_eq!(ran.out, "53060477521960000\n");
-        ran.err.lines().find_map(|line| line.strip_prefix("states: ")?.parse::<u64>().ok()).unwrap()
-    };
-    assert!(states("160K") > states("1GiB"));
+    let mut ways = vec![1u64];
+    for factor in (1..=8).map(|i| i * i) {
+        let to =
+            |total: usize| (1..=30).filter_map(|x| ways.get(total.checked_sub(factor * x)?)).sum();
+        ways = (0..=3000).map(to).collect();
+    }
+    let model = "var x[8] in 1..30; sum(i * i * x[i] for i in 1..8) = 3000";
+    for (memory, is_full) in [("1GiB", false), ("130K", true)] {
+        let ran = solve(model, &format!("--count --stats -j1 --memory {memory}"));
+        assert_eq!(ran.out, format!("{}\n", ways[3000]));
+        assert!(
+            ran.err.contains("by: states") && ran.err.contains("--memory was full") == is_full,
+            "{ran:?}"
+        );
+    }
     for size in ["500", "lots", "-1M", "5x"] {
         let ran = run(&["examples/queens.cp", "--count", &format!("--memory={size}")]);
         assert!(ran.status == 2 && ran.err.contains("such as 500M"), "{ran:?}");

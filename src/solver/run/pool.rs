@@ -135,11 +135,11 @@ impl Pool {
         };
         match progress {
             Progress::Paused => self.rival = Some(rival),
-            Progress::Abandoned => self.statistics.states = rival.states(),
+            Progress::Abandoned => self.statistics += rival.statistics(),
             Progress::Counted(count) => {
                 self.context.plan.tuning.take(Route::States);
-                let statistics =
-                    Statistics { states: rival.states(), techniques: 0, ..self.statistics() };
+                let mut statistics = Statistics { techniques: 0, ..self.statistics() };
+                statistics += rival.statistics();
                 (self.count, self.statistics) = (count, statistics.by(Technique::States));
                 self.jobs.clear();
             }
@@ -244,12 +244,8 @@ impl Pool {
     }
 
     pub fn statistics(&self) -> Statistics {
-        let states = self.rival.as_ref().map_or(0, |rival| rival.states());
-        self.jobs
-            .iter()
-            .map(Job::statistics)
-            .chain([self.statistics, Statistics { states, ..Statistics::default() }])
-            .sum()
+        let rival = self.rival.iter().map(|rival| rival.statistics());
+        self.jobs.iter().map(Job::statistics).chain(rival).chain([self.statistics]).sum()
     }
 
     pub fn decisions(&self) -> Vec<Atom> {

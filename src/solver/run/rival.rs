@@ -10,6 +10,7 @@ use super::context::Context;
 use crate::solver::count::{Branch, Progress, StatePlan, States, Union};
 use crate::solver::engine::Atom;
 use crate::solver::model::Model;
+use crate::solver::search::Statistics;
 use crate::solver::tuning::Tuning;
 
 /// About an hour's work, and about a tenth of a second's.
@@ -37,7 +38,7 @@ pub(super) struct Rival {
     review: u64,
     work: u64,
     /// Of the branches that are over.
-    states: u64,
+    earlier: Statistics,
 }
 
 /// How the pool is doing.
@@ -53,7 +54,7 @@ impl Rival {
         let mut by_weight = IndexMap::<UBig, Vec<_>>::new();
         branches
             .for_each(|it| by_weight.entry(it.weight.clone()).or_default().push(it.atoms.clone()));
-        let (total, pace, credit, review, work, states) = Default::default();
+        let (total, pace, credit, review, work, earlier) = Default::default();
         Rival {
             branches: by_weight.into_iter().collect(),
             total,
@@ -62,7 +63,7 @@ impl Rival {
             credit,
             review,
             work,
-            states,
+            earlier,
         }
     }
 
@@ -70,8 +71,10 @@ impl Rival {
         if let Phase::Counting(states) = &self.phase { states.bytes() } else { 0 }
     }
 
-    pub fn states(&self) -> u64 {
-        self.states + if let Phase::Counting(states) = &self.phase { states.states } else { 0 }
+    pub fn statistics(&self) -> Statistics {
+        let current =
+            if let Phase::Counting(states) = &self.phase { Some(states.statistics) } else { None };
+        current.into_iter().chain([self.earlier]).sum()
     }
 
     /// Whether it is expected to finish first.
@@ -191,7 +194,7 @@ impl Rival {
                     Progress::Counted(count) => {
                         self.total += count * weight;
                         self.branches.pop();
-                        (self.states, self.phase) = (self.states + states.states, Phase::Planning);
+                        (self.earlier, self.phase) = (self.statistics(), Phase::Planning);
                     }
                 }
                 work

@@ -30,6 +30,8 @@ pub struct Statistics {
     pub moves: u64,
     /// Different states met while counting by states.
     pub states: u64,
+    /// How often those have filled their memory. Each time makes the rest of the count slower.
+    pub overflows: u64,
     /// A bit for each technique.
     pub(crate) techniques: u8,
 }
@@ -65,6 +67,7 @@ impl AddAssign for Statistics {
         self.restarts += other.restarts;
         self.moves += other.moves;
         self.states += other.states;
+        self.overflows += other.overflows;
         self.techniques |= other.techniques;
     }
 }

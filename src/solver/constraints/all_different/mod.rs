@@ -32,8 +32,8 @@ impl Constraint for AllDifferent {
 
     fn holds(&self, values: &Assignment) -> bool {
         // Values that differ in their last six bits are different.
-        let bits = self.0.iter().map(|&x| 1u64 << (values.value(x) & 63));
-        if bits.fold((0, 0), |(once, twice), bit| (once | bit, twice | once & bit)).1 == 0 {
+        let seen = self.0.iter().fold(0u64, |seen, &x| seen | 1 << (values.value(x) & 63));
+        if seen.count_ones() as usize == self.0.len() {
             return true;
         }
         let mut values = values.values(&self.0);

@@ -14,6 +14,7 @@ use super::plan::{StatePlan, work};
 use super::program::{Program, Stage};
 use super::step::Step;
 use crate::report::Stop;
+use crate::solver::search::Statistics;
 use crate::solver::threads;
 use crate::solver::tuning::{Route, Tuning};
 
@@ -63,7 +64,7 @@ pub(crate) struct States {
     /// The logarithms of the largest layer so far, and of the largest guess at any of those.
     peak: [f64; 2],
     pub work: u64,
-    pub states: u64,
+    pub statistics: Statistics,
 }
 
 fn limbs(count: &UBig) -> Vec<u64> {
@@ -84,7 +85,7 @@ impl States {
         let way_bytes = size_of::<UBig>() + count.map_or(0, |count| size_of_val(count.as_words()));
         let stop = plan.model.stop.clone();
         let (passes, cache, expansions, peak) = Default::default();
-        let (cache_bytes, held, work, states) = Default::default();
+        let (cache_bytes, held, work, statistics) = Default::default();
         let mut states = States {
             program,
             tuning,
@@ -98,7 +99,7 @@ impl States {
             stop,
             peak,
             work,
-            states,
+            statistics,
         };
         let root = vec![0; states.program.words + 1];
         states.begin(root.into(), 0, states.program.stages.len());
@@ -123,7 +124,7 @@ impl States {
     /// Goes on from a layer.
     fn enter(&mut self, stage: usize, from: Layer, room: usize) {
         let (from, pass) = (from.closed(), self.passes.last_mut().expect("a pass has begun"));
-        self.states += from.len as u64;
+        self.statistics.states += from.len as u64;
         self.work += 60;
         if stage == pass.end || from.len == 0 {
             pass.total += from.records(0).map(|record| number(record.count)).sum::<UBig>();
@@ -179,6 +180,7 @@ impl States {
                     return Progress::Abandoned;
                 }
                 self.tuning.take(Route::FullLayer);
+                self.statistics.overflows += 1;
                 let into = std::mem::take(&mut frame.into);
                 self.enter(next, into, room);
             } else {
