@@ -10,7 +10,7 @@ use clap::{CommandFactory, Parser};
 
 use super::flags::{Alphametic, Cli, Command, Explain, Generate, Minizinc, ModelArgs};
 use super::terminal::{draw_seed, say, say_report};
-use super::watchdog::{Watched, cause_of_stop, promptly, signal, status_of_stop};
+use super::watchdog::{LONGEST_WRITE, Watched, cause_of_stop, promptly, signal, status_of_stop};
 use super::{flatzinc, install, solve};
 use crate::formats::alphametic;
 use crate::language::compile::{Loader, Registry};
@@ -32,7 +32,7 @@ pub fn run(
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let out = &mut BufWriter::new(Watched(io::stdout()));
+    let out = &mut BufWriter::with_capacity(LONGEST_WRITE, Watched(io::stdout()));
     let result = match flatzinc::is_meant(&arguments) {
         true => Parser::try_parse_from(arguments).map(|flags| flatzinc::solve(&flags, out)),
         false => Parser::try_parse_from(arguments)

@@ -86,6 +86,7 @@ fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result
     let look = look(program, run.options.assumptions.iter().map(|atom| atom.index()));
     let mut status_line = Progress::new(start, !flags.trace && flags.each.is_none());
     let mut tree = flags.tree.as_ref().map(|_| Tree::new(flags.tree_nodes as usize));
+    let mut flushed = 0;
     loop {
         let event = run.step(if trace.is_some() { 1 } else { STEP })?;
         for node in trace.iter().flat_map(|trace| trace.take()) {
@@ -105,7 +106,8 @@ fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result
             }
             _ => status_line.update(|| progress::line(program, run, start)),
         }
-        if event != Event::Solution || flags.trace {
+        if event != Event::Solution || flags.trace || run.work > flushed + 10 * STEP {
+            flushed = run.work;
             printer.out.flush()?;
         }
     }
@@ -146,6 +148,7 @@ fn draw(
             Err(Error::Stopped { .. }) => summary.ending = Ending::CutShort,
             values => {
                 printer.solution(program, &look, &values?)?;
+                printer.out.flush()?;
                 drawn += 1;
             }
         }

@@ -20,8 +20,10 @@ const POLL: Duration = Duration::from_millis(10);
 const READER_PATIENCE: Duration = Duration::from_millis(250);
 const LAST_RESORT: Duration = Duration::from_secs(3);
 pub(super) const LOADING_PATIENCE: Duration = Duration::from_millis(40);
-/// Writes are kept this short, so that a slow reader is seen to move.
-const CHUNK: usize = 8 << 10;
+/// Writes are kept short, so that a slow reader is seen to move. They grow while it keeps up.
+const SHORTEST_WRITE: usize = 8 << 10;
+pub(super) const LONGEST_WRITE: usize = 64 << 10;
+static NEXT_WRITE: AtomicUsize = AtomicUsize::new(SHORTEST_WRITE);
 
 /// While it is set, the next Ctrl-C ends the process at once.
 pub(super) static IS_IMPATIENT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -58,7 +60,15 @@ fn counted<T>(write: impl FnOnce() -> T) -> T {
 
 impl<W: Write> Write for Watched<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        counted(|| self.0.write(&bytes[..bytes.len().min(CHUNK)]))
+        let (length, start) = (NEXT_WRITE.load(Relaxed), Instant::now());
+        let result = counted(|| self.0.write(&bytes[..bytes.len().min(length)]));
+        // The growth is slow, since a pipe takes its first bytes at once whatever its reader does.
+        let is_quick = start.elapsed() < POLL;
+        NEXT_WRITE.store(
+            if is_quick { (length + 512).min(LONGEST_WRITE) } else { SHORTEST_WRITE },
+            Relaxed,
+        );
+        result
     }
 
     fn flush(&mut self) -> io::Result<()> {

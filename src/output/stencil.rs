@@ -50,14 +50,14 @@ impl Stencil {
     /// The line of one solution, with its line feed.
     pub fn fill(&mut self, program: &Program, values: &Assignment) -> &[u8] {
         let Stencil { text, holes, line } = self;
+        let is_shortest = line.len() == text.len() - BLOCK + holes.len();
         // While every value takes one byte, the rest of the line stays as it is.
-        let is_digit = |&(_, x, kind): &(usize, Var, Kind)| {
-            kind == Kind::Integer && (0..=9).contains(&values.value(x))
+        let overwrite = |(before, &(place, x, kind)): (usize, &(usize, Var, Kind))| {
+            let value = x.apply(values.plain[x.index()]);
+            line[place + before] = b'0'.wrapping_add(value as u8);
+            kind == Kind::Integer && (0..=9).contains(&value)
         };
-        if line.len() == text.len() - BLOCK + holes.len() && holes.iter().all(is_digit) {
-            for (before, &(place, x, _)) in holes.iter().enumerate() {
-                line[place + before] = b'0' + values.value(x) as u8;
-            }
+        if is_shortest && holes.iter().enumerate().all(overwrite) {
             return line;
         }
         line.clear();

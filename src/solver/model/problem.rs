@@ -265,9 +265,8 @@ impl Model {
 
     /// Checks an assignment by plain evaluation, with no help from the propagators.
     pub(crate) fn verify(&self, values: &Assignment) -> Result<(), Error> {
-        if let Some(index) =
-            (0..self.domains.len()).find(|&i| !self.domains[i].contains(values.plain[i]))
-        {
+        let mut pairs = self.domains.iter().zip(&values.plain[..self.domains.len()]);
+        if let Some(index) = pairs.position(|(domain, &value)| !domain.contains(value)) {
             return Err(Error::broken(format_args!("the domain of {:?}", Var::new(index))));
         }
         let broken = self.constraints.iter().find(|constraint| !constraint.holds(values));
