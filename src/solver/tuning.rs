@@ -104,6 +104,31 @@ thresholds! {
     /// It branches on atoms and on whole variables in turn, for this many restarts each.
     restarts_per_turn: u64 = 7, 1..=3;
 
+    /// The work before it first probes, when it has an objective.
+    probing_start: u64 = 3_000_000, 0..=3_000;
+
+    // The linear relaxation.
+
+    /// The most columns and terms in one, and the most values of a variable that get a column each.
+    max_relaxed: usize = 400_000, 300..=400_000;
+    max_encoded: u64 = 300, 2..=300;
+    /// The most pivots between two factorisations.
+    max_updates: usize = 100, 1..=20;
+    /// The simplex's steps at one node, before the search goes on without it. The root gets 100 times
+    /// as many.
+    node_steps: usize = 50_000_000, 10..=1_000_000;
+    /// How many rows a round adds, besides half as many as there are, and for how many rounds one may
+    /// be slack before it goes.
+    added_rows: usize = 100, 1..=10;
+    idle_rounds: u32 = 8, 1..=3;
+    /// The most rounds of cuts in a row.
+    cut_rounds: usize = 40, 0..=10;
+
+    // Cores.
+
+    /// The work that trying to drop each part of a core may take in all.
+    core_work: u64 = 300_000, 0..=2_000;
+
     // Taking turns.
 
     /// The work in one turn: well under a millisecond. The first of a count is shorter, since the
@@ -114,6 +139,9 @@ thresholds! {
     head_start: u64 = 2_000_000, 50..=3_000;
     /// The same where learning goes first.
     learning_head_start: u64 = 30_000_000, 50..=3_000;
+    /// The same with an objective, and the work before a relaxation joins without one.
+    optimising_head_start: u64 = 200_000, 50..=3_000;
+    relaxation_start: u64 = 50_000_000, 50..=5_000;
     /// About the work of building a method, for each constraint.
     building_work: u64 = 200, 0..=1;
     /// The bytes that one branch may take before its method makes way for the others.
@@ -126,7 +154,9 @@ thresholds! {
     /// The rapid restarts' first share of a round, where another method's is about 1.
     restarts_share: f64 = 0.5, 1..=100;
     /// The failures that one neighbourhood may take.
-    neighbourhood_failures: u64 = 200, 1..=5;
+    neighbourhood_failures: u64 = 60, 1..=5;
+    /// After this many neighbourhoods without a better solution, one that is as good will do.
+    patience: u64 = 20, 0..=3;
     /// The most work that local search spends on narrowing the domains first.
     local_narrowing_work: u64 = 20_000_000, 1..=20_000;
     /// An improvement of the objective that takes less work is cheap, and so many cheap ones in a
@@ -206,7 +236,23 @@ pub(crate) enum Route {
     LocalSearchWins,
     RapidRestartsWin,
     NeighbourhoodImproves,
+    /// A start, or a tour found by its arcs alone, was a better solution.
+    Proposal,
+    /// A neighbourhood held another solution that was as good.
+    Sideways,
     Strides,
+    RelaxationWins,
+    /// The relaxation found a conflict.
+    RelaxationFails,
+    StrongBranching,
+    /// It made cuts of these kinds.
+    Subtours,
+    Cliques,
+    Roundings,
+    CoresWin,
+    /// The terms of a core became one sum.
+    CoreSum,
+    Probing,
     Restart,
     ClauseDeletion,
     LearningRetires,

@@ -7,13 +7,14 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, ItemFn, ItemMod, ItemUse, UseTree};
 
 /// A folder may import only from those before it. The files of `solver` itself come first in it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "report",
     "solver",
     "solver/engine",
     "solver/constraints",
     "solver/model",
     "solver/presolve",
+    "solver/relaxation",
     "solver/search",
     "solver/count",
     "solver/run",

@@ -7,7 +7,7 @@ use super::linear::Linear;
 use crate::report::Error;
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, IntSet, Propagator, Reader, Reading, Relation,
-    Setup, Status, Tie, Var, Wake, Why,
+    Setup, Status, Structure, Tie, Var, Wake, Why,
 };
 
 /// Each of some values occurs as often as its count says. Other values are free.
@@ -57,6 +57,10 @@ impl Constraint for Cardinality {
             )
             .post(setup);
         }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Cardinality(&self.xs, &self.counts)
     }
 
     /// The residue has a half word for each value: how often it has come, less its count once that

@@ -9,7 +9,7 @@ use super::successors;
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
     Assignment, Cell, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading, Setup,
-    Status, Tie, Var, Wake,
+    Status, Structure, Tie, Var, Wake,
 };
 
 /// Following `next` from any index makes one cycle through them all.
@@ -60,6 +60,10 @@ impl Constraint for Circuit {
         if count > 3 {
             setup.add(Reach { circuit: self.clone(), arcs: Vec::new() }, Wake::Domain, &self.next);
         }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Circuit(&self.next, self.first)
     }
 
     fn reader(&self, reading: &Reading) -> Option<Reader> {

@@ -7,7 +7,8 @@ use super::all_different::AllDifferent;
 use super::lists::{indices, position};
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
-    Assignment, Cell, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake,
+    Assignment, Cell, Conflict, Constraint, Domains, Propagator, Setup, Status, Structure, Var,
+    Wake,
 };
 
 /// Every value is an index of the other list, and `f[i] = j` exactly when `g[j] = i`.
@@ -56,6 +57,10 @@ impl Constraint for Inverse {
             }
         }
         AllDifferent::new(f.0.iter().copied()).post(setup);
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Inverse(self.0.each_ref().map(|(xs, first)| (&xs[..], *first)))
     }
 }
 

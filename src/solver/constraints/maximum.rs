@@ -1,8 +1,8 @@
 //! A variable is the greatest of some others, by bounds.
 
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status, Tie,
-    Var, Wake,
+    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status,
+    Structure, Tie, Var, Wake,
 };
 
 /// A variable equals the greatest of some others. For the least, negate them all.
@@ -30,6 +30,10 @@ impl Constraint for Maximum {
 
     fn post(&self, setup: &mut Setup<'_>) {
         setup.add(self.clone(), Wake::Bounds, &self.scope());
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Maximum(&self.xs, self.top)
     }
 
     /// Until `top` is read, the residue is how far the greatest value is above the least that `top`

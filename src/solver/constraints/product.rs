@@ -1,8 +1,8 @@
 //! `x * y = z`, by bounds. A square also gets its roots.
 
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status, Var,
-    Wake, Why,
+    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status,
+    Structure, Var, Wake, Why,
 };
 
 /// The first variable times the second equals the third.
@@ -34,6 +34,10 @@ impl Constraint for Product {
             setup.clause([factor.differs(0), self.z.equals(0)]);
         }
         setup.add(self.clone(), Wake::Bounds, &self.scope());
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Product(self.x, self.y, self.z)
     }
 
     /// The residue is the product of the factors so far, and `z` if that came first.

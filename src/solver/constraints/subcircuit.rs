@@ -7,8 +7,8 @@ use super::all_different::AllDifferent;
 use super::lists::{indices, position};
 use super::successors;
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status, Tie,
-    Var, Wake, Why,
+    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status,
+    Structure, Tie, Var, Wake, Why,
 };
 
 /// The indices that are not their own successors form one cycle, unless there are none.
@@ -45,6 +45,10 @@ impl Constraint for Subcircuit {
         self.next.iter().for_each(|&x| setup.restrict(x, &nodes));
         AllDifferent::new(self.next.iter().copied()).post(setup);
         setup.add(self.clone(), Wake::Domain, &self.next);
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Subcircuit(&self.next, self.first)
     }
 
     fn reader(&self, reading: &Reading) -> Option<Reader> {

@@ -95,18 +95,22 @@ impl Agenda {
     pub fn finish(&mut self, var_count: usize) {
         let mut requests = std::mem::take(&mut self.requests);
         requests.sort_unstable();
-        self.alarms = vec![Vec::new(); RING];
-        self.starts = vec![0; var_count + 1];
-        for group in requests.chunk_by(|a, b| a.0 == b.0 && a.1 / 64 == b.1 / 64) {
-            let mut watch = Subscription { word: group[0].1 / 64, masks: [0; 4] };
-            for &(_, id, mask) in group {
-                watch.masks[mask as usize] |= 1 << (id % 64);
-            }
-            self.watches.push(watch);
-            self.starts[group[0].0 as usize + 1] += 1;
-        }
+        self.alarms.resize(RING, Vec::new());
+        let old = std::mem::take(&mut self.watches);
+        let old_starts = std::mem::replace(&mut self.starts, vec![0]);
+        let mut groups = requests.chunk_by(|a, b| a.0 == b.0 && a.1 / 64 == b.1 / 64).peekable();
         for var in 0..var_count {
-            self.starts[var + 1] += self.starts[var];
+            if let Some(&[start, end]) = old_starts.get(var..var + 2) {
+                self.watches.extend(&old[start as usize..end as usize]);
+            }
+            while let Some(group) = groups.next_if(|group| group[0].0 as usize == var) {
+                let mut watch = Subscription { word: group[0].1 / 64, masks: [0; 4] };
+                for &(_, id, mask) in group {
+                    watch.masks[mask as usize] |= 1 << (id % 64);
+                }
+                self.watches.push(watch);
+            }
+            self.starts.push(self.watches.len() as u32);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Conflict analysis: from a failure to a minimised first-UIP nogood.
 
+use std::collections::BTreeMap;
+
 use super::log::Cause;
 use super::nogood::{Analysis, BLANK, Nogood, Redundancy};
 use super::propagation::Engine;
@@ -29,6 +31,7 @@ impl Engine {
                     self.clauses.literals_of(clause).skip(1).map(|other| literals.atom(!other)),
                 );
             }
+            Cause::Inequality(at) => self.inequalities.explain(at as usize, goal, atoms),
             Cause::Implied(literal) => atoms.push(literals.atom(literal)),
             Cause::ValueOf(var) => atoms.push(Var::new(var as usize).equals(store.bound(2 * var))),
             Cause::BoundsMet => {
@@ -81,7 +84,8 @@ impl Engine {
     fn locate(&self, atom: Atom) -> (Atom, u32) {
         let (store, log) = (&self.domains.store, &self.domains.log);
         let atom = log.canonical(store, atom);
-        (atom, log.position(store, atom))
+        let position = log.position(store, atom);
+        (atom, if position < self.premises_end { 0 } else { position })
     }
 
     fn level_of(&self, position: u32) -> u32 {
@@ -111,6 +115,23 @@ impl Engine {
         level as usize
     }
 
+    /// The levels whose decisions have made an atom true, from the last to the first.
+    pub fn levels_behind(&mut self, atom: Atom) -> Vec<usize> {
+        let (mut atoms, mut levels) = (vec![atom], Vec::new());
+        let mut waiting = BTreeMap::<u32, Atom>::new();
+        loop {
+            for (atom, at) in atoms.drain(..).map(|atom| self.locate(atom)).filter(|it| it.1 > 0) {
+                let entry = self.domains.log.entries[at as usize].atom;
+                waiting.entry(at).and_modify(|it| *it = both(*it, atom, entry)).or_insert(atom);
+            }
+            let Some((at, needed)) = waiting.pop_last() else { return levels };
+            match self.domains.log.entries[at as usize].cause {
+                Cause::Decision => levels.push(self.level_of(at) as usize),
+                _ => self.explain_entry(at, needed, &mut atoms),
+            }
+        }
+    }
+
     /// Replaces atoms of the conflict's level by their reasons until one is left, and returns it.
     /// The entries needed from earlier levels are left in `scratch.earlier`.
     fn resolve(
@@ -123,7 +144,9 @@ impl Engine {
         involved.clear();
         scratch.earlier.clear();
         let (mut position, mut open) = (latest + 1, 0);
+        let mut reason = None;
         loop {
+            let mut levels = [0u64; 4];
             for atom in scratch.atoms.drain(..) {
                 let (atom, at) = self.locate(atom);
                 if at == 0 {
@@ -131,6 +154,7 @@ impl Engine {
                 }
                 debug_assert!(at < position, "a reason cites {atom:?}, which came later");
                 let entry = &self.domains.log.entries[at as usize];
+                levels[entry.level as usize / 64 % 4] |= 1 << (entry.level % 64);
                 let needed = &mut scratch.notes[at as usize].needed;
                 if let Some(other) = needed {
                     *other = both(*other, atom, entry.atom);
@@ -144,6 +168,9 @@ impl Engine {
                     false => scratch.earlier.push(at),
                 }
             }
+            if let Some(clause) = reason.take() {
+                self.clauses.mark_used(clause, levels.iter().map(|word| word.count_ones()).sum());
+            }
             let needed = loop {
                 position -= 1;
                 if let Some(needed) = scratch.notes[position as usize].needed {
@@ -155,7 +182,7 @@ impl Engine {
                 return (needed, level);
             }
             if let Cause::Clause(clause) = self.domains.log.entries[position as usize].cause {
-                self.clauses.mark_used(clause);
+                reason = Some(clause);
             }
             self.explain_entry(position, needed, &mut scratch.atoms);
         }

@@ -37,6 +37,8 @@ pub(super) struct Clauses {
     learned_ever: u32,
     learned_now: usize,
     reductions: usize,
+    /// If the clauses that are learned are to be forgotten again, where they start in the arena.
+    lasting: Option<usize>,
 }
 
 impl Clauses {
@@ -44,7 +46,8 @@ impl Clauses {
     /// first.
     pub fn add(&mut self, literals: &[Literal], glue: u32) -> Cause {
         self.watches.resize_with(self.literals.len(), Vec::new);
-        if let [first, second] = *literals {
+        if let ([first, second], None) = (literals, self.lasting) {
+            let (first, second) = (*first, *second);
             self.watch(BINARY, first, second);
             return Cause::Implied(!second);
         }
@@ -67,7 +70,10 @@ impl Clauses {
         words[HEADER..HEADER + words[LENGTH] as usize].iter().map(|&word| Literal(word))
     }
 
-    pub fn mark_used(&mut self, clause: u32) {
+    /// Notes that a clause has taken part in a conflict, where it spanned about this many levels.
+    pub fn mark_used(&mut self, clause: u32, levels: u32) {
+        let glue = &mut self.arena[clause as usize + GLUE];
+        *glue = (levels + 1).min(*glue);
         self.arena[clause as usize + LAST_USED] = self.learned_ever;
     }
 
@@ -144,6 +150,25 @@ impl Clauses {
         }
         watches.drain(kept..next);
         result
+    }
+
+    /// At the root: drops the clauses that were learned since the last call.
+    pub fn forget(&mut self, domains: &mut Domains) {
+        let start = *self.lasting.get_or_insert(self.arena.len());
+        let (mut at, mut watched) = (start, Vec::new());
+        while at < self.arena.len() {
+            watched.extend(&self.arena[at + HEADER..][..2]);
+            at += HEADER + self.arena[at + LENGTH] as usize;
+        }
+        watched.sort_unstable();
+        watched.dedup();
+        for literal in watched {
+            let watches: &mut Vec<Watch> = &mut self.watches[Literal(literal).index()];
+            domains.work += 10 + watches.len() as u64;
+            watches.retain(|watch| watch.clause == BINARY || (watch.clause as usize) < start);
+        }
+        self.arena.truncate(start);
+        self.learned_now = 0;
     }
 
     /// Drops the less useful half of the learned clauses, if there are too many.

@@ -67,11 +67,16 @@ impl Engine {
         tuning: &'static Tuning,
     ) -> Engine {
         let mut engine = Engine::empty(bounds, learning, tuning);
-        for constraint in constraints {
-            constraint.post(&mut Setup { engine: &mut engine, constraint, guard: Atom::TRUE });
-        }
-        engine.finish();
+        engine.post(constraints);
         engine
+    }
+
+    /// Adds constraints, at the root.
+    pub fn post<'a>(&mut self, constraints: impl IntoIterator<Item = &'a Arc<dyn Constraint>>) {
+        for constraint in constraints {
+            constraint.post(&mut Setup { engine: self, constraint, guard: Atom::TRUE });
+        }
+        self.finish();
     }
 }
 
@@ -127,6 +132,7 @@ impl Setup<'_> {
             watched: Vec::with_capacity(xs.len()),
             has_repeats: false,
             is_tracking: false,
+            is_new: true,
             pacing: (priority == Priority::Optional).then(Default::default),
         });
         Added { engine, id }.and_on(wake, xs).and_on(Wake::Domain, &[self.guard.var()])

@@ -30,6 +30,8 @@ pub(super) enum Cause {
     },
     /// The rest of this clause is false.
     Clause(u32),
+    /// This deduction from an inequality that the search derived.
+    Inequality(u32),
     /// A binary clause and this true literal.
     Implied(Literal),
     /// This variable took its value.

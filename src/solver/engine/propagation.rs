@@ -4,6 +4,7 @@ use super::agenda::{Agenda, change};
 use super::clauses::Clauses;
 use super::differences::Differences;
 use super::domains::{Conflict, Domains};
+use super::inequality::Inequalities;
 use super::log::Cause;
 use super::nogood::{Analysis, Nogood};
 use super::pacing::Pacing;
@@ -24,6 +25,8 @@ pub(super) struct Slot {
     pub(super) pacing: Option<Pacing>,
     /// Whether it looks only at what has changed.
     pub(super) is_tracking: bool,
+    /// Whether it has been added since the engine was last finished.
+    pub(super) is_new: bool,
 }
 
 impl Slot {
@@ -54,6 +57,9 @@ pub(crate) struct Engine {
     pub(super) fixed: Vec<u32>,
     pub(super) clauses: Clauses,
     pub(super) analysis: Analysis,
+    pub(super) inequalities: Inequalities,
+    /// No nogood mentions the log entries before this one.
+    pub(super) premises_end: u32,
     pub(super) degrees: Vec<f32>,
     /// The clause that is being posted.
     pub(super) scratch: Vec<Atom>,
@@ -79,6 +85,8 @@ impl Engine {
             fixed: Vec::new(),
             clauses: Default::default(),
             analysis: Default::default(),
+            inequalities: Default::default(),
+            premises_end: 1,
             degrees: Vec::new(),
             scratch: Vec::new(),
             failed_at_setup: false,
@@ -93,7 +101,8 @@ impl Engine {
     }
 
     pub(super) fn finish(&mut self) {
-        for slot in self.slots.iter_mut().flatten() {
+        for slot in self.slots.iter_mut().flatten().filter(|slot| slot.is_new) {
+            slot.is_new = false;
             let count = slot.watched.len();
             slot.watched.sort_unstable();
             slot.watched.dedup();
@@ -111,7 +120,7 @@ impl Engine {
             .collect();
     }
 
-    pub(super) fn add_var(&mut self, min: i64, max: i64) -> Var {
+    pub fn add_var(&mut self, min: i64, max: i64) -> Var {
         self.degrees.push(0.0);
         self.domains.add_var(min, max)
     }
@@ -140,6 +149,18 @@ impl Engine {
         );
         let cause = self.clauses.add(&literals, nogood.glue);
         self.domains.apply(nogood.consequence(), cause)
+    }
+
+    /// Takes all that is true now for granted, so that nogoods are short, but hold only until the
+    /// search is next at the root. It must then [`forget`](Self::forget) them.
+    pub fn presume(&mut self) {
+        self.premises_end = self.domains.log.entries.len() as u32;
+    }
+
+    /// At the root: drops the clauses that were learned since the last call.
+    pub fn forget(&mut self) {
+        self.premises_end = 1;
+        self.clauses.forget(&mut self.domains);
     }
 
     /// The variables that changed above `level`, perhaps repeated.
@@ -244,7 +265,10 @@ impl Space for Engine {
 
     fn bytes(&self) -> usize {
         let Domains { store, log, reasons, .. } = &self.domains;
-        store.trail_bytes() + size_of_val(&log.entries[..]) + size_of_val(&reasons[..])
+        store.trail_bytes()
+            + size_of_val(&log.entries[..])
+            + size_of_val(&reasons[..])
+            + self.inequalities.bytes()
     }
 
     #[inline]
@@ -264,6 +288,7 @@ impl Space for Engine {
         if level < self.level() {
             self.domains.backtrack(level);
             self.clauses.backtrack(level);
+            self.inequalities.backtrack(level);
             self.agenda.clear();
             self.fixed.clear();
         }

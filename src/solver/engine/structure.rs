@@ -1,4 +1,4 @@
-//! The shapes of constraint that presolve, counting and local search understand.
+//! The shapes of constraint that presolve, the relaxation, counting and local search understand.
 
 use std::fmt::Debug;
 
@@ -55,11 +55,28 @@ pub enum Structure<'a> {
     /// Every cell has one of the labels, and the cells with each label are one of its pieces. A
     /// piece is a label, and the places of some cells in ascending order.
     Pieces(&'a [Var], &'a IntSet, &'a [(i64, Vec<usize>)]),
+    /// The item that an index from 0 picks equals a result.
+    Element(Var, &'a [Var], Var),
+    /// The greatest of some variables equals another.
+    Maximum(&'a [Var], Var),
+    /// The first variable times the second equals the third.
+    Product(Var, Var, Var),
+    /// Each value occurs among the variables as often as its count says.
+    Cardinality(&'a [Var], &'a [(i64, Var)]),
+    /// The successors, whose indices start at the number, form one cycle through every index.
+    Circuit(&'a [Var], i64),
+    /// The same, except for the indices that are their own successors.
+    Subcircuit(&'a [Var], i64),
+    /// Two lists, each with its first index, undo each other.
+    Inverse([(&'a [Var], i64); 2]),
 }
 
 impl Structure<'_> {
     /// What the shape says of these values, if it is one that the solver acts on.
     pub(crate) fn holds(&self, values: &Assignment) -> Option<bool> {
+        let pick = |list: &[Var], first: i64, x: Var| {
+            usize::try_from(values.value(x).checked_sub(first)?).ok().filter(|&at| at < list.len())
+        };
         Some(match self {
             Structure::Opaque | Structure::Schedule(..) => return None,
             Structure::Pieces(cells, labels, pieces) => {
@@ -70,6 +87,32 @@ impl Structure<'_> {
                 };
                 cells.iter().all(|&x| labels.contains(values.value(x)))
                     && labels.iter().all(is_laid)
+            }
+            Structure::Element(index, items, result) => pick(items, 0, *index)
+                .is_some_and(|at| values.value(items[at]) == values.value(*result)),
+            Structure::Maximum(xs, top) => {
+                values.values(xs).into_iter().max() == Some(values.value(*top))
+            }
+            Structure::Product(x, y, z) => {
+                values.value(*x).checked_mul(values.value(*y)) == Some(values.value(*z))
+            }
+            Structure::Cardinality(xs, counts) => counts.iter().all(|&(value, count)| {
+                xs.iter().filter(|&&x| values.value(x) == value).count() as i64
+                    == values.value(count)
+            }),
+            Structure::Circuit(next, first) | Structure::Subcircuit(next, first) => {
+                let step = |&at: &usize| pick(next, *first, next[at]);
+                let is_due =
+                    |at: &usize| matches!(self, Structure::Circuit(..)) || step(at) != Some(*at);
+                let due = Vec::from_iter((0..next.len()).filter(is_due));
+                due.first().is_none_or(|&start| {
+                    let mut onward = std::iter::successors(step(&start), step).take(due.len());
+                    onward.position(|at| at == start) == Some(due.len() - 1)
+                })
+            }
+            Structure::Inverse([(f, f_first), (g, g_first)]) => {
+                let back = |&x: &Var| pick(f, *f_first, g[pick(g, *g_first, x)?]);
+                f.len() == g.len() && f.iter().map(back).eq((0..f.len()).map(Some))
             }
             Structure::Member(x, set) => set.contains(values.value(*x)),
             Structure::AllDifferent(xs) => {

@@ -2,11 +2,13 @@
 //! it has none. It reads only each constraint's [`Structure`], never its type.
 
 mod cliques;
+mod costs;
 mod cycles;
 mod elimination;
 mod narrowing;
 mod row;
 
+pub(crate) use costs::{Costs, Expansion};
 pub(crate) use narrowing::AnySpace;
 use row::Row;
 pub(crate) use row::{Infeasible, gcd};

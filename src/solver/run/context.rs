@@ -35,9 +35,10 @@ impl Context {
         let outsiders = stated.constraints.iter().filter_map(Outside::of).collect();
         let (stated, (symmetries, is_cover, hint)) = (Arc::new(stated), Default::default());
         let is_logic = |it: &Arc<dyn Constraint>| {
-            matches!(
+            use Structure::*;
+            !matches!(
                 it.structure(),
-                Structure::Clause(_) | Structure::Opaque | Structure::Pieces(..)
+                Linear(..) | LinearIf(..) | Table(..) | AllDifferent(_) | Member(..) | Schedule(..)
             )
         };
         let learning_leads = plan.wants_few

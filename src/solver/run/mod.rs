@@ -6,6 +6,7 @@
 //! states. Time is measured in work, never by a clock, so what is found does not depend on the
 //! machine or on the number of threads.
 
+mod contender;
 mod context;
 mod counter;
 mod incremental;

@@ -9,44 +9,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::contender::{Contender, Problem, Strategy};
 use super::context::Context;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
-use crate::solver::search::{
-    Choice, ClauseLearning, Learning, LocalSearch, Method, Neighbourhood, Optimiser, Plan,
-    RapidRestarts, Statistics, Step, depth_first_search, shares,
-};
+use crate::solver::search::{Choice, Learning, Method, Optimiser, Statistics, Step, shares};
 use crate::solver::threads;
-use crate::solver::tuning::{Route, Tuning};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Strategy {
-    DepthFirst,
-    ClauseLearning,
-    /// Local search for one solution, and large-neighbourhood search for an optimum.
-    Incomplete,
-    RapidRestarts,
-}
-
-struct Contender {
-    strategy: Strategy,
-    /// Built at its first turn.
-    method: Option<Box<dyn Method>>,
-    optimiser: Optimiser,
-    /// The inverse of its handicap, or 0 once it has retired.
-    weight: f64,
-    /// The solutions that it has enumerated, whether new or not.
-    found: u64,
-    /// What is left of its work for this round.
-    allowance: u64,
-}
-
-/// What the methods are built from.
-struct Problem {
-    stated: Arc<Model>,
-    model: Arc<Model>,
-    plan: Plan,
-}
+use crate::solver::tuning::Route;
 
 pub(super) struct Portfolio {
     problem: Problem,
@@ -70,19 +39,25 @@ impl Portfolio {
         // A trace of several methods at once would tell a reader nothing.
         let is_mixed = plan.options.learning == Learning::Auto && plan.options.trace.is_none();
         let is_free = !plan.enumerates && plan.phases.is_empty() && plan.options.trace.is_none();
+        let (learns, optimises) =
+            (is_mixed || plan.options.learning == Learning::On, model.objective.is_some());
+        let is_plain = plan.options.trace.is_some();
         let mut strategies = [
             (DepthFirst, plan.options.learning != Learning::On),
-            (ClauseLearning, is_mixed || plan.options.learning == Learning::On),
-            (Incomplete, is_free),
+            (ClauseLearning, learns),
+            (Proposals, optimises && !is_plain),
+            (Relaxed, is_mixed),
+            (Cores, is_free && is_mixed && optimises),
+            (Neighbourhood, is_free && learns && optimises),
+            (Local, is_free && !optimises),
             // Its rules would give the same solution for every seed.
-            (
-                RapidRestarts,
-                is_free && is_mixed && model.objective.is_none() && plan.seed.is_none(),
-            ),
+            (RapidRestarts, is_free && is_mixed && !optimises && plan.seed.is_none()),
         ];
         if is_mixed && context.learning_leads {
             plan.tuning.take(Route::LearningLeads);
             strategies.swap(0, 1);
+        } else if !plan.options.start.is_empty() {
+            strategies[..3].rotate_right(1);
         }
         let mut portfolio = Portfolio {
             contenders: Vec::new(),
@@ -98,15 +73,7 @@ impl Portfolio {
     }
 
     fn enlist(&mut self, strategy: Strategy) {
-        let optimiser = self.standing.clone();
-        self.contenders.push(Contender {
-            strategy,
-            method: None,
-            optimiser,
-            weight: 1.0,
-            found: 0,
-            allowance: 0,
-        });
+        self.contenders.push(Contender::new(strategy, self.standing.clone()));
     }
 
     /// Shares out the work of the next round, and returns it. A round is a sixteenth of all the
@@ -126,14 +93,23 @@ impl Portfolio {
         let first = &self.contenders[0];
         let leads = first.strategy == Strategy::ClauseLearning
             && self.problem.plan.options.learning == Learning::Auto;
-        let head_start = if leads { tuning.learning_head_start } else { tuning.head_start };
+        let head_start = match objective {
+            Some(_) => tuning.optimising_head_start,
+            None if leads => tuning.learning_head_start,
+            None => tuning.head_start,
+        };
         let head_start = head_start.max(tuning.building_work * constraints.len() as u64);
         let is_open = self.dealt / (first.found / 2 + 1) >= head_start || first.weight == 0.0;
-        let has_nothing_to_improve = objective.is_some() && self.standing.best.is_none();
         let share = |(at, it): (usize, &Contender)| match it.strategy {
             _ if at > 0 && it.method.is_none() && !is_open => 0.0,
-            Strategy::Incomplete if has_nothing_to_improve => 0.0,
-            _ => it.weight * (it.found + 2) as f64,
+            Strategy::Neighbourhood if self.standing.best.is_none() => 0.0,
+            // With no objective, it is there to show that there is no solution.
+            Strategy::Relaxed if objective.is_none() => {
+                let is_due = self.dealt >= tuning.relaxation_start.max(10 * head_start / 3)
+                    && self.found == 0;
+                f64::from(is_due) * it.weight * tuning.restarts_share
+            }
+            _ => it.weight * self.promise(it) * (it.found + 2) as f64,
         };
         let shares = Vec::from_iter(self.contenders.iter().enumerate().map(share));
         let length = (self.dealt / 16).clamp(tuning.turn, tuning.longest_round);
@@ -144,10 +120,23 @@ impl Portfolio {
         length
     }
 
+    /// A relaxation or cores earn their turns by how much of the gap that plain learning leaves they
+    /// close, and by how near they are to the best bound.
+    fn promise(&self, contender: &Contender) -> f64 {
+        if !matches!(contender.strategy, Strategy::Relaxed | Strategy::Cores) {
+            return 1.0;
+        }
+        let gap = |it: &Contender| it.gap(self.standing.best_cost()?);
+        let plain = self.contenders.iter().find(|it| it.strategy == Strategy::ClauseLearning);
+        let (Some(own), Some(plain)) = (gap(contender), plain.and_then(gap)) else { return 1.0 };
+        let least = self.contenders.iter().filter_map(gap).fold(own, f64::min);
+        (0.4 * plain / own).clamp(0.4, 12.0) * (least / own).max(0.1)
+    }
+
     /// Runs one round of the search for one solution or an optimum, and returns its work.
     pub fn optimise(&mut self) -> u64 {
         let (length, problem) = (self.deal(), &self.problem);
-        let Plan { options, tuning, .. } = &problem.plan;
+        let (options, tuning) = (&problem.plan.options, problem.plan.tuning);
         // Of those that finish in one round, the first in the list wins, and the later ones can
         // stop.
         let winner = AtomicUsize::new(usize::MAX);
@@ -163,17 +152,7 @@ impl Portfolio {
             }
         });
         let winner = self.contenders.get(winner.into_inner());
-        winner.inspect(|winner| {
-            tuning.take(match winner.strategy {
-                Strategy::DepthFirst => Route::DepthFirstWins,
-                Strategy::ClauseLearning => Route::LearningWins,
-                Strategy::RapidRestarts => Route::RapidRestartsWin,
-                Strategy::Incomplete if problem.model.objective.is_some() => {
-                    Route::NeighbourhoodImproves
-                }
-                Strategy::Incomplete => Route::LocalSearchWins,
-            })
-        });
+        winner.inspect(|winner| tuning.take(winner.strategy.win()));
         for contender in winner.map_or(&self.contenders[..], std::slice::from_ref) {
             self.standing.learn_from(&contender.optimiser);
         }
@@ -280,57 +259,5 @@ impl Portfolio {
     /// The decisions of the first method.
     pub fn path(&self) -> &[Choice] {
         self.methods().next().map_or(&[], |method| method.path())
-    }
-}
-
-impl Contender {
-    /// `None` if the method does not suit the model. It then retires.
-    fn built(&mut self, Problem { stated, model, plan }: &Problem) -> Option<&mut Box<dyn Method>> {
-        if self.method.is_none() {
-            self.weight = 0.0;
-            self.method = Some(match (self.strategy, model.objective) {
-                (Strategy::DepthFirst, _) => depth_first_search(model, plan.clone()),
-                (Strategy::ClauseLearning, _) => Box::new(ClauseLearning::new(model, plan.clone())),
-                (Strategy::RapidRestarts, _) => Box::new(RapidRestarts::new(model, plan)?),
-                (Strategy::Incomplete, None) => {
-                    Box::new(LocalSearch::new(stated, model, plan.any_seed())?)
-                }
-                (Strategy::Incomplete, Some(goal)) => {
-                    Box::new(Neighbourhood::new(model, plan, goal.cost))
-                }
-            });
-            self.weight = 1.0;
-        }
-        self.method.as_mut()
-    }
-
-    fn optimise(&mut self, problem: &Problem, is_late: impl Fn() -> bool) {
-        let tuning = problem.plan.tuning;
-        if is_late() || self.built(problem).is_none() {
-            return;
-        }
-        let method = self.method.as_deref_mut().expect("it has just been built");
-        let end = method.work() + self.allowance;
-        while method.work() < end && !self.optimiser.is_settled() && !is_late() {
-            let limit = end.min(method.work() + tuning.turn);
-            if self.optimiser.step(method, limit) == Step::Paused && method.bytes() > tuning.room {
-                break;
-            }
-        }
-        self.reweigh(tuning);
-    }
-
-    /// A branch that has outgrown its room all but ends a method's turns.
-    fn reweigh(&mut self, tuning: &Tuning) {
-        let Some(method) = &mut self.method else { return };
-        self.weight = match method.bytes() > tuning.room {
-            true if self.strategy == Strategy::ClauseLearning => {
-                tuning.take(Route::LearningRetires);
-                self.allowance = 0;
-                0.0
-            }
-            true => 0.02,
-            false => 1.0 / method.handicap(),
-        };
     }
 }

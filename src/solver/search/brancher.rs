@@ -67,7 +67,9 @@ impl Brancher {
 
     #[inline]
     pub fn blame(&mut self, vars: &[u32]) {
-        vars.iter().for_each(|&var| self.weights[var as usize] += 1.0);
+        for &var in vars {
+            self.weights.get_mut(var as usize).into_iter().for_each(|weight| *weight += 1.0);
+        }
     }
 
     /// The next decision, or `None` if all the variables are fixed.

@@ -141,6 +141,11 @@ pub(crate) trait Method: Send {
 
     fn work(&self) -> u64;
 
+    /// No solution that it is still looking for costs less.
+    fn bound(&self) -> i64 {
+        i64::MIN
+    }
+
     /// How much its turns should count against it: less than 1 if it seems near its end, and more
     /// if it seems to be getting nowhere. It is asked after each turn.
     fn handicap(&mut self) -> f64 {
@@ -166,9 +171,9 @@ pub(crate) trait Method: Send {
     /// that cost at most `ceiling`.
     fn aim(&mut self, _best: &Assignment, _ceiling: i64) {}
 
-    /// For depth-first search: starts again from the root, for solutions in which the atoms hold.
+    /// For a plain search: starts again from the root, for solutions in which the atoms hold.
     fn restart_under(&mut self, _assumptions: &[Atom]) {
-        unreachable!("only depth-first search is restarted");
+        unreachable!("only depth-first search and clause learning are restarted");
     }
 
     /// Gives up the largest branch that it has yet to start: the atoms that describe it, and its

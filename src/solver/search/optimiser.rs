@@ -43,7 +43,7 @@ impl Optimiser {
         }
     }
 
-    fn best_cost(&self) -> Option<i64> {
+    pub fn best_cost(&self) -> Option<i64> {
         self.best.as_ref().map(|best| best.value(self.cost))
     }
 
@@ -100,6 +100,7 @@ impl Optimiser {
             (Step::Exhausted, None) => self.has_no_solution = true,
             (Step::Paused, _) => {}
         }
+        self.lower = self.lower.max(method.bound().min(self.best_cost().unwrap_or(i64::MAX)));
         step
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::trace::Trace;
 use crate::report::Stop;
-use crate::solver::engine::Atom;
+use crate::solver::engine::{Atom, Var};
 
 /// Whether the search learns clauses from its failures. This never changes the solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +71,11 @@ pub struct Options {
     pub stop: Stop,
     /// How long each run, or each call of a tool, may take by the system's clock.
     pub time_limit: Option<Duration>,
+    /// With an objective: values to try first, such as those of an earlier solution.
+    pub start: Vec<(Var, i64)>,
+    /// With an objective: a run for one solution ends once its [`gap`](crate::Summary::gap) is at
+    /// most this. With the default of 0, it goes on until the optimum is proved.
+    pub gap: f64,
     pub(crate) assumptions: Vec<Atom>,
     pub(crate) trace: Option<Arc<Trace>>,
 }
@@ -88,6 +93,8 @@ impl Default for Options {
             shard,
             stop,
             time_limit,
+            start: Vec::new(),
+            gap: 0.0,
             assumptions,
             trace,
         }

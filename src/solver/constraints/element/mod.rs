@@ -7,7 +7,7 @@ use super::lists::position;
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
     Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading, Setup,
-    Status, Var, Wake, Why,
+    Status, Structure, Var, Wake, Why,
 };
 
 /// The hint for a bound of the result, as opposed to how far a removed value is above its least.
@@ -77,6 +77,10 @@ impl Constraint for Element {
             Some(values) => lookup::post(self.index, &values, self.result, setup),
             None => _ = setup.add(self.clone(), Wake::Domain, &self.scope()),
         }
+    }
+
+    fn structure(&self) -> Structure<'_> {
+        Structure::Element(self.index, &self.items, self.result)
     }
 
     /// Before the index, the residue is the value of each open place. After it, it is the index and

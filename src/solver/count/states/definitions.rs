@@ -24,11 +24,13 @@ impl Definitions {
                 Structure::Linear(terms, Relation::Equal, _) => {
                     terms.iter().map(|term| (term.1, BOTH_WAYS)).collect()
                 }
+                Structure::Linear(..)
+                | Structure::AllDifferent(_)
+                | Structure::Member(..)
+                | Structure::Schedule(..)
+                | Structure::Pieces(..) => Vec::new(),
                 // An operation's result comes last.
-                Structure::Opaque | Structure::Table(..) => {
-                    Vec::from_iter(constraint.scope().pop().map(|x| (x, BOTH_WAYS)))
-                }
-                _ => Vec::new(),
+                _ => Vec::from_iter(constraint.scope().pop().map(|x| (x, BOTH_WAYS))),
             };
             rule.vars.iter().for_each(|&var| pushes[var].push((at, 0)));
             for (var, way) in

@@ -147,7 +147,7 @@ impl LiteralGraph {
                 let condition: Vec<_> = literals.map(|literal| (literal, CONDITION)).collect();
                 self.add_sum(model, &terms, relation, total, &condition)?
             }
-            Structure::Opaque | Structure::Schedule(..) | Structure::Pieces(..) => return None,
+            _ => return None,
         }
         Some(())
     }

@@ -41,6 +41,12 @@ impl Activity {
         Activity { max_atoms, vars, shares, atoms, members, numbers, waiting, increment: 1.0 }
     }
 
+    /// Takes in the next variable.
+    pub fn add(&mut self) {
+        self.vars.add(0.0);
+        self.shares.push(1.0);
+    }
+
     /// Credits the atoms of one conflict, and each of their variables once.
     pub fn bump(&mut self, atoms: &mut [Atom]) {
         atoms.sort_unstable_by_key(|atom| atom.index());

@@ -5,26 +5,43 @@
 //! and that level becomes the *floor*, which no backjump or restart goes below. So the decisions
 //! down to the floor describe all that has been reported, and memory stays flat.
 
-use super::activity::Activity;
-use super::brancher::{Brancher, middle};
+mod activity;
+mod assumptions;
+mod chooser;
+mod heap;
+mod probing;
+mod steering;
+
+use std::sync::Arc;
+
+use assumptions::Assumptions;
+use chooser::Chooser;
+use probing::Probing;
+use steering::Steering;
+
+use super::brancher::Brancher;
 use super::method::{Choice, Method, Statistics, Step, is_left_of};
 use super::plan::Plan;
 use super::trace::Traced;
-use crate::solver::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
+use crate::solver::engine::{
+    Assignment, Atom, Constraint, Engine, Nogood, Propagation, Space, Var,
+};
 use crate::solver::model::{Model, Restarts};
+use crate::solver::presolve::Costs;
+use crate::solver::relaxation::Relaxation;
 use crate::solver::tuning::Route;
 
 pub(crate) struct ClauseLearning {
     engine: Engine,
     plan: Plan,
     stated: Brancher,
+    /// Whether it follows the model's advice, which it does only until the next restart.
+    takes_advice: bool,
     /// The model's own, if it has any.
     restarts: Option<Restarts>,
-    activity: Activity,
-    /// The value that each variable last had, or is to be tried at first.
-    targets: Vec<i64>,
-    /// The best solution so far, whose values are tried before the saved ones.
-    guide: Vec<i64>,
+    chooser: Chooser,
+    steering: Option<Box<Steering>>,
+    probing: Probing,
     /// The decision of each level.
     path: Vec<Choice>,
     floor: usize,
@@ -33,8 +50,11 @@ pub(crate) struct ClauseLearning {
     /// Facts learned while the floor kept the search away from the root.
     facts: Vec<Atom>,
     cost: Option<Var>,
-    /// To be decided before all else. Nothing learned depends on it.
-    assumption: Atom,
+    /// The least cost that was possible when it was last at the root.
+    bound: i64,
+    assumptions: Assumptions,
+    /// If the search is within a neighbourhood, the atoms that it has yet to take for granted.
+    premises: Option<Vec<Atom>>,
     solution: Assignment,
     /// After a solution that was reached through decisions on helpers, the search makes its way
     /// to it again without them. This is the next variable to look at.
@@ -52,28 +72,21 @@ pub(crate) struct ClauseLearning {
 impl ClauseLearning {
     pub fn new(model: &Model, plan: Plan) -> ClauseLearning {
         let engine = model.engine(true);
-        let (domains, count) = (&engine.domains, engine.var_count());
-        let mut order: Vec<u32> = (0..count as u32).collect();
-        let mut targets: Vec<i64> = (0..count).map(|var| domains.min(Var::new(var))).collect();
-        if let Some(mut random) = plan.seed.map(fastrand::Rng::with_seed) {
-            random.shuffle(&mut order);
-            for (var, target) in targets.iter_mut().enumerate() {
-                *target = random.i64(*target..=domains.max(Var::new(var)));
-            }
-        }
-        let is_wide = |var: usize| domains.size(Var::new(var)) > plan.tuning.max_stepped;
         ClauseLearning {
             stated: Brancher::new(&[&plan.phases[..], plan.advice(model)].concat(), &engine, &plan),
+            takes_advice: true,
             restarts: model.restarts,
-            activity: Activity::new(order, is_wide, plan.tuning.max_active_atoms),
-            targets,
-            guide: Vec::new(),
+            chooser: Chooser::new(model, &plan, &engine),
+            steering: None,
+            probing: Probing::default(),
             path: Vec::new(),
             floor: 0,
             settled: 0,
             facts: Vec::new(),
             cost: model.objective.map(|objective| objective.cost),
-            assumption: Atom::TRUE,
+            bound: i64::MIN,
+            assumptions: Assumptions::default(),
+            premises: None,
             solution: Assignment::new(vec![0; model.domains.len()]),
             replay: None,
             has_failed: false,
@@ -91,17 +104,75 @@ impl ClauseLearning {
         }
     }
 
+    /// The same, pruned and steered by a linear relaxation, if the model has one.
+    pub fn relaxed(model: &Model, plan: Plan) -> Option<ClauseLearning> {
+        (model.constraints.len() <= plan.tuning.max_relaxed).then_some(())?;
+        let mut this = ClauseLearning::new(model, plan);
+        let limit = this.work() + model.tuning.narrowing_work;
+        this.has_failed = this.engine.propagate(limit) == Propagation::Conflict;
+        if !this.has_failed {
+            let relaxation = Relaxation::new(model, &Costs::new(model), &mut this.engine)?;
+            (this.steering, this.takes_advice) = (Some(Box::new(Steering::new(relaxation))), false);
+            this.next_restart = this.restart_length();
+        }
+        Some(this)
+    }
+
+    /// From now on, wants only solutions in which the atoms hold. What it has learned stays.
+    pub fn assume(&mut self, atoms: &[Atom]) {
+        let level = self.assumptions.replace(atoms);
+        self.has_failed &= level >= self.path.len();
+        self.engine.spend(atoms.len());
+        self.backtrack(level);
+    }
+
+    /// Once it is exhausted: the places of some assumptions that cannot all hold, last to first.
+    pub fn core(&mut self) -> Vec<usize> {
+        if self.is_exhausted { Vec::new() } else { self.assumptions.core(&mut self.engine) }
+    }
+
+    /// Tries these values first, and perhaps follows the model's advice.
+    pub fn prefer(&mut self, values: &[i64], takes_advice: bool) {
+        values.clone_into(&mut self.chooser.guide);
+        self.takes_advice = takes_advice;
+    }
+
+    pub fn bounds(&self, x: Var) -> (i64, i64) {
+        self.engine.bounds(x)
+    }
+
+    pub fn spend(&mut self, work: usize) {
+        self.engine.spend(work);
+    }
+
+    /// At the root: a variable that is no part of the solutions.
+    pub fn add_var(&mut self, min: i64, max: i64) -> Var {
+        self.chooser.activity.add();
+        self.chooser.targets.push(min);
+        self.engine.add_var(min, max)
+    }
+
+    /// At the root: adds a constraint that makes no variables of its own.
+    pub fn post(&mut self, constraint: Arc<dyn Constraint>) {
+        self.engine.spend(4 * self.engine.var_count());
+        self.engine.post([&constraint]);
+    }
+
+    /// Goes back to the root, and makes true an atom that holds in every solution still wanted.
+    pub fn assert_fact(&mut self, atom: Atom) {
+        self.has_failed &= self.path.is_empty();
+        self.backtrack(0);
+        self.is_exhausted |= self.engine.assert_fact(atom).is_err();
+    }
+
     fn backtrack(&mut self, level: usize) {
         let Some(choice) = self.path.get(level) else { return };
         self.stated.cursor = choice.cursor;
-        for var in self.engine.changed_above(level) {
-            let (min, max) = self.engine.bounds(Var::new(var));
-            self.targets[var] = self.targets[var].clamp(min, max);
-            if min == max {
-                self.activity.reopen(var);
-            }
+        self.chooser.backtrack(&self.engine, level);
+        self.assumptions.backtrack(level);
+        if let Some(steering) = &mut self.steering {
+            steering.relaxation.backtrack(&self.engine, level);
         }
-        self.activity.backtrack(level);
         self.engine.backtrack(level);
         self.path.truncate(level);
         self.settled = self.settled.min(level);
@@ -146,10 +217,10 @@ impl ClauseLearning {
         {
             *mean += (f64::from(latest) - *mean) / self.statistics.learned.min(2_000) as f64;
         }
-        self.activity.bump(&mut self.nogood.involved);
+        self.chooser.activity.bump(&mut self.nogood.involved);
         self.backtrack(self.nogood.backjump_level().max(self.floor));
         let consequence = self.nogood.consequence();
-        if self.nogood.backjump_level() == 0 && self.floor > 0 {
+        if self.nogood.backjump_level() == 0 && self.floor > 0 && self.premises.is_none() {
             self.facts.retain(|&fact| !consequence.implies(fact));
             self.facts.push(consequence);
         }
@@ -157,36 +228,14 @@ impl ClauseLearning {
         self.has_failed = self.engine.learn(&self.nogood).is_err();
     }
 
-    /// A decision that brings `x` nearer to `target`.
-    fn toward(&self, x: Var, target: i64) -> Atom {
-        let domains = &self.engine.domains;
-        let (min, max) = (domains.min(x), domains.max(x));
-        if domains.size(x) > self.plan.tuning.max_stepped {
-            let lower_half = x.at_most(middle(&self.engine, x));
-            if target <= middle(&self.engine, x) { lower_half } else { !lower_half }
-        } else if target <= min {
-            x.at_most(min)
-        } else if target < max && domains.contains(x, target) {
-            x.equals(target)
-        } else {
-            x.at_least(target.min(max))
-        }
-    }
-
     fn free_decision(&mut self) -> Option<Atom> {
-        let domains = &self.engine.domains;
-        let target = |var: usize| match self.cost.filter(|cost| cost.index() == var) {
-            Some(cost) => cost.invert(domains.min(cost)),
-            None => *self.guide.get(var).unwrap_or(&self.targets[var]),
-        };
-        // Neither atoms nor whole variables suit every model, so they take turns.
-        if (self.statistics.restarts / self.plan.tuning.restarts_per_turn).is_multiple_of(2)
-            && let Some(atom) = self.activity.best_atom(domains, self.path.len())
-        {
-            return Some(if atom.admits(target(atom.index())) { atom } else { !atom });
-        }
-        let var = self.activity.best_var(domains)?;
-        Some(self.toward(Var::new(var), target(var)))
+        let (engine, guide) = (&mut self.engine, &self.chooser.guide);
+        self.steering.as_mut().and_then(|steering| steering.choose(engine, guide)).or_else(|| {
+            // Neither atoms nor whole variables suit every model, so they take turns.
+            let turn = self.statistics.restarts / self.plan.tuning.restarts_per_turn;
+            let suggestion = |var| self.steering.as_ref()?.relaxation.suggestion(var);
+            self.chooser.choose(&self.engine, turn.is_multiple_of(2), suggestion)
+        })
     }
 
     fn replay(&mut self, from: usize) {
@@ -194,9 +243,59 @@ impl ClauseLearning {
             |&var: &usize| self.plan.separates(var) && !self.engine.domains.is_fixed(Var::new(var));
         self.replay = (from..self.solution.plain.len()).find(is_open);
         match self.replay {
-            Some(var) => self.decide(self.toward(Var::new(var), self.solution.plain[var])),
+            Some(var) => self.decide(self.chooser.toward(
+                &self.engine,
+                Var::new(var),
+                self.solution.plain[var],
+            )),
             None => self.next_branch(self.path.len()),
         }
+    }
+
+    fn restart_length(&self) -> u64 {
+        let unit = self.plan.tuning.restart_unit;
+        match (self.restarts, &self.steering) {
+            (None, Some(steering)) => steering.length(unit),
+            (own, _) => own.unwrap_or(Restarts::Luby(unit)).length(self.statistics.restarts + 1),
+        }
+    }
+
+    fn restart(&mut self) {
+        self.plan.tuning.take(Route::Restart);
+        (self.statistics.restarts, self.takes_advice) = (self.statistics.restarts + 1, false);
+        self.steering.iter_mut().for_each(|steering| steering.restart());
+        self.next_restart = self.statistics.learned.saturating_add(self.restart_length());
+        self.backtrack(self.floor.max(self.settled));
+        if self.path.is_empty() && self.cost.is_some() && self.steering.is_none() {
+            self.probing.start(&self.engine, self.plan.tuning);
+        }
+    }
+
+    /// Says whether the relaxation has changed anything, or has more to do.
+    fn relax(&mut self) -> bool {
+        let Some(steering) = self.steering.as_mut().filter(|_| self.replay.is_none()) else {
+            return false;
+        };
+        let result = steering.relaxation.prune(&mut self.engine);
+        self.has_failed = result.is_err();
+        result.unwrap_or(true)
+    }
+
+    /// At the floor of a neighbourhood. Says whether there is more to propagate.
+    fn take_premises(&mut self) -> bool {
+        let Some(premises) = self.premises.as_mut().filter(|_| self.path.len() <= self.floor)
+        else {
+            return false;
+        };
+        if self.floor == 1 {
+            self.engine.presume();
+            return false;
+        }
+        self.path.push(Choice { is_flipped: true, ..Choice::new(Atom::TRUE, false, 1.0, 0) });
+        self.engine.push_level();
+        self.is_exhausted = premises.drain(..).any(|atom| self.engine.assume(atom).is_err());
+        self.floor = 1;
+        true
     }
 
     /// Takes the next step from a fixpoint, and says what to tell the caller, if anything.
@@ -206,23 +305,23 @@ impl ClauseLearning {
             return None;
         }
         if self.statistics.learned >= self.next_restart {
-            self.plan.tuning.take(Route::Restart);
-            self.statistics.restarts += 1;
-            let length = self
-                .restarts
-                .unwrap_or(Restarts::Luby(self.plan.tuning.restart_unit))
-                .length(self.statistics.restarts + 1);
-            self.next_restart = self.statistics.learned.saturating_add(length);
-            self.backtrack(self.floor.max(self.settled));
+            self.restart();
         }
-        let domains = &self.engine.domains;
-        if domains.is_false(self.assumption) {
+        if let Some(cost) = self.cost.filter(|_| self.path.is_empty()) {
+            self.bound = self.engine.domains.min(cost);
+        }
+        if self.probing.is_on {
+            self.backtrack(0);
+            self.probing.next(&mut self.engine).inspect(|&atom| self.decide(atom));
+            return None;
+        } else if self.take_premises() || self.relax() {
+            return None;
+        }
+        let Ok(assumption) = self.assumptions.pending(&self.engine) else {
             return Some(Step::Exhausted);
-        }
-        let assumption = Some(self.assumption).filter(|&atom| !domains.is_true(atom));
-        // Advice is followed only until the first restart.
+        };
         let is_bound = !self.plan.phases.is_empty();
-        let follows = is_bound || self.statistics.restarts == 0;
+        let follows = is_bound || self.takes_advice;
         let stated = || follows.then(|| self.stated.choose(&mut self.engine)).flatten();
         if let Some(atom) = assumption.or_else(stated) {
             self.decide(atom);
@@ -251,6 +350,8 @@ impl Method for ClauseLearning {
                 false => self.engine.propagate(limit),
             };
             if outcome == Propagation::Paused {
+                // A relaxation sees at once where bounds that creep will end.
+                _ = self.path.is_empty() && self.relax();
                 return Step::Paused;
             }
             if let (Some(trace), None) = (&self.plan.options.trace, self.replay) {
@@ -270,7 +371,16 @@ impl Method for ClauseLearning {
         self.engine.work()
     }
 
+    fn bound(&self) -> i64 {
+        self.bound
+    }
+
     fn handicap(&mut self) -> f64 {
+        if let Some(steering) = &self.steering {
+            // A relaxation is worth its price where it finds the conflicts.
+            let conflicts = [steering.relaxation.conflicts + 1, self.statistics.failures + 4];
+            return 1.0 / (0.1 + 2.0 * conflicts[0] as f64 / conflicts[1] as f64).min(1.0);
+        }
         // Clauses are worth most when they leave out most of the decisions that led to them.
         // The full handicap comes at about two levels in three, or at 50 levels in a clause.
         let [glue, depth] = self.typical;
@@ -299,11 +409,20 @@ impl Method for ClauseLearning {
 
     fn aim(&mut self, best: &Assignment, ceiling: i64) {
         let Some(cost) = self.cost else { return };
+        self.assert_fact(!cost.at_least(best.value(cost)));
+        self.chooser.guide.clone_from(&best.plain);
+        self.assume(&[cost.at_most(ceiling)]);
+    }
+
+    /// The atoms are taken for granted, which makes short clauses that last until the next call.
+    fn restart_under(&mut self, assumptions: &[Atom]) {
+        // A failure at the root holds under any assumptions.
+        self.is_exhausted &= self.path.is_empty();
+        self.has_failed &= self.path.is_empty();
+        self.engine.spend(8 * assumptions.len());
         self.backtrack(0);
-        self.has_failed = false;
-        self.guide.clone_from(&best.plain);
-        self.assumption = cost.at_most(ceiling);
-        self.is_exhausted |= self.engine.assert_fact(!cost.at_least(best.value(cost))).is_err();
+        self.engine.forget();
+        (self.floor, self.premises) = (0, Some(assumptions.into()));
     }
 
     fn path(&self) -> &[Choice] {
