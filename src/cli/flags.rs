@@ -116,6 +116,7 @@ pub(super) struct Alphametic {
 
 #[derive(Args, Clone)]
 #[command(group(ArgGroup::new("every").args(["all", "count"]).multiple(true)))]
+#[command(group(ArgGroup::new("optimising").multiple(true).conflicts_with_all(["all", "most", "count", "unique", "candidates", "uniform"])))]
 pub(super) struct Solving {
     /// Print every solution
     #[arg(short, long, help_heading = "Solutions")]
@@ -144,6 +145,16 @@ pub(super) struct Solving {
     #[arg(long, value_name = "NAME=@FILE", value_parser = puzzles, help_heading = "Solutions")]
     #[arg(conflicts_with_all = ["shard", "trace", "tree", "svg"])]
     pub each: Option<(String, PathBuf)>,
+
+    /// Print each better solution as it is found
+    #[arg(long, group = "optimising", help_heading = "Optimising")]
+    pub improving: bool,
+    /// Stop once the best solution is proved to be this near the optimum, such as 2%
+    #[arg(long, value_name = "PERCENT", value_parser = percentage, group = "optimising", help_heading = "Optimising")]
+    pub gap: Option<f64>,
+    /// Start from the last solution in FILE, which --json has written
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["each", "candidates", "uniform", "trace", "tree"], help_heading = "Optimising")]
+    pub start: Option<PathBuf>,
 
     /// Find solutions in dictionary order of the variables as declared
     #[arg(long, conflicts_with_all = ["random", "seed"], help_heading = "Search")]
@@ -283,6 +294,15 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .ok_or("write a time such as 10s, 500ms or 2m")
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    // A bare 0.5 could be meant as a half or as half a percent.
+    let number = text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    let number = number.or((text == "0").then_some(0.0)).filter(|it| it.is_finite() && *it >= 0.0);
+    number
+        .map(|number| number / 100.0)
+        .ok_or("write a percentage with its sign, such as 2% or 0.1%")
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {

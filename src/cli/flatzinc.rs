@@ -128,6 +128,7 @@ pub(super) fn solve(flags: &Flags, out: &mut impl Write) -> Result<u8, Error> {
         ];
         counts.iter().try_for_each(|(name, count)| print(name, count))?;
         summary.objective.iter().try_for_each(|best| print("objective", best))?;
+        summary.bound.iter().try_for_each(|bound| print("objectiveBound", bound))?;
         print("initTime", &format_args!("{:.6}", (loaded - start).as_secs_f64()))?;
         print("solveTime", &format_args!("{:.6}", loaded.elapsed().as_secs_f64()))?;
         writeln!(out, "%%%mzn-stat-end")?;

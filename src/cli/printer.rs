@@ -8,6 +8,7 @@ use dashu_int::UBig;
 use serde::Serialize;
 
 use super::flags::Solving;
+use super::progress;
 use super::terminal::say;
 use super::watchdog::{cause_of_stop, status_of_stop};
 use crate::language::compile::Program;
@@ -94,6 +95,20 @@ impl<'a> Printer<'a> {
         let has_gap = std::mem::replace(&mut self.is_multiline, text.lines().nth(1).is_some());
         let gap = if has_gap { "\n" } else { "" };
         write!(self.out, "{gap}{}", if text.is_empty() { "satisfiable\n" } else { &text })
+    }
+
+    /// A solution that is better than the last, and in text its objective.
+    pub fn improvement(
+        &mut self,
+        program: &Program,
+        look: &Look,
+        values: &Assignment,
+    ) -> io::Result<()> {
+        self.first_two.clear();
+        self.solution(program, look, values)?;
+        let objective = program.model().objective.filter(|_| !self.flags.json);
+        self.is_multiline = true;
+        objective.map_or(Ok(()), |it| writeln!(self.out, "objective: {}", values.value(it.value)))
     }
 
     /// What comes between several solutions and their summary.
@@ -220,7 +235,9 @@ impl<'a> Printer<'a> {
 fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
     let (cause, found) = (cause_of_stop(), &summary.solutions);
     if let (Some(best), false) = (summary.objective, summary.is_optimal()) {
-        return vec![format!("best objective so far: {best} ({cause}; not proved best)")];
+        let cause = if summary.ending == Ending::Enough { "within the gap" } else { &cause };
+        let bound = progress::bound(summary).map(|bound| format!("; {bound}")).unwrap_or_default();
+        return vec![format!("best objective so far: {best} ({cause}; not proved best{bound})")];
     }
     let optimum =
         summary.objective.filter(|_| !flags.count).map(|best| format!("optimal objective: {best}"));
@@ -231,7 +248,9 @@ fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
             Some(format!("unknown: {cause} while counting the solutions for a fair draw"))
         }
         Ending::CutShort if *found == 0 => {
-            Some(format!("unknown: {cause} before any solution was found"))
+            let bound =
+                progress::bound(summary).map(|bound| format!("; {bound}")).unwrap_or_default();
+            Some(format!("unknown: {cause} before any solution was found{bound}"))
         }
         Ending::CutShort => Some(format!("{cause} after {found} found; there may be more")),
         Ending::Complete if *found == 0 && flags.shard.is_some() => {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::language::compile::{Kind, Program};
 use crate::output::{Look, Printed};
-use crate::solver::run::Run;
+use crate::solver::run::{Run, Summary};
 use crate::solver::search::{Statistics, TraceNode, Traced};
 
 /// The progress line.
@@ -26,10 +26,17 @@ pub(super) fn line(program: &Program, run: &Run, start: Instant) -> String {
     if summary.objective.is_none() || summary.is_optimal() {
         parts.push(format!("{} solutions", summary.solutions));
     }
+    parts.extend(bound(&summary).filter(|_| !summary.is_optimal()));
     let decisions: Vec<String> =
         run.decisions().into_iter().take(4).map(|atom| program.describe(atom)).collect();
     parts.extend((!decisions.is_empty()).then(|| format!("trying {}", decisions.join(", "))));
     parts.join(" | ")
+}
+
+/// The bound and, once there is a solution, the gap, which is rounded up.
+pub(super) fn bound(summary: &Summary) -> Option<String> {
+    let gap = summary.gap().map(|gap| format!(", gap {:.2}%", (1e4 * gap).ceil() / 100.0));
+    Some(format!("bound {}{}", summary.bound?, gap.unwrap_or_default()))
 }
 
 /// A length of time in the largest unit of which it has two.

@@ -14,6 +14,7 @@ use super::progress;
 use super::terminal::{Progress, draw_seed, say, say_report, try_say};
 use super::watchdog::{LOADING_PATIENCE, promptly, signal, status_of_stop};
 use crate::language::compile::{Program, Template};
+use crate::language::data::{self, Disk};
 use crate::output::Tree;
 use crate::report::{Count, Error};
 use crate::solver::run::{Ending, Event, Query, Run, Solver, Summary};
@@ -35,7 +36,8 @@ pub(super) fn solve(
         return each(&template, flags, (name, path), out);
     }
     let (start, own) = (Instant::now(), flags.clone());
-    let (options, mut printer) = (options(flags, flags.effort), Printer::new(flags, start, out));
+    let (mut options, mut printer) =
+        (options(flags, flags.effort), Printer::new(flags, start, out));
     template.loader.stop = options.stop.clone();
     let last_words = move |out: &mut dyn Write| Printer::new(&own, start, out).nothing();
     let program = match promptly(LOADING_PATIENCE, last_words, || template.compile()) {
@@ -44,6 +46,12 @@ pub(super) fn solve(
         compiled => Box::leak(Box::new(compiled?)),
     };
     program.warnings().iter().for_each(say_report);
+    if let Some(path) = &flags.start {
+        let text = data::read_file(&Disk, path).map_err(Error::Invalid)?;
+        let refusal =
+            |cause| Error::Invalid(format!("cannot start from {}: {cause}", path.display()));
+        options.start = program.read_json(&text).map_err(refusal)?;
+    }
     if flags.candidates {
         return printer.candidates(program, &options);
     } else if let (true, Order::Random(seed)) = (flags.uniform, options.order) {
@@ -65,7 +73,15 @@ fn options(flags: &Solving, effort: Effort) -> Options {
         (flags.trace || flags.tree.is_some()).then(|| Arc::new(Trace::new(flags.tree.is_some())));
     let usual = effort.start();
     let memory = flags.memory.unwrap_or(usual.memory);
-    Options { order, symmetry: !flags.no_symmetry, memory, shard: flags.shard, trace, ..usual }
+    Options {
+        order,
+        gap: flags.gap.unwrap_or(0.0),
+        symmetry: !flags.no_symmetry,
+        memory,
+        shard: flags.shard,
+        trace,
+        ..usual
+    }
 }
 
 fn query(flags: &Solving) -> Query {
@@ -83,6 +99,17 @@ fn query(flags: &Solving) -> Query {
 /// Takes a run to its end, and prints what it finds.
 fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result<u8, Error> {
     let (flags, start, trace) = (printer.flags, printer.start, run.options.trace.clone());
+    let optimising = [
+        ("improving", flags.improving),
+        ("gap", flags.gap.is_some()),
+        ("start", flags.start.is_some()),
+    ];
+    if let (Some((name, _)), None) = (optimising.iter().find(|it| it.1), program.model().objective)
+    {
+        return Err(Error::Invalid(format!(
+            "--{name} needs a model with `minimize` or `maximize`"
+        )));
+    }
     let look = look(program, run.options.assumptions.iter().map(|atom| atom.index()));
     let mut status_line = Progress::new(start, !flags.trace && flags.each.is_none());
     let mut tree = flags.tree.as_ref().map(|_| Tree::new(flags.tree_nodes as usize));
@@ -98,6 +125,13 @@ fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result
         }
         match event {
             Event::Over => break,
+            Event::Improved if flags.improving => {
+                status_line.clear();
+                run.solution()?
+                    .map(|values| printer.improvement(program, &look, values))
+                    .transpose()?;
+            }
+            Event::Solution if flags.improving => {}
             Event::Solution => {
                 status_line.clear();
                 run.solution()?
@@ -119,7 +153,7 @@ fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result
         && flags.shard.is_none()
         && let Some(best) = run.solution()?
     {
-        printer.solution(program, &look, best)?;
+        (!flags.improving).then(|| printer.solution(program, &look, best)).transpose()?;
         summary.solutions = Count(UBig::ONE);
     }
     printer.differences(program)?;

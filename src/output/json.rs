@@ -151,6 +151,8 @@ pub(crate) struct SummaryRecord {
     status: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
     objective: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bound: Option<i64>,
     pub solutions: Number,
     pub complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -198,6 +200,7 @@ impl Summary {
                 Verdict::new(has_solution, complete)
             },
             objective: self.objective,
+            bound: self.bound.filter(|_| !self.is_optimal() && !complete),
             solutions: number(self.solutions.to_string()),
             complete,
             shard: self.shard.clone().map(shard),

@@ -2,6 +2,7 @@
 
 mod json;
 mod layout;
+mod reading;
 mod stencil;
 mod svg;
 mod text;

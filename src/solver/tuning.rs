@@ -46,6 +46,8 @@ thresholds! {
     /// The most rows for one table, and the most evaluation steps for all of a model's tables.
     max_table_rows: u128 = 10_000, 4..=20_000;
     max_table_steps: u64 = 5_000_000, 10..=5_000_000;
+    /// A lookup in a longer list of constants is never made a table.
+    max_listed_items: usize = 32, 1..=10;
     /// Forbidding this many assignments by clauses is cheaper than a table of all the others.
     max_forbidden: usize = 2, 0..=8;
 
@@ -68,6 +70,10 @@ thresholds! {
     clique_steps: usize = 5_000_000, 1..=5_000;
     cycle_steps: usize = 5_000_000, 1..=5_000;
     elimination_steps: usize = 400_000, 1..=400_000;
+    /// The most words to add up in the elimination of parities.
+    parity_steps: usize = 1_000_000_000, 1..=1_000_000;
+    /// How many variables with interchangeable values are made to use them in order.
+    max_ordered: usize = 80, 1..=8;
 
     // The engine.
 
@@ -228,6 +234,12 @@ thresholds! {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Route {
     PartialSums,
+    /// Parities were reduced, and a count did without their pivots.
+    Parities,
+    PivotsDropped,
+    /// An optimum was sought without dominated values, or with interchangeable ones in order.
+    Dominance,
+    Interchange,
     Kernel,
     /// The method that found a solution first, or proved that there was no other.
     DepthFirstWins,

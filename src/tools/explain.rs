@@ -2,7 +2,8 @@
 //!
 //! This is deletion-based search for a minimal unsatisfiable subset. It drops claims for as long as
 //! the rest have no solution: first in large chunks and with little patience, which steers toward a
-//! conflict that is easy to see, and at last one by one.
+//! conflict that is easy to see, and at last one by one. One learning search answers most of the
+//! questions, and each core that it finds drops all the claims outside it.
 
 use std::fmt;
 
@@ -13,7 +14,7 @@ use crate::language::compile::{Program, Request, Template};
 use crate::output::Verdict;
 use crate::report::{Error, Report, Span};
 use crate::solver::model::Model;
-use crate::solver::run::{Event, Query, Run};
+use crate::solver::run::{Answer, Event, Query, Refuter, Run};
 use crate::solver::search::{Learning, Options, Order};
 
 /// A rule and the clues alone often conflict. With more rules than this, that is not tried.
@@ -32,6 +33,7 @@ enum Finding {
 struct Shrinker<'a> {
     program: &'a Program,
     options: Options,
+    refuter: Option<Refuter>,
     /// They have no solution, unless there are none.
     kept: Vec<usize>,
 }
@@ -108,7 +110,7 @@ pub fn explain(template: &Template, options: &Options) -> Result<Explanation, Er
     let request = Request { keeps_claims: true, stop: options.stop.clone(), clues: None };
     let result = template.compile_for(request).and_then(|program| {
         let options = Options { order: Order::Free, ..options };
-        let mut shrinker = Shrinker { program: &program, options, kept: Vec::new() };
+        let mut shrinker = Shrinker { program: &program, options, refuter: None, kept: Vec::new() };
         let result =
             shrinker.try_only((0..program.claims.len()).collect(), u64::MAX).and_then(|finding| {
                 explanation.status = Verdict::new(finding == Finding::Solution, true);
@@ -211,7 +213,13 @@ impl Shrinker<'_> {
 
     /// Keeps only `claims`, if they conflict.
     fn try_only(&mut self, claims: Vec<usize>, patience: u64) -> Result<Finding, Error> {
-        let verdict = self.judge(&claims, patience)?;
+        let turns = patience.min(LEARNING_ROUNDS);
+        let (verdict, claims) =
+            match self.refuter.as_mut().map(|it| it.ask(&claims, turns)).transpose()? {
+                Some(Answer::Solution) => (Finding::Solution, claims),
+                Some(Answer::Core(core)) => (Finding::Conflict(0), core),
+                _ => (self.judge(&claims, patience)?, claims),
+            };
         if let Finding::Conflict(_) = verdict {
             self.kept = claims;
         }
@@ -228,6 +236,12 @@ impl Shrinker<'_> {
                 break;
             }
         }
+        if self.options.learning != Learning::Off {
+            // A claim that can be stated only outright is left to the searches that state it so.
+            let guarded = self.program.model_with_selectors().ok();
+            self.refuter =
+                guarded.and_then(|(model, atoms)| Refuter::new(model, atoms, &self.options));
+        }
         // If the others can hold without a claim, so can any fewer.
         let mut is_needed = vec![false; claims.len()];
         let sizes = std::iter::successors(Some(self.kept.len() / 2), |&size| Some(size / 3));
@@ -237,8 +251,11 @@ impl Shrinker<'_> {
                 self.kept.iter().copied().filter(|&at| !is_needed[at]).collect();
             for chunk in doubtful.rchunks(size) {
                 let rest = self.kept.iter().copied().filter(|at| chunk.binary_search(at).is_err());
-                let verdict = self.try_only(rest.collect(), patience)?;
-                is_needed[chunk[0]] = chunk.len() == 1 && verdict == Finding::Solution;
+                let rest = Vec::from_iter(rest);
+                if rest.len() < self.kept.len() {
+                    let verdict = self.try_only(rest, patience)?;
+                    is_needed[chunk[0]] = chunk.len() == 1 && verdict == Finding::Solution;
+                }
             }
         }
         Ok(())

@@ -93,6 +93,8 @@ impl FlatZinc {
         if summary.ending == Ending::Complete && !self.unbounded.covers_all(summary.objective) {
             (summary.ending, summary.bound) = (Ending::Inconclusive, None);
         }
+        // A bound within the values that were searched says nothing of the others.
+        summary.bound = summary.bound.filter(|&bound| self.unbounded.covers_all(Some(bound)));
         match (summary.ending, count) {
             (Ending::Complete, 0) => writeln!(out, "=====UNSATISFIABLE=====")?,
             (Ending::Complete, _) => writeln!(out, "==========")?,

@@ -142,6 +142,18 @@ impl Program {
         Ok(graph.model)
     }
 
+    /// The same for all the claims, each of which is required only if its atom holds.
+    pub(crate) fn model_with_selectors(&self) -> Result<(Model, Vec<Atom>), Error> {
+        let mut graph = self.graph.clone();
+        graph.model.objective = None;
+        let selectors =
+            Vec::from_iter(self.claims.iter().map(|_| graph.model.helper(0..=1).at_least(1)));
+        let mut pairs = selectors.iter().zip(&self.claims);
+        let required = pairs.try_for_each(|(&atom, claim)| graph.require_if(atom, claim.condition));
+        required.map_err(|wide| Error::Source(Diagnostic::from(wide).report(&self.sources)))?;
+        Ok((graph.model, selectors))
+    }
+
     pub(crate) fn describe(&self, atom: Atom) -> String {
         match self.name_of(atom.index()) {
             (name, Kind::Bool) => format!("{name} = {}", atom.admits(1)),

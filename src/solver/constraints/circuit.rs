@@ -6,7 +6,6 @@
 use super::all_different::AllDifferent;
 use super::lists::{indices, position};
 use super::successors;
-use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
     Assignment, Cell, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading, Setup,
     Status, Structure, Tie, Var, Wake,
@@ -58,7 +57,11 @@ impl Constraint for Circuit {
             &self.next,
         );
         if count > 3 {
-            setup.add(Reach { circuit: self.clone(), arcs: Vec::new() }, Wake::Domain, &self.next);
+            setup.add(
+                Reach { circuit: self.clone(), arcs: Vec::new(), earlier: Vec::new() },
+                Wake::Domain,
+                &self.next,
+            );
         }
     }
 
@@ -131,6 +134,8 @@ struct Reach {
     circuit: Circuit,
     /// The successors of each node, in words of 64.
     arcs: Vec<u64>,
+    /// Likewise, the nodes that were visited before each.
+    earlier: Vec<u64>,
 }
 
 impl Propagator for Reach {
@@ -144,41 +149,37 @@ impl Propagator for Reach {
                 .map(|(x, word)| domains.window(x, first + 64 * word as i64)),
         );
         domains.spend(8 * self.arcs.len());
-        let arcs = |node: usize| {
-            self.arcs[node * words..][..words]
-                .iter()
-                .enumerate()
-                .flat_map(|(word, &bits)| Ones(bits).map(move |bit| 64 * word + bit))
-        };
-        // A depth-first search numbers the nodes. The first subtree that has no arc to an earlier
-        // node is a set that the circuit could never leave.
-        let (mut number, mut visited) = (vec![usize::MAX; count], 1);
-        let mut stack = vec![(0, 0, arcs(0))];
-        number[0] = 0;
-        while let Some((node, lowest, onward)) = stack.last_mut() {
-            match onward.next() {
-                Some(other) if number[other] == usize::MAX => {
-                    (number[other], visited) = (visited, visited + 1);
-                    stack.push((other, number[other], arcs(other)));
-                }
-                Some(other) => *lowest = number[other].min(*lowest),
-                None if *lowest == number[*node] && visited - *lowest < count => {
-                    let is_inside = |other: &usize| (*lowest..visited).contains(&number[*other]);
-                    return Err(domains.fail(|why| {
-                        for x in (0..count).filter(is_inside).map(|node| next[node]) {
-                            why.all(
-                                (0..count)
-                                    .filter(|other| !is_inside(other))
-                                    .map(|other| x.differs(first + other as i64)),
-                            );
-                        }
-                    }));
-                }
-                None => {
-                    let lowest = *lowest;
-                    stack.pop();
-                    stack.last_mut().into_iter().for_each(|parent| parent.1 = parent.1.min(lowest));
-                }
+        // The first subtree of a depth-first search that has no arc to an earlier node is a set that
+        // the circuit could never leave. A finished node's arcs are added to its parent's.
+        let (mut visited, mut stack) = (vec![0u64; words], vec![0]);
+        self.earlier.resize(count * words, 0);
+        visited[0] = 1;
+        while let Some(&node) = stack.last() {
+            let (arcs, earlier) =
+                (&self.arcs[node * words..][..words], &self.earlier[node * words..][..words]);
+            if let Some(word) = (0..words).find(|&word| arcs[word] & !visited[word] != 0) {
+                let other = 64 * word + (arcs[word] & !visited[word]).trailing_zeros() as usize;
+                self.earlier[other * words..][..words].copy_from_slice(&visited);
+                visited[word] |= 1 << (other % 64);
+                stack.push(other);
+                continue;
+            }
+            let is_inside = |other: &usize| {
+                (visited[other / 64] & !earlier[other / 64]) >> (other % 64) & 1 == 1
+            };
+            if arcs.iter().zip(earlier).all(|(a, b)| a & b == 0)
+                && !(0..count).all(|it| is_inside(&it))
+            {
+                return Err(domains.fail(|why| {
+                    for x in (0..count).filter(is_inside).map(|node| next[node]) {
+                        let outside = (0..count).filter(|other| !is_inside(other));
+                        why.all(outside.map(|other| x.differs(first + other as i64)));
+                    }
+                }));
+            }
+            stack.pop();
+            for word in (0..words).filter(|_| node > 0) {
+                self.arcs[stack[stack.len() - 1] * words + word] |= self.arcs[node * words + word];
             }
         }
         Ok(Status::Fixpoint)

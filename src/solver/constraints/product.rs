@@ -1,4 +1,4 @@
-//! `x * y = z`, by bounds. A square also gets its roots.
+//! `x * y = z`, by bounds. A variable times itself, or itself and a constant, also gets its roots.
 
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status,
@@ -109,21 +109,31 @@ impl Propagator for Product {
         domains.spend(30);
         let ([a, b], [c, d]) = (ends(domains, x), ends(domains, y));
         let corners = [a * c, a * d, b * c, b * d];
-        if x != y {
+        let ((plain, sign, shift), (other, other_sign, other_shift)) = (x.parts(), y.parts());
+        let step = other_shift - shift;
+        if (plain, sign) != (other, other_sign) || step.abs() >= 1 << 62 {
             confine(domains, z, &corners, &corners, [x, y])?;
             divide(domains, x, y, z)?;
             divide(domains, y, x, z)?;
             return Ok(Status::Again);
         }
-        confine(domains, z, &[0.clamp(a, b).pow(2)], &corners, [x, x])?;
-        let (least, most) = (domains.min(z), domains.max(z).isqrt());
-        confine(domains, x, &[(-most).into()], &[most.into()], [z, z])?;
-        // Values nearer to zero than `root` are out.
+        let lowest = (-step / 2).clamp(a, b);
+        confine(domains, z, &[lowest * (lowest + step)], &[a * c, b * d], [x, x])?;
+        // Completing the square gives `(2 * x + step)^2 = 4 * z + step^2`.
+        let [least, most] = ends(domains, z).map(|end| (4 * end + step * step).max(0));
+        let (up, down) = (
+            |twice: i128| -(step - twice).div_euclid(2),
+            |twice: i128| (twice - step).div_euclid(2),
+        );
+        confine(domains, x, &[up(-most.isqrt())], &[down(most.isqrt())], [z, z])?;
+        // The values between the roots are out.
         let root = if least > 0 { (least - 1).isqrt() + 1 } else { 0 };
-        if domains.min(x) > -root {
-            domains.set_min(x, root, |why| why.all([z.at_least(least), x.at_least(1 - root)]))?;
-        } else if domains.max(x) < root {
-            domains.set_max(x, -root, |why| why.all([z.at_least(least), x.at_most(root - 1)]))?;
+        let (below, above, floor) =
+            (down(-root) as i64, up(root) as i64, z.at_least(domains.min(z)));
+        if domains.min(x) > below {
+            domains.set_min(x, above, |why| why.all([floor, x.at_least(below + 1)]))?;
+        } else if domains.max(x) < above {
+            domains.set_max(x, below, |why| why.all([floor, x.at_most(above - 1)]))?;
         }
         Ok(Status::Again)
     }
@@ -136,6 +146,6 @@ fn agrees_with_its_definition() {
     });
     crate::solver::testkit::check(|case| {
         let x = case.var(-4..=4);
-        Product::new(x, x, case.var(-2..=10))
+        Product::new(x, x + case.int(-3..=3), case.var(-2..=10))
     });
 }

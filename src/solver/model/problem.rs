@@ -213,6 +213,14 @@ impl Model {
         (0..self.domains.len()).filter(|&index| self.is_visible[index]).map(Var::new)
     }
 
+    /// For each variable, how often it is in a constraint of which `counts` holds.
+    pub(crate) fn uses(&self, counts: impl Fn(&dyn Constraint) -> bool) -> Vec<u32> {
+        let mut uses = vec![0; self.domains.len()];
+        let constraints = self.stop.until_due(&self.constraints).filter(|it| counts(&***it));
+        constraints.flat_map(|it| it.scope()).for_each(|x| uses[x.index()] += 1);
+        uses
+    }
+
     /// Each variable at its least value. No domain may be empty.
     pub(crate) fn lowest(&self) -> Assignment {
         Assignment::new(self.domains.iter().map(|domain| domain.nth(0)).collect())

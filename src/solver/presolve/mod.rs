@@ -4,16 +4,20 @@
 mod cliques;
 mod costs;
 mod cycles;
+mod dominance;
 mod elimination;
+mod interchange;
 mod narrowing;
+mod parity;
 mod row;
 
 pub(crate) use costs::{Costs, Expansion};
 pub(crate) use narrowing::AnySpace;
+pub(crate) use parity::drop_pivots;
 use row::Row;
-pub(crate) use row::{Infeasible, gcd};
+pub(crate) use row::{Infeasible, gcd, reaches_every_multiple};
 
-use super::constraints::Linear;
+use super::constraints::{Clause, Linear};
 use super::engine::{Constraint, IntSet, Propagation, Relation, Space, Structure, Var};
 use super::model::Model;
 use super::tuning::Route;
@@ -22,6 +26,7 @@ use super::tuning::Route;
 pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
     let mut model = folded(model).ok_or(Infeasible)?;
     cliques::add_cliques(&mut model);
+    parity::add_reduced(&mut model)?;
     let rest = std::mem::take(&mut model.constraints);
     model.state_gaps();
     let stop = model.stop.clone();
@@ -37,6 +42,11 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
                 let is_wide = |term: &(i64, Var)| model.domains[term.1.index()].len() > 1_000;
                 if rest_count < model.tuning.many_constraints || terms.iter().any(is_wide) {
                     rows.extend(Row::new(&model, &terms, relation, total)?)
+                }
+            }
+            Structure::Maximum(xs, top) if model.domains[top.index()].len() > 1_000 => {
+                for &x in xs {
+                    rows.extend(Row::new(&model, &[(1, x), (-1, top)], Relation::AtMost, 0)?);
                 }
             }
             Structure::AllDifferent(xs) => implied.extend(permutation_sum(&model, xs)?),
@@ -57,6 +67,19 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
     }
     narrow_wide_domains(&mut model)?;
     Ok(model)
+}
+
+/// The presolved model with some of its solutions ruled out, but not all of the best, if any can be.
+/// It has the same variables.
+pub(crate) fn pruned(stated: &Model, presolved: &Model) -> Option<Model> {
+    let stated = folded(stated.clone())?;
+    let mut clauses = interchange::precedence(&stated);
+    if clauses.is_empty() {
+        clauses.extend(dominance::fixings(&stated).into_iter().map(|atom| vec![atom]));
+    }
+    let mut model = (!clauses.is_empty() && !stated.stop.is_due()).then(|| presolved.clone())?;
+    clauses.into_iter().for_each(|atoms| model.post(Clause::new(atoms)));
+    Some(model)
 }
 
 /// The model without the constraints that its domains can say, or `None` if one is then empty.

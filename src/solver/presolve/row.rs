@@ -87,3 +87,24 @@ impl Row {
 
 /// The model has no solution.
 pub(crate) struct Infeasible;
+
+/// Whether the last term can be each multiple of its factor that the others could leave over.
+pub(crate) fn reaches_every_multiple(
+    model: &Model,
+    terms: &[(i64, Var)],
+    total: i64,
+    last: (i64, Var),
+) -> Option<bool> {
+    let range = |&(factor, x): &(i64, Var)| {
+        let (min, max) = model.domain(x).bounds()?;
+        let [a, b] = [min, max].map(|end| i128::from(factor) * i128::from(end));
+        Some((a.min(b), a.max(b)))
+    };
+    let (least, most) =
+        terms.iter().try_fold((i128::from(total), i128::from(total)), |left, term| {
+            let (low, high) = range(term)?;
+            Some((left.0.checked_sub(high)?, left.1.checked_sub(low)?))
+        })?;
+    let ((low, high), step) = (range(&last)?, i128::from(last.0).abs());
+    Some(model.domain(last.1).ranges().len() == 1 && low - step < least && most < high + step)
+}

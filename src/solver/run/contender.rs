@@ -42,6 +42,8 @@ impl Strategy {
 pub(super) struct Problem {
     pub stated: Arc<Model>,
     pub model: Arc<Model>,
+    /// For the complete methods, if there is an objective: the same without some needless solutions.
+    pub pruned: Option<Model>,
     pub plan: Plan,
 }
 
@@ -76,10 +78,13 @@ impl Contender {
     /// `None` if the method does not suit the model. It then retires.
     pub fn built(
         &mut self,
-        Problem { stated, model, plan }: &Problem,
+        Problem { stated, model, pruned, plan }: &Problem,
     ) -> Option<&mut Box<dyn Method>> {
         if self.method.is_none() {
             self.weight = 0.0;
+            let is_complete =
+                !matches!(self.strategy, Strategy::Neighbourhood | Strategy::Proposals);
+            let model = pruned.as_ref().filter(|_| is_complete).unwrap_or(model);
             self.method = Some(match self.strategy {
                 Strategy::DepthFirst => depth_first_search(model, plan.clone()),
                 Strategy::ClauseLearning => Box::new(ClauseLearning::new(model, plan.clone())),

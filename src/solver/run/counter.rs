@@ -8,7 +8,7 @@ use super::context::Context;
 use super::pool::Pool;
 use crate::solver::count::{Component, components};
 use crate::solver::model::Model;
-use crate::solver::presolve::settled;
+use crate::solver::presolve::{drop_pivots, settled};
 use crate::solver::search::{Plan, Statistics};
 
 pub(super) struct Counter {
@@ -29,7 +29,8 @@ pub(super) struct Counter {
 
 impl Counter {
     /// `None` if there is plainly no solution.
-    pub fn new(model: Model, plan: Plan) -> Option<Counter> {
+    pub fn new(mut model: Model, plan: Plan) -> Option<Counter> {
+        drop_pivots(&mut model).ok()?;
         let model = settled(model)?;
         let (mut product, mut waiting) = components(&model);
         waiting.sort_by_key(|part| part.vars.len());

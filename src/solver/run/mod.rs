@@ -14,6 +14,7 @@ mod job;
 mod pool;
 mod portfolio;
 mod query;
+mod refuter;
 mod rival;
 mod shard;
 mod shortcuts;
@@ -23,5 +24,6 @@ mod walk;
 
 pub(crate) use incremental::Incremental;
 pub use query::{Ending, Query, Summary};
+pub(crate) use refuter::{Answer, Refuter};
 pub use solver::{Outcome, Solutions, Solver};
 pub use steps::{Event, Run};

@@ -13,6 +13,7 @@ use super::contender::{Contender, Problem, Strategy};
 use super::context::Context;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
+use crate::solver::presolve::pruned;
 use crate::solver::search::{Choice, Learning, Method, Optimiser, Statistics, Step, shares};
 use crate::solver::threads;
 use crate::solver::tuning::Route;
@@ -59,6 +60,8 @@ impl Portfolio {
         } else if !plan.options.start.is_empty() {
             strategies[..3].rotate_right(1);
         }
+        let may_prune = optimises && is_free && plan.seed.is_none();
+        let pruned = may_prune.then(|| pruned(&context.stated, &model)).flatten();
         let mut portfolio = Portfolio {
             contenders: Vec::new(),
             standing: Optimiser::new(&model),
@@ -66,7 +69,7 @@ impl Portfolio {
             turn: None,
             solution: Assignment::new(vec![0; model.domains.len()]),
             found: 0,
-            problem: Problem { stated: context.stated.clone(), model, plan: plan.clone() },
+            problem: Problem { stated: context.stated.clone(), model, pruned, plan: plan.clone() },
         };
         strategies.into_iter().filter(|it| it.1).for_each(|it| portfolio.enlist(it.0));
         portfolio

@@ -49,7 +49,7 @@ impl Query {
 pub enum Ending {
     /// Nothing is left to search.
     Complete,
-    /// It has as many solutions as were asked for.
+    /// It has as many solutions as were asked for, or one within the gap that was.
     Enough,
     /// It has been stopped, or has not been run to its end. There may be more, or better,
     /// solutions.
@@ -81,5 +81,11 @@ impl Summary {
     /// Whether the best value of the objective is proved to be the optimum.
     pub fn is_optimal(&self) -> bool {
         self.objective.is_some() && self.objective == self.bound
+    }
+
+    /// How far the bound is from the best value, as a share of that value's size, or of 1 if it is 0.
+    pub fn gap(&self) -> Option<f64> {
+        let best = self.objective?;
+        Some(best.abs_diff(self.bound?) as f64 / best.unsigned_abs().max(1) as f64)
     }
 }

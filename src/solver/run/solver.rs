@@ -16,7 +16,8 @@ use crate::solver::search::{Learning, Options, Order, Statistics};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// A solution. With an objective: the best that was found before the run was cut short.
+    /// A solution. With an objective: the best that was found before the run was cut short,
+    /// or came within [`Options::gap`].
     Satisfiable(Assignment),
     /// A solution that no other beats on the objective.
     Optimal(Assignment),

@@ -23,7 +23,7 @@ use crate::solver::search::{Goal, Options, Order, Plan, Shard, Statistics, decis
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// [`Run::solution`] is the next solution. With an objective, it is optimal.
+    /// [`Run::solution`] is the next solution. With an objective, it is optimal, or within [`Options::gap`] of that.
     Solution,
     /// [`Run::solution`] is better than any before it, though perhaps not optimal.
     Improved,
@@ -86,7 +86,8 @@ impl Run {
     pub(crate) fn new(mut model: Model, options: &Options, query: Query) -> Result<Run, Error> {
         let options = options.started();
         model.stop = options.stop.clone();
-        model.validate(options.assumptions.iter().map(|atom| atom.var()))?;
+        let assumed = options.assumptions.iter().map(|atom| atom.var());
+        model.validate(assumed.chain(options.start.iter().map(|it| it.0)))?;
         Ok(Run::at(State::Starting, Arc::new(model), options, query))
     }
 
@@ -239,6 +240,8 @@ impl Run {
     /// Passes on what the last round found, or else runs another.
     fn optimise(&mut self) -> Result<Event, Error> {
         let known = self.objective();
+        let is_near = self.query == Query::ONE
+            && self.summary().gap().is_some_and(|gap| gap <= self.options.gap);
         let State::Optimising(portfolio) = &mut self.state else { return Ok(Event::Paused) };
         let (standing, goal) = (&portfolio.standing, self.model.objective);
         if standing
@@ -263,6 +266,10 @@ impl Run {
         } else if goal.is_some() && self.least_cost.replace(standing.lower) != Some(standing.lower)
         {
             return Ok(Event::Bounded);
+        } else if is_near {
+            self.solution()?;
+            self.ending = Some(Ending::Enough);
+            return Ok(self.latest.clone().map_or(Event::Paused, |best| self.report(best)));
         } else if self.options.stop.is_due() {
             self.ending = Some(Ending::CutShort);
         } else {

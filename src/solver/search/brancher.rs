@@ -22,6 +22,8 @@ pub(crate) struct Brancher {
     /// How many open variables the solver's own rule compares.
     compared: usize,
     max_stepped: u64,
+    /// Until the first failure, a search for one solution takes an end of even the widest domain.
+    is_bold: bool,
 }
 
 impl Brancher {
@@ -39,6 +41,7 @@ impl Brancher {
                 tuning.max_compared
             },
             max_stepped: tuning.max_stepped,
+            is_bold: !plan.enumerates,
         };
         for phase in phases {
             brancher.add(phase.vars.clone(), phase.var_rule, phase.value_rule);
@@ -67,6 +70,7 @@ impl Brancher {
 
     #[inline]
     pub fn blame(&mut self, vars: &[u32]) {
+        self.is_bold = false;
         for &var in vars {
             self.weights.get_mut(var as usize).into_iter().for_each(|weight| *weight += 1.0);
         }
@@ -113,7 +117,11 @@ impl Brancher {
                     space,
                     best.1,
                     value_rule,
-                    self.max_stepped,
+                    if self.is_bold && matches!(value_rule, ValueRule::Min | ValueRule::Max) {
+                        u64::MAX
+                    } else {
+                        self.max_stepped
+                    },
                     &mut self.random,
                 ));
             }

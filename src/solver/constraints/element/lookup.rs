@@ -1,6 +1,8 @@
 //! `items[index] = result` for constant items. The items are grouped by value, and a value goes
 //! when its group has no index left.
 
+use smallvec::SmallVec;
+
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
     Atom, Cell, Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why,
@@ -12,7 +14,7 @@ const MAX_SPAN: usize = 256;
 struct EqualItems {
     value: i64,
     /// The first is the one that was last found to be left.
-    indices: Vec<i64>,
+    indices: SmallVec<[u32; 2]>,
 }
 
 struct Lookup {
@@ -35,7 +37,7 @@ pub(super) fn post(index: Var, items: &[i64], result: Var, setup: &mut Setup<'_>
     entries.sort_unstable();
     let group = |same: &[(i64, i64)]| EqualItems {
         value: same[0].0,
-        indices: same.iter().map(|entry| entry.1).collect(),
+        indices: same.iter().map(|entry| entry.1 as u32).collect(),
     };
     let groups: Vec<EqualItems> = entries.chunk_by(|a, b| a.0 == b.0).map(group).collect();
     let (Some(first), Some(last)) = (groups.first(), groups.last()) else {
@@ -65,10 +67,10 @@ impl EqualItems {
         if domains.is_true(absence) {
             domains.spend(self.indices.len());
             let mut indices = self.indices.iter();
-            indices.try_for_each(|&at| domains.remove(index, at, |why| why.add(absence)))?;
+            indices.try_for_each(|&at| domains.remove(index, at.into(), |why| why.add(absence)))?;
             return Ok(false);
         }
-        let found = self.indices.iter().position(|&at| domains.contains(index, at));
+        let found = self.indices.iter().position(|&at| domains.contains(index, at.into()));
         domains.spend(1 + found.unwrap_or(self.indices.len()));
         Ok(found.map(|found| self.indices.swap(0, found)).is_some())
     }
@@ -116,6 +118,8 @@ impl Propagator for Lookup {
             Some(_) => &groups[groups.partition_point(is_allowed)..],
             None => std::slice::from_ref(&groups[hint as usize]),
         };
-        why.all(ruled_out.iter().flat_map(|group| &group.indices).map(|&at| index.differs(at)));
+        why.all(
+            ruled_out.iter().flat_map(|group| &group.indices).map(|&at| index.differs(at.into())),
+        );
     }
 }

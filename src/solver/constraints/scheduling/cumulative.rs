@@ -93,6 +93,7 @@ impl Constraint for Cumulative {
                     sure: Vec::new(),
                     changes: Vec::new(),
                     profile: Vec::new(),
+                    is_learning: setup.is_learning(),
                 },
                 Wake::Bounds,
                 &self.scope(),
@@ -113,11 +114,12 @@ struct TimeTable {
     changes: Vec<(i64, i64)>,
     /// Stretches of time, in order, each with its load.
     profile: Vec<(i64, i64, i64)>,
+    is_learning: bool,
 }
 
 impl TimeTable {
     fn build_profile(&mut self, domains: &Domains) {
-        let TimeTable { resource, sure, changes, profile } = self;
+        let TimeTable { resource, sure, changes, profile, .. } = self;
         sure.clear();
         changes.clear();
         profile.clear();
@@ -154,24 +156,36 @@ impl TimeTable {
         }
         domains.set_max(used, most, |why| why.all([length.at_least(1), limit]))?;
         let (own_from, own_to) = self.sure[at];
-        let blocks = |&&(from, to, load): &&(i64, i64, i64)| {
+        let blocks = |&(from, to, load): &(i64, i64, i64)| {
             load + amount > most && !(own_from <= from && to <= own_to)
         };
         let cite = |why: &mut Why<'_>, stretch: (i64, i64), position| {
             resource.cite_load(why, stretch, most - amount + 1, Some(at));
             why.all([position, length.at_least(least), used.at_least(amount), limit]);
         };
-        for &(from, to, _) in self.profile.iter().filter(blocks) {
+        // Only the stretches that the task meets at its earliest or its latest matter.
+        let cost = if self.is_learning { 2 * resource.tasks.len() } else { 0 };
+        let first = self.profile.partition_point(|stretch| stretch.1 <= domains.min(start));
+        for stretch @ &(from, to, _) in &self.profile[first..] {
             let met = (domains.min(start) + least - 1).min(to - 1);
-            if from <= met {
+            domains.spend(1);
+            if from > met {
+                break;
+            } else if blocks(stretch) {
+                domains.spend(cost);
                 domains.set_min(start, to, |why| {
                     cite(why, (met, to), start.at_least(met + 1 - least))
                 })?;
             }
         }
-        for &(from, to, _) in self.profile.iter().rev().filter(blocks) {
+        let end = self.profile.partition_point(|stretch| stretch.0 < domains.max(start) + least);
+        for stretch @ &(from, to, _) in self.profile[..end].iter().rev() {
             let met = domains.max(start).max(from);
-            if met < to {
+            domains.spend(1);
+            if met >= to {
+                break;
+            } else if blocks(stretch) {
+                domains.spend(cost);
                 domains.set_max(start, from - least, |why| {
                     cite(why, (from, met + 1), start.at_most(met))
                 })?;
@@ -184,6 +198,7 @@ impl TimeTable {
 impl Propagator for TimeTable {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         self.build_profile(domains);
+        domains.spend(4 * self.changes.len());
         let resource = &self.resource;
         if let Some(&(from, to, load)) = self.profile.iter().max_by_key(|stretch| stretch.2) {
             let (middle, load) =
@@ -200,7 +215,7 @@ impl Propagator for TimeTable {
                 .chain([&resource.tasks[at].1])
                 .all(|&x| domains.is_fixed(x))
             {
-                domains.spend(4 + self.profile.len());
+                domains.spend(8);
                 self.push(domains, at)?;
             }
         }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::rewriting::uses;
 use crate::report::Stop;
 use crate::solver::engine::{Atom, Constraint, Reading, Structure, Var};
 use crate::solver::model::Model;
@@ -43,7 +42,7 @@ impl Network {
     pub fn new(model: &Model) -> Network {
         let is_open = |name: &usize| model.domains[*name].len() > 1;
         let names = Vec::from_iter((0..model.domains.len()).filter(is_open));
-        let uses = uses(model, |_| true);
+        let uses = model.uses(|_| true);
         let mut network = Network {
             is_private: names
                 .iter()

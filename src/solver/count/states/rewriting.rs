@@ -7,20 +7,13 @@ use crate::solver::engine::{
     Assignment, Constraint, Reader, Reading, Relation, Structure, Tie, Var,
 };
 use crate::solver::model::Model;
+use crate::solver::presolve::reaches_every_multiple;
 use crate::solver::tuning::Route;
-
-/// For each variable, how often it is in a constraint of which `counts` holds.
-pub(super) fn uses(model: &Model, counts: impl Fn(&dyn Constraint) -> bool) -> Vec<u32> {
-    let mut uses = vec![0; model.domains.len()];
-    let constraints = model.stop.until_due(&model.constraints).filter(|it| counts(&***it));
-    constraints.flat_map(|it| it.scope()).for_each(|x| uses[x.index()] += 1);
-    uses
-}
 
 /// `sum mod m` is an equation with a helper for the quotient. Without that helper, a state need
 /// keep only the remainder. The other variables keep their solutions.
 pub(super) fn drop_quotients(model: &mut Model) {
-    let uses = uses(model, |_| true);
+    let uses = model.uses(|_| true);
     for at in model.stop.until_due(0..model.constraints.len()) {
         let Structure::Linear(mut terms, Relation::Equal, total) =
             model.constraints[at].structure()
@@ -48,27 +41,6 @@ pub(super) fn drop_quotients(model: &mut Model) {
                 Arc::new(Congruence { terms, total, modulus: modulus.unsigned_abs() });
         }
     }
-}
-
-/// Whether the last term can be each multiple of its factor that the others could leave over.
-fn reaches_every_multiple(
-    model: &Model,
-    terms: &[(i64, Var)],
-    total: i64,
-    last: (i64, Var),
-) -> Option<bool> {
-    let range = |&(factor, x): &(i64, Var)| {
-        let (min, max) = model.domain(x).bounds()?;
-        let [a, b] = [min, max].map(|end| i128::from(factor) * i128::from(end));
-        Some((a.min(b), a.max(b)))
-    };
-    let (least, most) =
-        terms.iter().try_fold((i128::from(total), i128::from(total)), |left, term| {
-            let (low, high) = range(term)?;
-            Some((left.0.checked_sub(high)?, left.1.checked_sub(low)?))
-        })?;
-    let ((low, high), step) = (range(&last)?, i128::from(last.0).abs());
-    Some(model.domain(last.1).ranges().len() == 1 && low - step < least && most < high + step)
 }
 
 /// The terms come to the total, give or take a multiple of the modulus.
@@ -113,7 +85,7 @@ impl Constraint for Congruence {
 /// The model with binary digits in place of each wide variable that is only in sums, if it has one.
 /// A state then has two moves for each digit, where it had one for each value.
 pub(super) fn with_binary_digits(model: &Model) -> Option<Model> {
-    let elsewhere = uses(model, |it| !matches!(it.structure(), Structure::Linear(..)));
+    let elsewhere = model.uses(|it| !matches!(it.structure(), Structure::Linear(..)));
     let is_wide = |&var: &usize| {
         let domain = &model.domains[var];
         let is_plain = model.is_visible[var] && elsewhere[var] == 0 && domain.ranges().len() == 1;

@@ -100,7 +100,7 @@ impl Graph {
         self.tests[condition.index()].support.vars().map_or(usize::MAX, <[u32]>::len)
     }
 
-    fn require_if(&mut self, guard: Atom, condition: Condition) -> Result<(), TooWide> {
+    pub fn require_if(&mut self, guard: Atom, condition: Condition) -> Result<(), TooWide> {
         let is_root = guard == Atom::TRUE;
         if condition == Condition::TRUE || !self.lowered.required.insert((condition, guard)) {
             return Ok(());

@@ -3,6 +3,7 @@
 
 use super::evaluate::Evaluator;
 use super::graph::{Condition, Graph, Operation, Support};
+use super::sum::Term;
 use crate::solver::constraints::{Clause, Table};
 use crate::solver::engine::{Assignment, IntSet, Var};
 
@@ -70,7 +71,12 @@ impl Graph {
         // Values that lie far apart are better served by bounds, if the operation has good ones.
         let is_scattered = high - low > self.model.tuning.max_table_rows.into()
             && !matches!(operation, Operation::Element(..));
-        support.vars().filter(|vars| vars.len() <= 2 && !is_scattered)?;
+        // A long list of constants has a propagator of its own, which takes far less memory.
+        let is_lookup = matches!(operation, Operation::Element(index, items)
+            if items.len() > self.model.tuning.max_listed_items
+                && matches!(index.terms[..], [(Term::Var(_), _)])
+                && items.iter().all(|item| item.terms.is_empty()));
+        support.vars().filter(|vars| vars.len() <= 2 && !is_scattered && !is_lookup)?;
         let (mut vars, rows) =
             self.rows(&support, |evaluator| i64::try_from(evaluator.operation(index)).ok())?;
         let rows = rows

@@ -13,6 +13,8 @@ pub(super) struct Chooser {
     pub targets: Vec<i64>,
     /// The best solution so far, whose values are tried before the saved ones.
     pub guide: Vec<i64>,
+    /// Whether it goes straight to the target even in a wide domain, as it does until a conflict.
+    pub is_bold: bool,
     cost: Option<Var>,
     max_stepped: u64,
 }
@@ -37,6 +39,7 @@ impl Chooser {
             activity: Activity::new(order, is_wide, plan.tuning.max_active_atoms),
             targets,
             guide: Vec::new(),
+            is_bold: !plan.enumerates,
             cost: model.objective.map(|objective| objective.cost),
             max_stepped,
         }
@@ -59,12 +62,13 @@ impl Chooser {
     pub fn toward(&self, engine: &Engine, x: Var, target: i64) -> Atom {
         let domains = &engine.domains;
         let (min, max) = (domains.min(x), domains.max(x));
-        if domains.size(x) > self.max_stepped {
+        let is_wide = domains.size(x) > self.max_stepped;
+        if is_wide && !self.is_bold {
             let lower_half = x.at_most(middle(engine, x));
             if target <= middle(engine, x) { lower_half } else { !lower_half }
         } else if target <= min {
             x.at_most(min)
-        } else if target < max && domains.contains(x, target) {
+        } else if target < max && !is_wide && domains.contains(x, target) {
             x.equals(target)
         } else {
             x.at_least(target.min(max))

@@ -134,7 +134,7 @@ impl ClauseLearning {
     /// Tries these values first, and perhaps follows the model's advice.
     pub fn prefer(&mut self, values: &[i64], takes_advice: bool) {
         values.clone_into(&mut self.chooser.guide);
-        self.takes_advice = takes_advice;
+        (self.takes_advice, self.chooser.is_bold) = (takes_advice, true);
     }
 
     pub fn bounds(&self, x: Var) -> (i64, i64) {
@@ -206,7 +206,7 @@ impl ClauseLearning {
     }
 
     fn resolve_conflict(&mut self) {
-        self.statistics.failures += 1;
+        (self.statistics.failures, self.chooser.is_bold) = (self.statistics.failures + 1, false);
         self.stated.blame(self.engine.culprits());
         if self.engine.analyse(self.floor, &mut self.nogood) <= self.floor {
             return self.next_branch(self.floor);
