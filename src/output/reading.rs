@@ -8,7 +8,7 @@ use crate::solver::engine::Var;
 
 impl Program {
     /// The values in an object like [`json`](Self::json)'s, for [`Options::start`](crate::Options::start).
-    /// Variables may be left out, or `null`. Of several objects, the last that is no summary is read.
+    /// Variables may be left out, or `null`. Of the lines that `--json` prints, the last solution is read.
     ///
     /// ```
     /// use cpsolve::{Loader, Options, Solver};
@@ -22,13 +22,15 @@ impl Program {
     /// ```
     pub fn read_json(&self, text: &str) -> Result<Vec<(Var, i64)>, Error> {
         let mut last = None;
+        let is_taken = self.outputs.iter().any(|output| **output.0 == *"solution");
         for value in Deserializer::from_str(text).into_iter::<Value>() {
-            let value = value.map_err(|cause| {
+            let mut value = value.map_err(|cause| {
                 Error::Invalid(format!("it is not the JSON that --json prints: {cause}"))
             })?;
-            if !value.get("stats").is_some_and(|stats| {
-                stats.get("seconds").is_some() && value["complete"].is_boolean()
-            }) {
+            let inner = &value["solution"];
+            if inner.is_object() && (!is_taken || inner.get("solution").is_some()) {
+                last = Some(value["solution"].take());
+            } else if !(value["stats"]["seconds"].is_number() && value["complete"].is_boolean()) {
                 last = Some(value);
             }
         }

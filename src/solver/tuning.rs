@@ -14,14 +14,14 @@ macro_rules! thresholds {
             $($(#[$doc])* pub $name: $type,)*
             /// A bit for each route that has been taken.
             #[cfg(test)]
-            taken: std::sync::atomic::AtomicU64,
+            taken: std::sync::Mutex<u128>,
         }
 
         pub(crate) static USUAL: Tuning = Tuning::usual();
 
         impl Tuning {
             pub const fn usual() -> Tuning {
-                Tuning { $($name: $usual,)* #[cfg(test)] taken: std::sync::atomic::AtomicU64::new(0) }
+                Tuning { $($name: $usual,)* #[cfg(test)] taken: std::sync::Mutex::new(0) }
             }
 
             #[cfg(test)]
@@ -94,6 +94,9 @@ thresholds! {
     /// How far the minimisation of a clause follows reasons back.
     minimisation_depth: usize = 20, 0..=20;
 
+    /// Propagation that takes more work is checked for bounds that creep round a cycle.
+    creeping_work: u64 = 10_000, 20..=300;
+
     // Branching.
 
     /// A domain with more values is halved rather than stepped through.
@@ -148,6 +151,10 @@ thresholds! {
     /// The same with an objective, and the work before a relaxation joins without one.
     optimising_head_start: u64 = 200_000, 50..=3_000;
     relaxation_start: u64 = 50_000_000, 50..=5_000;
+    /// The work for which a relaxation has a large share, whatever its bound.
+    first_solve: u64 = 10_000_000, 0..=100_000;
+    /// The most work that a first descent has to itself.
+    descent_work: u64 = 1_000_000_000, 0..=3_000;
     /// About the work of building a method, for each constraint.
     building_work: u64 = 200, 0..=1;
     /// The bytes that one branch may take before its method makes way for the others.
@@ -261,10 +268,16 @@ pub(crate) enum Route {
     Subtours,
     Cliques,
     Roundings,
+    /// A capacity was tied to the flag that opens it.
+    Switches,
+    /// It searched under a guess at the optimum.
+    Aspiration,
     CoresWin,
     /// The terms of a core became one sum.
     CoreSum,
     Probing,
+    /// A cycle of creeping bounds was a conflict.
+    Creeping,
     Restart,
     ClauseDeletion,
     LearningRetires,
@@ -311,12 +324,14 @@ impl Tuning {
     #[inline(always)]
     pub fn take(&self, _route: Route) {
         #[cfg(test)]
-        self.taken.fetch_or(1 << _route as u32, std::sync::atomic::Ordering::Relaxed);
+        {
+            *self.taken.lock().unwrap() |= 1 << _route as u32;
+        }
     }
 
     #[cfg(test)]
     pub fn has_taken(&self, route: Route) -> bool {
-        self.taken.load(std::sync::atomic::Ordering::Relaxed) >> route as u32 & 1 == 1
+        *self.taken.lock().unwrap() >> route as u32 & 1 == 1
     }
 }
 

@@ -6,6 +6,7 @@ mod counts;
 mod grids;
 mod linear;
 mod models;
+mod optima;
 mod samples;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,12 +15,20 @@ use dashu_int::UBig;
 
 use crate::solver::tuning::{Route, Tuning};
 use crate::tools::{Census, candidates};
-use crate::{Event, Learning, Model, Options, Order, Query, Shard, Solver, Var};
+use crate::{
+    Error, Event, Learning, Loader, Model, Options, Order, Program, Query, Shard, Solver, Var,
+};
 
 /// One seed in seven has the usual tuning.
 fn tuning(seed: u64) -> &'static Tuning {
     let is_usual = fastrand::Rng::with_seed(!seed).u8(..7) == 0;
     if is_usual { Box::leak(Box::new(Tuning::usual())) } else { Tuning::shrunk(seed) }
+}
+
+fn load(text: &str, seed: u64) -> Result<Program, Error> {
+    let mut loader = Loader::new();
+    loader.tuning = Some(tuning(seed));
+    loader.load_text(text)
 }
 
 /// What the models of one test came to.

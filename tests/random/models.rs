@@ -5,15 +5,9 @@ use fastrand::Rng;
 use super::samples::language::{Generator, VISIBLE};
 use super::samples::rings::Ring;
 use super::samples::seeds;
-use super::{Tally, compare, projected, tuning};
+use super::{Tally, compare, load, projected};
+use crate::Var;
 use crate::solver::tuning::Route;
-use crate::{Error, Loader, Program, Var};
-
-fn load(text: &str, seed: u64) -> Result<Program, Error> {
-    let mut loader = Loader::new();
-    loader.tuning = Some(tuning(seed));
-    loader.load_text(text)
-}
 
 #[test]
 fn the_language_agrees_with_direct_evaluation() {

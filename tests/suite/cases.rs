@@ -78,7 +78,10 @@ fn check(folder: &str, model: &str, case: &str, learning: &str) {
 
 fn check_all(learning: &str) {
     let mut checked = 0;
-    for folder in ["tests/cases/core", "tests/cases/language", "tests/cases/faults"] {
+    // Plain search, and learning alone, would never finish the proofs.
+    let folders =
+        ["core", "language", "faults", "proofs"].map(|name| format!("tests/cases/{name}"));
+    for folder in &folders[..if learning == "auto" { 4 } else { 3 }] {
         for path in std::fs::read_dir(folder)
             .unwrap()
             .map(|entry| entry.unwrap().path())

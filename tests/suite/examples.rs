@@ -83,7 +83,15 @@ fn optima() {
         .map(|subset| total(subset, worth))
         .max()
         .unwrap();
-    for (command, optimum) in OPTIMA.into_iter().chain([("knapsack", knapsack)]) {
+    let worked_out = [
+        ("knapsack", knapsack),
+        ("tour data/stops.csv", shortest_tour(&rows("stops.csv"))),
+        ("set_cover data/villages.csv", cheapest_cover(&rows("villages.csv"))),
+        // The parcels weigh 498 in all, and no two of the last case's fit in one crate.
+        ("bin_packing", 5),
+        ("bin_packing -Dweight=[51,52,53,54]", 4),
+    ];
+    for (command, optimum) in OPTIMA.into_iter().chain(worked_out) {
         let summary = example(&format!("{command} --json")).json().1;
         assert_eq!(
             (&summary["status"], &summary["objective"]),
@@ -91,6 +99,39 @@ fn optima() {
             "{command}"
         );
     }
+}
+
+/// The numbers in each row of a table, after its name.
+fn rows(file: &str) -> Vec<Vec<i64>> {
+    let text = std::fs::read_to_string(format!("examples/data/{file}")).unwrap();
+    let row = |line: &str| line.split(',').skip(1).map(|cell| cell.parse().unwrap()).collect();
+    text.lines().skip(1).map(row).collect()
+}
+
+/// By Held and Karp's table of the shortest way through each set of stops to each last one.
+fn shortest_tour(stops: &[Vec<i64>]) -> i64 {
+    let way =
+        |a: usize, b: usize| (0..2).map(|at| (stops[a][at] - stops[b][at]).abs()).sum::<i64>();
+    let (count, far) = (stops.len(), 1 << 40);
+    let mut best = vec![vec![far; count]; 1 << count];
+    best[0][0] = 0;
+    for set in 1..1 << count {
+        for last in (0..count).filter(|last| set >> last & 1 == 1) {
+            let before = (0..count).map(|at| best[set ^ 1 << last][at] + way(at, last));
+            best[set][last] = before.min().unwrap();
+        }
+    }
+    best[(1 << count) - 1][0]
+}
+
+fn cheapest_cover(villages: &[Vec<i64>]) -> i64 {
+    let near = |a: &[i64], b: &[i64]| (a[0] - b[0]).pow(2) + (a[1] - b[1]).pow(2) <= 144;
+    let cost = |set: u32| {
+        let built = || (0..).zip(villages).filter(|it| set >> it.0 & 1 == 1).map(|it| it.1);
+        let covers = villages.iter().all(|a| built().any(|b| near(a, b)));
+        covers.then(|| built().map(|it| it[2]).sum())
+    };
+    (0..1 << villages.len()).filter_map(cost).min().unwrap()
 }
 
 #[test]

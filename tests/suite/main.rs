@@ -16,6 +16,7 @@ mod flatzinc;
 mod layers;
 mod limits;
 mod messages;
+mod optimising;
 mod parallel;
 mod pictures;
 mod released;

@@ -10,17 +10,18 @@ use super::var::{Atom, Comparison, Var};
 use super::why::{Deferred, Why};
 
 impl Engine {
-    /// Appends the atoms that made `goal` true for `cause`, at the log entry `position`.
+    /// Appends the atoms that made `goal` true for `cause`, at the log entry `position`. Returns
+    /// the place of one that the goal moves [in step](Why::in_step) with.
     pub(super) fn explain(
         &mut self,
         cause: Cause,
         goal: Atom,
         position: u32,
         atoms: &mut Vec<Atom>,
-    ) {
+    ) -> Option<usize> {
         let (store, log) = (&self.domains.store, &self.domains.log);
         let literals = &self.clauses.literals;
-        let before = atoms.len();
+        let (before, mut in_step) = (atoms.len(), None);
         match cause {
             Cause::Decision => {}
             Cause::Listed { start, end } => {
@@ -46,7 +47,7 @@ impl Engine {
             }
             Cause::Later { propagator, .. } | Cause::Scope { propagator } => {
                 let slot = self.slots[propagator as usize].as_mut().expect("it ran");
-                let mut why = Why { store, log, position, atoms, deferred: None };
+                let mut why = Why { store, log, position, atoms, deferred: None, in_step: None };
                 match cause {
                     Cause::Later { hint, .. } => slot.propagator.explain(hint, goal, &mut why),
                     _ => why.deferred = Some(Deferred::Scope),
@@ -55,11 +56,13 @@ impl Engine {
                     slot.scope().into_iter().for_each(|x| why.domain(x));
                 }
                 why.add(slot.guard);
+                in_step = why.in_step;
                 self.domains.work +=
                     if slot.is_tracking { 0 } else { 2 * slot.watched.len() as u64 };
             }
         }
         self.domains.work += 4 + 4 * (atoms.len() - before) as u64;
+        in_step
     }
 
     /// Appends the reason for the part `needed` of the entry at `position`.
@@ -81,7 +84,7 @@ impl Engine {
     }
 
     #[inline]
-    fn locate(&self, atom: Atom) -> (Atom, u32) {
+    pub(super) fn locate(&self, atom: Atom) -> (Atom, u32) {
         let (store, log) = (&self.domains.store, &self.domains.log);
         let atom = log.canonical(store, atom);
         let position = log.position(store, atom);

@@ -306,7 +306,7 @@ impl Domains {
             return Cause::Listed { start, end: start };
         }
         let (store, log, atoms) = (&self.store, &self.log, &mut self.reasons);
-        let mut why = Why { store, log, position: u32::MAX, atoms, deferred: None };
+        let mut why = Why { store, log, position: u32::MAX, atoms, deferred: None, in_step: None };
         give(&mut why);
         match why.deferred {
             Some(Deferred::Scope) => Cause::Scope { propagator },

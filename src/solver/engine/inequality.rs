@@ -3,8 +3,6 @@
 
 use super::domains::{Conflict, Domains};
 use super::log::Cause;
-use super::propagation::{Culprit, Engine};
-use super::space::Space;
 use super::var::{Atom, Comparison, Var};
 
 /// A number that a solution determines.
@@ -108,14 +106,15 @@ impl Inequalities {
             atoms.push(atom);
         }
     }
-}
 
-impl Engine {
-    /// Prunes by `terms <= total`, which must hold in every solution that is still wanted, in the
-    /// learning mode. No part of the sum may come near the limits of 128 bits.
-    pub fn impose(&mut self, terms: &[(i128, Quantity)], total: i128) -> Result<(), Conflict> {
-        let (level, Engine { domains, inequalities: all, .. }) = (self.level(), &mut *self);
-        let (starts, mut slack) = ([all.premises.len(), all.deductions.len()], total);
+    pub fn impose(
+        &mut self,
+        domains: &mut Domains,
+        level: usize,
+        terms: &[(i128, Quantity)],
+        total: i128,
+    ) -> Result<(), Conflict> {
+        let (starts, mut slack) = ([self.premises.len(), self.deductions.len()], total);
         domains.work += 4 * terms.len() as u64;
         let rate = |a: i128, quantity| if let Quantity::Value(_) = quantity { a.abs() } else { 0 };
         for &(a, quantity) in terms {
@@ -128,10 +127,10 @@ impl Engine {
                 _ => i128::from(atom.value) - i128::from(domains.log.root_bound(atom.side)),
             };
             let premise = Weighted { atom, worth: a.abs() * steps, rate: rate(a, quantity) };
-            all.premises.extend((steps > 0).then_some(premise));
+            self.premises.extend((steps > 0).then_some(premise));
         }
         if slack < 0 {
-            all.deductions.push(Weighted { atom: Atom::FALSE, worth: -slack - 1, rate: 0 });
+            self.deductions.push(Weighted { atom: Atom::FALSE, worth: -slack - 1, rate: 0 });
         }
         for &(a, quantity) in terms.iter().filter(|_| slack >= 0) {
             let [min, max] = quantity.bounds(domains).map(i128::from);
@@ -142,19 +141,18 @@ impl Engine {
                     false => quantity.at_most((min + room) as i64),
                 };
                 let worth = a.abs() * (room + 1) - slack - 1;
-                all.deductions.push(Weighted { atom, worth, rate: rate(a, quantity) });
+                self.deductions.push(Weighted { atom, worth, rate: rate(a, quantity) });
             }
         }
-        let result = (starts[1]..all.deductions.len()).try_for_each(|at| {
-            domains.apply(all.deductions[at].atom, Cause::Inequality(at as u32))
+        let result = (starts[1]..self.deductions.len()).try_for_each(|at| {
+            domains.apply(self.deductions[at].atom, Cause::Inequality(at as u32))
         });
-        if level > 0 && all.deductions.len() > starts[1] {
-            all.stack.push(Inequality { level, starts, is_sorted: false });
+        if level > 0 && self.deductions.len() > starts[1] {
+            self.stack.push(Inequality { level, starts, is_sorted: false });
         } else {
-            all.premises.truncate(starts[0]);
-            all.deductions.truncate(starts[1]);
+            self.premises.truncate(starts[0]);
+            self.deductions.truncate(starts[1]);
         }
-        self.culprit = Culprit::Pair([0; 2]);
         result
     }
 }

@@ -12,6 +12,7 @@ pub mod bits;
 mod changes;
 mod clauses;
 mod constraint;
+mod creeping;
 mod differences;
 mod domains;
 mod fence;

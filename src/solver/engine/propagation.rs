@@ -4,7 +4,7 @@ use super::agenda::{Agenda, change};
 use super::clauses::Clauses;
 use super::differences::Differences;
 use super::domains::{Conflict, Domains};
-use super::inequality::Inequalities;
+use super::inequality::{Inequalities, Quantity};
 use super::log::Cause;
 use super::nogood::{Analysis, Nogood};
 use super::pacing::Pacing;
@@ -228,6 +228,14 @@ impl Engine {
             }
         }
         store.holes_reported = store.hole_trail.len();
+    }
+
+    /// Prunes by `terms <= total`, which must hold in every solution that is still wanted, in the
+    /// learning mode. No part of the sum may come near the limits of 128 bits.
+    pub fn impose(&mut self, terms: &[(i128, Quantity)], total: i128) -> Result<(), Conflict> {
+        let level = self.level();
+        self.culprit = Culprit::Pair([0; 2]);
+        self.inequalities.impose(&mut self.domains, level, terms, total)
     }
 }
 

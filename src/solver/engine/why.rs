@@ -27,6 +27,8 @@ pub struct Why<'a> {
     pub(super) position: u32,
     pub(super) atoms: &'a mut Vec<Atom>,
     pub(super) deferred: Option<Deferred>,
+    /// The place in `atoms` of a bound that the goal moves in step with.
+    pub(super) in_step: Option<usize>,
 }
 
 impl Why<'_> {
@@ -34,6 +36,15 @@ impl Why<'_> {
     #[inline]
     pub fn add(&mut self, atom: Atom) {
         self.atoms.push(atom);
+    }
+
+    /// In [`explain`](crate::Propagator::explain): cites a bound that the goal moves in step with.
+    /// With the other atoms, this bound made tighter or looser by any amount must force the goal
+    /// made so by as much. A cycle of such reasons then fails at once, where its bounds would creep.
+    #[inline]
+    pub fn in_step(&mut self, bound: Atom) {
+        self.in_step = Some(self.atoms.len());
+        self.add(bound);
     }
 
     /// Cites several atoms.

@@ -6,6 +6,7 @@ mod costs;
 mod cycles;
 mod dominance;
 mod elimination;
+mod energy;
 mod interchange;
 mod narrowing;
 mod parity;
@@ -26,6 +27,7 @@ use super::tuning::Route;
 pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
     let mut model = folded(model).ok_or(Infeasible)?;
     cliques::add_cliques(&mut model);
+    energy::bound_makespan(&mut model);
     parity::add_reduced(&mut model)?;
     let rest = std::mem::take(&mut model.constraints);
     model.state_gaps();

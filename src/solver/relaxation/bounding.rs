@@ -236,15 +236,20 @@ impl Relaxation {
     /// Cuts are made at the root while they raise the bound. Elsewhere, looking for rows gets a
     /// share of the work.
     fn separate(&mut self, is_root: bool) -> bool {
+        let cutoff = self.cutoff();
         let (programme, separation) = (&mut self.programme, &mut self.separation);
         if !is_root {
             let is_due = 4 * separation.steps < self.charged || Branching::is_whole(programme);
             return is_due && separation.round(programme, false);
         }
+        // Cuts pay while two rounds close a good part of the gap, or of what is known of it.
         let objective = programme.simplex.objective();
+        let gap =
+            (cutoff - objective).min(0.3 * (objective + self.origin / programme.unit).abs() + 1.0);
         let pays = match self.progress[..] {
-            [first, .., earlier, _, _, _] => {
-                objective - earlier > 0.02 * (objective - first) + 1e-3
+            [.., earlier, _] => {
+                let is_cheap = separation.steps < 4e6 as usize;
+                objective - earlier > if is_cheap { 0.004 } else { 0.04 } * gap
             }
             _ => true,
         };
@@ -265,7 +270,7 @@ impl Relaxation {
 
     /// Lets it make cuts again when the search is next at the root, if they have been cheap.
     pub fn renew(&mut self) {
-        if 5 * self.separation.steps < self.charged {
+        if 10 * self.separation.steps < self.charged {
             self.progress.clear();
         }
     }

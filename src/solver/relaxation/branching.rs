@@ -1,11 +1,10 @@
 //! Chooses a column with a fractional value to branch on: by reliability branching (Achterberg, Koch
 //! and Martin, 2005) to prove, and by rounding the surest to dive for a solution.
 
-use super::cuts::is_fractional;
 use super::programme::Programme;
+use super::row::is_fractional;
 use crate::solver::engine::Atom;
-use crate::solver::tuning::Route;
-use crate::solver::tuning::Tuning;
+use crate::solver::tuning::{Route, Tuning};
 
 /// A pseudo-cost is trusted after this many observations.
 const RELIABLE: f64 = 4.0;
@@ -112,22 +111,36 @@ impl Branching {
         let gap = cutoff - programme.simplex.objective();
         let score =
             |gains: [f64; 2]| gains.iter().map(|gain| gain.clamp(1e-4, 1e30)).product::<f64>();
+        let candidates = Branching::candidates(programme);
+        let mean =
+            candidates.iter().map(|it| programme.weights[it.0].abs() as f64 + 1e-9).sum::<f64>()
+                / candidates.len() as f64;
         let estimated = |(column, value): (usize, f64)| {
-            (column, value, [false, true].map(|is_up| self.estimate(push(column, value, is_up))))
+            // Until more is known, a column that costs much is taken to matter much.
+            let is_new = self.costs[column].iter().any(|cost| cost.count == 0.0);
+            let scale =
+                if is_new { (programme.weights[column].abs() as f64 / mean).max(1.0) } else { 1.0 };
+            (
+                column,
+                value,
+                [false, true].map(|is_up| scale * self.estimate(push(column, value, is_up))),
+            )
         };
-        let mut options =
-            Vec::from_iter(Branching::candidates(programme).into_iter().map(estimated));
+        let mut options = Vec::from_iter(candidates.into_iter().map(estimated));
         options.sort_by(|a, b| score(b.2).total_cmp(&score(a.2)));
         let (mut best, mut misses) = ((0.0, options.first()?.0, true), 0);
         for (column, value, mut gains) in options {
             let is_known = self.costs[column].iter().all(|cost| cost.count >= RELIABLE);
-            if !is_known && 2 * self.probing < programme.simplex.steps() + self.tuning.turn as usize
+            if !is_known
+                && 2.0 as usize * self.probing
+                    < programme.simplex.steps() + self.tuning.turn as usize
             {
                 self.tuning.take(Route::StrongBranching);
                 let ([low, high], before) = (programme.bounds[column], programme.simplex.steps());
                 let branches = [[low as f64, value.floor()], [value.ceil(), high as f64]];
-                gains =
-                    branches.map(|bounds| programme.simplex.probe(column, bounds, PIVOTS, cutoff));
+                gains = branches.map(|bounds| {
+                    programme.simplex.probe(column, bounds, PIVOTS as f64 as usize, cutoff)
+                });
                 self.probing += programme.simplex.steps() - before;
                 (0..2).for_each(|side| self.observe(push(column, value, side == 1), gains[side]));
                 // A branch that fails at once gives its opposite for free.

@@ -65,6 +65,11 @@ impl Form {
     }
 }
 
+/// Whether a value is far enough from a whole number to tell.
+pub(super) fn is_fractional(value: f64) -> bool {
+    (value - value.round()).abs() > 1e-5 + 1e-12 * value.abs()
+}
+
 fn sum(terms: &[Term], values: &[f64]) -> f64 {
     terms.iter().map(|&(at, a)| a as f64 * values[at as usize]).sum()
 }

@@ -1,9 +1,9 @@
 //! Which rows the simplex has. It starts with the equations, takes other rows and cuts once its point
 //! breaks them, and gives up those that have long been slack.
 
-use super::cuts::{Conflicts, Network, Rounding, is_fractional};
+use super::cuts::{Conflicts, Network, Rounding};
 use super::programme::Programme;
-use super::row::Row;
+use super::row::{Row, is_fractional};
 use crate::solver::tuning::{Route, Tuning};
 
 pub(super) struct Separation {
@@ -19,17 +19,26 @@ pub(super) struct Separation {
 
 impl Separation {
     pub fn new(
-        rows: Vec<Row>,
+        mut rows: Vec<Row>,
         networks: Vec<Network>,
         programme: &mut Programme,
         tuning: &'static Tuning,
     ) -> Separation {
         let conflicts = Conflicts::new(&rows, &programme.root);
+        let mut steps = 0;
+        for row in &mut rows {
+            if steps < 10 * tuning.max_relaxed
+                && let Some(stronger) = conflicts.switched(row, &programme.root, &mut steps)
+            {
+                tuning.take(Route::Switches);
+                *row = stronger;
+            }
+        }
         let (equations, waiting): (Vec<_>, _) =
             rows.into_iter().partition(|row| row.bounds[0] == row.bounds[1]);
         let idle = vec![0; equations.len()];
         equations.into_iter().for_each(|row| programme.add(row));
-        Separation { waiting, idle, networks, conflicts, steps: 0, tuning }
+        Separation { waiting, idle, networks, conflicts, steps, tuning }
     }
 
     pub fn waiting(&self) -> usize {
@@ -102,10 +111,14 @@ impl Separation {
     fn roundings(&mut self, programme: &mut Programme, values: &[f64]) -> Vec<Row> {
         let Programme { rows, root, simplex, open, .. } = programme;
         let mut rounding = Rounding { rows, bounds: root, values, steps: 0 };
-        let budget = 20 * self.tuning.max_relaxed;
+        let size: usize = rows.iter().map(|row| row.terms.len()).sum();
+        let budget = (300.0 as usize * size).min(10 * self.tuning.max_relaxed);
         let mut cuts = Vec::new();
-        for row in (0..rows.len()).filter(|&row| !simplex.is_slack(row) && rows[row].is_lasting) {
-            cuts.extend((rounding.steps < budget).then(|| rounding.of_row(row)).flatten());
+        let is_tight = |row: &Row| row.is_lasting && row.violation(values) > -1e-6;
+        let tight = Vec::from_iter((0..rows.len()).filter(|&row| is_tight(&rows[row])));
+        let links = rounding.links(&tight);
+        for &row in &tight {
+            cuts.extend((rounding.steps < budget).then(|| rounding.of_row(row, &links)).flatten());
         }
         let value = |(place, &at): (usize, &u32)| Some((place, *values.get(at as usize)?));
         let mut loose = Vec::from_iter(simplex.basis().iter().enumerate().filter_map(value));

@@ -88,13 +88,16 @@ impl Encoding<'_> {
                 }
                 _ => self.at_most_if(&condition, sum, total),
             }
-        } else if let (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], Atom::TRUE) = (&terms[..], atom)
+        } else if let [(a @ (1 | -1), x), (b, y)] = terms[..]
             && [x, y].iter().all(|&x| self.is_encoded(x) && self.may_encode(x))
         {
             for value in self.domains.values(y) {
-                let clash = value.checked_add(total).map_or(Atom::FALSE, |value| x.equals(value));
+                let rest = i128::from(total) - i128::from(b) * i128::from(value);
+                let clash =
+                    i64::try_from(i128::from(a) * rest).map_or(Atom::FALSE, |it| x.equals(it));
                 let both = self.truth(y.equals(value)).plus(1, &self.truth(clash));
-                self.at_most(both, 1);
+                let all = both.plus(1, &self.truth(atom));
+                self.at_most(all, 2);
             }
         }
     }
@@ -127,7 +130,7 @@ impl Encoding<'_> {
         self.equal(difference, 0);
     }
 
-    /// Unless it is a function, each of its rows gets a column, and exactly one of those is 1.
+    /// Unless it is a function or forbids little, each of its rows gets a column, and one of those is 1.
     fn table(&mut self, xs: &[Var], rows: &[Vec<i64>]) {
         if let &[x, result] = xs
             && let Some(pairs) = function(rows).filter(|_| self.may_encode(x))
@@ -138,7 +141,13 @@ impl Encoding<'_> {
             xs.iter().zip(*row).all(|(&x, &value)| self.domains.contains(x, value))
         };
         let rows = Vec::from_iter(rows.iter().filter(is_possible));
-        if rows.len() as u64 > 2 * self.model.tuning.max_encoded {
+        let count = xs.iter().map(|&x| self.domains.size(x)).fold(1, u64::saturating_mul);
+        if count <= 2 * rows.len() as u64
+            && count <= 8 * self.model.tuning.max_encoded
+            && self.encode_all(xs)
+        {
+            return self.forbid_others(xs, &rows);
+        } else if rows.len() as u64 > 2 * self.model.tuning.max_encoded {
             return;
         }
         let picks = Vec::from_iter(rows.iter().map(|_| self.column(None)));
@@ -160,6 +169,25 @@ impl Encoding<'_> {
             } else {
                 let difference = column(self.sum([(1, x)]), &|it| it);
                 self.equal(difference, 0);
+            }
+        }
+    }
+
+    /// A clause for each combination of values that is not among some sorted rows.
+    fn forbid_others(&mut self, xs: &[Var], rows: &[&Vec<i64>]) {
+        let values = Vec::from_iter(xs.iter().map(|&x| self.values(x)));
+        for mut number in 0..values.iter().map(Vec::len).product() {
+            let digit = |values: &Vec<i64>| {
+                let value = values[number % values.len()];
+                number /= values.len();
+                value
+            };
+            let row = Vec::from_iter(values.iter().map(digit));
+            if rows.binary_search(&&row).is_err() {
+                let add =
+                    |sum: Form, (x, value): (&Var, i64)| sum.plus(1, &self.truth(x.equals(value)));
+                let sum = xs.iter().zip(row).fold(Form::default(), add);
+                self.at_most(sum, xs.len() as i64 - 1);
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::solver::model::Model;
 use crate::solver::search::{
     ClauseLearning, CoreGuided, LocalSearch, Method, Neighbourhood, Optimiser, Plan, Proposals,
-    RapidRestarts, Step, depth_first_search,
+    RapidRestarts, Statistics, Step, depth_first_search,
 };
 use crate::solver::tuning::{Route, Tuning};
 
@@ -60,6 +60,8 @@ pub(super) struct Contender {
     pub allowance: u64,
     /// While optimising: all its allowances so far. If it overruns one, the next pay for that.
     budget: u64,
+    /// Of a method that has been dropped.
+    earlier: Statistics,
 }
 
 impl Contender {
@@ -72,6 +74,7 @@ impl Contender {
             found: 0,
             allowance: 0,
             budget: 0,
+            earlier: Statistics::default(),
         }
     }
 
@@ -112,11 +115,21 @@ impl Contender {
         while method.work() < self.budget && !self.optimiser.is_settled() && !is_late() {
             let before = method.work();
             let step = self.optimiser.step(method, self.budget.min(before + tuning.turn));
-            if step == Step::Paused && (method.bytes() > tuning.room || method.work() == before) {
+            if step == Step::Paused
+                && (method.bytes() > tuning.room && self.strategy != Strategy::DepthFirst
+                    || method.work() == before)
+            {
                 break;
             }
         }
         self.reweigh(tuning);
+        if self.weight == 0.0 {
+            (self.earlier, self.method) = (self.statistics(), None);
+        }
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        self.method.as_ref().map_or(self.earlier, |method| method.statistics())
     }
 
     /// A branch that has outgrown its room all but ends a method's turns.

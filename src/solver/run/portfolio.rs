@@ -103,14 +103,27 @@ impl Portfolio {
         };
         let head_start = head_start.max(tuning.building_work * constraints.len() as u64);
         let is_open = self.dealt / (first.found / 2 + 1) >= head_start || first.weight == 0.0;
+        // A first descent that hardly fails is left to reach its solution, however large the model.
+        let leader = self.contenders.iter().position(|it| it.weight > 0.0).filter(|&at| {
+            let Statistics { nodes, failures, .. } = self.contenders[at].statistics();
+            let is_first = self.found == 0 && self.standing.best.is_none();
+            let fits =
+                self.contenders[at].method.as_ref().is_none_or(|it| it.bytes() / 5 < tuning.room);
+            is_first
+                && fits
+                && self.dealt < tuning.descent_work
+                && (100 * failures < nodes
+                    || at > 0 && nodes == 0 && self.contenders[at].method.is_none())
+        });
         let share = |(at, it): (usize, &Contender)| match it.strategy {
+            _ if leader.is_some() => f64::from(leader == Some(at)),
             _ if at > 0 && it.method.is_none() && !is_open => 0.0,
             Strategy::Neighbourhood if self.standing.best.is_none() => 0.0,
             // With no objective, it is there to show that there is no solution.
             Strategy::Relaxed if objective.is_none() => {
                 let is_due = self.dealt >= tuning.relaxation_start.max(10 * head_start / 3)
                     && self.found == 0;
-                f64::from(is_due) * it.weight * tuning.restarts_share
+                f64::from(is_due) * it.weight * tuning.restarts_share / 2.0
             }
             _ => it.weight * self.promise(it) * (it.found + 2) as f64,
         };
@@ -126,14 +139,30 @@ impl Portfolio {
     /// A relaxation or cores earn their turns by how much of the gap that plain learning leaves they
     /// close, and by how near they are to the best bound.
     fn promise(&self, contender: &Contender) -> f64 {
-        if !matches!(contender.strategy, Strategy::Relaxed | Strategy::Cores) {
-            return 1.0;
+        let (tuning, work) =
+            (self.problem.plan.tuning, contender.method.as_ref().map_or(0, |it| it.work()));
+        match contender.strategy {
+            // A falling ceiling finishes branches, which says little of those that are left.
+            Strategy::DepthFirst if self.standing.best.is_some() => {
+                return 0.4 / contender.weight.sqrt().max(1.0);
+            }
+            // Its first solve decides much, and gets a quick start.
+            Strategy::Relaxed if work < tuning.first_solve => {
+                return 3.0;
+            }
+            Strategy::Relaxed | Strategy::Cores => {}
+            _ => return 1.0,
         }
         let gap = |it: &Contender| it.gap(self.standing.best_cost()?);
         let plain = self.contenders.iter().find(|it| it.strategy == Strategy::ClauseLearning);
-        let (Some(own), Some(plain)) = (gap(contender), plain.and_then(gap)) else { return 1.0 };
+        let (Some(own), Some(plain)) = (gap(contender), plain.and_then(gap)) else {
+            let bound = |it: &Contender| it.method.as_ref().map(|method| method.bound());
+            let is_ahead =
+                contender.strategy == Strategy::Relaxed && bound(contender) > plain.and_then(bound);
+            return if is_ahead { 1.5 } else { 0.15 };
+        };
         let least = self.contenders.iter().filter_map(gap).fold(own, f64::min);
-        (0.4 * plain / own).clamp(0.4, 12.0) * (least / own).max(0.1)
+        (0.15 * (plain / own).powf(1.5)).clamp(0.1, 10.0) * (least / own).max(0.1)
     }
 
     /// Runs one round of the search for one solution or an optimum, and returns its work.
@@ -193,8 +222,10 @@ impl Portfolio {
             let contender = &mut self.contenders[at];
             let length = contender.allowance.min(longest);
             contender.allowance -= length;
-            let work = contender.built(&self.problem).map_or(0, |method| method.work());
-            return *self.turn.insert((at, work + length));
+            match contender.built(&self.problem) {
+                Some(method) => return *self.turn.insert((at, method.work() + length)),
+                None => contender.allowance = 0,
+            }
         }
     }
 
@@ -256,7 +287,7 @@ impl Portfolio {
     }
 
     pub fn statistics(&self) -> Statistics {
-        self.methods().map(|method| method.statistics()).sum()
+        self.contenders.iter().map(Contender::statistics).sum()
     }
 
     /// The decisions of the first method.

@@ -184,6 +184,10 @@ impl Method for CoreGuided {
         (self.bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64).max(self.search.bound())
     }
 
+    fn handicap(&mut self) -> f64 {
+        self.search.handicap()
+    }
+
     fn bytes(&self) -> usize {
         self.search.bytes()
     }

@@ -171,6 +171,11 @@ pub(crate) trait Method: Send {
     /// that cost at most `ceiling`.
     fn aim(&mut self, _best: &Assignment, _ceiling: i64) {}
 
+    /// Whether it has come some way without a failure, which a new aim would undo.
+    fn is_descending(&self) -> bool {
+        false
+    }
+
     /// For a plain search: starts again from the root, for solutions in which the atoms hold.
     fn restart_under(&mut self, _assumptions: &[Atom]) {
         unreachable!("only depth-first search and clause learning are restarted");

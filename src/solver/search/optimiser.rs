@@ -19,6 +19,8 @@ pub(crate) struct Optimiser {
     has_no_solution: bool,
     /// The best cost when the method was last aimed, and the ceiling that it was given.
     told: Option<(i64, i64)>,
+    /// Whether it has stopped since, and so cannot go on without a new aim.
+    is_due: bool,
     stride: u64,
     streak: u32,
     /// The method's work at the time.
@@ -36,6 +38,7 @@ impl Optimiser {
             lower: model.domain(cost).bounds().map_or(i64::MIN, |bounds| bounds.0),
             has_no_solution: false,
             told: None,
+            is_due: false,
             stride: 0,
             streak: 0,
             since: 0,
@@ -67,9 +70,11 @@ impl Optimiser {
         if let Some(best) = &self.best {
             let cost = best.value(self.cost);
             if self.stride > 1 && method.work() - self.since > 8 * patience {
-                (self.stride, self.told) = (self.stride / 16, None);
+                (self.stride, self.told, self.is_due) = (self.stride / 16, None, true);
             }
-            if self.told.is_none_or(|(known, _)| known != cost) {
+            let may_wait = !self.is_due && method.is_descending() && 1.0 > 0.0;
+            if !may_wait && self.told.is_none_or(|(known, _)| known != cost) {
+                self.is_due = false;
                 self.stride = self.stride.min(cost.abs_diff(self.lower) / 2).max(1);
                 if self.stride > 1 {
                     self.tuning.take(Route::Strides);
@@ -80,12 +85,17 @@ impl Optimiser {
             }
         }
         let step = method.run(limit);
+        self.is_due |= step != Step::Paused;
         match (step, self.told) {
             (Step::Solution, told) => {
-                let best = self.best.get_or_insert_with(|| Assignment::new(vec![0; self.length]));
-                method.read(best);
+                let mut found = Assignment::new(vec![0; self.length]);
+                method.read(&mut found);
+                let cost = found.value(self.cost);
+                if self.best_cost().is_none_or(|best| cost < best) {
+                    self.best = Some(found);
+                }
                 let is_cheap = method.work() - self.since <= patience;
-                let gain = told.map_or(0, |(known, _)| known.abs_diff(best.value(self.cost)));
+                let gain = told.map_or(0, |(known, _)| known.abs_diff(cost));
                 self.streak = if is_cheap || self.stride > 1 { self.streak + 1 } else { 0 };
                 self.stride = if self.streak >= self.tuning.cheap_streak {
                     gain.saturating_mul(2)

@@ -2,6 +2,7 @@
 
 pub mod language;
 mod meaning;
+pub mod plans;
 pub mod rings;
 
 /// The range in `CPSOLVE_SEEDS`, if it is set.

@@ -89,7 +89,9 @@ impl<N: Integer> Propagator for AtMost<N> {
             }
         }
         if let Some((a, x, min)) = last_cited {
-            why.add(x.at_least((N::from(min) - excess / a.clone()).to_value()));
+            let bound = x.at_least((N::from(min) - excess / a.clone()).to_value());
+            let is_in_step = terms.get(hint as usize).is_some_and(|own| own.0 == *a);
+            if is_in_step { why.in_step(bound) } else { why.add(bound) }
         }
     }
 }

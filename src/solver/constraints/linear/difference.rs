@@ -44,6 +44,7 @@ impl Propagator for Difference {
     fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
         let (own, other) = (self.xs[hint as usize], self.xs[1 - hint as usize]);
         let bound = goal.upper_bound_of(own).expect("only upper bounds are set");
-        why.all([self.condition, other.at_least(self.total - bound)]);
+        why.add(self.condition);
+        why.in_step(other.at_least(self.total - bound));
     }
 }

@@ -3,6 +3,8 @@
 //! A task surely runs from its latest start to its earliest end. Those parts add up to a profile,
 //! which bounds the capacity, and pushes each task off the stretches where it would not fit.
 
+use std::cell::OnceCell;
+
 use super::interval::{Interval, prepare};
 use crate::report::Error;
 use crate::solver::engine::{
@@ -37,21 +39,17 @@ impl Cumulative {
         self.tasks.iter().flat_map(|(time, used)| [time.length, *used]).chain([self.capacity])
     }
 
-    /// Cites tasks, other than `except`, that run throughout `from..to` and use `needed` in all.
+    /// Cites some of `tasks` that run throughout `from..to` and use `needed` in all.
     fn cite_load(
         &self,
         why: &mut Why<'_>,
         (from, to): (i64, i64),
         mut needed: i64,
-        except: Option<usize>,
+        tasks: &[usize],
     ) {
-        for (at, &(Interval { start, length }, used)) in self.tasks.iter().enumerate() {
+        for (Interval { start, length }, used) in tasks.iter().map(|&at| self.tasks[at]) {
             let (least, amount) = (why.min(length), why.min(used).min(needed));
-            if amount > 0
-                && Some(at) != except
-                && why.max(start) <= from
-                && why.min(start) + least >= to
-            {
+            if amount > 0 && why.max(start) <= from && why.min(start) + least >= to {
                 why.all([
                     start.at_most(from),
                     start.at_least(to - least),
@@ -93,7 +91,7 @@ impl Constraint for Cumulative {
                     sure: Vec::new(),
                     changes: Vec::new(),
                     profile: Vec::new(),
-                    is_learning: setup.is_learning(),
+                    running: Vec::new(),
                 },
                 Wake::Bounds,
                 &self.scope(),
@@ -114,12 +112,13 @@ struct TimeTable {
     changes: Vec<(i64, i64)>,
     /// Stretches of time, in order, each with its load.
     profile: Vec<(i64, i64, i64)>,
-    is_learning: bool,
+    /// For each stretch, the tasks that surely run in it, once a reason has needed them.
+    running: Vec<OnceCell<Vec<usize>>>,
 }
 
 impl TimeTable {
     fn build_profile(&mut self, domains: &Domains) {
-        let TimeTable { resource, sure, changes, profile, .. } = self;
+        let TimeTable { resource, sure, changes, profile, running } = self;
         sure.clear();
         changes.clear();
         profile.clear();
@@ -139,6 +138,14 @@ impl TimeTable {
                 (load > 0 && pair[0].0 < pair[1].0).then_some((pair[0].0, pair[1].0, load)),
             );
         }
+        running.clear();
+        running.resize(profile.len(), OnceCell::new());
+    }
+
+    fn running(&self, stretch: usize) -> &[usize] {
+        let (from, to, _) = self.profile[stretch];
+        let covers = |&at: &usize| self.sure[at].0 <= from && to <= self.sure[at].1;
+        self.running[stretch].get_or_init(|| (0..self.sure.len()).filter(covers).collect())
     }
 
     fn push(&self, domains: &mut Domains, at: usize) -> Result<(), Conflict> {
@@ -159,35 +166,34 @@ impl TimeTable {
         let blocks = |&(from, to, load): &(i64, i64, i64)| {
             load + amount > most && !(own_from <= from && to <= own_to)
         };
-        let cite = |why: &mut Why<'_>, stretch: (i64, i64), position| {
-            resource.cite_load(why, stretch, most - amount + 1, Some(at));
+        let cite = |why: &mut Why<'_>, stretch: usize, times: (i64, i64), position| {
+            resource.cite_load(why, times, most - amount + 1, self.running(stretch));
             why.all([position, length.at_least(least), used.at_least(amount), limit]);
         };
         // Only the stretches that the task meets at its earliest or its latest matter.
-        let cost = if self.is_learning { 2 * resource.tasks.len() } else { 0 };
         let first = self.profile.partition_point(|stretch| stretch.1 <= domains.min(start));
-        for stretch @ &(from, to, _) in &self.profile[first..] {
+        for (number, stretch @ &(from, to, _)) in (first..).zip(&self.profile[first..]) {
             let met = (domains.min(start) + least - 1).min(to - 1);
             domains.spend(1);
             if from > met {
                 break;
             } else if blocks(stretch) {
-                domains.spend(cost);
+                domains.spend(20);
                 domains.set_min(start, to, |why| {
-                    cite(why, (met, to), start.at_least(met + 1 - least))
+                    cite(why, number, (met, to), start.at_least(met + 1 - least))
                 })?;
             }
         }
         let end = self.profile.partition_point(|stretch| stretch.0 < domains.max(start) + least);
-        for stretch @ &(from, to, _) in self.profile[..end].iter().rev() {
+        for (number, stretch @ &(from, to, _)) in self.profile[..end].iter().enumerate().rev() {
             let met = domains.max(start).max(from);
             domains.spend(1);
             if met >= to {
                 break;
             } else if blocks(stretch) {
-                domains.spend(cost);
+                domains.spend(20);
                 domains.set_max(start, from - least, |why| {
-                    cite(why, (from, met + 1), start.at_most(met))
+                    cite(why, number, (from, met + 1), start.at_most(met))
                 })?;
             }
         }
@@ -200,11 +206,13 @@ impl Propagator for TimeTable {
         self.build_profile(domains);
         domains.spend(4 * self.changes.len());
         let resource = &self.resource;
-        if let Some(&(from, to, load)) = self.profile.iter().max_by_key(|stretch| stretch.2) {
+        if let Some((number, &(from, to, load))) =
+            self.profile.iter().enumerate().max_by_key(|it| it.1.2)
+        {
             let (middle, load) =
                 (from + (to - from) / 2, load.min(domains.max(resource.capacity) + 1));
             domains.set_min(resource.capacity, load, |why| {
-                resource.cite_load(why, (middle, middle + 1), load, None)
+                resource.cite_load(why, (middle, middle + 1), load, self.running(number))
             })?;
         }
         for at in 0..resource.tasks.len() {

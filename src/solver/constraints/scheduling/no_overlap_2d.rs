@@ -1,11 +1,14 @@
 //! Rectangles that do not overlap: four precedence flags for each pair, and along each axis a
 //! time-table of how much of the other axis is in use.
 
+use std::sync::Arc;
+
 use super::cumulative::Cumulative;
 use super::interval::{Interval, prepare};
 use super::precedence;
 use crate::report::Error;
-use crate::solver::engine::{Assignment, Constraint, Setup, Var};
+use crate::solver::constraints::maximum::Maximum;
+use crate::solver::engine::{Assignment, Atom, Constraint, Setup, Var};
 
 /// No two rectangles share any area.
 #[derive(Clone, Debug)]
@@ -57,7 +60,17 @@ impl Constraint for NoOverlap2d {
                 .unwrap_or(0);
             let bottom = sides().map(|side| domains.min(side.start)).min().unwrap_or(0);
             let tasks = self.0.iter().map(|sides| (sides[along], sides[across].length)).collect();
-            Cumulative { tasks, capacity: Var::constant(top - bottom) }.post(setup);
+            // Where the highest box ends is a variable, so that the room shrinks with it.
+            let ends = sides().map(|side| Some(side.start + domains.value(side.length)?));
+            let capacity = match ends.collect::<Option<Vec<Var>>>().filter(|_| bottom < top) {
+                Some(ends) => {
+                    let end = setup.new_var(bottom, top);
+                    setup.post_if(Atom::TRUE, Arc::new(Maximum::new(ends, end)));
+                    end - bottom
+                }
+                None => Var::constant(top - bottom),
+            };
+            setup.post_if(Atom::TRUE, Arc::new(Cumulative { tasks, capacity }));
         }
     }
 }

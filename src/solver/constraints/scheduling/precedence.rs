@@ -21,7 +21,22 @@ fn post(setup: &mut Setup<'_>, flag: Atom, earlier: Interval, later: Interval) {
 pub(super) fn separate(setup: &mut Setup<'_>, axes: &[(Interval, Interval)]) {
     let mut options: Vec<Atom> =
         axes.iter().flat_map(|(a, b)| [a.length.at_most(0), b.length.at_most(0)]).collect();
-    if let (&[(a, b)], true) = (axes, options.iter().all(|&atom| setup.domains().is_false(atom))) {
+    let domains = setup.domains();
+    let may_precede = |a: Interval, b: Interval| {
+        domains.min(a.start) + domains.min(a.length) <= domains.max(b.start)
+    };
+    let precedes = |a: Interval, b: Interval| {
+        domains.max(a.start) + domains.max(a.length) <= domains.min(b.start)
+    };
+    if axes.iter().any(|&(a, b)| precedes(a, b) || precedes(b, a)) {
+        return;
+    }
+    let axes = Vec::from_iter(
+        axes.iter().copied().filter(|&(a, b)| may_precede(a, b) || may_precede(b, a)),
+    );
+    if let (&[(a, b)], true) =
+        (&axes[..], options.iter().all(|&atom| setup.domains().is_false(atom)))
+    {
         let flag = setup.new_var(0, 1).at_most(0);
         post(setup, flag, a, b);
         return post(setup, !flag, b, a);
@@ -66,7 +81,7 @@ impl Propagator for Precedence {
         why.all([flag, length.at_least(least)]);
         let bound =
             |atom: Atom, x: Var| atom.upper_bound_of(x).expect("the hint says which bound was set");
-        why.add(match hint {
+        why.in_step(match hint {
             0 => start.at_least(bound(!goal, later) + 1 - least),
             _ => later.at_most(bound(goal, start) + least),
         });

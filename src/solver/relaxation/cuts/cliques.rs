@@ -1,6 +1,8 @@
 //! Clique cuts: of *literals* that conflict in pairs, at most one is true. A literal is a column of 0
 //! or 1, or its complement.
 
+use rustc_hash::FxHashSet;
+
 use crate::solver::relaxation::row::{Form, Row};
 
 /// Groups of literals of which at most one is true.
@@ -8,6 +10,10 @@ pub(crate) struct Conflicts {
     groups: Vec<Vec<u32>>,
     /// By literal, which is twice its column and 1 more for a complement.
     memberships: Vec<Vec<u32>>,
+}
+
+fn truth(literal: u32) -> Form {
+    Form::constant(literal & 1).plus(1 - 2 * i64::from(literal & 1), &Form::column(literal / 2))
 }
 
 impl Conflicts {
@@ -45,6 +51,21 @@ impl Conflicts {
             .flat_map(|&group| &self.groups[group as usize])
             .copied()
             .filter(move |&it| it != literal)
+    }
+
+    /// If one literal switches off all the terms of a capacity, it takes the capacity away too.
+    pub fn switched(&self, row: &Row, bounds: &[[i64; 2]], steps: &mut usize) -> Option<Row> {
+        let is_plain = |&(at, a): &(u32, i64)| a > 0 && bounds[at as usize] == [0, 1];
+        (row.bounds[0] <= 0 && row.bounds[1] > 1 && row.terms.iter().all(is_plain)).then_some(())?;
+        let mut switches = FxHashSet::from_iter(self.rivals(2 * row.terms[0].0));
+        for &(at, _) in &row.terms {
+            let rivals = self.rivals(2 * at).inspect(|_| *steps += 4);
+            switches = rivals.filter(|it| switches.contains(it)).collect();
+            (!switches.is_empty()).then_some(())?;
+        }
+        let switch = switches.into_iter().min()?;
+        let sum = Form { terms: row.terms.clone(), ..Form::default() };
+        Row::new(sum.plus(row.bounds[1], &truth(switch)), [None, Some(row.bounds[1])], bounds)
     }
 
     /// Grows a clique greedily from each literal that is partly true and in none yet, for at most
@@ -85,12 +106,11 @@ impl Conflicts {
                 }
                 candidates.retain(|&it| stamps[it as usize] == stamp);
             }
-            if total > 1.01 {
+            if total > 1.01 && clique.len() > 2 {
                 let mut sum = Form::default();
                 for literal in clique {
                     is_covered[literal as usize] = true;
-                    sum.terms.push((literal / 2, 1 - 2 * i64::from(literal & 1)));
-                    sum.constant += i64::from(literal & 1);
+                    sum = sum.plus(1, &truth(literal));
                 }
                 cuts.extend(Row::new(sum, [None, Some(1)], bounds));
             }

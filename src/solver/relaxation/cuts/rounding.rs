@@ -1,11 +1,12 @@
 //! Mixed-integer rounding (Marchand and Wolsey, 2001) of a sum of rows, in exact integers. On a row
-//! of the simplex tableau it gives Gomory's cut, and on a knapsack a lifted cover.
+//! of the simplex tableau it gives Gomory's cut, on a knapsack a lifted cover, and on
+//! balances of stock or flow a flow cover.
 //!
 //! Each column, and the sum of each row, is measured from one of its bounds. That gives an inequality
 //! in whole numbers that are not negative, which is divided and rounded down.
 
-use super::is_fractional;
-use crate::solver::relaxation::row::{Form, MAX_SIZE, Row};
+use crate::solver::presolve::gcd;
+use crate::solver::relaxation::row::{Form, MAX_SIZE, Row, is_fractional};
 
 /// What the multiples of a tableau row are scaled by before they are rounded.
 const SCALE: i128 = 1 << 36;
@@ -13,6 +14,9 @@ const SCALE: i128 = 1 << 36;
 const FINENESS: i128 = 600;
 /// A cut with larger coefficients would upset the simplex.
 const MAX_COEFFICIENT: i64 = 1 << 22;
+/// The most rows in one sum, and the most of them with over two terms after the first.
+const MAX_ROWS: usize = 20;
+const MAX_LONGER: usize = 5;
 
 /// A column or, past them, a row's sum, measured up from its lower bound or down from its upper.
 #[derive(Clone, Copy)]
@@ -32,6 +36,12 @@ struct Base {
 }
 
 impl Base {
+    /// It must be an equation.
+    fn negated(&self) -> Base {
+        let negated = |it: &Distance| Distance { coefficient: -it.coefficient, ..*it };
+        Base { distances: self.distances.iter().map(negated).collect(), total: -self.total }
+    }
+
     fn turn(&mut self, at: usize) {
         let it = &mut self.distances[at];
         self.total -= it.coefficient * it.width;
@@ -75,7 +85,7 @@ impl Rounding<'_> {
         self.bounds.get(variable).copied().unwrap_or_else(row).map(i128::from)
     }
 
-    /// That the rows' terms, less their sums, come to at most 0, measured from the nearer bounds.
+    /// That the rows' terms, less their sums, come to 0, measured from the nearer bounds.
     fn base(&mut self, multiples: &[(usize, i128)]) -> Base {
         let mut terms = Vec::new();
         for &(row, times) in multiples {
@@ -160,34 +170,81 @@ impl Rounding<'_> {
         (rest.min(SCALE - rest) > SCALE / 100).then(|| self.cut(&base, SCALE))?
     }
 
-    /// The deepest cut from one row that is tight, of those by a few divisors.
-    pub fn of_row(&mut self, row: usize) -> Option<Row> {
-        let Row { terms, bounds, .. } = &self.rows[row];
-        terms.iter().any(|term| term.1.abs() != terms[0].1.abs()).then_some(())?;
-        let is_high = 2.0 * self.rows[row].sum(self.values) >= bounds[0] as f64 + bounds[1] as f64;
-        let mut base = self.base(&[(row, if is_high { 1 } else { -1 })]);
-        // The row's own sum is at its bound, and can only take away.
+    /// The tight rows that each column is in, the shortest first, if it is more than a flag.
+    pub fn links(&mut self, tight: &[usize]) -> Vec<Vec<(usize, i64)>> {
+        let mut links = vec![Vec::new(); self.bounds.len()];
+        for &row in tight {
+            self.steps += self.rows[row].terms.len();
+            for &(at, a) in &self.rows[row].terms {
+                let [low, high] = self.bounds[at as usize];
+                links[at as usize].extend((high.abs_diff(low) > 1).then_some((row, a)));
+            }
+        }
+        links.iter_mut().for_each(|rows| rows.sort_by_key(|it| self.rows[it.0].terms.len()));
+        links
+    }
+
+    /// A cut from a tight row. While there is none, other rows are added to cancel the columns that
+    /// are far from their bounds: first by rows of two terms, such as `amount <= 100 * open`.
+    pub fn of_row(&mut self, row: usize, links: &[Vec<(usize, i64)>]) -> Option<Row> {
+        let (mut multiples, mut longer) = (vec![(row, 1i128)], 0);
+        loop {
+            let base = self.base(&multiples);
+            let link = |it: &Distance| {
+                let mut rows = links.get(it.variable).filter(|_| it.value > 1e-6)?.iter();
+                let &(row, a) = rows.find(|link| multiples.iter().all(|used| used.0 != link.0))?;
+                let own = if it.is_down { -it.coefficient } else { it.coefficient };
+                Some(((self.rows[row].terms.len() == 2, it.value.to_bits()), row, a.into(), own))
+            };
+            let next = base.distances.iter().filter_map(link).max();
+            let is_short = next.is_some_and(|it| it.0.0) && multiples.len() < MAX_ROWS;
+            if multiples.len() == 1 || !is_short {
+                let found = [base.negated(), base].map(|base| self.deepest(base));
+                let best = found.into_iter().flatten().max_by(|a, b| a.0.total_cmp(&b.0));
+                if let Some((_, base, divisor)) = best {
+                    return self.cut(&base, divisor);
+                }
+            }
+            longer += usize::from(!is_short);
+            let (_, row, a, own) = next.filter(|_| longer <= MAX_LONGER)?;
+            let common = gcd(a, own);
+            let [a, own] = [a, own].map(|it| i32::try_from(it / common).ok().map(i128::from));
+            for (_, times) in &mut multiples {
+                *times = i32::try_from(*times * a?).ok()?.into();
+            }
+            multiples.push((row, -own?));
+        }
+    }
+
+    /// The deepest of the cuts by a few divisors: its depth, its base and its divisor.
+    fn deepest(&mut self, mut base: Base) -> Option<(f64, Base, i128)> {
+        // A row's sum is at its bound, and can only take away.
         base.distances.retain(|it| it.variable < self.bounds.len() || it.coefficient < 0);
+        let sizes = || base.distances.iter().map(|it| it.coefficient.abs());
+        let largest = sizes().max().filter(|&largest| sizes().any(|size| size < largest))?;
         let is_loose = |&at: &usize| is_fractional(base.distances[at].value);
         let mut loose = Vec::from_iter((0..base.distances.len()).filter(is_loose));
-        let largest = base.distances.iter().map(|it| it.coefficient.abs()).max()?;
         loose.sort_by(|&a, &b| base.distances[b].value.total_cmp(&base.distances[a].value));
         loose.truncate(8);
-        let sizes = Vec::from_iter(loose.iter().map(|&at| base.distances[at].coefficient.abs()));
-        let mut best = (1e-3, None);
+        let mut sizes =
+            Vec::from_iter(loose.iter().map(|&at| base.distances[at].coefficient.abs()));
+        sizes.push(largest);
+        sizes.sort_unstable();
+        sizes.dedup();
+        let (mut best, mut record) = (None, 1e-3);
         // Turning the columns that are nearly at their other bound makes a cover.
         for turned in [None].into_iter().chain(loose.into_iter().map(Some)) {
             turned.inspect(|&at| base.turn(at));
             let covering =
                 base.distances.iter().filter(|it| it.is_down).map(|it| it.coefficient.abs()).max();
-            for divisor in sizes.iter().copied().chain([largest]).chain(covering) {
+            for divisor in sizes.iter().copied().chain(covering) {
                 self.steps += 4 * base.distances.len();
                 let depth = base.depth(divisor);
-                if depth > best.0 {
-                    best = (depth, Some((base.clone(), divisor)));
+                if depth > record {
+                    (best, record) = (Some((depth, base.clone(), divisor)), depth);
                 }
             }
         }
-        best.1.and_then(|(base, divisor)| self.cut(&base, divisor))
+        best
     }
 }

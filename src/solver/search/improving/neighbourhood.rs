@@ -85,7 +85,8 @@ impl Neighbourhood {
         let takes_advice = !is_sideways && self.random.bool();
         self.search.prefer(&guide, takes_advice);
         self.search.spend(30 * self.selection.vars.len() + guide.len());
-        self.deadline = self.search.statistics().failures + self.tuning.neighbourhood_failures;
+        self.deadline =
+            self.search.statistics().failures + self.tuning.neighbourhood_failures as f64 as u64;
     }
 }
 

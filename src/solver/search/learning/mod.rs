@@ -9,10 +9,9 @@ mod activity;
 mod assumptions;
 mod chooser;
 mod heap;
+mod incremental;
 mod probing;
 mod steering;
-
-use std::sync::Arc;
 
 use assumptions::Assumptions;
 use chooser::Chooser;
@@ -23,9 +22,7 @@ use super::brancher::Brancher;
 use super::method::{Choice, Method, Statistics, Step, is_left_of};
 use super::plan::Plan;
 use super::trace::Traced;
-use crate::solver::engine::{
-    Assignment, Atom, Constraint, Engine, Nogood, Propagation, Space, Var,
-};
+use crate::solver::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
 use crate::solver::model::{Model, Restarts};
 use crate::solver::presolve::Costs;
 use crate::solver::relaxation::Relaxation;
@@ -52,6 +49,7 @@ pub(crate) struct ClauseLearning {
     cost: Option<Var>,
     /// The least cost that was possible when it was last at the root.
     bound: i64,
+    failures_at_aim: u64,
     assumptions: Assumptions,
     /// If the search is within a neighbourhood, the atoms that it has yet to take for granted.
     premises: Option<Vec<Atom>>,
@@ -85,6 +83,7 @@ impl ClauseLearning {
             facts: Vec::new(),
             cost: model.objective.map(|objective| objective.cost),
             bound: i64::MIN,
+            failures_at_aim: 0,
             assumptions: Assumptions::default(),
             premises: None,
             solution: Assignment::new(vec![0; model.domains.len()]),
@@ -116,53 +115,6 @@ impl ClauseLearning {
             this.next_restart = this.restart_length();
         }
         Some(this)
-    }
-
-    /// From now on, wants only solutions in which the atoms hold. What it has learned stays.
-    pub fn assume(&mut self, atoms: &[Atom]) {
-        let level = self.assumptions.replace(atoms);
-        self.has_failed &= level >= self.path.len();
-        self.engine.spend(atoms.len());
-        self.backtrack(level);
-    }
-
-    /// Once it is exhausted: the places of some assumptions that cannot all hold, last to first.
-    pub fn core(&mut self) -> Vec<usize> {
-        if self.is_exhausted { Vec::new() } else { self.assumptions.core(&mut self.engine) }
-    }
-
-    /// Tries these values first, and perhaps follows the model's advice.
-    pub fn prefer(&mut self, values: &[i64], takes_advice: bool) {
-        values.clone_into(&mut self.chooser.guide);
-        (self.takes_advice, self.chooser.is_bold) = (takes_advice, true);
-    }
-
-    pub fn bounds(&self, x: Var) -> (i64, i64) {
-        self.engine.bounds(x)
-    }
-
-    pub fn spend(&mut self, work: usize) {
-        self.engine.spend(work);
-    }
-
-    /// At the root: a variable that is no part of the solutions.
-    pub fn add_var(&mut self, min: i64, max: i64) -> Var {
-        self.chooser.activity.add();
-        self.chooser.targets.push(min);
-        self.engine.add_var(min, max)
-    }
-
-    /// At the root: adds a constraint that makes no variables of its own.
-    pub fn post(&mut self, constraint: Arc<dyn Constraint>) {
-        self.engine.spend(4 * self.engine.var_count());
-        self.engine.post([&constraint]);
-    }
-
-    /// Goes back to the root, and makes true an atom that holds in every solution still wanted.
-    pub fn assert_fact(&mut self, atom: Atom) {
-        self.has_failed &= self.path.is_empty();
-        self.backtrack(0);
-        self.is_exhausted |= self.engine.assert_fact(atom).is_err();
     }
 
     fn backtrack(&mut self, level: usize) {
@@ -230,6 +182,13 @@ impl ClauseLearning {
 
     fn free_decision(&mut self) -> Option<Atom> {
         let (engine, guide) = (&mut self.engine, &self.chooser.guide);
+        if let (Some(steering), Some(cost)) = (&mut self.steering, self.cost)
+            && self.path.len() == self.settled
+            && let Some(atom) = steering.aspiration(engine, cost)
+        {
+            self.plan.tuning.take(Route::Aspiration);
+            return Some(atom);
+        }
         self.steering.as_mut().and_then(|steering| steering.choose(engine, guide)).or_else(|| {
             // Neither atoms nor whole variables suit every model, so they take turns.
             let turn = self.statistics.restarts / self.plan.tuning.restarts_per_turn;
@@ -281,23 +240,6 @@ impl ClauseLearning {
         result.unwrap_or(true)
     }
 
-    /// At the floor of a neighbourhood. Says whether there is more to propagate.
-    fn take_premises(&mut self) -> bool {
-        let Some(premises) = self.premises.as_mut().filter(|_| self.path.len() <= self.floor)
-        else {
-            return false;
-        };
-        if self.floor == 1 {
-            self.engine.presume();
-            return false;
-        }
-        self.path.push(Choice { is_flipped: true, ..Choice::new(Atom::TRUE, false, 1.0, 0) });
-        self.engine.push_level();
-        self.is_exhausted = premises.drain(..).any(|atom| self.engine.assume(atom).is_err());
-        self.floor = 1;
-        true
-    }
-
     /// Takes the next step from a fixpoint, and says what to tell the caller, if anything.
     fn advance(&mut self) -> Option<Step> {
         if let Some(from) = self.replay {
@@ -347,12 +289,18 @@ impl Method for ClauseLearning {
         while !self.is_exhausted {
             let outcome = match std::mem::take(&mut self.has_failed) {
                 true => Propagation::Conflict,
-                false => self.engine.propagate(limit),
+                false => {
+                    self.engine.propagate(limit.min(self.work() + self.plan.tuning.creeping_work))
+                }
             };
-            if outcome == Propagation::Paused {
-                // A relaxation sees at once where bounds that creep will end.
+            if outcome == Propagation::Paused && self.work() >= limit {
+                // A relaxation sees at once where bounds that creep at the root will end.
                 _ = self.path.is_empty() && self.relax();
                 return Step::Paused;
+            } else if outcome == Propagation::Paused {
+                self.has_failed = self.engine.check_creeping().is_err();
+                self.has_failed.then(|| self.plan.tuning.take(Route::Creeping));
+                continue;
             }
             if let (Some(trace), None) = (&self.plan.options.trace, self.replay) {
                 let has_failed = outcome == Propagation::Conflict;
@@ -379,12 +327,16 @@ impl Method for ClauseLearning {
         if let Some(steering) = &self.steering {
             // A relaxation is worth its price where it finds the conflicts.
             let conflicts = [steering.relaxation.conflicts + 1, self.statistics.failures + 4];
-            return 1.0 / (0.1 + 2.0 * conflicts[0] as f64 / conflicts[1] as f64).min(1.0);
+            return 1.0 / (0.3 + 6.0 * conflicts[0] as f64 / conflicts[1] as f64).min(2.5);
         }
         // Clauses are worth most when they leave out most of the decisions that led to them.
         // The full handicap comes at about two levels in three, or at 50 levels in a clause.
         let [glue, depth] = self.typical;
         (2.5 * (glue / depth).powi(2)).max(glue / 50.0).clamp(0.25, 1.0)
+    }
+
+    fn is_descending(&self) -> bool {
+        !self.path.is_empty() && self.statistics.failures == self.failures_at_aim
     }
 
     fn bytes(&self) -> usize {
@@ -411,6 +363,7 @@ impl Method for ClauseLearning {
         let Some(cost) = self.cost else { return };
         self.assert_fact(!cost.at_least(best.value(cost)));
         self.chooser.guide.clone_from(&best.plain);
+        self.failures_at_aim = self.statistics.failures;
         self.assume(&[cost.at_most(ceiling)]);
     }
 

@@ -1,0 +1,40 @@
+//! Bounds that chase each other round a cycle, as in `x < y` and `y < x`, cross a wide domain one
+//! step at a time. Their reasons show the cycle after one lap.
+
+use rustc_hash::FxHashMap;
+
+use super::domains::Conflict;
+use super::propagation::{Culprit, Engine};
+use super::var::{Atom, Comparison};
+
+/// How many of the latest changes are followed back.
+const TRIES: usize = 8;
+
+impl Engine {
+    /// In the learning mode, while propagation has paused: fails if it is creeping.
+    pub fn check_creeping(&mut self) -> Result<(), Conflict> {
+        let end = self.domains.log.entries.len();
+        for mut at in (1..end).rev().step_by(7).take(TRIES) {
+            let (mut goal, mut premises) = (self.domains.log.entries[at].atom, Vec::new());
+            // For each bound on the way, its value and where its premises start.
+            let mut met = FxHashMap::default();
+            while at > 0 && goal.test == Comparison::AtLeast {
+                if let Some((value, start)) = met.insert(goal.side, (goal.value, premises.len()))
+                    && value > goal.value
+                {
+                    self.culprit = Culprit::Pair([goal.index() as u32, 0]);
+                    self.domains.guard = Atom::TRUE;
+                    return Err(self.domains.fail(|why| why.all(premises.drain(start..))));
+                }
+                let entry = self.domains.log.entries[at];
+                let is_own = entry.atom.test == Comparison::AtLeast && entry.atom.side == goal.side;
+                let found =
+                    is_own.then(|| self.explain(entry.cause, goal, at as u32, &mut premises));
+                let Some(place) = found.flatten() else { break };
+                goal = premises.swap_remove(place);
+                at = self.locate(goal).1 as usize;
+            }
+        }
+        Ok(())
+    }
+}
