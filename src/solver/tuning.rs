@@ -151,8 +151,13 @@ thresholds! {
     /// The same with an objective, and the work before a relaxation joins without one.
     optimising_head_start: u64 = 200_000, 50..=3_000;
     relaxation_start: u64 = 50_000_000, 50..=5_000;
+    /// The work before a sweep or an exact cover joins the search for one solution. The sweep's
+    /// planning gets a quarter as much.
+    scouting_start: u64 = 10_000_000, 0..=5_000;
     /// The work for which a relaxation has a large share, whatever its bound.
     first_solve: u64 = 10_000_000, 0..=100_000;
+    /// The share of a round that a relaxation or cores start from, where another method's is about 1.
+    bounding_share: f64 = 0.2, 1..=100;
     /// The most work that a first descent has to itself.
     descent_work: u64 = 1_000_000_000, 0..=3_000;
     /// About the work of building a method, for each constraint.
@@ -254,6 +259,7 @@ pub(crate) enum Route {
     LearningLeads,
     LocalSearchWins,
     RapidRestartsWin,
+    ScoutWins,
     NeighbourhoodImproves,
     /// A start, or a tour found by its arcs alone, was a better solution.
     Proposal,

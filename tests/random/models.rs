@@ -81,6 +81,7 @@ fn symmetric_puzzles_agree_with_backtracking() {
     tally.expect(&[
         Route::Kernel,
         Route::Symmetry,
+        Route::ScoutWins,
         Route::Sweep,
         Route::SweepDonation,
         Route::FastListing,

@@ -247,10 +247,7 @@ impl Relaxation {
         let gap =
             (cutoff - objective).min(0.3 * (objective + self.origin / programme.unit).abs() + 1.0);
         let pays = match self.progress[..] {
-            [.., earlier, _] => {
-                let is_cheap = separation.steps < 4e6 as usize;
-                objective - earlier > if is_cheap { 0.004 } else { 0.04 } * gap
-            }
+            [.., earlier, _] => objective - earlier > 0.03 * gap,
             _ => true,
         };
         let cuts = pays && self.progress.len() < self.tuning.cut_rounds;

@@ -10,7 +10,7 @@ use crate::solver::tuning::{Route, Tuning};
 const RELIABLE: f64 = 4.0;
 /// How many columns in a row may be probed without beating the best, and with how many pivots.
 const LOOKAHEAD: usize = 6;
-const PIVOTS: usize = 20;
+const PIVOTS: usize = 12;
 
 /// How much the objective has risen for each unit that a column was pushed, and how often.
 #[derive(Clone, Copy, Default)]
@@ -131,16 +131,13 @@ impl Branching {
         let (mut best, mut misses) = ((0.0, options.first()?.0, true), 0);
         for (column, value, mut gains) in options {
             let is_known = self.costs[column].iter().all(|cost| cost.count >= RELIABLE);
-            if !is_known
-                && 2.0 as usize * self.probing
-                    < programme.simplex.steps() + self.tuning.turn as usize
+            if !is_known && 4 * self.probing < programme.simplex.steps() + self.tuning.turn as usize
             {
                 self.tuning.take(Route::StrongBranching);
                 let ([low, high], before) = (programme.bounds[column], programme.simplex.steps());
                 let branches = [[low as f64, value.floor()], [value.ceil(), high as f64]];
-                gains = branches.map(|bounds| {
-                    programme.simplex.probe(column, bounds, PIVOTS as f64 as usize, cutoff)
-                });
+                gains =
+                    branches.map(|bounds| programme.simplex.probe(column, bounds, PIVOTS, cutoff));
                 self.probing += programme.simplex.steps() - before;
                 (0..2).for_each(|side| self.observe(push(column, value, side == 1), gains[side]));
                 // A branch that fails at once gives its opposite for free.

@@ -112,7 +112,7 @@ impl Separation {
         let Programme { rows, root, simplex, open, .. } = programme;
         let mut rounding = Rounding { rows, bounds: root, values, steps: 0 };
         let size: usize = rows.iter().map(|row| row.terms.len()).sum();
-        let budget = (300.0 as usize * size).min(10 * self.tuning.max_relaxed);
+        let budget = (300 * size).min(10 * self.tuning.max_relaxed);
         let mut cuts = Vec::new();
         let is_tight = |row: &Row| row.is_lasting && row.violation(values) > -1e-6;
         let tight = Vec::from_iter((0..rows.len()).filter(|&row| is_tight(&rows[row])));

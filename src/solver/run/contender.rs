@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::scout::Scout;
 use crate::solver::model::Model;
 use crate::solver::search::{
     ClauseLearning, CoreGuided, LocalSearch, Method, Neighbourhood, Optimiser, Plan, Proposals,
@@ -20,6 +21,7 @@ pub(super) enum Strategy {
     Proposals,
     Local,
     RapidRestarts,
+    Scout,
 }
 
 impl Strategy {
@@ -34,6 +36,7 @@ impl Strategy {
             Strategy::Proposals => Route::Proposal,
             Strategy::Local => Route::LocalSearchWins,
             Strategy::RapidRestarts => Route::RapidRestartsWin,
+            Strategy::Scout => Route::ScoutWins,
         }
     }
 }
@@ -60,6 +63,8 @@ pub(super) struct Contender {
     pub allowance: u64,
     /// While optimising: all its allowances so far. If it overruns one, the next pay for that.
     budget: u64,
+    /// The bound that was known at the start.
+    floor: i64,
     /// Of a method that has been dropped.
     earlier: Statistics,
 }
@@ -69,6 +74,7 @@ impl Contender {
         Contender {
             strategy,
             method: None,
+            floor: optimiser.lower,
             optimiser,
             weight: 1.0,
             found: 0,
@@ -99,6 +105,7 @@ impl Contender {
                 Strategy::Proposals => Box::new(Proposals::new(model, plan)?),
                 Strategy::Local => Box::new(LocalSearch::new(stated, model, plan.any_seed())?),
                 Strategy::RapidRestarts => Box::new(RapidRestarts::new(model, plan)?),
+                Strategy::Scout => Box::new(Scout::new(stated, model)?),
             });
             self.weight = 1.0;
         }
@@ -146,9 +153,17 @@ impl Contender {
         };
     }
 
-    /// How far its own bound is from a cost, or from the next one past it.
-    pub fn gap(&self, cost: i64) -> Option<f64> {
-        let bound = self.method.as_ref()?.bound();
-        (bound > i64::MIN).then(|| cost.abs_diff(bound.min(cost)).max(1) as f64)
+    pub fn work(&self) -> u64 {
+        self.method.as_ref().map_or(0, |method| method.work())
+    }
+
+    /// It falls from 1 toward 0 as the method works.
+    pub fn freshness(&self, tuning: &Tuning) -> f64 {
+        1.0 / (1.0 + self.work() as f64 / (2.0 * tuning.first_solve as f64 + 1e5))
+    }
+
+    /// The least cost that it has shown by itself.
+    pub fn bound(&self) -> i64 {
+        self.method.as_ref().map_or(i64::MIN, |method| method.bound()).max(self.floor)
     }
 }

@@ -16,6 +16,7 @@ mod portfolio;
 mod query;
 mod refuter;
 mod rival;
+mod scout;
 mod shard;
 mod shortcuts;
 mod solver;

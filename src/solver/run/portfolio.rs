@@ -51,8 +51,9 @@ impl Portfolio {
             (Cores, is_free && is_mixed && optimises),
             (Neighbourhood, is_free && learns && optimises),
             (Local, is_free && !optimises),
-            // Its rules would give the same solution for every seed.
-            (RapidRestarts, is_free && is_mixed && !optimises && plan.seed.is_none()),
+            // These would give the same solution for every seed.
+            (RapidRestarts, is_free && is_mixed && plan.seed.is_none()),
+            (Scout, is_free && is_mixed && !optimises && plan.seed.is_none()),
         ];
         if is_mixed && context.learning_leads {
             plan.tuning.take(Route::LearningLeads);
@@ -119,11 +120,13 @@ impl Portfolio {
             _ if leader.is_some() => f64::from(leader == Some(at)),
             _ if at > 0 && it.method.is_none() && !is_open => 0.0,
             Strategy::Neighbourhood if self.standing.best.is_none() => 0.0,
+            Strategy::RapidRestarts if self.standing.best.is_some() => 0.0,
+            Strategy::Scout if self.dealt < tuning.scouting_start => 0.0,
             // With no objective, it is there to show that there is no solution.
             Strategy::Relaxed if objective.is_none() => {
                 let is_due = self.dealt >= tuning.relaxation_start.max(10 * head_start / 3)
                     && self.found == 0;
-                f64::from(is_due) * it.weight * tuning.restarts_share / 2.0
+                f64::from(is_due) * it.weight * tuning.restarts_share / 2.0 * it.freshness(tuning)
             }
             _ => it.weight * self.promise(it) * (it.found + 2) as f64,
         };
@@ -137,32 +140,34 @@ impl Portfolio {
     }
 
     /// A relaxation or cores earn their turns by how much of the gap that plain learning leaves they
-    /// close, and by how near they are to the best bound.
+    /// close, and by how near they are to the best bound. With nothing to show, their share fades.
     fn promise(&self, contender: &Contender) -> f64 {
-        let (tuning, work) =
-            (self.problem.plan.tuning, contender.method.as_ref().map_or(0, |it| it.work()));
+        let tuning = self.problem.plan.tuning;
         match contender.strategy {
             // A falling ceiling finishes branches, which says little of those that are left.
             Strategy::DepthFirst if self.standing.best.is_some() => {
                 return 0.4 / contender.weight.sqrt().max(1.0);
             }
+            Strategy::DepthFirst if self.problem.model.objective.is_some() => return 2.0,
             // Its first solve decides much, and gets a quick start.
-            Strategy::Relaxed if work < tuning.first_solve => {
-                return 3.0;
+            Strategy::Relaxed if contender.work() < tuning.first_solve => {
+                return tuning.bounding_share * 25.0;
             }
             Strategy::Relaxed | Strategy::Cores => {}
             _ => return 1.0,
         }
-        let gap = |it: &Contender| it.gap(self.standing.best_cost()?);
         let plain = self.contenders.iter().find(|it| it.strategy == Strategy::ClauseLearning);
-        let (Some(own), Some(plain)) = (gap(contender), plain.and_then(gap)) else {
-            let bound = |it: &Contender| it.method.as_ref().map(|method| method.bound());
-            let is_ahead =
-                contender.strategy == Strategy::Relaxed && bound(contender) > plain.and_then(bound);
-            return if is_ahead { 1.5 } else { 0.15 };
+        let (plain, fading) =
+            (plain.map_or(i64::MIN, Contender::bound), contender.freshness(tuning));
+        let Some(best) = self.standing.best_cost() else {
+            let lead = if contender.bound() > plain { 8.0 } else { 1.0 };
+            return tuning.bounding_share * lead * fading;
         };
-        let least = self.contenders.iter().filter_map(gap).fold(own, f64::min);
-        (0.15 * (plain / own).powf(1.5)).clamp(0.1, 10.0) * (least / own).max(0.1)
+        let gap = |bound: i64| best.abs_diff(bound.min(best)).max(1) as f64;
+        let (own, plain) = (gap(contender.bound()), gap(plain));
+        let least = self.contenders.iter().map(|it| gap(it.bound())).fold(own, f64::min);
+        let gain = (plain / own).powf(1.5).clamp(1.0, 50.0);
+        tuning.bounding_share * (gain - 1.0 + fading) * (least / own).max(0.1)
     }
 
     /// Runs one round of the search for one solution or an optimum, and returns its work.

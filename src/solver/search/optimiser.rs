@@ -72,7 +72,7 @@ impl Optimiser {
             if self.stride > 1 && method.work() - self.since > 8 * patience {
                 (self.stride, self.told, self.is_due) = (self.stride / 16, None, true);
             }
-            let may_wait = !self.is_due && method.is_descending() && 1.0 > 0.0;
+            let may_wait = !self.is_due && method.is_descending();
             if !may_wait && self.told.is_none_or(|(known, _)| known != cost) {
                 self.is_due = false;
                 self.stride = self.stride.min(cost.abs_diff(self.lower) / 2).max(1);

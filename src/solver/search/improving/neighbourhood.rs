@@ -85,8 +85,7 @@ impl Neighbourhood {
         let takes_advice = !is_sideways && self.random.bool();
         self.search.prefer(&guide, takes_advice);
         self.search.spend(30 * self.selection.vars.len() + guide.len());
-        self.deadline =
-            self.search.statistics().failures + self.tuning.neighbourhood_failures as f64 as u64;
+        self.deadline = self.search.statistics().failures + self.tuning.neighbourhood_failures;
     }
 }
 
@@ -125,7 +124,8 @@ impl Method for Neighbourhood {
     fn handicap(&mut self) -> f64 {
         // The more variables, the longer it may fairly take to hit on the right ones.
         let fair = 1e5 * (self.selection.vars.len() + 1) as f64 + self.improved_at as f64;
-        (0.35 + (self.work() - self.improved_at) as f64 / fair).min(8.0)
+        let idle = (self.work() - self.improved_at) as f64 / fair;
+        (0.35 + idle * (1.0 + idle)).min(16.0)
     }
 
     fn bytes(&self) -> usize {

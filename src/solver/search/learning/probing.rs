@@ -18,7 +18,7 @@ impl Probing {
     /// It gets a tenth of the work so far, each time that has trebled.
     pub fn start(&mut self, engine: &Engine, tuning: &Tuning) {
         let work = engine.work();
-        if 1.0 > 0.0 && work >= self.pause_end.max(tuning.probing_start) {
+        if work >= self.pause_end.max(tuning.probing_start) {
             tuning.take(Route::Probing);
             (self.is_on, self.end, self.pause_end) = (true, work + work / 10, 3 * work);
         }

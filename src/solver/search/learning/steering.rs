@@ -54,7 +54,7 @@ impl Steering {
         let first = (low.unsigned_abs() / 500).min(high.abs_diff(low) / 16).max(1);
         let (origin, distance) = self.guess.get_or_insert((low, first));
         while origin.checked_add_unsigned(*distance)? < low {
-            *distance = distance.checked_add((*distance as f64 * 1.0) as u64 + 1)?;
+            *distance = distance.checked_mul(2)? + 1;
         }
         let is_low = (*distance as f64) < 0.5 * (high as f64 - *origin as f64);
         Some(origin.checked_add_unsigned(*distance)?)
