@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use crate::heading;
@@ -19,6 +20,19 @@ x[1] + x[2] = x[3] + 2 * x[4]";
 const DATA: &str = "param cells[r, c]
 var row in 1..r
 maximize [sum(line) for line in cells][row]";
+const CUMULATIVE: &str = "let length = [1 + i^2 mod 1009 mod 9 for i in 1..n]
+var start[n] in 0..5 * n; var finish in 0..5 * n + 9
+cumulative(start, length, [1 + i^3 mod 997 mod 5 for i in 1..n], 10)
+for i in 1..n { start[i] + length[i] <= finish }
+minimize finish";
+const TOUR: &str = "let east = [i^3 mod 10007 mod 1000 for i in 1..n]
+let north = [i^4 mod 10009 mod 1000 for i in 1..n]
+def distance(a, b) = abs(east[a] - east[b]) + abs(north[a] - north[b])
+var next[n] in 1..n
+circuit(next)
+minimize sum([distance(i, j) for j in 1..n][next[i]] for i in 1..n)";
+const CIRCUIT: &str = "var next[n] in 1..n
+circuit(next)";
 
 /// The model, and any data.
 type Files = Vec<NamedTempFile>;
@@ -70,6 +84,32 @@ pub fn growth() {
             let (solved, megabytes) = measured(cpsolve(&[]).args(paths())).expect(what);
             let [compiled, solved] = [compiled.seconds, solved.seconds];
             println!("| {size} {what} | {compiled:.3} | {solved:.3} | {megabytes:.0} |");
+        }
+    }
+}
+
+pub fn scale() {
+    heading(&["Model", "First solution s", "Its value", "Best in 10 s", "Bound", "Seconds", "MB"]);
+    let cases =
+        [("cumulative", CUMULATIVE, 2000), ("tour", TOUR, 1000), ("circuit", CIRCUIT, 3000)];
+    for (name, model, large) in cases {
+        for n in [large / 10, large] {
+            let files = sized(model, n);
+            let run = |flags: &[&str]| {
+                let mut command = cpsolve(&["--json", "-t", "10s"]);
+                let (timing, megabytes) =
+                    measured(command.args(flags).arg(files[0].path())).expect(name);
+                let summary = timing.output.lines().last().map(serde_json::from_str::<Value>);
+                (summary.expect("it is printed").expect("it is JSON"), timing.seconds, megabytes)
+            };
+            // Any solution is within this gap.
+            let any = if model.contains("minimize") { &["--gap", "100%"][..] } else { &[] };
+            let ((first, soon, _), (last, seconds, megabytes)) = (run(any), run(&[]));
+            assert_ne!(first["status"], "unknown", "{name} {n}");
+            let bound = last.get("bound").unwrap_or(&last["objective"]);
+            let values = [&first["objective"], &last["objective"], bound];
+            let values = values.map(|value| value.to_string().replace("null", "")).join(" | ");
+            println!("| {name} n={n} | {soon:.2} | {values} | {seconds:.2} | {megabytes:.0} |");
         }
     }
 }

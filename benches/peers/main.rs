@@ -19,7 +19,7 @@ enum Section {
     OnSuite(fn(&Path)),
 }
 
-const SECTIONS: [(&str, Section); 12] = [
+const SECTIONS: [(&str, Section); 13] = [
     ("counting", Section::Alone(counting)),
     ("ways", Section::Alone(ways::ways)),
     ("threads", Section::Alone(threads)),
@@ -29,6 +29,7 @@ const SECTIONS: [(&str, Section); 12] = [
     ("puzzles", Section::Alone(puzzles)),
     ("tools", Section::Alone(tools::tools)),
     ("growth", Section::Alone(growth::growth)),
+    ("scale", Section::Alone(growth::scale)),
     ("loading", Section::Alone(growth::loading)),
     ("suite", Section::OnSuite(suite::race)),
     ("answers", Section::OnSuite(suite::check_answers)),

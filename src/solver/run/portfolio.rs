@@ -133,7 +133,10 @@ impl Portfolio {
         let shares = Vec::from_iter(self.contenders.iter().enumerate().map(share));
         let length = (self.dealt / 16).clamp(tuning.turn, tuning.longest_round);
         for (contender, share) in self.contenders.iter_mut().zip(&shares) {
-            contender.allowance = (length as f64 * share / shares.iter().sum::<f64>()) as u64;
+            // However well a bound seems to be going, a search that would end is never starved.
+            let is_owed = objective.is_some() && can_finish(contender) && *share > 0.0;
+            let share = (share / shares.iter().sum::<f64>()).max(if is_owed { 0.01 } else { 0.0 });
+            contender.allowance = (length as f64 * share).ceil() as u64;
         }
         self.dealt += length;
         length

@@ -55,7 +55,7 @@ impl Method for Scout {
 
     fn handicap(&mut self) -> f64 {
         // It tends to succeed early or never.
-        0.5 + self.work() as f64 / 3e7
+        0.25 / self.tuning.restarts_share + self.work() as f64 / 3e7
     }
 
     fn statistics(&self) -> Statistics {

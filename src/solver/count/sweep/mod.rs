@@ -31,6 +31,8 @@ pub(crate) struct Sweep {
     machine: Machine,
     /// For each stage, the work of one candidate, and that expected below one waiting node.
     prices: Vec<(f64, f64)>,
+    /// For each stage, how many nodes make a batch.
+    batches: Vec<usize>,
     /// No later stage holds a batch.
     stage: usize,
     work: f64,
@@ -49,9 +51,17 @@ impl Sweep {
                 )
             });
         let prices = prices.collect();
+        // Where few nodes survive, a listing's solutions would wait for a full batch until the end.
+        let mut widest = 1.0f64;
+        let batches = Vec::from_iter(estimate.stages.iter().map(|&(nodes, _)| {
+            widest = widest.max(nodes);
+            let share =
+                if estimate.program.listing.is_some() { 64.0 * nodes / widest } else { 1.0 };
+            ((share * BATCH as f64) as usize).clamp(1, BATCH)
+        }));
         let mut machine = Machine::new(estimate.program.clone(), plan.vectors, plan.memory);
         machine.add_root();
-        Sweep { machine, prices, stage: 0, work: 0.0, nodes: 0 }
+        Sweep { machine, prices, batches, stage: 0, work: 0.0, nodes: 0 }
     }
 }
 
@@ -62,7 +72,8 @@ impl Walker for Sweep {
             // A full batch is the cheapest, and going deep first keeps the buffers from
             // overflowing.
             let waiting = &self.machine.waiting[..];
-            let full = waiting.iter().take(self.stage + 2).rposition(|&nodes| nodes >= BATCH);
+            let full = (waiting.iter().zip(&self.batches).take(self.stage + 2))
+                .rposition(|(nodes, batch)| nodes >= batch);
             let Some(stage) = full.or_else(|| waiting.iter().position(|&nodes| nodes > 0)) else {
                 return true;
             };
@@ -93,6 +104,7 @@ impl Walker for Sweep {
         let mut machine = self.machine.copy_of(stage);
         self.machine.keep(stage, &halves[0]);
         machine.keep(stage, &halves[1]);
-        Some(Box::new(Sweep { machine, prices: self.prices.clone(), stage, work: 0.0, nodes: 0 }))
+        let (prices, batches) = (self.prices.clone(), self.batches.clone());
+        Some(Box::new(Sweep { machine, prices, batches, stage, work: 0.0, nodes: 0 }))
     }
 }

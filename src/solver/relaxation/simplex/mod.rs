@@ -20,6 +20,9 @@ const DUAL_TOLERANCE: f64 = 1e-9;
 const NOISE: f64 = 2e-6;
 const NONBASIC: u32 = u32::MAX;
 
+/// The bits of the step, which is not negative, at which a variable's reduced cost changes sign.
+type Candidate = std::cmp::Reverse<(u64, u32)>;
+
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(super) enum Verdict {
     Optimal,
@@ -70,7 +73,7 @@ pub(super) struct Simplex {
     vectors: [Vec<f64>; 3],
     pivot_row: Vec<f64>,
     touched: Vec<u32>,
-    candidates: Vec<pivoting::Candidate>,
+    candidates: Vec<Candidate>,
     tuning: &'static Tuning,
 }
 

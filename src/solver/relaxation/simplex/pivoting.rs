@@ -9,9 +9,6 @@ use super::{DUAL_TOLERANCE, NONBASIC, PRIMAL_TOLERANCE, Simplex, Verdict};
 
 const LEAST_PIVOT: f64 = 1e-8;
 
-/// The bits of the step, which is not negative, at which a variable's reduced cost changes sign.
-pub(super) type Candidate = Reverse<(u64, u32)>;
-
 impl Simplex {
     /// `None` if there is more to do.
     pub(super) fn pivot(&mut self) -> Option<Verdict> {
