@@ -205,6 +205,21 @@ fn simple_contradictions_need_no_search() {
     }
 }
 
+#[test]
+fn bounds_do_not_creep_round_a_cycle_of_lookups_or_maxima() {
+    let wide = "var time[2], x, wait in 0..10^15; var pick in 1..2; minimize pick\n";
+    for claim in [
+        "time[1] <= x; time[pick] = x + wait + 1",
+        "time[1] = max(x, wait); pick = 1 -> time[1] + time[2] < x",
+    ] {
+        let program = Loader::new().load_text(&format!("{wide}{claim}")).unwrap();
+        let Outcome::Optimal(best) = Solver::new(program.model()).solve().unwrap() else {
+            panic!()
+        };
+        assert_eq!(best.values(&program.vars("pick").unwrap()), [2], "{claim}");
+    }
+}
+
 /// Neither failure counts nor local search find this in any reasonable number of nodes.
 #[test]
 fn a_puzzle_that_suits_a_simple_rule_is_solved_by_it() {

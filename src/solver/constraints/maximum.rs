@@ -1,8 +1,8 @@
 //! A variable is the greatest of some others, by bounds.
 
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status,
-    Structure, Tie, Var, Wake,
+    Assignment, Atom, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status,
+    Structure, Tie, Var, Wake, Why,
 };
 
 /// A variable equals the greatest of some others. For the least, negate them all.
@@ -69,9 +69,9 @@ impl Constraint for Maximum {
 impl Propagator for Maximum {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let (xs, top) = (&self.xs, self.top);
-        for &x in xs {
-            domains.set_min(top, domains.min(x), |why| why.lower(x))?;
-            domains.set_max(x, domains.max(top), |why| why.upper(top))?;
+        for (at, &x) in (0..).zip(xs) {
+            domains.set_min(top, domains.min(x), |why| why.later(2 * at))?;
+            domains.set_max(x, domains.max(top), |why| why.later(2 * at + 1))?;
         }
         let Some(highest) = xs.iter().map(|&x| domains.max(x)).max() else {
             return Err(domains.fail(|_| {}));
@@ -86,6 +86,15 @@ impl Propagator for Maximum {
             })?;
         }
         Ok(Status::Again)
+    }
+
+    /// The hint is twice the place of an `x <= top`, and one more if it was `x` that moved.
+    fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
+        let (x, top) = (self.xs[hint as usize / 2], self.top);
+        why.in_step(match hint % 2 {
+            0 => !x.at_most((!goal).upper_bound_of(top).expect("a lower bound was set")),
+            _ => top.at_most(goal.upper_bound_of(x).expect("an upper bound was set")),
+        });
     }
 }
 

@@ -4,7 +4,7 @@ use super::log::Cause;
 use super::propagation::Engine;
 use super::propagator::Status;
 use super::space::Space;
-use super::var::Atom;
+use super::var::{Atom, Comparison};
 
 /// A claim that `premises`, with the constraints, force `conclusion`.
 pub(crate) struct Inference {
@@ -27,16 +27,27 @@ impl Engine {
         }
         let infer = |(position, (conclusion, cause)): (usize, (Atom, Cause))| {
             let mut premises = Vec::new();
-            self.explain(cause, conclusion, position as u32, &mut premises);
+            let in_step = self.explain(cause, conclusion, position as u32, &mut premises);
             let (store, log) = (&self.domains.store, &self.domains.log);
             let was_true = |atom: Atom| {
                 store.is_true(atom)
                     && (log.position(store, log.canonical(store, atom)) as usize) < position
             };
             let premature = premises.iter().copied().find(|&atom| !was_true(atom));
-            Inference { premises, conclusion, premature }
+            // A reason that is in step also claims to hold when both bounds are moved.
+            let moved = |by: i64| {
+                let (mut premises, mut conclusion) = (premises.clone(), conclusion);
+                let bound = &mut premises[in_step?];
+                let is_bound = |atom: Atom| atom.test == Comparison::AtLeast && atom.index() > 0;
+                (is_bound(*bound) && is_bound(conclusion)).then_some(())?;
+                bound.value = bound.value.checked_add(by)?;
+                conclusion.value = conclusion.value.checked_add(by)?;
+                Some(Inference { premises, conclusion, premature: None })
+            };
+            let others = [moved(-1), moved(2)].into_iter().flatten();
+            [Inference { premises, conclusion, premature }].into_iter().chain(others)
         };
-        steps.into_iter().map(infer).collect()
+        steps.into_iter().flat_map(infer).collect()
     }
 
     /// At a fixpoint: runs each propagator once more, and says whether all left the domains alone.

@@ -25,6 +25,8 @@ pub(super) struct Portfolio {
     pub standing: Optimiser,
     /// The work in all the rounds so far.
     dealt: u64,
+    /// The nodes of a first descent when they last grew, and the work then. `None` once it has stalled.
+    descent: Option<(u64, u64)>,
     /// While enumerating: whose turn it is, and the work at which it ends.
     turn: Option<(usize, u64)>,
     /// The latest solution that was enumerated, and how many different ones there have been.
@@ -67,6 +69,7 @@ impl Portfolio {
             contenders: Vec::new(),
             standing: Optimiser::new(&model),
             dealt: 0,
+            descent: Some((0, 0)),
             turn: None,
             solution: Assignment::new(vec![0; model.domains.len()]),
             found: 0,
@@ -104,7 +107,12 @@ impl Portfolio {
         };
         let head_start = head_start.max(tuning.building_work * constraints.len() as u64);
         let is_open = self.dealt / (first.found / 2 + 1) >= head_start || first.weight == 0.0;
-        // A first descent that hardly fails is left to reach its solution, however large the model.
+        // A first descent that hardly fails is left to reach its solution, however large the model,
+        // unless it sticks at one node, as where bounds creep.
+        let (nodes, patience) = (self.statistics().nodes, 10 * head_start.max(tuning.head_start));
+        self.descent =
+            (self.descent.map(|it| if it.0 == nodes { it } else { (nodes, self.dealt) }))
+                .filter(|it| self.dealt - it.1 < patience);
         let leader = self.contenders.iter().position(|it| it.weight > 0.0).filter(|&at| {
             let Statistics { nodes, failures, .. } = self.contenders[at].statistics();
             let is_first = self.found == 0 && self.standing.best.is_none();
@@ -112,6 +120,7 @@ impl Portfolio {
                 self.contenders[at].method.as_ref().is_none_or(|it| it.bytes() / 5 < tuning.room);
             is_first
                 && fits
+                && self.descent.is_some()
                 && self.dealt < tuning.descent_work
                 && (100 * failures < nodes
                     || at > 0 && nodes == 0 && self.contenders[at].method.is_none())

@@ -121,6 +121,9 @@ impl Draft {
             5 => {
                 self.rule(format!("{p} * ({p} - ({k})) >= {q}"), move |x| x[a] * (x[a] - k) >= x[b])
             }
+            7 => self.rule(format!("x[{p} mod 3 + 1] > max({q} - 9, {r} + ({k}))"), move |x| {
+                x[x[a] as usize % 3] > (x[b] - 9).max(x[c] + k)
+            }),
             _ => self.rule(format!("{p} + ({k}) <= {q} or {q} + 2 <= {r}"), move |x| {
                 x[a] + k <= x[b] || x[b] + 2 <= x[c]
             }),
@@ -220,7 +223,7 @@ impl Draft {
             10 => return self.schedule(),
             11 => return self.boxes(),
             12 => self.sites(),
-            _ => (0..2 * some).for_each(|_| self.pair(6)),
+            _ => (1..=2 * some).for_each(|at| self.pair(6 + usize::from(at % 4 == 2))),
         }
         self.prices();
     }

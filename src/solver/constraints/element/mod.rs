@@ -10,8 +10,10 @@ use crate::solver::engine::{
     Status, Structure, Var, Wake, Why,
 };
 
-/// The hint for a bound of the result, as opposed to how far a removed value is above its least.
+/// The hints for a bound of the result, and of the picked item. Any other is how far a removed value
+/// is above the result's least.
 const BOUND: u32 = u32::MAX;
+const PICKED: u32 = BOUND - 1;
 
 /// The item that a variable index picks equals a result.
 #[derive(Clone, Debug)]
@@ -149,14 +151,14 @@ impl Propagator for Element {
         domains.remove_window(result, from, wanted & !values, |why, value| match u32::try_from(
             value.abs_diff(why.root_min(result)),
         ) {
-            Ok(hint) if hint != BOUND => why.later(hint),
+            Ok(hint) if hint < PICKED => why.later(hint),
             _ => self.cite_items(why, |item| item.differs(value)),
         })?;
         if let Some(at) = domains.value(index) {
             let (item, picked) = (self.items[at as usize], index.equals(at));
             let (min, max) = (domains.min(result), domains.max(result));
-            domains.set_min(item, min, |why| why.all([picked, result.at_least(min)]))?;
-            domains.set_max(item, max, |why| why.all([picked, result.at_most(max)]))?;
+            domains.set_min(item, min, |why| why.later(PICKED))?;
+            domains.set_max(item, max, |why| why.later(PICKED))?;
             let gone = if is_small {
                 domains.window(item, from) & !domains.window(result, from)
             } else {
@@ -170,12 +172,22 @@ impl Propagator for Element {
     }
 
     fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
-        let value = why.root_min(self.result).wrapping_add(hint.into());
-        match (hint, goal.upper_bound_of(self.result), (!goal).upper_bound_of(self.result)) {
-            (BOUND, Some(high), _) => self.cite_items(why, |item| item.at_most(high)),
-            (BOUND, _, Some(below)) => self.cite_items(why, |item| !item.at_most(below)),
-            (BOUND, ..) => crate::solver::engine::whole_scope(why),
-            _ => self.cite_items(why, |item| item.differs(value)),
+        let (index, result, at) = (self.index, self.result, why.min(self.index));
+        if hint < PICKED {
+            let value = why.root_min(result).wrapping_add(hint.into());
+            return self.cite_items(why, |item| item.differs(value));
+        }
+        let item = self.items[at as usize];
+        let (own, other) = if hint == PICKED { (item, result) } else { (result, item) };
+        let same = |x: Var| match goal.upper_bound_of(own) {
+            Some(high) => x.at_most(high),
+            None => !x.at_most((!goal).upper_bound_of(own).expect("only bounds are set")),
+        };
+        if why.is_true(index.equals(at)) {
+            why.add(index.equals(at));
+            why.in_step(same(other));
+        } else {
+            self.cite_items(why, same);
         }
     }
 

@@ -78,17 +78,20 @@ impl<N: Integer> Propagator for AtMost<N> {
                 self.raised.push((index, min));
             }
         }
-        let mut last_cited = None;
+        // The term that has risen most takes the slack, and is the likeliest to be creeping.
+        let mut greatest: Option<(N, &N, Var, i64)> = None;
         for &(index, min) in self.raised.iter().rev() {
             let (a, x) = &terms[index];
             let gain = a.clone() * (N::from(min) - why.root_min(*x).into());
             if gain <= excess {
                 excess = excess - gain;
-            } else if let Some((_, x, min)) = last_cited.replace((a, *x, min)) {
+            } else if greatest.as_ref().is_some_and(|it| gain < it.0) {
+                why.add(x.at_least(min));
+            } else if let Some((_, _, x, min)) = greatest.replace((gain, a, *x, min)) {
                 why.add(x.at_least(min));
             }
         }
-        if let Some((a, x, min)) = last_cited {
+        if let Some((_, a, x, min)) = greatest {
             let bound = x.at_least((N::from(min) - excess / a.clone()).to_value());
             let is_in_step = terms.get(hint as usize).is_some_and(|own| own.0 == *a);
             if is_in_step { why.in_step(bound) } else { why.add(bound) }
