@@ -158,7 +158,7 @@ impl Portfolio {
         match contender.strategy {
             // A falling ceiling finishes branches, which says little of those that are left.
             Strategy::DepthFirst if self.standing.best.is_some() => {
-                return 0.4 / contender.weight.sqrt().max(1.0);
+                return 0.2 / contender.weight.sqrt().max(1.0);
             }
             Strategy::DepthFirst if self.problem.model.objective.is_some() => return 2.0,
             // Its first solve decides much, and gets a quick start.

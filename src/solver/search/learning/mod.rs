@@ -32,7 +32,7 @@ pub(crate) struct ClauseLearning {
     engine: Engine,
     plan: Plan,
     stated: Brancher,
-    /// Whether it follows the model's advice, which it does only until the next restart.
+    /// Whether it follows the model's advice, as it does in one turn of three until there is a solution.
     takes_advice: bool,
     /// The model's own, if it has any.
     restarts: Option<Restarts>,
@@ -180,6 +180,10 @@ impl ClauseLearning {
         self.has_failed = self.engine.learn(&self.nogood).is_err();
     }
 
+    fn turn(&self) -> u64 {
+        self.statistics.restarts / self.plan.tuning.restarts_per_turn
+    }
+
     fn free_decision(&mut self) -> Option<Atom> {
         let (engine, guide) = (&mut self.engine, &self.chooser.guide);
         if let (Some(steering), Some(cost)) = (&mut self.steering, self.cost)
@@ -191,9 +195,9 @@ impl ClauseLearning {
         }
         self.steering.as_mut().and_then(|steering| steering.choose(engine, guide)).or_else(|| {
             // Neither atoms nor whole variables suit every model, so they take turns.
-            let turn = self.statistics.restarts / self.plan.tuning.restarts_per_turn;
+            let takes_atoms = self.turn().is_multiple_of(2);
             let suggestion = |var| self.steering.as_ref()?.relaxation.suggestion(var);
-            self.chooser.choose(&self.engine, turn.is_multiple_of(2), suggestion)
+            self.chooser.choose(&self.engine, takes_atoms, suggestion)
         })
     }
 
@@ -221,7 +225,9 @@ impl ClauseLearning {
 
     fn restart(&mut self) {
         self.plan.tuning.take(Route::Restart);
-        (self.statistics.restarts, self.takes_advice) = (self.statistics.restarts + 1, false);
+        self.statistics.restarts += 1;
+        let is_seeking = self.chooser.guide.is_empty() && self.steering.is_none();
+        self.takes_advice = is_seeking && self.turn().is_multiple_of(3);
         self.steering.iter_mut().for_each(|steering| steering.restart());
         self.next_restart = self.statistics.learned.saturating_add(self.restart_length());
         self.backtrack(self.floor.max(self.settled));
