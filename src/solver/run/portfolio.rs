@@ -178,7 +178,8 @@ impl Portfolio {
         let gap = |bound: i64| best.abs_diff(bound.min(best)).max(1) as f64;
         let (own, plain) = (gap(contender.bound()), gap(plain));
         let least = self.contenders.iter().map(|it| gap(it.bound())).fold(own, f64::min);
-        let gain = (plain / own).powf(1.5).clamp(1.0, 50.0);
+        // A good bound that is slow to end the search may never end it.
+        let gain = (plain / own).powf(1.5).clamp(1.0, 6.0 + 44.0 * fading);
         tuning.bounding_share * (gain - 1.0 + fading) * (least / own).max(0.1)
     }
 

@@ -20,8 +20,12 @@ struct Matching {
     taken: u64,
 }
 
+pub(super) fn suits(xs: &[Var], (min, max): (i64, i64)) -> bool {
+    max.abs_diff(min) < 64 && (4..=64).contains(&xs.len())
+}
+
 pub(super) fn post(xs: &[Var], (min, max): (i64, i64), setup: &mut Setup<'_>) {
-    if max.abs_diff(min) < 64 && (4..=64).contains(&xs.len()) {
+    if suits(xs, (min, max)) {
         let (windows, matched) = (vec![0; xs.len()], vec![0; xs.len()]);
         setup.add(
             Matching { xs: xs.to_vec(), from: min, windows, matched, holder: [0; 64], taken: 0 },

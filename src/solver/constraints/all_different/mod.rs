@@ -1,7 +1,7 @@
 //! No two variables are equal.
 //!
 //! Removing each fixed variable's value from the others enforces it. The other propagators here
-//! are optional: the engine runs each about as often as it turns out to prune.
+//! are mostly optional: the engine runs each about as often as it turns out to prune.
 
 mod eliminate;
 mod except;
@@ -55,7 +55,10 @@ impl Constraint for AllDifferent {
             let hull =
                 bounds.fold((i64::MAX, i64::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)));
             singles::post(&self.0, hull, setup);
-            intervals::post(&self.0, setup);
+            // A matching finds all that intervals do. They are cheaper, which counts only without learning.
+            if !(setup.is_learning() && matching::suits(&self.0, hull)) {
+                intervals::post(&self.0, setup);
+            }
             matching::post(&self.0, hull, setup);
         }
     }

@@ -13,6 +13,7 @@ struct Singles {
     xs: Vec<Var>,
     /// The values, as windows of 64.
     windows: Vec<(i64, u64)>,
+    priority: Priority,
 }
 
 pub(super) fn post(xs: &[Var], (min, max): (i64, i64), setup: &mut Setup<'_>) {
@@ -26,7 +27,10 @@ pub(super) fn post(xs: &[Var], (min, max): (i64, i64), setup: &mut Setup<'_>) {
     if values < xs.len() {
         setup.clause([]);
     } else if values == xs.len() {
-        setup.add(Singles { xs: xs.to_vec(), windows }, Wake::Domain, xs);
+        // Its reasons are far shorter than a matching's, so learning should hear from it first.
+        let is_first = setup.is_learning() && windows.len() == 1;
+        let priority = if is_first { Priority::Cheap } else { Priority::Optional };
+        setup.add(Singles { xs: xs.to_vec(), windows, priority }, Wake::Domain, xs);
     }
 }
 
@@ -59,6 +63,6 @@ impl Propagator for Singles {
     }
 
     fn priority(&self) -> Priority {
-        Priority::Optional
+        self.priority
     }
 }
