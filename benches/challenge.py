@@ -28,7 +28,7 @@ class Result(NamedTuple):
 
 def solve(minizinc: str, solver: str, files: list[Path]) -> Result | None:
     """None if it does not compile."""
-    flags = "-f -p 1 -s --solver-time-limit 10000 --output-mode dzn --output-objective".split()
+    flags = ["-f", "-p", "1", "-s", "--solver-time-limit", "10000", "--output-mode", "dzn", "--output-objective"]
     command = ["timeout", "35", minizinc, "--solver", solver, *flags, *map(str, files)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

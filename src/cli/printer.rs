@@ -235,7 +235,7 @@ impl<'a> Printer<'a> {
 fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
     let (cause, found) = (cause_of_stop(), &summary.solutions);
     if let (Some(best), false) = (summary.objective, summary.is_optimal()) {
-        let cause = if summary.ending == Ending::Enough { "within the gap" } else { &cause };
+        let cause = if summary.ending == Ending::Enough { "within the gap" } else { cause };
         let bound = progress::bound(summary).map(|bound| format!("; {bound}")).unwrap_or_default();
         return vec![format!("best objective so far: {best} ({cause}; not proved best{bound})")];
     }

@@ -26,7 +26,7 @@ fn parity(model: &Model, constraint: &dyn Constraint) -> Option<(Parity, Option<
             if xs.len() < 20 && rows.len() == 1 << (xs.len() - 1) =>
         {
             let ones = |row: &Vec<i64>| {
-                row.iter().try_fold(0, |sum, &it| (it >> 1 == 0).then(|| sum ^ it))
+                row.iter().try_fold(0, |sum, &it| (it >> 1 == 0).then_some(sum ^ it))
             };
             let first = ones(&rows[0])?;
             (xs.iter().all(is_flag) && rows.iter().all(|row| ones(row) == Some(first)))

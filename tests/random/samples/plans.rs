@@ -5,7 +5,8 @@ use fastrand::Rng;
 use super::assignments;
 
 /// Some text of the model, and what it comes to at given values.
-struct Part<T>(String, Box<dyn Fn(&[i64]) -> T>);
+struct Part<T>(String, Meaning<T>);
+type Meaning<T> = Box<dyn Fn(&[i64]) -> T>;
 
 pub struct Plan {
     pub text: String,
