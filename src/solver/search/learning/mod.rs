@@ -194,8 +194,9 @@ impl ClauseLearning {
             return Some(atom);
         }
         self.steering.as_mut().and_then(|steering| steering.choose(engine, guide)).or_else(|| {
-            // Neither atoms nor whole variables suit every model, so they take turns.
-            let takes_atoms = self.turn().is_multiple_of(2);
+            // Neither atoms nor whole variables suit every model, so they take turns. Atoms prove
+            // optima sooner.
+            let takes_atoms = self.turn() % if self.cost.is_some() { 4 } else { 2 } != 1;
             let suggestion = |var| self.steering.as_ref()?.relaxation.suggestion(var);
             self.chooser.choose(&self.engine, takes_atoms, suggestion)
         })
