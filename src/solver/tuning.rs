@@ -158,6 +158,8 @@ thresholds! {
     first_solve: u64 = 10_000_000, 0..=100_000;
     /// The share of a round that a relaxation or cores start from, where another method's is about 1.
     bounding_share: f64 = 0.2, 1..=100;
+    /// With no more variables, cheap nodes usually prove an optimum sooner than weak clauses do.
+    small_model: usize = 100, 0..=20;
     /// The most work that a first descent has to itself.
     descent_work: u64 = 1_000_000_000, 0..=3_000;
     /// About the work of building a method, for each constraint.

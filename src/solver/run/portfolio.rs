@@ -155,7 +155,18 @@ impl Portfolio {
     /// close, and by how near they are to the best bound. With nothing to show, their share fades.
     fn promise(&self, contender: &Contender) -> f64 {
         let tuning = self.problem.plan.tuning;
+        let plain = self.contenders.iter().find(|it| it.strategy == Strategy::ClauseLearning);
+        // Neither its clauses nor anyone's bound seem to be worth much.
+        let is_weak = |plain: &Contender| {
+            plain.weight <= 1.0 && self.contenders.iter().all(|it| it.bound() <= plain.bound())
+        };
+        let is_small = self.problem.model.domains.len() <= tuning.small_model;
         match contender.strategy {
+            Strategy::DepthFirst
+                if self.standing.best.is_some() && is_small && plain.is_some_and(is_weak) =>
+            {
+                return 4.0 / contender.weight.max(0.01);
+            }
             // A falling ceiling finishes branches, which says little of those that are left.
             Strategy::DepthFirst if self.standing.best.is_some() => {
                 return 0.2 / contender.weight.sqrt().max(1.0);
@@ -168,7 +179,6 @@ impl Portfolio {
             Strategy::Relaxed | Strategy::Cores => {}
             _ => return 1.0,
         }
-        let plain = self.contenders.iter().find(|it| it.strategy == Strategy::ClauseLearning);
         let (plain, fading) =
             (plain.map_or(i64::MIN, Contender::bound), contender.freshness(tuning));
         let Some(best) = self.standing.best_cost() else {
