@@ -6,10 +6,13 @@ var light[rows, cols] in bool
 
 let open = mask(clues, "")
 for p in clued(clues) { not light[p] }
-for p in numbered(clues) { count(neighbours(light, p)) = clues[p] }
-for stretch in stretches(open) { count(light[stretch]) <= 1 }
+for p in numbered(clues) {
+    "the {clues[p]} at {p} counts the lights beside it": count(neighbours(light, p)) = clues[p]
+}
+for stretch in stretches(open) { "no two lights shine on each other": count(light[stretch]) <= 1 }
 for p in cells(clues) where open[p] {
-    any(light[p], [light[sight(open, p, d)] for d in directions])
+    "{p} must be lit": any(light[p], [light[sight(open, p, d)] for d in directions])
 }
 
-show [[if not open[r, c] then clues[r, c] else if light[r, c] then "o" else "." for c in 1..cols] for r in 1..rows]
+draw shade(not open), circle(light, "yellow")
+for p in numbered(clues) { draw text(p, clues[p]) }

@@ -5,11 +5,11 @@ param clues[rows, cols] in 1..rows + cols - 1
 var rock[rows, cols] in bool
 
 let cave = not rock
-connected(cave)
-connected(padded(rock, true))
+"the cave is in one piece": connected(cave)
+"all rock is joined to the border": connected(padded(rock, true))
 for p in clued(clues) {
     cave[p]
-    1 + seen_from(cave, p) = clues[p]
+    "{p} sees {clues[p]} cells, with itself": 1 + seen_from(cave, p) = clues[p]
 }
 
-show "{picture(rock, clues)}"
+draw shade(rock), text(clues)

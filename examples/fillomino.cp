@@ -4,4 +4,6 @@ param clues[rows, cols] in 1..rows * cols
 var grid[rows, cols] in 1..rows * cols
 
 given(grid, clues)
-group_size(grid) = grid
+"each group has as many cells as its number": group_size(grid) = grid
+
+draw text(grid), borders(grid)

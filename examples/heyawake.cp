@@ -4,14 +4,17 @@ param clues[rows, cols] in 0..rows * cols blank -1
 param regions[rows, cols] in text
 var shaded[rows, cols] in bool
 
-separated(shaded)
-connected(not shaded)
+"no two shaded cells share a side": separated(shaded)
+"the unshaded cells hang together": connected(not shaded)
 for room in regions(regions), p in room where clues[p] != -1 {
-    count(shaded[room]) = clues[p]
+    "the room at {p} has {clues[p]} shaded": count(shaded[room]) = clues[p]
 }
 for line in lines(regions) {
     let borders = [i for i in 2..len(line) where regions[line[i - 1]] != regions[line[i]]]
-    for [first, second] in windows(borders, 2) { any(shaded[line[first - 1..second]]) }
+    for [first, second] in windows(borders, 2) {
+        "from {line[first - 1]} to {line[second]} is three rooms, so not all unshaded":
+            any(shaded[line[first - 1..second]])
+    }
 }
 
-show "{picture(shaded, clues)}"
+draw shade(shaded), borders(regions), text(clues)

@@ -4,10 +4,10 @@ param board = []  # another name for the clues
 param clues[rows, cols] = board
 var shaded[rows, cols] in bool
 
-for line in lines(clues), [_, alike] in grouped([[clues[p], p] for p in line]) where len(alike) > 1 {
-    count(not shaded[alike]) <= 1
+for line in lines(clues), [number, alike] in grouped([[clues[p], p] for p in line]) where len(alike) > 1 {
+    "at most one {number} of {alike} is unshaded": count(not shaded[alike]) <= 1
 }
-separated(shaded)
-connected(not shaded)
+"no two shaded cells share a side": separated(shaded)
+"the unshaded cells hang together": connected(not shaded)
 
-show [[if shaded[r, c] then "#" else "{clues[r, c]}" for c in 1..cols] for r in 1..rows]
+draw shade(shaded), text(clues)

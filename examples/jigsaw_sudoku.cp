@@ -7,5 +7,7 @@ given(grid, clues)
 latin(grid)
 for region in regions(regions) {
     assert(len(region) = n, "the region at {region[1]} has {len(region)} cells, not {n}")
-    all_different(grid[region])
+    "the region at {region[1]} repeats no digit": all_different(grid[region])
 }
+
+draw text(grid), borders(regions)

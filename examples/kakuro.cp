@@ -10,17 +10,22 @@ for r in 1..rows, c in 1..cols {
     digit[r, c] > 0 <-> white[r, c] = 1
 }
 
-def sums(cells, is_white, clues) {
-    def run(start) = [cells[k] for k in start + 1..len(cells) where min(is_white[start + 1..k]) = 1]
-    all_different(run(0))
-    for at in 1..len(cells) {
-        if is_white[at] = 0 { all_different(run(at)) }
-        if clues[at] != 0 {
-            assert(is_white[at] = 0 and len(run(at)) > 0, "the clue {clues[at]} is not before a run")
-            sum(run(at)) = clues[at]
-        }
+let is_white = mask(white, 1)
+def run(p, d) = sight(is_white, p, d)  # the white cells after `p`
+
+for [d, sums] in [[east, across], [south, down]], p in cells(white) {
+    if sums[p] != 0 {
+        assert(white[p] = 0 and len(run(p, d)) > 0, "the clue {sums[p]} is not before a run")
+        "{run(p, d)} make {sums[p]} with no repeat":
+            all_different(digit[run(p, d)]) and sum(digit[run(p, d)]) = sums[p]
+    }
+    if white[p] = 1 and at(white, p - d, 0) = 0 and at(sums, p - d, 0) = 0 {
+        "{run(p - d, d)} repeat no digit": all_different(digit[run(p - d, d)])
     }
 }
 
-for r in 1..rows { sums(digit[r, ..], white[r, ..], across[r, ..]) }
-for c in 1..cols { sums(digit[.., c], white[.., c], down[.., c]) }
+for p in cells(white) {
+    if white[p] = 1 { draw text(p, digit[p]) }
+    else if across[p] + down[p] = 0 { draw shade(p) }
+    else { draw split(p, down[p], across[p]) }
+}

@@ -6,21 +6,23 @@ param target[cages]
 
 var grid[n, n] in 1..n
 
-for i in 1..n {
-    all_different(grid[i, ..])
-    all_different(grid[.., i])
-}
+latin(grid)
 
 def result(how, cells) =
     if how = plus then sum(cells)
     else if how = times then product(cells)
     else if how = minus then max(cells) - min(cells)
     else max(cells) / min(cells)
+def sign(how) = if how = plus then "+" else if how = times then "×" else if how = minus then "−" else "÷"
 
 for k in flatten(cage) { assert(k in 1..cages, "cage {k} has no target; cages count from 1") }
 for k in 1..cages {
     let cells = [grid[r, c] for r in 1..n, c in 1..n where cage[r, c] = k]
     assert(len(cells) > 0, "no cell is in cage {k}")
     assert(operation[k] in [minus, over] -> len(cells) = 2, "{operation[k]} takes two cells")
-    result(operation[k], cells) = target[k]
+    let clue = "{target[k]}{sign(operation[k])}"
+    "the cage {cells} makes {clue}": result(operation[k], cells) = target[k]
+    draw corner(cells[1], clue)
 }
+
+draw text(grid), borders(cage)

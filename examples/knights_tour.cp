@@ -10,4 +10,4 @@ for r in 1..rows, c in 1..cols {
 }
 circuit(next)
 
-show [[next[cell(r, c)] for c in 1..cols] for r in 1..rows]
+draw text([[next[cell(r, c)] for c in 1..cols] for r in 1..rows])

@@ -3,6 +3,8 @@ param n = 4
 var square[n, n] in 1..n
 
 for i in 1..n {
-    all_different(square[i, ..])
-    all_different(square[.., i])
+    "row {i} repeats no number": all_different(square[i, ..])
+    "column {i} repeats no number": all_different(square[.., i])
 }
+
+draw text(square)

@@ -7,11 +7,14 @@ let shapes = [orientations(shape(picture)) for picture in ["### #..", "####", "#
 helper letter[rows, cols] in 0..4  # 1 to 4 for L, I, T and S
 
 for region in regions(regions) {
-    letter[region] in [[k * (p in piece) for p in region] for k in 1..4, piece in placements(shapes[k], region)]
+    "the region at {region[1]} holds one tetromino":
+        letter[region] in [[k * (p in piece) for p in region] for k in 1..4, piece in placements(shapes[k], region)]
 }
-shaded = not mask(letter, 0)
-for [p, q] in dominoes(regions) where regions[p] != regions[q] { all_different_except(letter[[p, q]], 0) }
-connected(shaded)
-no_pools(shaded)
+"the tetrominoes are the shaded cells": shaded = not mask(letter, 0)
+for [p, q] in dominoes(regions) where regions[p] != regions[q] {
+    "like shapes do not meet at {p} and {q}": all_different_except(letter[[p, q]], 0)
+}
+"the shaded cells hang together": connected(shaded)
+"no 2×2 block is all shaded": no_pools(shaded)
 
-show [[".LITS"[letter[r, c] + 1] for c in 1..cols] for r in 1..rows]
+draw shade(shaded, "grey"), borders(regions)

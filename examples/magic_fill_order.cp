@@ -16,3 +16,5 @@ if canonical and n > 1 {
 }
 
 search [[square[k, k..n], square[k + 1..n, k]] for k in 1..n] by in_order, min
+
+draw text(square)

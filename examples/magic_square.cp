@@ -17,3 +17,5 @@ if canonical and n > 1 {
     square[1, 1] < square[n, n]
     square[1, 1] < square[1, n] < square[n, 1]
 }
+
+draw text(square)

@@ -5,14 +5,16 @@ param clues[rows, cols] in {"w", "b", 1, 2}  # some collections write 1 for whit
 var across[rows, cols - 1], down[rows - 1, cols] in bool
 let line = [across, down]
 
-loop(line)
+"the line is one loop": loop(line)
 for p in clued(clues) where clues[p] in {"w", 1} {
-    straight(line, p)
-    any(goes(line, p, d) and turns(line, p + d) for d in directions)
+    "the line runs straight through the white pearl at {p}, and turns beside it":
+        straight(line, p) and any(goes(line, p, d) and turns(line, p + d) for d in directions)
+    draw circle(p)
 }
 for p in clued(clues) where clues[p] in {"b", 2} {
-    turns(line, p)
-    for d in directions { goes(line, p, d) -> goes(line, p + d, d) }
+    "the line turns on the black pearl at {p}, and runs straight on both sides":
+        turns(line, p) and all(goes(line, p, d) -> goes(line, p + d, d) for d in directions)
+    draw circle(p, "black")
 }
 
-show drawing(line, clues)
+draw line(line)

@@ -1,10 +1,10 @@
-# Minesweeper: each number counts the mines around it. A 0 is a clue, so blanks are read as -1.
-param clues[rows, cols] blank -1
+# Minesweeper: each number counts the mines around it.
+param clues[rows, cols] in 0..8 blank -1  # a 0 is a clue, so blanks are read as -1
 var mine[rows, cols] in bool
 
-for r in 1..rows, c in 1..cols where clues[r, c] != -1 {
-    not mine[r, c]
-    count(around(mine, r, c)) = clues[r, c]
+for p in clued(clues) {
+    not mine[p]
+    "the {clues[p]} at {p} counts the mines around it": count(around(mine, p)) = clues[p]
 }
 
-show [[if mine[r, c] then "*" else "." for c in 1..cols] for r in 1..rows]
+draw text(clues), circle(mine, "black")

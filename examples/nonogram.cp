@@ -4,7 +4,7 @@ param col_runs
 
 var filled[len(row_runs), len(col_runs)] in bool
 
-for r in 1..len(row_runs) { runs(filled[r, ..], row_runs[r]) }
-for c in 1..len(col_runs) { runs(filled[.., c], col_runs[c]) }
+for r in 1..len(row_runs) { "row {r} has the runs {row_runs[r]}": runs(filled[r, ..], row_runs[r]) }
+for c in 1..len(col_runs) { "column {c} has the runs {col_runs[c]}": runs(filled[.., c], col_runs[c]) }
 
-show [[if cell then "#" else "." for cell in row] for row in filled]
+draw shade(filled), left(row_runs), above(col_runs)

@@ -12,12 +12,15 @@ for [k, ends] in grouped([[clues[p], p] for p in clued(clues)]) { assert(len(end
 
 helper label[rows, cols] in {clues, 0}  # the number whose line passes here, if any
 given(label, clues)
-if tight { min(label) > 0 }
-for p in cells(clues) { degree(line, p) = if clues[p] > 0 then 1 else 2 * (label[p] > 0) }
-for [p, q] in edges(line) {
-    joins(line, p, q) -> label[p] = label[q]
-    if tight { label[p] = label[q] -> joins(line, p, q) }
+if tight { "the lines fill the grid": min(label) > 0 }
+for p in cells(clues) {
+    "a line ends at a number, and elsewhere passes through or by":
+        degree(line, p) = if clues[p] > 0 then 1 else 2 * (label[p] > 0)
 }
-forest(line)
+for [p, q] in edges(line) {
+    "a line keeps its number": joins(line, p, q) -> label[p] = label[q]
+    if tight { "no line runs beside itself": label[p] = label[q] -> joins(line, p, q) }
+}
+"no line closes a loop": forest(line)
 
-show drawing(line, clues)
+draw line(line), circle(clued(clues)), text(clues)

@@ -4,11 +4,14 @@ param clues[rows, cols] in 1..rows * cols
 var sea[rows, cols] in bool
 
 let land = not sea
-connected(sea)
-no_pools(sea)
+"the sea is in one piece": connected(sea)
+"no 2×2 block is all sea": no_pools(sea)
 let size = group_size(land)
 let numbers = group_sum(land, not mask(clues, 0))
-for p in clued(clues) { size[p] = clues[p] }
-for p in cells(clues) { numbers[p] = land[p] }
+for p in clued(clues) {
+    land[p]
+    "the island at {p} has size {clues[p]}": size[p] = clues[p]
+}
+for p in cells(clues) { "any island at {p} holds just one number": numbers[p] = land[p] }
 
-show "{picture(sea, clues)}"
+draw shade(sea), text(clues)

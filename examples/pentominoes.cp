@@ -27,4 +27,5 @@ var part[60] in 1..60           # and the other way round: which of those 60 par
 inverse(flatten(covered), part)
 for piece in Piece { table(covered[piece], places(piece)) }
 
-show [[Piece[(part[(r - 1) * cols + c] + 4) div 5] for c in 1..cols] for r in 1..rows]
+let piece = [[Piece[(part[(r - 1) * cols + c] + 4) div 5] for c in 1..cols] for r in 1..rows]
+draw text(piece), borders(piece)

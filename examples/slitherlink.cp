@@ -4,7 +4,7 @@ param clues[rows, cols] in 0..4 blank -1
 var across[rows + 1, cols], down[rows, cols + 1] in bool
 let line = [across, down]
 
-loop(line)
-for p in clued(clues) { count(sides(line, p)) = clues[p] }
+"the line is one loop": loop(line)
+for p in clued(clues) { "the line uses {clues[p]} of the sides of {p}": count(sides(line, p)) = clues[p] }
 
-show drawing(line)
+draw text(clues), fence(line)

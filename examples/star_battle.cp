@@ -4,7 +4,10 @@ param regions[rows, cols] in text
 param stars in 1..cols = 1
 var star[rows, cols] in bool
 
-for part in concat([lines(regions), regions(regions)]) { count(star[part]) = stars }
-isolated(star)
+let many = if stars = 1 then "1 star" else "{stars} stars"
+for r in 1..rows { "row {r} has {many}": count(star[r, ..]) = stars }
+for c in 1..cols { "column {c} has {many}": count(star[.., c]) = stars }
+for region in regions(regions) { "the region at {region[1]} has {many}": count(star[region]) = stars }
+"no two stars touch": isolated(star)
 
-show [[if cell then "*" else "." for cell in row] for row in star]
+draw borders(regions), text(star, "★")

@@ -9,10 +9,15 @@ let ropes = [[p, q] for p in clued(clues), q in adjacent(clues, p) where is_blan
 helper is_tied[len(ropes)] in bool
 
 for [p, tied] in degrees(cells(clues), ropes, is_tied) {
-    if is_blank(clues, p) { tied = tent[p] } else { tied = 1 and not tent[p] }
+    if is_blank(clues, p) {
+        "a tent at {p} needs a tree of its own": tied = tent[p]
+    } else {
+        "the tree at {p} has one tent": tied = 1
+        not tent[p]
+    }
 }
-isolated(tent)
-for r in 1..height where rows[r] != -1 { count(tent[r, ..]) = rows[r] }
-for c in 1..width where columns[c] != -1 { count(tent[.., c]) = columns[c] }
+"no two tents touch": isolated(tent)
+for r in 1..height where rows[r] != -1 { "row {r} has {rows[r]} in all": count(tent[r, ..]) = rows[r] }
+for c in 1..width where columns[c] != -1 { "column {c} has {columns[c]} in all": count(tent[.., c]) = columns[c] }
 
-show [[if clues[r, c] = "x" then "x" else if tent[r, c] then "^" else "." for c in 1..width] for r in 1..height]
+draw text(clued(clues), "♣"), text(tent, "▲"), left(rows), above(columns)

@@ -22,3 +22,5 @@ white_dot(grid, "r4c2 r5c2")
 white_dot(grid, "r5c6 r6c6")
 white_dot(grid, "r6c3 r7c3")
 white_dot(grid, "r8c2 r8c3")
+
+draw text(grid)

@@ -6,3 +6,5 @@ var square[n, n] in letters(words)
 let entries = concat([square, transpose(square)])
 for entry in entries { entry in words }
 different_lists(entries)
+
+draw text(square)

@@ -4,12 +4,18 @@ param clues[rows, cols] in {"x", ["{n}{way}" for n in 0..40, way in "nesw"]}
 var across[rows, cols - 1], down[rows - 1, cols], shaded[rows, cols] in bool
 let line = [across, down]
 
-loop(line)
-separated(shaded)
-for p in cells(clues) { shaded[p] + visits(line, p) = is_blank(clues, p) }
+"the line is one loop": loop(line)
+"no two shaded cells share a side": separated(shaded)
+for p in cells(clues) {
+    "{p} is just one of: a clue, shaded, on the line": shaded[p] + visits(line, p) = is_blank(clues, p)
+}
 for p in clued(clues) where clues[p] != "x" {
     let clue = clues[p]
-    count(shaded[ray(clues, p, direction(clue[len(clue)]))]) = number(clue[1..len(clue) - 1])
+    let total = number(clue[1..len(clue) - 1])
+    let way = direction(clue[len(clue)])
+    let written = "{total}{[arrow for arrow in "↑→↓←" where direction(arrow) = way][1]}"
+    "the {written} at {p} counts the shaded cells that way": count(shaded[ray(clues, p, way)]) = total
+    draw text(p, written)
 }
 
-show drawing(line, clues, shaded)
+draw line(line), shade(shaded), shade(clued(clues), "grey")

@@ -9,7 +9,8 @@
 //! ```
 //!
 //! To add a constraint type or a function, name it in a [`Registry`]. A constraint type implements
-//! [`Constraint`], and is checked with the [`testkit`]. The [`tools`] explain and make puzzles.
+//! [`Constraint`], and is checked with the [`testkit`]. The [`tools`] explain and make puzzles,
+//! and the [`editor`] answers questions about a half-typed model.
 //!
 //! Without its default feature `cli`, the crate has no command line, and compiles for WebAssembly.
 
@@ -18,12 +19,15 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod editor;
 mod formats;
 #[cfg(any(test, fuzzing))]
 #[path = "../tests/fuzz/targets.rs"]
 pub mod fuzzing;
 mod language;
 mod output;
+#[cfg(feature = "playground")]
+mod playground;
 mod report;
 mod solver;
 pub mod tools;
@@ -31,6 +35,7 @@ pub mod tools;
 pub use formats::flatzinc::FlatZinc;
 pub use language::compile::{Arguments, Loader, Part, Program, Registry, Template};
 pub use language::data::{Disk, Files};
+pub use output::Picture;
 pub use report::{Count, Error, Report, Stop};
 pub use solver::engine::{
     Added, Assignment, Atom, Cell, Conflict, Constraint, Domains, IntSet, Priority, Propagator,

@@ -4,24 +4,24 @@ use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 
-use super::flags::{Alphametic, Cli, Command, Explain, Generate, Minizinc, ModelArgs};
-use super::terminal::{draw_seed, say, say_report};
-use super::watchdog::{LONGEST_WRITE, Watched, cause_of_stop, promptly, signal, status_of_stop};
-use super::{flatzinc, install, solve};
+use super::flags::{Alphametic, Cli, Command, Minizinc, ModelArgs, Tool};
+use super::hints::{self, or_unknown};
+use super::setting::{self, or_too_few};
+use super::terminal::{say, say_report, styled};
+use super::watchdog::{
+    LONGEST_WRITE, TOOL_PATIENCE, Watched, cause_of_stop, promptly, signal, status_of_stop,
+};
+use super::{flatzinc, install, lsp, solve};
+use crate::editor::Document;
 use crate::formats::alphametic;
 use crate::language::compile::{Loader, Registry};
 use crate::language::data::Disk;
-use crate::report::{Error, Sources, Stop, plural};
+use crate::report::{Error, Sources, Stop, limits, plural};
 use crate::solver::model::Model;
-use crate::solver::search::Options;
-use crate::tools::{self, Explanation, Generator, Verdict};
-
-/// How long a tool gets to report what it has, once the stop has come.
-const TOOL_PATIENCE: Duration = Duration::from_millis(300);
+use crate::tools::{self, Explanation, Verdict};
 
 /// Does what the `cpsolve` command does, with the constraint types and functions of `registry`.
 ///
@@ -68,12 +68,21 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Error>
             writeln!(out, "wrote {}", path.display())?
         }
         Some(Command::Explain(flags)) => return explain(loader, &flags, out),
-        Some(Command::Generate(flags)) => {
-            return match generate(loader, &flags, out) {
-                Err(Error::Stopped { .. }) => too_few_puzzles(out),
-                result => result,
-            };
+        Some(Command::Hint(flags)) => {
+            return or_unknown(hints::hint(loader, &flags, out), flags.tool.json, out);
         }
+        Some(Command::Grade(flags)) => {
+            return or_unknown(hints::grade(loader, &flags, out), flags.tool.json, out);
+        }
+        Some(Command::Draw(flags)) => hints::draw(loader, &flags, out)?,
+        Some(Command::Generate(flags)) => {
+            return or_too_few(setting::generate(loader, &flags, out), out);
+        }
+        Some(Command::Clues(flags)) => {
+            return or_unknown(setting::clues(loader, &flags, out), flags.tool.json, out);
+        }
+        Some(Command::Sheet(flags)) => return or_too_few(setting::sheet(loader, &flags, out), out),
+        Some(Command::Lsp { .. }) => return lsp::serve(loader),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "cpsolve", &mut script);
@@ -82,7 +91,7 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Error>
         Some(Command::Man) => clap_mangen::Man::new(Cli::command()).render(out)?,
         None => {
             let (input, flags) = (cli.input, cli.solving);
-            input.refuse_as_outputs(flags.svg.iter().chain(&flags.tree))?;
+            input.refuse_as_outputs(flags.svg.iter().chain(&flags.tree), &[])?;
             let status = solve::solve(input.open(loader, flags.each.is_none())?, &flags, out)?;
             if status == 1 && !flags.json && !flags.count && flags.each.is_none() {
                 out.flush()?;
@@ -115,12 +124,21 @@ fn check(loader: Loader, input: &ModelArgs, out: &mut impl Write) -> Result<(), 
         return print(path, flatzinc::load(path, false, &Stop::default())?.model());
     }
     let template = input.open(loader, true)?;
-    let program = template.compile()?;
+    let program = template.compile().map_err(|first| {
+        if template.text.len() > limits::MENDED_BYTES {
+            return first;
+        }
+        let document = Document::new(&template.loader, &template.path, &template.text);
+        let mut errors = document.errors_beside(first.report());
+        let last = errors.pop();
+        errors.iter().for_each(|error| say(format_args!("{}\n", styled(error))));
+        last.map_or(first, Error::Source)
+    })?;
     program.warnings().iter().chain(&program.unmentioned).for_each(say_report);
     print(&template.path, program.model())
 }
 
-fn explain(loader: Loader, flags: &Explain, out: &mut impl Write) -> Result<u8, Error> {
+fn explain(loader: Loader, flags: &Tool, out: &mut impl Write) -> Result<u8, Error> {
     let (template, options, is_json) =
         (flags.input.open(loader, true)?, flags.effort.start(), flags.json);
     let unknown =
@@ -137,9 +155,7 @@ fn print_explanation(
 ) -> Result<u8, Error> {
     let (cause, count) = (cause_of_stop(), plural(explanation.conflict.len(), "constraint"));
     let (status, words) = match (explanation.status, explanation.is_minimal) {
-        (Verdict::Satisfiable, _) => {
-            (0, "the model has a solution, so no constraints conflict".into())
-        }
+        (Verdict::Satisfiable, _) => (0, explanation.headline()),
         (_, None) => (
             status_of_stop(),
             format!("unknown: {cause} before any solution or conflict was found"),
@@ -148,45 +164,13 @@ fn print_explanation(
             signal().map_or(1, |signal| 128 + signal),
             format!("no solution: a conflict of {count}, perhaps not minimal ({cause})"),
         ),
-        _ if explanation.conflict.len() == 1 => {
-            (1, "no solution: this constraint cannot hold within the variables' domains".into())
-        }
-        _ => {
-            (1, format!("no solution: these {count} conflict; drop any one and the rest can hold"))
-        }
+        _ => (1, explanation.headline()),
     };
     match is_json {
         true => writeln!(out, "{}", serde_json::json!(explanation))?,
         false => write!(out, "{words}\n{explanation}")?,
     }
     Ok(status)
-}
-
-fn too_few_puzzles(_: &mut dyn Write) -> Result<u8, Error> {
-    say(format_args!("{} before all the puzzles were made", cause_of_stop()));
-    Ok(status_of_stop())
-}
-
-fn generate(loader: Loader, flags: &Generate, out: &mut impl Write) -> Result<u8, Error> {
-    let (template, seed) = (flags.input.open(loader, true)?, flags.seed.unwrap_or_else(draw_seed));
-    let options = Options { seed, ..flags.effort.start() };
-    let new = || Generator::new(&template, flags.clues.as_deref(), &options);
-    let mut generator = promptly(TOOL_PATIENCE, too_few_puzzles, new)?.symmetric(flags.symmetric);
-    generator.warnings().iter().for_each(say_report);
-    for number in 1..=flags.count {
-        let Some(puzzle) = generator.next().transpose()? else {
-            say("no solution, even with no clues");
-            return Ok(1);
-        };
-        if puzzle.has_spare_clue {
-            say(format_args!(
-                "warning: puzzle {number} has a spare clue, kept for the sake of symmetry"
-            ));
-        }
-        write!(out, "{}{puzzle}", if number > 1 { "\n" } else { "" })?;
-        out.flush()?;
-    }
-    Ok(0)
 }
 
 fn word_sum(loader: Loader, flags: Alphametic, out: &mut impl Write) -> Result<u8, Error> {

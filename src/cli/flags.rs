@@ -1,11 +1,13 @@
 //! The command line's syntax.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 
+use super::values::*;
 use crate::solver::engine::IntSet;
 use crate::solver::search::{Learning, Shard};
 
@@ -13,7 +15,8 @@ const EXAMPLES: &str = "\
 Examples:
   cpsolve sudoku.cp puzzle.txt --unique
   cpsolve magic_square.cp -D n=4 --count
-  cpsolve explain sudoku.cp puzzle.txt
+  cpsolve hint sudoku.cp puzzle.txt
+  cpsolve generate masyu.cp --size 8x8 --grade medium
   cpsolve alphametic \"SEND + MORE = MONEY\"
 
 Exit status: 0 solved, 1 no solution, 2 error, 3 time limit, 4 not unique";
@@ -38,9 +41,19 @@ pub(super) enum Command {
     /// Compile a model, and report its errors, warnings and size
     Check(ModelArgs),
     /// Show a minimal set of constraints that conflict, in a model with no solution
-    Explain(Explain),
+    Explain(Tool),
+    /// Give the easiest next step towards the solution, and its reasons
+    Hint(Hint),
+    /// Say how hard a puzzle is for a person, and why
+    Grade(Grade),
+    /// Draw a puzzle without its solution
+    Draw(Draw),
     /// Make puzzles that have one solution and no clue to spare
     Generate(Generate),
+    /// List the clues that a puzzle can spare, or a few that would make it unique
+    Clues(Clues),
+    /// Write graded puzzles and their solutions as pages to print
+    Sheet(Sheet),
     /// Add up the counts that the shards of one search printed with --json
     Merge {
         /// The output of each shard
@@ -50,6 +63,12 @@ pub(super) enum Command {
     /// Work with MiniZinc; for the flags of a FlatZinc file, see `cpsolve MODEL.fzn --help`
     #[command(subcommand)]
     Minizinc(Minizinc),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Many clients pass this.
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a script of completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the man page
@@ -195,7 +214,7 @@ pub(super) struct Solving {
     /// Print each decision and failure to standard error, with the variables so far
     #[arg(long, help_heading = "Output")]
     pub trace: bool,
-    /// Draw the first solution's grids and schedules
+    /// Draw the first solution
     #[arg(long, value_name = "FILE", conflicts_with = "count", help_heading = "Output")]
     pub svg: Option<PathBuf>,
     /// Write the search tree for Graphviz
@@ -226,11 +245,12 @@ pub(super) struct Effort {
     pub threads: Option<u16>,
 }
 
+/// What every tool for one puzzle takes.
 #[derive(Args)]
-pub(super) struct Explain {
+pub(super) struct Tool {
     #[command(flatten)]
     pub input: ModelArgs,
-    /// Print one JSON object
+    /// Print JSON
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
@@ -238,23 +258,106 @@ pub(super) struct Explain {
 }
 
 #[derive(Args)]
-pub(super) struct Generate {
+pub(super) struct Hint {
+    #[command(flatten)]
+    pub tool: Tool,
+    /// Give the whole path to the solution
+    #[arg(short, long)]
+    pub all: bool,
+    /// Go on from your own entries: a grid or JSON, or NAME=@FILE for each of several grids
+    #[arg(long, value_name = "FILE", value_parser = entries)]
+    pub from: Vec<(Option<String>, PathBuf)>,
+    /// Draw the hint, with its cells marked
+    #[arg(long, value_name = "FILE", conflicts_with = "all")]
+    pub svg: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Grade {
+    #[command(flatten)]
+    pub tool: Tool,
+    /// Grade each puzzle in FILE, as the parameter NAME; a time limit is for each
+    #[arg(long, value_name = "NAME=@FILE", value_parser = puzzles)]
+    pub each: Option<(String, PathBuf)>,
+}
+
+#[derive(Args)]
+pub(super) struct Draw {
     #[command(flatten)]
     pub input: ModelArgs,
-    /// The parameter that holds the clues, if `given` takes several
-    #[arg(long, value_name = "NAME")]
-    pub clues: Option<String>,
-    /// The same seed makes the same puzzles; with none, one is drawn and reported
-    #[arg(long, value_name = "S")]
-    pub seed: Option<u64>,
+    /// Write the picture as SVG, and print nothing
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+    /// Print JSON, with the picture as text and as SVG
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Generate {
+    #[command(flatten)]
+    pub tool: Tool,
     /// How many different puzzles to make
     #[arg(short = 'n', value_name = "K", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]
     pub count: u64,
+    #[command(flatten)]
+    pub wishes: Wishes,
+}
+
+/// What new puzzles are to be like.
+#[derive(Args)]
+pub(super) struct Wishes {
+    /// The parameter that holds the clues, if there could be several
+    #[arg(long, value_name = "NAME")]
+    pub clues: Option<String>,
+    /// The rows and columns of the clues, such as 10x10, if the model takes its size from them
+    #[arg(long, value_parser = grid_size)]
+    pub size: Option<[usize; 2]>,
+    /// easy, medium, hard, fiendish or extreme; or a range, such as easy..hard or 1.3..2.5
+    #[arg(long, value_name = "RANGE", value_parser = grades)]
+    pub grade: Option<RangeInclusive<f64>>,
+    /// The same seed makes the same puzzles; with none, one is drawn and reported
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
     /// Keep the pattern of clues unchanged by a half turn
     #[arg(long)]
     pub symmetric: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Clues {
     #[command(flatten)]
-    pub effort: Effort,
+    pub tool: Tool,
+    /// The parameter that holds the clues, if there could be several
+    #[arg(long, value_name = "NAME")]
+    pub clues: Option<String>,
+    /// Take each constraint for a clue, as is done if no parameter holds them
+    #[arg(long, conflicts_with = "clues")]
+    pub rules: bool,
+}
+
+#[derive(Args)]
+#[command(mut_group("Wishes", |group| group.requires("count")))]
+pub(super) struct Sheet {
+    #[command(flatten)]
+    pub tool: Tool,
+    /// The HTML file to write; a browser prints it, or saves it as PDF
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Make K new puzzles, in place of the one in the data
+    #[arg(short = 'n', value_name = "K", value_parser = value_parser!(u64).range(1..))]
+    pub count: Option<u64>,
+    /// Take each puzzle in FILE, as the parameter NAME
+    #[arg(long, value_name = "NAME=@FILE", value_parser = puzzles, conflicts_with = "count")]
+    pub each: Option<(String, PathBuf)>,
+    /// How many puzzles go on a page
+    #[arg(long, value_name = "K", default_value_t = 6, value_parser = value_parser!(u8).range(1..=20))]
+    pub per_page: u8,
+    /// The heading [default: the start of the model's first comment]
+    #[arg(long)]
+    pub title: Option<String>,
+    #[command(flatten)]
+    pub wishes: Wishes,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -272,68 +375,4 @@ impl From<LearningFlag> for Learning {
             LearningFlag::Off => Learning::Off,
         }
     }
-}
-
-fn definition(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) =
-        text.split_once('=').ok_or("write NAME=VALUE or NAME=@FILE, as in -D n=4")?;
-    Ok((name.trim().into(), value.into()))
-}
-
-fn puzzles(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let (name, path) = text.split_once("=@").ok_or("write NAME=@FILE, as in clues=@puzzles.txt")?;
-    Ok((name.trim().into(), path.into()))
-}
-
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let units = [("", 1.0), ("s", 1.0), ("ms", 0.001), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
-    let scale = units.iter().find(|known| known.0 == unit).map(|known| known.1);
-    let seconds =
-        scale.zip(number.trim().parse::<f64>().ok()).map(|(scale, number)| scale * number);
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("write a time such as 10s, 500ms or 2m")
-}
-
-fn percentage(text: &str) -> Result<f64, &'static str> {
-    // A bare 0.5 could be meant as a half or as half a percent.
-    let number = text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
-    let number = number.or((text == "0").then_some(0.0)).filter(|it| it.is_finite() && *it >= 0.0);
-    number
-        .map(|number| number / 100.0)
-        .ok_or("write a percentage with its sign, such as 2% or 0.1%")
-}
-
-fn size(text: &str) -> Result<usize, &'static str> {
-    let text = text.to_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let number = number.trim().parse::<f64>().ok().filter(|number| *number >= 0.0);
-    let unit = unit.trim_end_matches('b').trim_end_matches('i');
-    let power =
-        ["k", "m", "g", "t"].into_iter().zip(1..).find(|known| known.0 == unit).map(|it| it.1);
-    // A bare number could be meant as bytes or as megabytes.
-    let bytes = number.zip(power.or((number == Some(0.0)).then_some(0)));
-    bytes
-        .map(|(number, power)| (number * 1024f64.powi(power)) as usize)
-        .ok_or("write a size with its unit, such as 500M or 8G")
-}
-
-fn shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers =
-        text.split_once('/').and_then(|(k, n)| k.trim().parse().ok().zip(n.trim().parse().ok()));
-    numbers
-        .and_then(|(number, total)| Shard::new(number, total))
-        .ok_or("write K/N with K from 1 to N, as in 3/8")
-}
-
-fn digits(text: &str) -> Result<IntSet, &'static str> {
-    let range = |part: &str| {
-        let (low, high) = part.split_once("..").unwrap_or((part, part));
-        let (low, high): (u32, u32) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
-        (low <= high).then_some((low.into(), high.into()))
-    };
-    let ranges: Option<Vec<_>> =
-        text.trim().trim_matches(['{', '}']).split(',').map(range).collect();
-    ranges.map(IntSet::from_ranges).ok_or("write a range such as 1..9, or a list such as 0,2,4..7")
 }

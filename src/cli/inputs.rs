@@ -1,7 +1,9 @@
-//! The model and the data that the command line names.
+//! The files that the command line names: the model, its data, and those to write.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
 
 use super::flags::{Effort, ModelArgs};
 use super::terminal::ask_for_file;
@@ -82,9 +84,16 @@ impl ModelArgs {
     pub fn refuse_as_outputs<'a>(
         &self,
         outputs: impl Iterator<Item = &'a PathBuf>,
+        more_inputs: &[&PathBuf],
     ) -> Result<(), Error> {
         let named = self.definitions.iter().filter_map(|(_, value)| value.strip_prefix('@'));
-        let inputs = self.model.iter().chain(&self.data).cloned().chain(named.map(PathBuf::from));
+        let inputs = self
+            .model
+            .iter()
+            .chain(&self.data)
+            .chain(more_inputs.iter().copied())
+            .cloned()
+            .chain(named.map(PathBuf::from));
         for output in outputs.flat_map(|path| path.canonicalize()) {
             if let Some(input) =
                 inputs.clone().find(|path| path.canonicalize().is_ok_and(|path| path == output))
@@ -95,4 +104,17 @@ impl ModelArgs {
         }
         Ok(())
     }
+}
+
+/// Writes a new file and renames it, so that a failure leaves the old one whole.
+pub(super) fn save(path: &Path, text: &str) -> Result<(), Error> {
+    let write = || {
+        if path.starts_with("/dev") || path.exists() && !path.is_file() {
+            return std::fs::write(path, text);
+        }
+        let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().map_err(|error| Error::Invalid(format!("cannot write {}: {error}", path.display())))
 }

@@ -2,14 +2,18 @@
 
 mod allocator;
 mod commands;
+mod each;
 mod flags;
 mod flatzinc;
+mod hints;
 mod inputs;
 mod install;
+mod lsp;
 mod printer;
-mod progress;
+mod setting;
 mod solve;
 mod terminal;
+mod values;
 mod watchdog;
 
 pub use allocator::Allocator;

@@ -7,12 +7,12 @@ use anstream::{AutoStream, ColorChoice};
 use dashu_int::UBig;
 use serde::Serialize;
 
+use super::each::{Placed, PuzzleNumber};
 use super::flags::Solving;
-use super::progress;
 use super::terminal::say;
 use super::watchdog::{cause_of_stop, status_of_stop};
 use crate::language::compile::Program;
-use crate::output::{Look, Spaced, Stencil, Verdict};
+use crate::output::{Look, Spaced, Stencil, Verdict, progress};
 use crate::report::{Error, plural};
 use crate::solver::engine::Assignment;
 use crate::solver::run::{Ending, Summary};
@@ -27,21 +27,6 @@ static TERMINAL: std::sync::LazyLock<[bool; 2]> = std::sync::LazyLock::new(|| {
     let out = std::io::stdout();
     [out.is_terminal(), AutoStream::choice(&out) != ColorChoice::Never]
 });
-
-/// Which puzzle of many a line of JSON is about.
-#[derive(Clone, Copy, Serialize)]
-pub(super) struct PuzzleNumber {
-    pub puzzle: usize,
-    pub line: usize,
-}
-
-#[derive(Serialize)]
-struct Placed<T> {
-    #[serde(flatten)]
-    place: Option<PuzzleNumber>,
-    #[serde(flatten)]
-    fields: T,
-}
 
 pub(super) struct Printer<'a> {
     pub flags: &'a Solving,

@@ -1,30 +1,27 @@
 //! Solving a model, once or for each puzzle of a file.
 
 use std::io::Write;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use atomic_write_file::AtomicWriteFile;
 use dashu_int::UBig;
 
+use super::each::{PuzzleNumber, each};
 use super::flags::{Effort, Solving};
-use super::printer::{Printer, PuzzleNumber, look};
-use super::progress;
+use super::inputs::save;
+use super::printer::{Printer, look};
 use super::terminal::{Progress, draw_seed, say, say_report, try_say};
-use super::watchdog::{LOADING_PATIENCE, promptly, signal, status_of_stop};
+use super::watchdog::{LOADING_PATIENCE, promptly};
 use crate::language::compile::{Program, Template};
 use crate::language::data::{self, Disk};
-use crate::output::Tree;
+use crate::output::{Tree, progress};
 use crate::report::{Count, Error};
 use crate::solver::run::{Ending, Event, Query, Run, Solver, Summary};
 use crate::solver::search::{Options, Order, Trace};
-use crate::tools::{Batch, BatchEntry, Census};
+use crate::tools::{BatchEntry, Census};
 
 /// The work between two looks at the output: a few milliseconds.
 const STEP: u64 = 1_000_000;
-/// The first that any puzzle gives is the exit status of them all.
-const STATUSES: [u8; 4] = [2, 3, 1, 4];
 
 pub(super) fn solve(
     mut template: Template,
@@ -32,8 +29,13 @@ pub(super) fn solve(
     out: &mut impl Write,
 ) -> Result<u8, Error> {
     template.loader.skips_shows = flags.json && flags.shard.is_none();
-    if let Some((name, path)) = &flags.each {
-        return each(&template, flags, (name, path), out);
+    if let Some(file) = &flags.each {
+        let time_limit = flags.effort.time_limit;
+        let options =
+            Options { time_limit, ..options(flags, Effort { time_limit: None, ..flags.effort }) };
+        let solve =
+            |entry: &BatchEntry<'_>, out: &mut Vec<u8>| one_of_many(entry, flags, &options, out);
+        return each(&template, file, &options, flags.json, solve, out);
     }
     let (start, own) = (Instant::now(), flags.clone());
     let (mut options, mut printer) =
@@ -138,7 +140,7 @@ fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result
                     .map(|values| printer.solution(program, &look, values))
                     .transpose()?;
             }
-            _ => status_line.update(|| progress::line(program, run, start)),
+            _ => status_line.update(|| progress::line(program, run, start.elapsed().as_secs_f64())),
         }
         if event != Event::Solution || flags.trace || run.work > flushed + 10 * STEP {
             flushed = run.work;
@@ -207,65 +209,14 @@ fn save_picture(program: &Program, printer: &Printer<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// Writes a new file and renames it, so that a failure leaves the old one whole.
-fn save(path: &Path, text: &str) -> Result<(), Error> {
-    let write = || {
-        if path.starts_with("/dev") || path.exists() && !path.is_file() {
-            return std::fs::write(path, text);
-        }
-        let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
-    };
-    write().map_err(|error| Error::Invalid(format!("cannot write {}: {error}", path.display())))
-}
-
-fn each(
-    template: &Template,
-    flags: &Solving,
-    (name, path): (&str, &Path),
-    out: &mut impl Write,
-) -> Result<u8, Error> {
-    let time_limit = flags.effort.time_limit;
-    let options =
-        Options { time_limit, ..options(flags, Effort { time_limit: None, ..flags.effort }) };
-    let interrupted = |_: &mut dyn Write| Ok(status_of_stop());
-    let batch = promptly(LOADING_PATIENCE, interrupted, || Batch::new(template, name, &options));
-    batch.warnings().iter().for_each(say_report);
-    let solve = |entry: &BatchEntry<'_>| {
-        let mut text = Vec::with_capacity(256);
-        let status = one_of_many(entry, flags, &options, &mut text);
-        (text, status)
-    };
-    let mut rounds = promptly(LOADING_PATIENCE, interrupted, || batch.map(path, solve))?;
-    let mut seen = [false; 256];
-    while let Some(round) = promptly(LOADING_PATIENCE, interrupted, || rounds.next()) {
-        for (text, status) in round? {
-            out.write_all(&text)?;
-            if let Err(error) = &status {
-                out.flush()?;
-                say_report(&error.report());
-            }
-            seen[usize::from(status.unwrap_or(2))] = true;
-        }
-        out.flush()?;
-    }
-    let status = STATUSES.into_iter().find(|&status| seen[usize::from(status)]).unwrap_or(0);
-    Ok(signal().map_or(status, |signal| 128 + signal))
-}
-
 fn one_of_many(
     entry: &BatchEntry<'_>,
     flags: &Solving,
     options: &Options,
     out: &mut Vec<u8>,
 ) -> Result<u8, Error> {
-    let (puzzle, line) = (entry.number, entry.line);
-    if !flags.json {
-        writeln!(out, "{}# puzzle {puzzle}, line {line}", if puzzle > 1 { "\n" } else { "" })?;
-    }
     let mut printer = Printer::new(flags, Instant::now(), out);
-    printer.place = Some(PuzzleNumber { puzzle, line });
+    printer.place = Some(PuzzleNumber::of(entry));
     let status = if flags.candidates {
         let options = Options { threads: 1, ..options.started() };
         entry.compile(&options).and_then(|program| printer.candidates(&program, &options))
@@ -274,14 +225,5 @@ fn one_of_many(
             .start(query(flags))
             .and_then(|(program, mut run)| follow(&program, &mut run, &mut printer))
     };
-    let Err(error) = status else { return status };
-    let report = error.report();
-    match error {
-        Error::Stopped { .. } => return printer.nothing(),
-        _ if flags.json => {
-            printer.json(serde_json::json!({"status": "error", "message": report.message()}))?
-        }
-        _ => writeln!(out, "error: {}", report.message())?,
-    }
-    Err(error)
+    if let Err(Error::Stopped { .. }) = status { printer.nothing() } else { status }
 }

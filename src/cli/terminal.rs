@@ -19,8 +19,12 @@ pub(super) fn try_say(line: impl std::fmt::Display) -> std::io::Result<()> {
     writeln!(Watched(anstream::stderr()), "{line}")
 }
 
+pub(super) fn styled(report: &Report) -> String {
+    report.render(&Renderer::styled())
+}
+
 pub(super) fn say_report(report: &Report) {
-    say(report.render(&Renderer::styled()));
+    say(styled(report));
 }
 
 /// A seed for a run that was given none. It is reported, so that the run can be repeated.

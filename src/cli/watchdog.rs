@@ -20,6 +20,8 @@ const POLL: Duration = Duration::from_millis(10);
 const READER_PATIENCE: Duration = Duration::from_millis(250);
 const LAST_RESORT: Duration = Duration::from_secs(3);
 pub(super) const LOADING_PATIENCE: Duration = Duration::from_millis(40);
+/// How long a tool gets to report what it has.
+pub(super) const TOOL_PATIENCE: Duration = Duration::from_millis(300);
 /// Writes are kept short, so that a slow reader is seen to move. They grow while it keeps up.
 const SHORTEST_WRITE: usize = 8 << 10;
 pub(super) const LONGEST_WRITE: usize = 64 << 10;

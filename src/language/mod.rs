@@ -2,6 +2,6 @@
 
 pub(crate) mod compile;
 pub(crate) mod data;
-mod library;
-mod pasted;
+pub(crate) mod library;
+pub(crate) mod pasted;
 pub(crate) mod syntax;

@@ -26,7 +26,7 @@ pub(crate) struct Look {
     pub bold: FxHashSet<usize>,
 }
 
-const BOLD: Style = AnsiColor::Cyan.on_default().bold();
+pub(super) const BOLD: Style = AnsiColor::Cyan.on_default().bold();
 
 /// The text without its colours.
 fn plain(cell: &str) -> Cow<'_, str> {

@@ -2,6 +2,10 @@
 
 mod json;
 mod layout;
+mod page;
+mod picture;
+mod printing;
+pub(crate) mod progress;
 mod reading;
 mod stencil;
 mod svg;
@@ -11,5 +15,8 @@ mod tree;
 pub use json::Verdict;
 pub(crate) use json::{Json, ShardRecord, Spaced, SummaryRecord};
 pub(crate) use layout::{Look, Printed};
+pub(crate) use page::printable;
+pub use picture::Picture;
+pub(crate) use picture::{Emphasis, Known};
 pub(crate) use stencil::Stencil;
 pub(crate) use tree::Tree;

@@ -1,9 +1,12 @@
-//! Reads a solution back from the JSON that was printed for it.
+//! Reads values of the variables: from the JSON that was printed for them, or from a grid.
+
+use std::path::Path;
 
 use serde_json::{Deserializer, Value};
 
-use crate::language::compile::{Dimension, Kind, Program};
-use crate::report::{Error, plural};
+use crate::language::compile::{Declared, Dimension, Kind, Program};
+use crate::language::data::{self, Datum, Size, Symbols, Wanted};
+use crate::report::{Diagnostic, Error, Sources, Span, error, plural};
 use crate::solver::engine::Var;
 
 impl Program {
@@ -51,6 +54,97 @@ impl Program {
             self.read_cells(value, place, &declared.dimensions, declared.kind, &mut values)?;
         }
         Ok(values)
+    }
+
+    /// A solver's own entries, for [`Tutor::hints`](crate::tools::Tutor::hints). The text of the file at
+    /// `path` is JSON as for [`read_json`](Self::read_json), or a grid for the array `name`, which
+    /// may be left out if there is only one. In a grid of conditions, `#` is true and `x` false.
+    pub fn read_entries(
+        &self,
+        name: Option<&str>,
+        path: &Path,
+        text: &str,
+    ) -> Result<Vec<(Var, i64)>, Error> {
+        if name.is_none() && text.trim_start().starts_with('{') {
+            let refusal =
+                |cause| Error::Invalid(format!("cannot read {}: {cause}", path.display()));
+            return self.read_json(text).map_err(refusal);
+        }
+        let arrays = Vec::from_iter(self.outputs.iter().filter(|it| !it.1.dimensions.is_empty()));
+        let names = Vec::from_iter(arrays.iter().map(|it| &**it.0));
+        let chosen =
+            Vec::from_iter(arrays.iter().filter(|it| name.is_none_or(|name| name == it.0)));
+        let [&(name, declared)] = chosen[..] else {
+            let path = path.display();
+            return Err(Error::Invalid(match names[..] {
+                [] => format!("the model has no array of variables, so {path} must be JSON"),
+                [first, ..] => format!(
+                    "say which of {} the entries are for, as in `{first}=@{path}`",
+                    names.join(", ")
+                ),
+            }));
+        };
+        let mut sources = Sources::default();
+        let (file, _) = sources.add(path.display().to_string(), text);
+        self.read_grid(name, declared, file, text)
+            .map_err(|error| Error::Source(error.report(&sources)))
+    }
+
+    fn read_grid(
+        &self,
+        name: &str,
+        declared: &Declared,
+        file: u32,
+        text: &str,
+    ) -> Result<Vec<(Var, i64)>, Diagnostic> {
+        let words = match declared.kind {
+            Kind::Integer => Vec::new(),
+            Kind::Bool => vec!["x".into(), "#".into(), "×".into()],
+            Kind::Enum(index) => self.enums[index as usize].values.clone(),
+        };
+        let shape = Vec::from_iter(declared.dimensions.iter().map(|it| Size::Known(it.length)));
+        let symbols = Some(Symbols::Listed(words.clone()));
+        let mut wanted =
+            Wanted { name, shape: &shape, symbols, has_blank: true, ..Wanted::default() };
+        let mut entries = Vec::new();
+        for (var, cell) in
+            declared.cells().zip(data::read_sheet(file, text, &mut wanted)?.into_cells())
+        {
+            let (span, cell) = if let Datum::Placed(span, cell) = cell {
+                (span, *cell)
+            } else {
+                (Span::new(file, 0..0), cell)
+            };
+            let domain = &self.model().domains[var];
+            let word = |word: &str| data::spelling(&words, word).map(|at| at as i64);
+            let value = match (cell, declared.kind) {
+                (Datum::Blank, _) => continue,
+                (Datum::Integer(number), Kind::Enum(_)) => {
+                    word(&number.to_string()).map(|at| at + 1)
+                }
+                (Datum::Integer(number), _) if number.is_zero() && !domain.contains(0) => continue,
+                (Datum::Integer(number), _) => number.try_into().ok(),
+                (Datum::Bool(holds), Kind::Bool) => Some(holds.into()),
+                (Datum::Word(text), Kind::Bool) => word(&text).map(|at| at % 2),
+                (Datum::Word(text), _) => word(&text).map(|at| at + 1),
+                _ => None,
+            };
+            let refusal = || {
+                let error =
+                    error!(span, "`{}` cannot be this", declared.cell_name(name, var, &self.enums));
+                error.note(match declared.kind {
+                    Kind::Bool => {
+                        "write 1 or `#` for true, 0 or `x` for false, and `.` for a blank".into()
+                    }
+                    kind => {
+                        format!("it is in {}; write `.` for a blank", self.set_text(domain, kind))
+                    }
+                })
+            };
+            let value = value.filter(|&value| domain.contains(value)).ok_or_else(refusal)?;
+            entries.push((self.model().own(Var::new(var)), value));
+        }
+        Ok(entries)
     }
 
     fn read_cells(

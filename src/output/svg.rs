@@ -1,14 +1,16 @@
-//! A solution as SVG: each `var` as a grid, and each resource as a lane of a Gantt chart.
+//! A solution as SVG: its picture, what it shows or else each `var`, and each resource as a lane of
+//! a Gantt chart.
 
 use rustc_hash::FxHashSet;
+use svg::Node;
 use svg::node::element::{Group, Line, Rectangle, Text, Title};
-use svg::{Document, Node};
 use unicode_width::UnicodeWidthStr;
 
+use super::layout::Look;
+use super::page::{MARGIN, document, printable};
 use crate::language::compile::{Declared, Kind, Program};
 use crate::solver::engine::{Assignment, Structure, Var};
 
-const MARGIN: f64 = 16.0;
 const CELL: f64 = 32.0;
 /// About the width of a character.
 const LETTER: f64 = 9.0;
@@ -28,7 +30,8 @@ struct Canvas<'a> {
 }
 
 impl Program {
-    /// A picture of a solution in SVG: each `var` as a grid, and any schedule as a Gantt chart.
+    /// A solution in SVG: what the model draws and shows, or else each `var` as a grid; and any
+    /// schedule as a Gantt chart.
     pub fn svg(&self, values: &Assignment) -> String {
         draw(self, values)
     }
@@ -36,26 +39,24 @@ impl Program {
 
 fn draw(program: &Program, values: &Assignment) -> String {
     let mut canvas = Canvas { program, values, shapes: Group::new(), right: 0.0, bottom: 0.0 };
-    let clues = program.given_vars().collect();
+    let picture = program.picture(values);
+    if let Some((shapes, [width, height])) = picture.as_ref().map(|picture| picture.shapes()) {
+        canvas.shapes.append(shapes);
+        (canvas.right, canvas.bottom) = (width, height + MARGIN);
+    }
     canvas.gantt();
-    program.outputs.iter().for_each(|(name, output)| canvas.output(name, output, &clues));
-    let (width, height) = (canvas.right + 2.0 * MARGIN, canvas.bottom + MARGIN);
-    let background =
-        Rectangle::new().set("width", "100%").set("height", "100%").set("fill", "white");
-    let shapes = canvas.shapes.set("transform", format!("translate({MARGIN} {MARGIN})"));
-    let document = Document::new()
-        .set("width", width)
-        .set("height", height)
-        .set("viewBox", (0.0, 0.0, width, height));
-    format!(
-        "{}\n",
-        document.set("font-family", "sans-serif").set("font-size", 15).add(background).add(shapes)
-    )
+    if !program.shows.is_empty() {
+        canvas.typed(&program.shown_text(values, &Look::default()));
+    } else if picture.is_none() {
+        let clues = program.given_vars().collect();
+        program.outputs.iter().for_each(|(name, output)| canvas.output(name, output, &clues));
+    }
+    format!("{}\n", document(canvas.shapes, [canvas.right + 2.0 * MARGIN, canvas.bottom + MARGIN]))
 }
 
 /// Text that is centred, up and down, on `y`.
 fn label(text: &str, anchor: &str, x: f64, y: f64) -> Text {
-    Text::new(text).set("x", x).set("y", y + 5.0).set("text-anchor", anchor)
+    Text::new(printable(text)).set("x", x).set("y", y + 5.0).set("text-anchor", anchor)
 }
 
 fn rectangle([x, y, width, height]: [f64; 4], fill: &str) -> Rectangle {
@@ -77,6 +78,16 @@ impl Canvas<'_> {
     fn heading(&mut self, text: &str) {
         self.shapes.append(label(text, "start", 0.0, self.bottom + 8.0));
         (self.right, self.bottom) = (self.right.max(width_of(text)), self.bottom + 24.0);
+    }
+
+    /// Lines as on a terminal. Spaces that do not break keep their columns.
+    fn typed(&mut self, text: &str) {
+        for line in text.lines() {
+            let typed = label(&line.replace(' ', "\u{a0}"), "start", 0.0, self.bottom + 8.0);
+            self.shapes.append(typed.set("font-family", "monospace"));
+            (self.right, self.bottom) = (self.right.max(width_of(line)), self.bottom + 18.0);
+        }
+        self.bottom += MARGIN;
     }
 
     fn output(&mut self, name: &str, output: &Declared, clues: &FxHashSet<usize>) {

@@ -31,7 +31,7 @@ impl Span {
         Span { end: last.end, ..self }
     }
 
-    fn range(self) -> std::ops::Range<usize> {
+    pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
 }
@@ -95,6 +95,16 @@ pub(crate) struct Details {
     pub notes: Vec<String>,
     pub hints: Vec<String>,
     pub is_warning: bool,
+    /// Whether the mistake is only that a parameter has been given no value.
+    pub lacks_data: bool,
+}
+
+impl Details {
+    pub fn all_notes(&self) -> impl Iterator<Item = String> + '_ {
+        let here =
+            (!self.bindings.is_empty()).then(|| format!("here {}", self.bindings.join(", ")));
+        here.into_iter().chain(self.notes.iter().cloned())
+    }
 }
 
 impl Diagnostic {
@@ -133,6 +143,15 @@ impl Diagnostic {
         self
     }
 
+    pub fn lacking_data(mut self) -> Diagnostic {
+        self.0.lacks_data = true;
+        self
+    }
+
+    pub fn range(&self) -> std::ops::Range<usize> {
+        self.0.span.map_or(0..0, Span::range)
+    }
+
     pub fn report(self, sources: &Sources) -> Report {
         Report { diagnostic: self, sources: sources.clone() }
     }
@@ -142,8 +161,8 @@ impl Diagnostic {
 /// command line, with the source line and a hint.
 #[derive(Clone)]
 pub struct Report {
-    diagnostic: Diagnostic,
-    sources: Sources,
+    pub(crate) diagnostic: Diagnostic,
+    pub(crate) sources: Sources,
 }
 
 impl Report {
@@ -157,6 +176,10 @@ impl Report {
         let span = self.diagnostic.0.span?;
         let (line, column) = self.sources.place(span);
         Some((&self.sources.get(span.file).name, line, column))
+    }
+
+    pub(crate) fn note(self, note: String) -> Report {
+        Report { diagnostic: self.diagnostic.note(note), ..self }
     }
 
     pub(crate) fn into_diagnostic(self) -> Diagnostic {
@@ -182,10 +205,8 @@ impl Report {
                 .path(&source.name)
                 .annotations(annotations)
         });
-        let bindings =
-            (!details.bindings.is_empty()).then(|| format!("here {}", details.bindings.join(", ")));
         let group = (level.primary_title(&details.message).elements(snippets))
-            .elements(bindings.iter().chain(&details.notes).map(|note| Level::NOTE.message(note)))
+            .elements(details.all_notes().map(|note| Level::NOTE.message(note)))
             .elements(details.hints.iter().map(|hint| Level::HELP.message(hint)));
         renderer.render(&[group])
     }

@@ -22,8 +22,16 @@ pub(crate) const USE_DEPTH: usize = 32;
 pub(crate) const NUMBER_BITS: usize = 1 << 20;
 /// Values of one variable that `--candidates` finds.
 pub(crate) const CANDIDATES: usize = 100_000;
+/// Cells in a picture, with the clues round it.
+pub(crate) const PICTURE_CELLS: usize = 1_000_000;
+/// Values that a clue may have, if puzzles are to be made.
+pub(crate) const CLUE_VALUES: usize = 10_000;
 /// Bytes in one file.
 pub(crate) const FILE_BYTES: u64 = 256 << 20;
+/// Syntax errors, and unknown names, that are reported at once.
+pub(crate) const ERRORS: usize = 50;
+/// Bytes that are parsed in all, in looking for those.
+pub(crate) const MENDED_BYTES: usize = 8 << 20;
 
 /// Refuses a count that is past the limit on `what`.
 pub(crate) fn check(count: u128, limit: usize, what: &str, span: Span) -> Result<(), Diagnostic> {

@@ -6,6 +6,7 @@ pub(crate) mod engine;
 pub(crate) mod model;
 pub(crate) mod partition;
 pub(crate) mod presolve;
+pub(crate) mod random;
 pub(crate) mod relaxation;
 pub(crate) mod run;
 pub(crate) mod search;

@@ -321,6 +321,8 @@ pub(crate) enum Route {
     /// A census kept a diagram, or drew a solution without one.
     Diagram,
     NoDiagram,
+    /// One of many questions went to the learning search that is kept between them.
+    KeptLearning,
 }
 
 impl Tuning {

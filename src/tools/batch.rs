@@ -7,6 +7,7 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use super::hints::Tutor;
 use crate::language::compile::{Board, ClueSource, Clues, Program, Request, Template};
 use crate::language::data::{self, Entries, Entry};
 use crate::report::{Error, Report, Stop};
@@ -126,16 +127,22 @@ impl<'a> Batch<'a> {
 impl BatchEntry<'_> {
     /// The model with this puzzle as its clues. Only the stop among the options matters.
     pub fn compile(&self, options: &Options) -> Result<Program, Error> {
+        self.batch.template.compile_for(self.request(&options.stop))
+    }
+
+    /// For this puzzle's hints and grade.
+    pub fn tutor(&self) -> Result<Tutor, Error> {
+        let Batch { template, options, .. } = self.batch;
+        Tutor::compiled(template, self.request(&options.stop), options)
+    }
+
+    fn request(&self, stop: &Stop) -> Request {
         let source = ClueSource::Text {
             path: self.path.into(),
             line: self.line,
             text: self.entry.text.clone(),
         };
-        self.batch.template.compile_for(Request::clues(
-            Some(&self.batch.name),
-            source,
-            &options.stop,
-        ))
+        Request::clues(Some(&self.batch.name), source, stop)
     }
 
     /// A run on this puzzle, and the program to print its solutions by.

@@ -15,6 +15,7 @@ use crate::solver::count::{Diagram, Progress, StatePlan, States};
 use crate::solver::engine::{Assignment, Atom, Var};
 use crate::solver::model::Model;
 use crate::solver::presolve::settled;
+use crate::solver::random::Rng;
 use crate::solver::run::{Query, Run, Summary};
 use crate::solver::search::{Options, Order};
 use crate::solver::tuning::Route;
@@ -147,8 +148,7 @@ impl Census {
     /// The solutions in a random order, each once. Every one that has not come yet is as likely as
     /// any other to come next. If it is cut short, the last item is [`Error::Stopped`].
     pub fn draws(&self, seed: u64) -> impl Iterator<Item = Result<Assignment, Error>> + '_ {
-        let (mut random, mut left) =
-            (fastrand::Rng::with_seed(seed), self.summary.solutions.0.clone());
+        let (mut random, mut left) = (Rng::with_seed(seed), self.summary.solutions.0.clone());
         // A Fisher-Yates shuffle of the ranks, which stores only those that have moved.
         let (mut moved, mut known) = (FxHashMap::<UBig, UBig>::default(), FxHashMap::default());
         std::iter::from_fn(move || {
@@ -231,7 +231,7 @@ enum Share {
 }
 
 /// Any number below `end`, each as likely as another.
-fn below(end: &UBig, random: &mut fastrand::Rng) -> UBig {
+fn below(end: &UBig, random: &mut Rng) -> UBig {
     let mut bytes = vec![0; end.bit_len().div_ceil(8)];
     loop {
         random.fill(&mut bytes);

@@ -7,12 +7,13 @@
 
 use std::fmt;
 
-use indexmap::IndexMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
+use super::blame::{Blamed, Caller};
 use crate::language::compile::{Program, Request, Template};
-use crate::output::Verdict;
-use crate::report::{Error, Report, Span};
+use crate::output::{Verdict, printable};
+use crate::report::{Error, Report};
+use crate::solver::engine::Atom;
 use crate::solver::model::Model;
 use crate::solver::run::{Answer, Event, Query, Refuter, Run};
 use crate::solver::search::{Learning, Options, Order};
@@ -33,7 +34,8 @@ enum Finding {
 struct Shrinker<'a> {
     program: &'a Program,
     options: Options,
-    refuter: Option<Refuter>,
+    /// With the selector of each claim.
+    refuter: Option<(Refuter, Vec<Atom>)>,
     /// They have no solution, unless there are none.
     kept: Vec<usize>,
 }
@@ -55,47 +57,6 @@ pub struct Explanation {
     pub warnings: Vec<Report>,
 }
 
-/// One turn of a constraint statement, or one clue.
-#[derive(Clone, Debug, Serialize)]
-pub struct Blamed {
-    /// The file of the statement.
-    pub file: String,
-    /// Its line, from 1.
-    pub line: usize,
-    /// Its text or, for a clue, the cell and its value.
-    pub text: String,
-    /// The loop variables and arguments in force, outermost first, with their values as text.
-    #[serde(serialize_with = "as_values")]
-    pub bindings: Vec<(String, String)>,
-    /// If the statement is in a def, the one in the model that called it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub call: Option<Caller>,
-    #[serde(skip)]
-    statement: (Span, String),
-}
-
-/// A statement that calls a def.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Caller {
-    /// Its file.
-    pub file: String,
-    /// Its line, from 1.
-    pub line: usize,
-    /// Its text.
-    pub text: String,
-}
-
-fn as_values<S: Serializer>(
-    bindings: &[(String, String)],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let value = |text: &String| serde_json::from_str(text).unwrap_or(serde_json::json!(text));
-    let all: IndexMap<_, serde_json::Value> =
-        bindings.iter().map(|(name, text)| (name, value(text))).collect();
-    serializer.collect_map(all)
-}
-
 /// Finds a minimal set of the model's constraints and clues that conflict.
 ///
 /// ```
@@ -107,7 +68,7 @@ fn as_values<S: Serializer>(
 /// ```
 pub fn explain(template: &Template, options: &Options) -> Result<Explanation, Error> {
     let (options, mut explanation) = (options.started(), Explanation::unknown());
-    let request = Request { keeps_claims: true, stop: options.stop.clone(), clues: None };
+    let request = Request { keeps_claims: true, stop: options.stop.clone(), ..Request::default() };
     let result = template.compile_for(request).and_then(|program| {
         let options = Options { order: Order::Free, ..options };
         let mut shrinker = Shrinker { program: &program, options, refuter: None, kept: Vec::new() };
@@ -119,23 +80,7 @@ pub fn explain(template: &Template, options: &Options) -> Result<Explanation, Er
                 explanation.is_minimal = Some(result.is_ok());
                 result
             });
-        for claim in shrinker.kept.iter().map(|&at| &program.claims[at]) {
-            let ((file, line, source), bindings) =
-                (program.quote(claim.span), claim.bindings.clone());
-            let text = claim.clue.clone().unwrap_or(source.clone());
-            explanation.conflict.push(Blamed {
-                file: file.into(),
-                line,
-                text,
-                bindings,
-                call: claim.call.map(|call| program.quote(call)).map(|(file, line, text)| Caller {
-                    file: file.into(),
-                    line,
-                    text,
-                }),
-                statement: (claim.span, source),
-            });
-        }
+        explanation.conflict = shrinker.kept.iter().map(|&at| Blamed::new(&program, at)).collect();
         explanation.warnings = program.warnings().into();
         result
     });
@@ -146,6 +91,19 @@ pub fn explain(template: &Template, options: &Options) -> Result<Explanation, Er
 }
 
 impl Explanation {
+    /// What it comes to, if the search was not cut short.
+    pub(crate) fn headline(&self) -> String {
+        match self.conflict.len() {
+            _ if self.status == Verdict::Satisfiable => {
+                "the model has a solution, so no constraints conflict".into()
+            }
+            1 => "no solution: this constraint cannot hold within the variables' domains".into(),
+            count => format!(
+                "no solution: these {count} constraints conflict; drop any one and the rest can hold"
+            ),
+        }
+    }
+
     pub(crate) fn unknown() -> Explanation {
         Explanation {
             status: Verdict::Unknown,
@@ -168,8 +126,12 @@ impl fmt::Display for Explanation {
             if let Some(Caller { file, line, text }) = call {
                 writeln!(f, "  called at {file}:{line}: {text}")?;
             }
-            for Blamed { text, bindings, .. } in same {
+            for Blamed { text, bindings, label, .. } in same {
                 let clue = (text != source).then(|| text.clone());
+                if let (None, Some(label)) = (&clue, label) {
+                    writeln!(f, "  {}", printable(label))?;
+                    continue;
+                }
                 let word = if clue.is_some() { "clue" } else { "for" };
                 let bindings = bindings.iter().map(|(name, value)| format!("{name} = {value}"));
                 let parts = Vec::from_iter(clue.into_iter().chain(bindings));
@@ -211,15 +173,27 @@ impl Shrinker<'_> {
         Ok(Finding::Undecided)
     }
 
+    /// Puts some claims, which are in order, to the learning search.
+    fn ask(&mut self, claims: &[usize], turns: u64) -> Result<Answer, Error> {
+        let Some((refuter, selectors)) = &mut self.refuter else { return Ok(Answer::Undecided) };
+        let others = (0..selectors.len()).filter(|at| claims.binary_search(at).is_err());
+        let mut atoms = Vec::from_iter(others.map(|at| !selectors[at]));
+        let skipped = atoms.len();
+        atoms.extend(claims.iter().map(|&at| selectors[at]));
+        let claim = |at: usize| Some(claims[at.checked_sub(skipped)?]);
+        Ok(match refuter.ask(&atoms, turns)? {
+            Answer::Core(core) => Answer::Core(core.into_iter().filter_map(claim).collect()),
+            answer => answer,
+        })
+    }
+
     /// Keeps only `claims`, if they conflict.
     fn try_only(&mut self, claims: Vec<usize>, patience: u64) -> Result<Finding, Error> {
-        let turns = patience.min(LEARNING_ROUNDS);
-        let (verdict, claims) =
-            match self.refuter.as_mut().map(|it| it.ask(&claims, turns)).transpose()? {
-                Some(Answer::Solution) => (Finding::Solution, claims),
-                Some(Answer::Core(core)) => (Finding::Conflict(0), core),
-                _ => (self.judge(&claims, patience)?, claims),
-            };
+        let (verdict, claims) = match self.ask(&claims, patience.min(LEARNING_ROUNDS))? {
+            Answer::Solution => (Finding::Solution, claims),
+            Answer::Core(core) => (Finding::Conflict(0), core),
+            Answer::Undecided => (self.judge(&claims, patience)?, claims),
+        };
         if let Finding::Conflict(_) = verdict {
             self.kept = claims;
         }
@@ -239,8 +213,8 @@ impl Shrinker<'_> {
         if self.options.learning != Learning::Off {
             // A claim that can be stated only outright is left to the searches that state it so.
             let guarded = self.program.model_with_selectors().ok();
-            self.refuter =
-                guarded.and_then(|(model, atoms)| Refuter::new(model, atoms, &self.options));
+            self.refuter = guarded
+                .and_then(|(model, atoms)| Some((Refuter::new(model, &self.options)?, atoms)));
         }
         // If the others can hold without a claim, so can any fewer.
         let mut is_needed = vec![false; claims.len()];

@@ -1,17 +1,23 @@
 //! Tools for puzzle setters and teachers. Each asks the solver many questions about one model.
 
 mod batch;
+mod blame;
 mod candidates;
 mod census;
 mod explain;
-mod generate;
+mod hints;
 mod merge;
+mod setting;
+mod worksheet;
 
 pub use batch::{Batch, BatchEntry};
+pub use blame::{Blamed, Caller};
 pub use candidates::{Candidates, candidates};
 pub use census::Census;
-pub use explain::{Blamed, Caller, Explanation, explain};
-pub use generate::{Generator, Puzzle};
+pub use explain::{Explanation, explain};
+pub use hints::{Fact, Grade, Hint, Hints, Level, Standing, Step, Tutor};
 pub use merge::merge;
+pub use setting::{Clue, Clues, Generator, Puzzle, Review, review};
+pub use worksheet::Worksheet;
 
 pub use crate::output::Verdict;

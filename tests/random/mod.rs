@@ -4,6 +4,7 @@
 
 mod counts;
 mod grids;
+mod hints;
 mod linear;
 mod models;
 mod optima;

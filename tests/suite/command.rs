@@ -13,10 +13,14 @@ pub struct Ran {
 }
 
 impl Ran {
-    /// The solutions and the summary of a run with `--json`.
+    /// Each line of a run with `--json`.
+    pub fn objects(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The solutions and the summary.
     pub fn json(&self) -> (Vec<Value>, Value) {
-        let mut lines: Vec<Value> =
-            self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let mut lines = self.objects();
         let summary = lines.pop().unwrap_or_else(|| panic!("{self:?}"));
         (lines.into_iter().map(|line| line["solution"].clone()).collect(), summary)
     }
@@ -54,6 +58,18 @@ pub fn run(arguments: &[&str]) -> Ran {
 pub fn solve(model: &str, flags: &str) -> Ran {
     let arguments: Vec<&str> = ["-"].into_iter().chain(flags.split_whitespace()).collect();
     finish(start(".", &arguments, model))
+}
+
+/// The same for a subcommand.
+pub fn tool(name: &str, model: &str, flags: &str) -> Ran {
+    let arguments: Vec<&str> = [name, "-"].into_iter().chain(flags.split_whitespace()).collect();
+    finish(start(".", &arguments, model))
+}
+
+pub fn saved(text: &str) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    file
 }
 
 /// Whether a program that a test needs is there. If not, the test says that it is skipped, or

@@ -38,7 +38,7 @@ const OPTIMA: [(&str, i64); 4] =
     [("golomb", 34), ("square_packing", 15), ("job_shop data/job_shop.json", 800), ("roster", 3)];
 
 /// Each puzzle was made from the grid in `tests/answers`.
-const PUZZLES: [&str; 21] = [
+pub const PUZZLES: [&str; 22] = [
     "akari.txt",
     "cave.txt",
     "fillomino.txt",
@@ -50,6 +50,7 @@ const PUZZLES: [&str; 21] = [
     "nurikabe.txt",
     "shikaku.txt",
     "star_battle.txt",
+    "tapa.txt",
     "tents.json",
     "yajilin.txt",
     "variant_sudoku",
@@ -168,7 +169,7 @@ fn no_example_passes_over_its_data() {
             "\"objective\": 10",
         ),
         ("hitori -Dboard=[[0,0],[1,2]] --count".into(), "2\n"),
-        ("minesweeper -Dclues=[[-2,0]]".into(), "no solution"),
+        ("minesweeper -Dclues=[[-2,0]]".into(), "may not be `-2`"),
         ("slitherlink -Dclues=[[-2]]".into(), "may not be `-2`"),
         ("hitori -Dclues=[[1,1,2]] --count".into(), "2\n"),
         // Nothing makes the line fill the grid, or take the shortest way.

@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, ItemFn, ItemMod, ItemUse, UseTree};
 
 /// A folder may import only from those before it. The files of `solver` itself come first in it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 22] = [
     "report",
     "solver",
     "solver/engine",
@@ -27,6 +27,8 @@ const LAYERS: [&str; 20] = [
     "formats",
     "output",
     "tools",
+    "editor",
+    "playground",
     "cli",
 ];
 

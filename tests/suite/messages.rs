@@ -77,6 +77,23 @@ fn types_and_arguments() {
 }
 
 #[test]
+fn labels_and_pictures() {
+    insta::assert_snapshot!(messages(&[
+        "\"y is small\" y < 2",
+        "\"y is small\": let z = 1",
+        "\"{y + 1} is small\": y < 2",
+        "if y > 1 { \"inner\": x[1] = 1 }",
+        "draw x",
+        "draw txet(x)",
+        "draw text(x)",
+        "draw shade([[1, 0, 1]])",
+        "draw shade(\"r1c1\", \"pink\")",
+        "draw cage()",
+        "draw text(cell(10^9, 1), 1)",
+    ]));
+}
+
+#[test]
 fn what_is_valid_but_seldom_meant_gets_a_warning() {
     let clues = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&clues, "1 0 .").unwrap();

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::command::{is_installed, run, solve};
 
-fn drawn(model: &str, flag: &str, flags: &str) -> String {
+pub fn drawn(model: &str, flag: &str, flags: &str) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
     let ran = solve(model, &format!("{flag} {} {flags}", file.path().display()));
     assert!(ran.status < 2, "{ran:?}");
@@ -12,7 +12,7 @@ fn drawn(model: &str, flag: &str, flags: &str) -> String {
 }
 
 /// The text of each element that is named `tag` and has the attribute.
-fn texts(svg: &str, tag: &str, attribute: Option<&str>) -> Vec<String> {
+pub fn texts(svg: &str, tag: &str, attribute: Option<&str>) -> Vec<String> {
     let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(svg, options).unwrap();
     let nodes = document.descendants().filter(|node| {

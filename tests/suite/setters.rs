@@ -5,14 +5,9 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::command::{Ran, finish, run, solve, start};
+use crate::command::{Ran, run, solve, tool};
 use crate::samples::assignments;
 use crate::samples::language::Generator;
-
-fn tool(name: &str, model: &str, flags: &str) -> Ran {
-    let arguments: Vec<&str> = [name, "-"].into_iter().chain(flags.split_whitespace()).collect();
-    finish(start(".", &arguments, model))
-}
 
 fn object(ran: &Ran) -> Value {
     serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{ran:?}"))

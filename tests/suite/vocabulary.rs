@@ -68,17 +68,13 @@ fn constants() {
             "[g = g, g[1] != g[2], [1] = [1, 2], cell(1, 2) in cells(g), [4, 5, 6] in g]",
             "true true false true true",
         ),
-        ("picture(mask(g, 1), [[0, 0, 7], [0, 0, 0]])", "# . 7 / . . ."),
-        ("drawing([[[true], [true]], [[true, true]]], [[0, 0], [0, 9]])", "┌─┐ / └─9"),
+        ("boxes(g, 1, 2)", "1 1 2 / 3 3 4"),
         ("links(g, [north, south])", "r1c1 r2c1 / r1c2 r2c2 / r1c3 r2c3"),
         (
             "[goes([[[true]], []], cell(1, 1), d) for d in [east, 2 * east, west, east + south]]",
             "true false false false",
         ),
-        (
-            "[different_lists([g[1], g[2], [1]]), different_lists([g[1], g[1]]), picture([[true]])]",
-            "true / false / #",
-        ),
+        ("[different_lists([g[1], g[2], [1]]), different_lists([g[1], g[1]])]", "true false"),
         ("direction(\"x\")", "error: in `direction`: x is not one of n, e, s and w, or an arrow"),
         ("zip([1, 2], [1])", "error: in `zip`: the lists differ in length: 2 against 1"),
         ("g[cell(3, 1)]", "error: the cell r3c1 is outside the grid"),
@@ -268,7 +264,7 @@ fn errors_and_conflicts_point_at_the_models_call() {
     let model = "var g[4, 4] in 1..4\nsudoku(g)\ndef same(a, b) { a = b }\nsame(g[1, 1], g[2, 2])";
     let ran = crate::command::finish(crate::command::start(".", &["explain", "-"], model));
     for line in [
-        "<stdin>:2: sudoku(g)\n  for box = ",
+        "<stdin>:2: sudoku(g)\n  box 1 repeats no digit",
         "<stdin>:3: a = b\n  called at <stdin>:4: same(g[1, 1], g[2, 2])",
     ] {
         assert!(ran.out.contains(line), "{ran:?}");

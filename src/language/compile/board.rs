@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 
-use super::clues::GivenCell;
+use super::clues::{Clues, GivenCell};
 use super::program::Program;
 use super::value::{Kind, Value};
 use crate::language::data::Datum;
@@ -17,7 +17,7 @@ pub(crate) struct Board {
     blank: (i64, Kind),
     /// The lengths of the parameter's dimensions.
     pub shape: Vec<usize>,
-    /// The cells, if each is a variable and a clue does nothing but fix its cell. The program then
+    /// The cells, if each is a whole number and a clue does nothing but fix its cell. The program then
     /// serves for any clues, as assumptions.
     pub vars: Option<Vec<Var>>,
 }
@@ -51,6 +51,15 @@ impl Board {
         self.cells.iter().map(|cell| clue(cell).unwrap_or(Datum::Blank)).collect()
     }
 
+    /// The cells, if each is simply a variable.
+    #[cfg(feature = "playground")]
+    pub fn variables(&self) -> Option<Vec<usize>> {
+        let var = |cell: &Value| {
+            if let Value::Variable(var, _) = cell { Some(*var as usize) } else { None }
+        };
+        self.cells.iter().map(var).collect()
+    }
+
     /// What the clues say, if the program serves for them.
     pub fn assumptions(&self, clues: &[Datum]) -> Option<Vec<Atom>> {
         let mut atoms = Vec::with_capacity(clues.len());
@@ -71,9 +80,43 @@ impl Program {
     pub(crate) fn given_vars(&self) -> impl Iterator<Item = usize> + '_ {
         let cells = self.givens.iter().flat_map(|given| &given.cells);
         cells.filter_map(|cell| match cell {
-            GivenCell { value: Value::Variable(var, _), clue: Some(_) } => Some(*var as usize),
+            GivenCell { value: Value::Variable(var, _), clue: Some(_), .. } => Some(*var as usize),
             _ => None,
         })
+    }
+
+    /// The cells of the clue parameter, row by row.
+    pub(crate) fn clue_data(&self) -> Vec<Datum> {
+        fn add(program: &Program, value: &Value, blank: Option<i64>, data: &mut Vec<Datum>) {
+            let datum = match value {
+                Value::List(list) => {
+                    return list.items.iter().for_each(|it| add(program, it, blank, data));
+                }
+                Value::Integer(it) if blank.is_none_or(|blank| *it != blank.into()) => {
+                    Datum::Integer(it.clone())
+                }
+                Value::Bool(it) if blank != Some(i64::from(*it)) => Datum::Bool(*it),
+                Value::String(text) if !text.is_empty() => Datum::Word(text.to_string()),
+                Value::Number(it)
+                    if let Ok(code) = (&it.top.constant).try_into()
+                        && blank != Some(code) =>
+                {
+                    Datum::Word(it.kind.show(code, &program.enums))
+                }
+                _ => Datum::Blank,
+            };
+            data.push(datum);
+        }
+        let mut data = Vec::new();
+        if let Some(Clues { list, blank, .. }) = &self.clues {
+            add(
+                self,
+                &Value::List(list.clone()),
+                (!list.has_word_blank).then_some(blank.0),
+                &mut data,
+            );
+        }
+        data
     }
 
     /// `None` if no `given` takes the clue parameter.
@@ -81,12 +124,9 @@ impl Program {
         let clues = self.clues.as_ref()?;
         let given = self.givens.iter().find(|given| Arc::ptr_eq(&given.clues, &clues.list))?;
         let shape = clues.shape();
-        let var = |cell: &GivenCell| match cell.value {
-            Value::Variable(var, Kind::Integer) => Some(Var::new(var as usize)),
-            _ => None,
-        };
         let is_plain = given.is_required && clues.reads == 1 && clues.blank == given.blank;
-        let vars = given.cells.iter().map(var).collect::<Option<_>>().filter(|_| is_plain);
+        let vars =
+            given.cells.iter().map(|cell| cell.var).collect::<Option<_>>().filter(|_| is_plain);
         (shape.iter().product::<usize>() == given.cells.len()).then_some(Board {
             cells: given.cells.iter().map(|cell| cell.value.clone()).collect(),
             blank: given.blank,

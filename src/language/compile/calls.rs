@@ -14,7 +14,7 @@ use crate::language::syntax::tree::{Body, Def, Name, Node};
 use crate::report::{Diagnostic, Span, did_you_mean, error, limits, plural};
 
 /// Functions that other languages have.
-const HABITS: [(&[&str], &str); 9] = [
+const HABITS: [(&[&str], &str); 10] = [
     (&["forall"], "write `for i in 1..n { … }`, or `all(… for i in 1..n)`"),
     (&["exists"], "write `any(… for i in 1..n)`"),
     (&["range"], "write `1..n`, which includes both ends"),
@@ -22,6 +22,7 @@ const HABITS: [(&[&str], &str); 9] = [
     (&["bool2int", "int"], "a condition counts as 1 or 0 by itself"),
     (&["pow"], "write `a^b`"),
     (&["print", "output"], "write `show x`"),
+    (&["draw"], "write `draw text(grid)`, with no brackets round the layers"),
     (&["constraint"], "leave out `constraint`: any condition is one by itself"),
     (&["distinct", "unique", "alldiff"], "write `all_different(…)`"),
 ];
@@ -107,7 +108,7 @@ impl Compiler<'_> {
         } else if let Some(result) = self.memo.recall(def, &call.values) {
             return Ok(result);
         }
-        let (mut scope, steps, givens) = (home.inner(), self.steps, self.givens.len());
+        let (mut scope, steps, effects) = (home.inner(), self.steps, self.effects());
         for (name, value) in def.parameters.iter().zip(&call.values) {
             self.declare(&mut scope, name, Meaning::Value(value.clone()))?;
         }
@@ -125,10 +126,16 @@ impl Compiler<'_> {
             error.0.labels.truncate(3);
             error.label(call.span, "in this call")
         })?;
-        if home.is_top_level() && givens == self.givens.len() {
+        if home.is_top_level() && effects == self.effects() {
             self.memo.offer(def, &call.values, &result, self.steps - steps);
         }
         Ok(result)
+    }
+
+    /// It grows whenever a call does more than work out its result, and so may not be remembered.
+    fn effects(&self) -> usize {
+        let figures = self.drawing.as_ref().map_or(0, |drawing| drawing.figures.len());
+        self.givens.len() + figures + self.turning.as_ref().map_or(0, |turning| turning.reads)
     }
 
     pub fn function_names<'s>(&'s self, scope: &'s Scope) -> impl Iterator<Item = &'s str> {

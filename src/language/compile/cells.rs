@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use super::compiler::{Call, Compiler, Function, Result, try_map};
-use super::value::{List, Value};
+use super::program::output_of;
+use super::value::{Kind, List, Value};
+use crate::language::syntax::tree::Operator;
 use crate::report::{Diagnostic, Span, error, limits};
+use crate::solver::model::Condition;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     ("cell(row, column?)", &|compiler, call| {
@@ -30,6 +33,11 @@ pub(crate) fn cell_name([row, column]: [i64; 2]) -> String {
     format!("r{row}c{column}")
 }
 
+pub(crate) fn cell_named(text: &str) -> Option<[i64; 2]> {
+    let (row, column) = text.trim().strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
+    Some([row.parse().ok()?, column.parse().ok()?])
+}
+
 /// `a + factor * b`.
 pub(super) fn stepped(a: [i64; 2], factor: i64, b: [i64; 2]) -> Option<[i64; 2]> {
     let step = |at: usize| a[at].checked_add(factor.checked_mul(b[at])?);
@@ -43,19 +51,19 @@ impl Compiler<'_> {
             [Value::Cell(cell)] => Ok(*cell),
             [row, column] => Ok([self.constant(row, span)?.0, self.constant(column, span)?.0]),
             [Value::List(list)] if list.items.len() == 2 => self.cell_of(&list.items, span),
-            [Value::String(text)] => {
-                let parts =
-                    text.trim().strip_prefix(['r', 'R']).and_then(|it| it.split_once(['c', 'C']));
-                let cell =
-                    parts.and_then(|(row, column)| Some([row.parse().ok()?, column.parse().ok()?]));
-                cell.ok_or_else(|| {
-                    error!(span, "{text:?} is not a cell").note("row 2, column 3 is \"r2c3\"")
-                })
-            }
+            [Value::String(text)] => cell_named(text).ok_or_else(|| {
+                error!(span, "{text:?} is not a cell").note("row 2, column 3 is \"r2c3\"")
+            }),
             _ => Err(self
                 .mismatch("a cell", &values[0], span)
                 .hint("`cell(2, 3)` is the one in row 2, column 3")),
         }
+    }
+
+    /// If this is a variable of a grid, its cell.
+    pub fn cell_held(&self, value: &Value) -> Option<[i64; 2]> {
+        let Value::Variable(var, _) = *value else { return None };
+        output_of(&self.outputs, var as usize)?.1.cell_of(var as usize)
     }
 
     /// A list whose first item, if any, is a list too.
@@ -73,6 +81,15 @@ impl Compiler<'_> {
                 Err(error!(span, "expected a grid, which is a list of rows, found a plain list"))
             }
         }
+    }
+
+    /// The two grids of `[across, down]`.
+    #[inline]
+    pub fn line(&mut self, line: &Value, span: Span) -> Result<[Arc<List>; 2]> {
+        let [across, down] = self
+            .pair(line, span)
+            .map_err(|_| error!(span, "a line is two grids of conditions: `[across, down]`"))?;
+        Ok([self.rows_of(&across, span)?, self.rows_of(&down, span)?])
     }
 
     pub fn outside(&self, cell: [i64; 2], span: Span) -> Diagnostic {
@@ -149,11 +166,8 @@ fn position(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 
 /// Whether a line leaves a cell to the north, east, south and west.
 fn exits(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let (cell, span) = (compiler.cell_of(&call.values[1..], call.spans[1])?, call.spans[0]);
-    let [across, down] = compiler
-        .pair(&call.values[0], span)
-        .map_err(|_| error!(span, "a line is two grids of conditions: `[across, down]`"))?;
-    let (across, down) = (compiler.rows_of(&across, span)?, compiler.rows_of(&down, span)?);
+    let cell = compiler.cell_of(&call.values[1..], call.spans[1])?;
+    let [across, down] = compiler.line(&call.values[0], call.spans[0])?;
     let edge = |(grid, step): (&List, [i64; 2])| {
         stepped(cell, 1, step).and_then(|it| grid.cell(it)).cloned().unwrap_or(Value::Bool(false))
     };
@@ -184,15 +198,16 @@ fn look_up(compiler: &mut Compiler<'_>, call: &Call) -> Result<Option<Value>> {
 fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let cell = compiler.cell_of(&call.values[1..], call.spans[1])?;
     let clues = compiler.rows_of(&call.values[0], call.spans[0])?;
-    Ok(Value::Bool(
-        match clues.cell(cell).ok_or_else(|| compiler.outside(cell, call.spans[1]))? {
-            Value::String(text) => text.is_empty(),
-            clue => {
-                !clues.has_word_blank
-                    && compiler.constant(clue, call.spans[0])?.0 == clues.blank.unwrap_or(0)
-            }
-        },
-    ))
+    let clue = clues.cell(cell).ok_or_else(|| compiler.outside(cell, call.spans[1]))?;
+    let blank = clues.blank.unwrap_or(0);
+    Ok(Value::Bool(match compiler.settle(clue.clone(), call.span)? {
+        Value::String(text) => text.is_empty(),
+        clue @ Value::Variable(_, Kind::Integer) if compiler.turning.is_some() => {
+            let blank = Value::Integer(blank.into());
+            return compiler.compare(Operator::Equal, &clue, &blank, [call.span; 2]);
+        }
+        clue => !clues.has_word_blank && compiler.constant(&clue, call.spans[0])?.0 == blank,
+    }))
 }
 
 /// The cells beyond one, up to the edge of the grid or, if `is_sight`, the first that is false.
@@ -204,11 +219,14 @@ fn ray(compiler: &mut Compiler<'_>, call: Call, is_sight: bool) -> Result<Value>
         return Err(error!(call.spans[2], "this direction leads nowhere"));
     }
     let onward = std::iter::successors(Some(start), |&cell| stepped(cell, 1, step)).skip(1);
-    let mut cells = Vec::new();
+    let (mut cells, mut is_clear) = (Vec::new(), Condition::TRUE);
     for (cell, item) in onward.map_while(|cell| Some((cell, rows.cell(cell)?))) {
         match item {
             Value::Bool(false) if is_sight => break,
             Value::Bool(_) => {}
+            Value::Condition(is_open) if is_sight && compiler.turning.is_some() => {
+                is_clear = compiler.graph.both(is_clear, *is_open)
+            }
             _ if is_sight => {
                 return Err(compiler
                     .mismatch("a constant condition", item, call.spans[0])
@@ -216,7 +234,7 @@ fn ray(compiler: &mut Compiler<'_>, call: Call, is_sight: bool) -> Result<Value>
             }
             _ => {}
         }
-        cells.push(Value::Cell(cell));
+        cells.push(Value::Cell(cell).only_if(is_clear));
     }
     compiler.tick(cells.len() as u64 / 4, call.span)?;
     Ok(Value::list(cells))

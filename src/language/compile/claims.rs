@@ -1,11 +1,12 @@
 //! The constraints as the user wrote them, kept apart so that any subset can be solved.
 
+use super::cells::cell_name;
 use super::clues::{Claim, Claims};
 use super::compiler::{Compiler, Result};
 use super::scope::{Block, Meaning, Namespace, Scope};
-use super::value::Value;
-use crate::language::syntax::tree::{Body, Def, Name, Node, NodeKind};
-use crate::report::Span;
+use super::value::{Text, Value};
+use crate::language::syntax::tree::{Body, Def, Name, Node, NodeKind, Statement};
+use crate::report::{Span, error};
 use crate::solver::model::Condition;
 
 impl Compiler<'_> {
@@ -18,10 +19,11 @@ impl Compiler<'_> {
     ) -> Result<()> {
         match &mut self.claims {
             Some(_) if condition == Condition::TRUE => {}
-            Some(Claims { made, bindings, call }) => {
+            Some(Claims { made, bindings, call, label, .. }) => {
                 let span = self.library_call.unwrap_or(span);
                 let call = call.filter(|&call| call != span);
-                made.push(Claim { condition, span, call, bindings: bindings.clone(), clue })
+                let (bindings, label) = (bindings.clone(), label.clone());
+                made.push(Claim { condition, span, call, bindings, clue, label })
             }
             None => self.graph.require(condition)?,
         }
@@ -31,6 +33,51 @@ impl Compiler<'_> {
             _ => self.origins.push((count, span)),
         }
         Ok(())
+    }
+
+    /// Runs a statement, and gives its claims a label unless one further out does.
+    pub fn labelled(
+        &mut self,
+        label: &Node,
+        statement: &Statement,
+        scope: &mut Scope,
+        block: &mut Block,
+    ) -> Result<()> {
+        if block.guard != Condition::TRUE && !block.is_in_def && self.turning.is_none() {
+            let error = error!(label.span, "a label may not stand under a condition on variables");
+            return Err(error.hint("the whole `if` is one rule, so put the label before it"));
+        }
+        // Where it is not needed it is still worked out, so that a mistake shows at once.
+        let is_checked = !self.skips_shows && self.library_call.is_none();
+        let is_needed = self.claims.as_ref().is_some_and(|claims| claims.label.is_none());
+        if block.parts.is_some() || !is_needed && !is_checked {
+            return self.statement(statement, scope, block);
+        }
+        let value = self.eval(label, scope)?;
+        let text = self.in_words(&value);
+        if text.is_none() && self.library_call.is_none() {
+            return Err(self.not_constant(label.span));
+        }
+        self.claims.iter_mut().filter(|_| is_needed).for_each(|it| it.label = text.clone());
+        self.statement(statement, scope, block)?;
+        self.claims.iter_mut().filter(|_| is_needed).for_each(|it| it.label = None);
+        Ok(())
+    }
+
+    /// A piece of a label. A list is its items, and a variable is its cell or its name.
+    fn in_words(&self, value: &Value) -> Option<String> {
+        let all = |parts: &[Value], gap| {
+            Some(parts.iter().map(|it| self.in_words(it)).collect::<Option<Vec<_>>>()?.join(gap))
+        };
+        match value {
+            Value::Text(text) if let Text::Joined(parts) = &**text => all(parts, ""),
+            Value::List(list) => all(&list.items, " "),
+            Value::Set(set, _) => Some(format!("{set:?}")),
+            Value::Variable(..) => {
+                self.cell_held(value).map(cell_name).or_else(|| self.cells(value))
+            }
+            _ => self.spelt(value).or_else(|| self.brief(value)),
+        }
     }
 
     #[inline]
@@ -81,6 +128,8 @@ impl Compiler<'_> {
         };
         let (outer, mut inner) = (claims.call, home.inner());
         claims.call = outer.or(Some(call));
+        // The def has been called once already, and has drawn its part.
+        let drawing = self.drawing.take();
         self.with_own_bindings(|compiler| {
             for (name, value) in def.parameters.iter().zip(values) {
                 // A call of the library is quoted with its arguments.
@@ -92,15 +141,19 @@ impl Compiler<'_> {
             compiler.run(body, &mut inner.inner(), block)
         })?;
         self.claims.iter_mut().for_each(|claims| claims.call = outer);
+        self.drawing = drawing;
         Ok(())
     }
 
     /// If the constraints are being kept apart, takes a statement that calls `given`, or a def with
     /// a block, piece by piece. Says whether it did.
     pub fn take_apart(&mut self, expr: &Node, scope: &Scope, block: &mut Block) -> Result<bool> {
-        let (NodeKind::Call(name, arguments), Some(_)) = (&expr.kind, &self.claims) else {
+        let (NodeKind::Call(name, arguments), Some(claims)) = (&expr.kind, &self.claims) else {
             return Ok(false);
         };
+        if claims.keeps_calls_whole && &*name.text != "given" {
+            return Ok(false);
+        }
         match self.modules.find(scope, Namespace::Functions, &name.text).cloned() {
             Some(Meaning::Function(def, home)) if matches!(def.body, Body::Block(_)) => {
                 // Calling it first reports any mistake in the usual way.

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::value::{Kind, List, Value};
+use crate::language::data::Datum;
 use crate::report::Span;
+use crate::solver::engine::Var;
 use crate::solver::model::Condition;
 
 /// One run of a constraint statement, or one clue of a `given`.
@@ -16,6 +18,7 @@ pub(crate) struct Claim {
     pub bindings: Vec<(String, String)>,
     /// For a clue, its cell and value.
     pub clue: Option<String>,
+    pub label: Option<String>,
 }
 
 #[derive(Default)]
@@ -23,11 +26,15 @@ pub(super) struct Claims {
     pub made: Vec<Claim>,
     pub bindings: Vec<(String, String)>,
     pub call: Option<Span>,
+    pub label: Option<String>,
+    pub keeps_calls_whole: bool,
 }
 
 #[derive(Clone)]
 pub(crate) struct GivenCell {
     pub(super) value: Value,
+    /// The same as a variable, if it is a whole number that the clue parameter is given for.
+    pub(super) var: Option<Var>,
     /// Unless it is blank: the clue, and the condition that the cell equals it.
     pub(super) clue: Option<(Value, Condition)>,
 }
@@ -47,6 +54,8 @@ pub(crate) struct Given {
 pub(crate) struct Clues {
     pub name: String,
     pub(super) list: Arc<List>,
+    /// Whether it declares what its cells may be, so that a grid file can hold words.
+    pub has_domain: bool,
     /// How often the model has named it.
     pub(super) reads: usize,
     /// What its blank cells are read as.
@@ -65,4 +74,37 @@ impl Clues {
         }
         shape
     }
+}
+
+/// Clues that are variables of the model.
+pub(crate) struct OpenClues {
+    /// Row by row. They are consecutive.
+    pub vars: Vec<Var>,
+    /// What a clue may be. The blank comes first.
+    pub choices: Vec<Choice>,
+}
+
+pub(crate) struct Choice {
+    /// The variable's value.
+    pub code: i64,
+    pub datum: Datum,
+    pub(super) value: Value,
+    /// The place of the first choice that the model has always treated the same.
+    pub alike: usize,
+}
+
+/// The state of a compilation in which the clues are variables.
+pub(super) struct Turning {
+    pub clues: OpenClues,
+    /// Whether the codes are the clues themselves, and so can be computed with.
+    pub are_numbers: bool,
+    /// The clue variables that the cases in hand have given a value.
+    pub settled: Vec<(u32, Value)>,
+    /// The last of the others that the current turn of a loop has read.
+    pub unsettled: Option<u32>,
+    pub reads: usize,
+    /// The conditions under which the current turns count.
+    pub guards: Vec<Condition>,
+    /// What the loops in progress have made.
+    pub made: Vec<Value>,
 }

@@ -211,6 +211,12 @@ impl Compiler<'_> {
         }
     }
 
+    /// The same, but some of its items may be optional.
+    #[inline]
+    pub fn loose_list(&mut self, value: &Value, span: Span) -> Result<Arc<List>> {
+        if let Value::List(list) = value { Ok(list.clone()) } else { self.made_list(value, span) }
+    }
+
     fn made_list(&mut self, value: &Value, span: Span) -> Result<Arc<List>> {
         let plain = |items| Arc::new(List::new(items, 1, Kind::Integer));
         match value {

@@ -8,7 +8,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::clues::{Claims, Clues, Given};
+use super::clues::{Claims, Clues, Given, Turning};
+use super::figure::Drawing;
 use super::memo::Memo;
 use super::program::{Declared, Shown};
 use super::request::{ClueSource, EnumUse, Input};
@@ -95,6 +96,8 @@ pub(super) struct Compiler<'a> {
     pub enums: Vec<Enum>,
     pub outputs: IndexMap<String, Declared>,
     pub shows: Vec<Shown>,
+    /// If the model draws, and its picture is wanted.
+    pub drawing: Option<Drawing>,
     pub objective: Option<Span>,
     /// If the constraints are being kept apart, and not required.
     pub claims: Option<Claims>,
@@ -103,6 +106,10 @@ pub(super) struct Compiler<'a> {
     /// The clue parameter that was asked about, and then what has been seen of it.
     pub wanted_clues: Option<(String, ClueSource)>,
     pub clues: Option<Clues>,
+    /// The lengths to give blank clues, if the model leaves them open.
+    pub clue_shape: Option<&'a [usize]>,
+    /// Once the clues have been declared, if they are variables.
+    pub turning: Option<Box<Turning>>,
     /// One for each place, however often a loop passes it.
     pub warnings: IndexMap<Option<Span>, Diagnostic>,
     /// Which variables have gone into an expression, outside `show` and `search`.

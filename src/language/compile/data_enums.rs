@@ -87,7 +87,7 @@ impl Compiler<'_> {
             None => self.implied_words(&name.text, scope)?,
         };
         let mut values = words.ok_or_else(|| {
-            error!(name.span, "the data does not say what the values of `{}` are", name.text)
+            error!(name.span, "the data does not say what the values of `{}` are", name.text).lacking_data()
                 .hint(format!("list them, as in `enum {0} = a, b`; or give a table with a header and a column of names, or `-D {0}=@FILE`", name.text))
         })?;
         limits::check(values.len() as u128, limits::VARIABLES, "values in an enum", name.span)?;

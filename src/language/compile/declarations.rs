@@ -40,7 +40,8 @@ impl Compiler<'_> {
             _ if value.is_list() || value.is_condition() => Err(wrong(self)),
             _ => match self.constant(&value, expr.span)? {
                 (size @ 0.., Kind::Integer) => {
-                    Ok(Dimension { first: 1, length: size as usize, kind: Kind::Integer })
+                    let length = usize::try_from(size).unwrap_or(usize::MAX);
+                    Ok(Dimension { first: 1, length, kind: Kind::Integer })
                 }
                 (size, Kind::Integer) => {
                     Err(error!(expr.span, "a size cannot be negative, and this is {size}"))

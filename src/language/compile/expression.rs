@@ -37,7 +37,7 @@ impl Compiler<'_> {
             clues.reads += usize::from(Arc::ptr_eq(&clues.list, list));
         }
         self.tick(value.steps(), span)?;
-        Ok(value)
+        if self.turning.is_some() { self.settle(value, span) } else { Ok(value) }
     }
 
     #[inline(never)]
@@ -59,6 +59,7 @@ impl Compiler<'_> {
         self.depth -= 1;
         self.graph.span = outer;
         match &value {
+            Ok(Value::Variable(..)) if self.turning.is_some() => return self.settle(value?, span),
             Ok(Value::Bool(_) | Value::Cell(_) | Value::Variable(..)) => self.tick(1, span)?,
             Ok(value) => self.check_size(value, span)?,
             Err(_) => {}
@@ -118,6 +119,11 @@ impl Compiler<'_> {
                     }
                 }
             }
+            NodeKind::Comprehension(body, loops) if self.turning.is_some() => {
+                Value::list(self.turned_each(loops, scope, &mut |compiler, scope, guard| {
+                    Ok(compiler.eval(body, scope)?.only_if(guard))
+                })?)
+            }
             NodeKind::Comprehension(body, loops) => {
                 let (mut items, mut size) = (Vec::new(), 0);
                 self.for_each(
@@ -127,11 +133,7 @@ impl Compiler<'_> {
                     &mut |compiler, scope, guard| {
                         let item = compiler.eval(body, scope)?;
                         size += item.extent().0;
-                        items.push(if guard == Condition::TRUE {
-                            item
-                        } else {
-                            Value::Optional(guard, item.into())
-                        });
+                        items.push(item.only_if(guard));
                         if size > limits::LIST_LENGTH {
                             Err(limits::too_long(span))
                         } else {

@@ -36,7 +36,7 @@ impl Call {
 
     /// The same, with 0 or 1 in place of an optional item wherever it is left out.
     fn items_or(&self, compiler: &mut Compiler<'_>, absent: i64) -> Result<Cow<'_, [Value]>> {
-        if !compiler.is_showing {
+        if !compiler.is_showing && compiler.turning.is_none() {
             return Ok(self.items().into());
         }
         let settled = |item: &Value| {

@@ -1,10 +1,14 @@
 //! `given(grid, clues)`, and what the tools for puzzle setters need to know of each call.
 
+use std::sync::Arc;
+
 use super::clues::{Given, GivenCell};
 use super::compiler::{Call, Compiler, Result};
 use super::value::{Kind, Value};
 use crate::language::syntax::tree::Operator;
 use crate::report::{Diagnostic, Span, error};
+use crate::solver::engine::Var;
+use crate::solver::model::Condition;
 
 pub(super) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let blank = match call.values.get(2) {
@@ -24,6 +28,9 @@ pub(super) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     }
     let mut given = Given { cells: Vec::new(), clues, blank, span: call.span, is_required: false };
     given.pair(compiler, [&call.values[0], &call.values[1]], [call.spans[0], call.spans[1]])?;
+    if compiler.clues.as_ref().is_some_and(|it| Arc::ptr_eq(&it.list, &given.clues)) {
+        given.cells.iter_mut().for_each(|cell| cell.var = compiler.plain_var(&cell.value));
+    }
     let may_be_zero = |cell: &GivenCell| match cell.value {
         Value::Variable(index, _) => compiler.graph.model.domains[index as usize].contains(0),
         _ => false,
@@ -40,6 +47,22 @@ pub(super) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     Ok(crate::language::compile::value::verdict(all, is_constant))
 }
 
+impl Compiler<'_> {
+    fn plain_var(&mut self, value: &Value) -> Option<Var> {
+        match value {
+            Value::Variable(var, Kind::Integer) => Some(Var::new(*var as usize)),
+            Value::Number(it)
+                if it.kind == Kind::Integer
+                    && it.bottom.is_one()
+                    && it.defined == Condition::TRUE =>
+            {
+                self.graph.var(&it.top).ok()
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Given {
     fn pair(
         &mut self,
@@ -48,7 +71,7 @@ impl Given {
         spans: [Span; 2],
     ) -> Result<()> {
         if !cells.is_list() && !clues.is_list() {
-            let mut cell = GivenCell { value: cells.clone(), clue: None };
+            let mut cell = GivenCell { value: cells.clone(), var: None, clue: None };
             let is_blank = match clues {
                 Value::String(text) => text.is_empty(),
                 _ => compiler.constant(clues, spans[1])? == self.blank,

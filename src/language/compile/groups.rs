@@ -50,17 +50,8 @@ fn group_sum(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
         false => compiler.open_groups(values, &edges, weights, is_shading, span)?,
     };
     let total = |top| Number { defined, ..Number::whole(top, Kind::Integer, is_constant) }.into();
-    Ok(shaped(grid, &mut totals.into_iter().map(total)))
-}
-
-fn shaped(like: &Value, items: &mut impl Iterator<Item = Value>) -> Value {
-    match like {
-        Value::List(list) => {
-            list.with_items(list.items.iter().map(|it| shaped(it, items)).collect())
-        }
-        Value::Set(set, _) => Value::list(items.take(set.len() as usize).collect()),
-        _ => items.next().expect("there is an item for each cell"),
-    }
+    let mut totals = totals.into_iter().map(total);
+    Ok(grid.refilled(&mut || totals.next().expect("there is a total for each cell")))
 }
 
 fn fixed_groups(

@@ -105,7 +105,7 @@ impl Compiler<'_> {
                 Ok(items.collect::<Result<Option<Vec<_>>>>()?.map(|items| list.with_items(items)))
             }
             Some(slice) if slice.is_list() => {
-                let positions = self.list(slice, *span)?;
+                let positions = self.loose_list(slice, *span)?;
                 self.tick(positions.items.len() as u64 / 16, *span)?;
                 let mut items = Vec::with_capacity(positions.items.len());
                 for index in &positions.items {
@@ -135,7 +135,10 @@ impl Compiler<'_> {
         {
             return self.pick(item, rest, is_strict);
         }
-        if let Value::Cell(cell) = *index {
+        if let Value::Optional(is_there, index) = index {
+            let item = self.pick_one(list, index, span, rest, is_strict)?;
+            return Ok(item.map(|item| item.only_if(*is_there)));
+        } else if let Value::Cell(cell) = *index {
             let regular;
             let grid = match list.items.first() {
                 Some(Value::List(_)) => list,

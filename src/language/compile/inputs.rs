@@ -211,7 +211,7 @@ fn check_known(params: &[&Param], name: &str, error: Diagnostic) -> Result<()> {
 }
 
 /// The parameter that holds the clues: the one named, the only one that a statement passes to
-/// `given`, or the only array.
+/// `given`, the only array, or the one that is called `clues`.
 pub(super) fn clue_parameter(
     named: Option<&str>,
     params: &[&Param],
@@ -222,7 +222,7 @@ pub(super) fn clue_parameter(
         return check_known(params, name, unknown).map(|()| name.into());
     }
     let is_given = |param: &&&Param| {
-        statements.iter().any(|statement| match &statement.kind {
+        statements.iter().any(|statement| match &statement.without_label().kind {
             StatementKind::Constraint(Node { kind: NodeKind::Call(name, arguments), .. }) => {
                 let clues = arguments.get(1).map(|clues| &clues.kind);
                 &*name.text == "given"
@@ -237,6 +237,7 @@ pub(super) fn clue_parameter(
     }
     match found[..] {
         [only] => Ok(only.name.text.to_string()),
+        _ if found.iter().any(|param| &*param.name.text == "clues") => Ok("clues".into()),
         [] => Err(Diagnostic::unplaced("the model has no parameter for clues")
             .hint("declare one, as in `param clues[9, 9]`, and write `given(grid, clues)`")),
         [first, ..] => Err(Diagnostic::unplaced("several parameters could hold the clues")

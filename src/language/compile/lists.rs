@@ -92,7 +92,7 @@ fn indices(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 fn concat(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let mut items = Vec::new();
     for list in &compiler.list(&call.values[0], call.spans[0])?.items {
-        items.extend_from_slice(&compiler.list(list, call.spans[0])?.items);
+        items.extend_from_slice(&compiler.loose_list(list, call.spans[0])?.items);
         if items.len() > limits::LIST_LENGTH {
             return Err(limits::too_long(call.span));
         }

@@ -6,21 +6,23 @@ use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 
-use super::compiler::{Compiler, Result};
+use super::clues::Claims;
+use super::compiler::{Builtins, Compiler, Result};
+use super::figure::Drawing;
 use super::inputs::clue_parameter;
 use super::program::Program;
 use super::registry::Registry;
 use super::request::{ClueSource, Request, Setting};
 use super::scope::{Block, Modules};
-use crate::language::data::{self, Disk, Files};
+use crate::language::data::{self, Disk, Files, Memory, Remembered};
 use crate::language::syntax;
-use crate::language::syntax::tree::StatementKind;
+use crate::language::syntax::tree::{Statement, StatementKind};
 use crate::report::{Count, Diagnostic, Error, Sources, Span, Stop, error};
 use crate::solver::model::{Graph, Model};
 use crate::solver::tuning::{Tuning, USUAL};
 
 /// The parser recurses without looking at the stack, as deep as the nesting limit allows.
-const PARSER_STACK: usize = 4 << 20;
+pub(crate) const PARSER_STACK: usize = 4 << 20;
 
 /// Loads models from text, with values for their parameters.
 #[derive(Default)]
@@ -29,9 +31,10 @@ pub struct Loader {
     registry: OnceLock<Registry>,
     pub(super) settings: Vec<(String, Setting)>,
     pub(super) data: Option<PathBuf>,
+    clue_shape: Option<Vec<usize>>,
     pub(crate) stop: Stop,
     files: Option<Box<dyn Files>>,
-    /// Whether solutions will not be printed as text, so that `show` need not be worked out.
+    /// Whether solutions will not be printed as text, so that `show` and `draw` need not be worked out.
     pub(crate) skips_shows: bool,
     pub(crate) tuning: Option<&'static Tuning>,
 }
@@ -65,6 +68,12 @@ impl Loader {
         Loader { data: Some(path.into()), ..self }
     }
 
+    /// Sets the size of the puzzles that a [`Generator`](crate::tools::Generator) makes, where the
+    /// model takes that from its clues.
+    pub fn puzzle_size(self, rows: usize, columns: usize) -> Loader {
+        Loader { clue_shape: Some(vec![rows, columns]), ..self }
+    }
+
     /// Sets where files are read from, in place of the [`Disk`].
     pub fn files(self, files: impl Files + 'static) -> Loader {
         Loader { files: Some(Box::new(files)), ..self }
@@ -77,12 +86,12 @@ impl Loader {
 
     /// Loads the model in a file.
     pub fn load_file(&self, path: impl AsRef<Path>) -> Result<Program, Error> {
-        self.load(path.as_ref(), self.read(path.as_ref())?, Request::default())
+        self.load(path.as_ref(), self.read(path.as_ref())?, Request::default(), self.own_files())
     }
 
     /// Loads the model in a string. Any file that it `use`s is found from the working folder.
     pub fn load_text(&self, text: &str) -> Result<Program, Error> {
-        self.load(Path::new("<model>"), text.into(), Request::default())
+        self.load(Path::new("<model>"), text.into(), Request::default(), self.own_files())
     }
 
     /// Reads the model in a file, for a tool to compile.
@@ -93,7 +102,11 @@ impl Loader {
 
     /// The same for text, which is taken to lie at `path`.
     pub fn open_text(self, path: impl Into<PathBuf>, text: impl Into<String>) -> Template {
-        Template { loader: self, path: path.into(), text: text.into() }
+        Template { loader: self, path: path.into(), text: text.into(), memory: Memory::default() }
+    }
+
+    pub(super) fn builtins(&self) -> &Builtins {
+        &self.registry.get_or_init(Registry::new).0
     }
 
     pub(crate) fn own_files(&self) -> &dyn Files {
@@ -105,29 +118,37 @@ impl Loader {
             .map_err(|message| Error::Source(Error::Invalid(message).report()))
     }
 
-    fn load(&self, path: &Path, text: String, request: Request) -> Result<Program, Error> {
+    pub(crate) fn load(
+        &self,
+        path: &Path,
+        text: String,
+        request: Request,
+        files: &dyn Files,
+    ) -> Result<Program, Error> {
         stacker::maybe_grow(PARSER_STACK, PARSER_STACK, || {
-            Compiler::compile(self, path, text, &request)
+            Compiler::compile(self, path, text, &request, files)
         })
     }
 }
 
 /// The text of a model with its loader, which the [`tools`](crate::tools) compile in ways of their
-/// own.
+/// own. They read each of its data files once.
 pub struct Template {
     pub(crate) loader: Loader,
     pub(crate) path: PathBuf,
-    text: String,
+    pub(crate) text: String,
+    memory: Memory,
 }
 
 impl Template {
     /// Compiles it as it stands.
     pub fn compile(&self) -> Result<Program, Error> {
-        self.compile_for(Request::default())
+        self.loader.load(&self.path, self.text.clone(), Request::default(), self.loader.own_files())
     }
 
     pub(crate) fn compile_for(&self, request: Request) -> Result<Program, Error> {
-        self.loader.load(&self.path, self.text.clone(), request)
+        let files = Remembered(self.loader.own_files(), &self.memory);
+        self.loader.load(&self.path, self.text.clone(), request, &files)
     }
 }
 
@@ -137,11 +158,12 @@ impl<'a> Compiler<'a> {
         path: &Path,
         text: String,
         request: &'a Request,
+        files: &'a dyn Files,
     ) -> Result<Program, Error> {
         let mut compiler = Compiler {
-            builtins: &loader.registry.get_or_init(Registry::new).0,
+            builtins: loader.builtins(),
             stop: [&request.stop, &loader.stop],
-            files: loader.own_files(),
+            files,
             sources: Sources::default(),
             modules: Modules::default(),
             open_files: vec![path.into()],
@@ -155,17 +177,23 @@ impl<'a> Compiler<'a> {
             enums: Vec::new(),
             outputs: IndexMap::new(),
             shows: Vec::new(),
+            drawing: None,
             objective: None,
-            claims: request.keeps_claims.then(Default::default),
+            claims: request.keeps_claims.then(|| Claims {
+                keeps_calls_whole: request.keeps_calls_whole,
+                ..Claims::default()
+            }),
             origins: Vec::new(),
             givens: Vec::new(),
             wanted_clues: None,
             clues: None,
+            clue_shape: loader.clue_shape.as_deref(),
+            turning: None,
             warnings: IndexMap::new(),
             mentioned: Vec::new(),
             is_constraining: true,
             is_showing: false,
-            skips_shows: loader.skips_shows,
+            skips_shows: loader.skips_shows || request.skips_shows,
             library_call: None,
             steps: 0,
             calls: 0,
@@ -208,8 +236,11 @@ impl<'a> Compiler<'a> {
         }
         self.note_enum_uses(&params, &statements);
         self.gather_inputs(&params, &settings, loader.data.as_deref())?;
+        self.drawing =
+            (!self.skips_shows && statements.iter().any(Statement::draws)).then(Default::default);
         let mut scope = self.modules.open();
         self.run(&statements, &mut scope, &mut Block::required())?;
+        self.drawing.iter_mut().try_for_each(Drawing::finish)?;
         self.check_stated(&scope)
     }
 
@@ -238,6 +269,8 @@ impl<'a> Compiler<'a> {
             outputs: self.outputs,
             enums: self.enums,
             shows: self.shows,
+            drawing: self.drawing,
+            objective: self.objective,
             warnings,
             unmentioned,
             sources: self.sources,
@@ -245,6 +278,7 @@ impl<'a> Compiler<'a> {
             origins: self.origins,
             givens: self.givens,
             clues: self.clues,
+            open_clues: self.turning.map(|turning| turning.clues),
         }
     }
 }

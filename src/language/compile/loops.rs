@@ -67,12 +67,16 @@ impl<'a> Compiler<'a> {
                 }
                 other => other,
             };
-            let mut inner = scope.inner();
-            self.with_own_bindings(|compiler| {
+            let mut turn = |compiler: &mut Self| {
+                let mut inner = scope.inner();
                 compiler.bind(pattern, &item, &mut inner)?;
                 let result = compiler.for_rest(rest, &inner, guard, body);
                 result.map_err(|error| compiler.with_pattern(error, pattern, &item))
-            })?;
+            };
+            match guard.filter(|_| self.turning.is_some()) {
+                Some(guard) => self.by_cases(guard, &mut turn)?,
+                None => self.with_own_bindings(turn)?,
+            }
         }
         Ok(())
     }

@@ -39,8 +39,16 @@ impl Compiler<'_> {
             .into_iter()
             .map(|size| if let Size::Known(length) = size { Some(length) } else { None });
         let lengths = lengths.collect::<Option<Vec<_>>>().filter(|lengths| !lengths.is_empty());
-        match (&source, lengths) {
-            (Some(ClueSource::Blank | ClueSource::Sized), Some(lengths)) => {
+        let is_blank = matches!(source, Some(ClueSource::Blank | ClueSource::Open));
+        let asked = self.clue_shape.filter(|_| is_blank);
+        if let Some(asked @ [rows, columns]) = asked
+            && (shape.len() != 2 || lengths.as_ref().is_some_and(|lengths| lengths != asked))
+        {
+            let error = error!(name.span, "`{}` cannot have the size {rows}x{columns}", name.text);
+            return Err(error.note("the model sets its shape, so change that with `-D`"));
+        }
+        match (&source, lengths.or(asked.map(Vec::from))) {
+            (Some(ClueSource::Blank | ClueSource::Open | ClueSource::Sized), Some(lengths)) => {
                 self.afford_variables(
                     lengths.iter().fold(1, |count, &length| length.max(1).saturating_mul(count)),
                     name.span,
@@ -51,9 +59,10 @@ impl Compiler<'_> {
                 ));
             }
             (Some(ClueSource::Sized), None) => return Err(missing(param)),
-            (Some(ClueSource::Blank), None) if input.is_none() && param.default.is_none() => {
-                return Err(missing(param)
-                    .note("only its shape is needed: any grid of the right size will do"));
+            _ if is_blank && input.is_none() && param.default.is_none() => {
+                return Err(missing(param).note(
+                    "only its shape is needed: pass `--size 10x10`, or any grid of the right size",
+                ));
             }
             (Some(ClueSource::Value(datum)), _) => {
                 input = Some(Input::Value(datum.clone(), name.span))
@@ -135,8 +144,10 @@ impl Compiler<'_> {
             let may_be_blank = declared.is_some() || shape.len() > 1 || source.is_some();
             value = self.check_domain(&value, param, domain, may_be_blank, &mut reader, scope)?;
         }
-        if let Some(ClueSource::Blank) = source {
-            value = blanked(&value, &reader.blank);
+        if let Some(ClueSource::Open) = source {
+            value = self.open_clues(&value, param, &reader.blank, scope)?;
+        } else if is_blank {
+            value = value.refilled(&mut || reader.blank.clone());
         }
         let has_word_blank = matches!(reader.blank, Value::String(_));
         if let (Value::List(list), true) =
@@ -152,7 +163,13 @@ impl Compiler<'_> {
         }
         if let (Some(_), Value::List(list)) = (source, &value) {
             let (name, list) = (name.text.to_string(), list.clone());
-            self.clues = Some(Clues { name, list, reads: 0, blank: (blank, blank_kind) });
+            self.clues = Some(Clues {
+                name,
+                list,
+                has_domain: param.domain.is_some(),
+                reads: 0,
+                blank: (blank, blank_kind),
+            });
         }
         self.declare(scope, name, Meaning::Value(value))
     }
@@ -270,15 +287,6 @@ impl Compiler<'_> {
     }
 }
 
-fn blanked(value: &Value, blank: &Value) -> Value {
-    match value {
-        Value::List(list) => {
-            list.with_items(list.items.iter().map(|item| blanked(item, blank)).collect())
-        }
-        _ => blank.clone(),
-    }
-}
-
 fn sizes(shape: &[Extent]) -> Vec<Size> {
     let size = |extent: &Extent| match extent {
         Extent::Known(dimension) => Size::Known(dimension.length),
@@ -294,7 +302,9 @@ fn sizes(shape: &[Extent]) -> Vec<Size> {
 
 fn missing(param: &Param) -> Diagnostic {
     let name = &param.name.text;
-    error!(param.name.span, "the parameter `{name}` has no value").hint(match param.shape[..] {
+    error!(param.name.span, "the parameter `{name}` has no value").lacking_data().hint(match param
+        .shape[..]
+    {
         [] => format!("pass `-D {name}=…`, or give it a default: `param {name} = …`"),
         _ => format!("name a data file after the model, or pass `-D {name}=@FILE`"),
     })

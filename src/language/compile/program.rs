@@ -1,11 +1,12 @@
-//! A compiled model, with the names and `show` statements that its solutions are printed by.
+//! A compiled model, with the names, `show`s and `draw`s that its solutions are printed by.
 
 use indexmap::IndexMap;
 
-use super::clues::{Claim, Clues, Given};
+use super::clues::{Claim, Clues, Given, OpenClues};
+use super::figure::Drawing;
 use super::value::{Enum, Kind, Value};
-use crate::report::{Diagnostic, Error, Report, Sources, Span};
-use crate::solver::engine::{Atom, Var};
+use crate::report::{Diagnostic, Error, Report, Sources, Span, limits};
+use crate::solver::engine::{Atom, IntSet, Var};
 use crate::solver::model::{Condition, Graph, Model};
 
 #[derive(Clone, Copy)]
@@ -40,6 +41,18 @@ impl Declared {
                 + self.dimensions.iter().map(|dimension| dimension.length).product::<usize>()
     }
 
+    /// The row and the column of a variable, if this is a grid that is indexed by numbers.
+    pub fn cell_of(&self, var: usize) -> Option<[i64; 2]> {
+        let [rows, columns] = self.dimensions[..] else { return None };
+        let at = var - self.first;
+        (rows.kind == Kind::Integer && columns.kind == Kind::Integer).then(|| {
+            [
+                rows.first + (at / columns.length) as i64,
+                columns.first + (at % columns.length) as i64,
+            ]
+        })
+    }
+
     /// `x`, or `square[2, 3]`.
     pub fn cell_name(&self, name: &str, var: usize, enums: &[Enum]) -> String {
         let mut rest = var - self.first;
@@ -64,6 +77,9 @@ pub struct Program {
     pub(crate) outputs: IndexMap<String, Declared>,
     pub(crate) enums: Vec<Enum>,
     pub(crate) shows: Vec<Shown>,
+    pub(crate) drawing: Option<Drawing>,
+    /// The statement that has the objective.
+    pub(crate) objective: Option<Span>,
     pub(crate) warnings: Vec<Report>,
     /// Warnings for `check` only, since a model may well count free variables on purpose.
     pub(crate) unmentioned: Vec<Report>,
@@ -73,9 +89,13 @@ pub struct Program {
     pub(super) origins: Vec<(usize, Span)>,
     pub(super) givens: Vec<Given>,
     pub(crate) clues: Option<Clues>,
+    pub(crate) open_clues: Option<OpenClues>,
 }
 
-fn output_of(outputs: &IndexMap<String, Declared>, var: usize) -> Option<(&String, &Declared)> {
+pub(super) fn output_of(
+    outputs: &IndexMap<String, Declared>,
+    var: usize,
+) -> Option<(&String, &Declared)> {
     let place = outputs.partition_point(|_, output| output.cells().end <= var);
     outputs.get_index(place).filter(|(_, output)| output.cells().contains(&var))
 }
@@ -108,6 +128,11 @@ impl Program {
         &self.warnings
     }
 
+    /// The name and the declaration that a variable comes from, unless it is a helper.
+    pub(crate) fn output_of(&self, var: usize) -> Option<(&String, &Declared)> {
+        output_of(&self.outputs, var)
+    }
+
     pub(crate) fn name_of(&self, var: usize) -> (String, Kind) {
         name_of(&self.outputs, &self.enums, var)
     }
@@ -131,6 +156,32 @@ impl Program {
         let lines = self.sources.text(span).lines().flat_map(|line| line.split('#').next());
         let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
         (&self.sources.get(span.file).name, self.sources.place(span).0, words.join(" "))
+    }
+
+    /// Adds the claim that the objective has this value.
+    pub(crate) fn claim_objective(&mut self, best: i64) {
+        let (Some(objective), Some(span)) = (self.model().objective, self.objective) else {
+            return;
+        };
+        let condition = self.graph.condition_of(objective.value.equals(best));
+        let label = Some(format!("the objective is at its best, which is {best}"));
+        self.claims.push(Claim {
+            condition,
+            span,
+            call: None,
+            bindings: Vec::new(),
+            clue: None,
+            label,
+        });
+    }
+
+    /// If a claim is a *clue*, its variable and the values that it leaves. A clue comes from `given`,
+    /// or is a constraint on one `var` with no label.
+    pub(crate) fn as_clue(&self, claim: &Claim) -> Option<(usize, IntSet)> {
+        let is_bare = claim.clue.is_some() || claim.label.is_none();
+        let allowed = is_bare
+            .then(|| self.graph.values_allowed(claim.condition, limits::CLUE_VALUES as u128));
+        allowed.flatten().filter(|it| self.model().is_visible[it.0])
     }
 
     /// The model in which these claims are required, without its objective.

@@ -11,17 +11,26 @@ use crate::report::{Span, Stop};
 pub(crate) struct Request {
     /// Whether to keep the constraints apart as claims, and require none.
     pub keeps_claims: bool,
+    /// Whether a call of a def is then one claim, and not one for each of its statements.
+    pub keeps_calls_whole: bool,
     /// The clue parameter, unless the model is to show which it is, and its value.
     pub clues: Option<(Option<String>, ClueSource)>,
+    /// Whether no solution will be printed or drawn.
+    pub skips_shows: bool,
     pub stop: Stop,
 }
 
 impl Request {
+    /// The same, for a program that is only solved.
+    pub fn unseen(self) -> Request {
+        Request { skips_shows: true, ..self }
+    }
+
     pub fn clues(name: Option<&str>, source: ClueSource, stop: &Stop) -> Request {
         Request {
             clues: Some((name.map(String::from), source)),
             stop: stop.clone(),
-            keeps_claims: false,
+            ..Request::default()
         }
     }
 }
@@ -32,6 +41,10 @@ pub(crate) enum ClueSource {
     Blank,
     /// All blank, in the declared shape. The user may not give a value.
     Sized,
+    /// In the same shape as `Blank`, but each clue is a variable. This *turns the model round*.
+    Open,
+    /// The value that the user gave.
+    Supplied,
     Value(Datum),
     /// Part of a grid file, from this line on. The user may not give a value.
     Text {

@@ -13,7 +13,7 @@ use crate::solver::model::{Condition, ValueRule, VarRule};
 /// Whether some statements do nothing but print.
 fn only_shows(statements: &[Statement]) -> bool {
     statements.iter().all(|statement| match &statement.kind {
-        StatementKind::Show(_) | StatementKind::Let(..) => true,
+        StatementKind::Show(_) | StatementKind::Draw(_) | StatementKind::Let(..) => true,
         StatementKind::For(_, body) => only_shows(body),
         StatementKind::If(branches, otherwise) => {
             only_shows(otherwise) && branches.iter().all(|it| only_shows(&it.1))
@@ -21,6 +21,8 @@ fn only_shows(statements: &[Statement]) -> bool {
         _ => false,
     })
 }
+
+pub(crate) const SEARCH_RULES: [&str; 5] = ["in_order", "first_fail", "min", "max", "split"];
 
 impl Compiler<'_> {
     pub fn run(
@@ -96,6 +98,9 @@ impl Compiler<'_> {
             StatementKind::Variables { names, domain, are_helpers } => {
                 self.declare_variables(names, domain, *are_helpers, scope, block)
             }
+            StatementKind::For(loops, body) if self.turning.is_some() => {
+                self.turned_loop(loops, body, scope, block, span)
+            }
             StatementKind::For(loops, body)
                 if !block.is_in_def
                     && matches!(body.last(), Some(last) if !matches!(last.kind, StatementKind::Let(..)))
@@ -129,15 +134,15 @@ impl Compiler<'_> {
             }
             StatementKind::Search(lists, rules) => self.search(lists, rules, scope, span),
             StatementKind::Show(_) if self.skips_shows => Ok(()),
+            StatementKind::Draw(_) if self.drawing.is_none() => Ok(()),
+            StatementKind::Draw(layers) => self.without_constraining(|compiler| {
+                layers.iter().try_for_each(|layer| compiler.draw(layer, scope, block.guard))
+            }),
+            StatementKind::Labelled(label, statement) => {
+                self.labelled(label, statement, scope, block)
+            }
             StatementKind::Show(items) => {
-                let was_showing = std::mem::replace(&mut self.is_showing, true);
-                let values =
-                    self.without_constraining(|compiler| compiler.eval_all(items, scope))?;
-                self.is_showing = was_showing;
-                values
-                    .iter()
-                    .zip(items)
-                    .try_for_each(|(value, item)| self.check_shown(value, item.span))?;
+                let values = self.eval_shown(items, scope)?;
                 let labels = items.iter().map(|item| self.sources.text(item.span).to_string());
                 self.shows.push(Shown { guard: block.guard, items: labels.zip(values).collect() });
                 Ok(())
@@ -150,7 +155,7 @@ impl Compiler<'_> {
             StatementKind::Constraint(expr) => match self.eval(expr, scope)? {
                 value if value.is_condition() => self.impose(value, span, block),
                 value => Err(self.mismatch("a constraint", &value, span).hint(match value {
-                    Value::Text(_) | Value::String(_) => "to print it, put `show` in front",
+                    Value::Text(_) | Value::String(_) => "to print it, put `show` in front; a label has `:` and its constraint after it",
                     _ if value.is_list() => "`all(…)` requires every condition in a list",
                     _ => "compare it with something, as in `x + y = 10`",
                 })),
@@ -195,6 +200,18 @@ impl Compiler<'_> {
             .next()
             .unwrap_or_default();
         Err(error!(statement.span, "`{word}` may not stand {place}"))
+    }
+
+    /// What a `show` or a `draw` is given.
+    pub fn eval_shown(&mut self, items: &[Node], scope: &Scope) -> Result<Vec<Value>> {
+        let was_showing = std::mem::replace(&mut self.is_showing, true);
+        let values = self.without_constraining(|compiler| compiler.eval_all(items, scope))?;
+        self.is_showing = was_showing;
+        values
+            .iter()
+            .zip(items)
+            .try_for_each(|(value, item)| self.check_shown(value, item.span))?;
+        Ok(values)
     }
 
     /// A shown condition may be false, so it must not declare a helper.
@@ -295,10 +312,7 @@ impl Compiler<'_> {
                 "max" => value_rule.replace(ValueRule::Max).is_some(),
                 "split" => value_rule.replace(ValueRule::Split).is_some(),
                 other => {
-                    let nearest = did_you_mean(
-                        other,
-                        ["in_order", "first_fail", "min", "max", "split"].into_iter(),
-                    );
+                    let nearest = did_you_mean(other, SEARCH_RULES.into_iter());
                     let error =
                         error!(rule.span, "unknown search rule `{other}`").maybe_hint(nearest);
                     return Err(error.note("variables go `in_order` or by `first_fail`; values by `min`, `max` or `split`"));

@@ -65,7 +65,8 @@ pub(crate) enum Value {
     String(Arc<str>),
     /// A string that depends on variables, or that holds a list.
     Text(Arc<Text>),
-    /// An item of a shown list, which is there only if the condition holds.
+    /// An item that is there only if the condition holds: in a shown list, or where the clues are
+    /// variables.
     Optional(Condition, Arc<Value>),
 }
 
@@ -159,6 +160,22 @@ impl Value {
 
     pub fn indexed(items: Vec<Value>, first: i64, index_kind: Kind) -> Value {
         Value::List(Arc::new(List::new(items, first, index_kind)))
+    }
+
+    /// The same lists, with other items at the bottom.
+    pub fn refilled(&self, item: &mut impl FnMut() -> Value) -> Value {
+        match self {
+            Value::List(list) => {
+                list.with_items(list.items.iter().map(|it| it.refilled(item)).collect())
+            }
+            Value::Set(set, _) => Value::list(set.iter().map(|_| item()).collect()),
+            _ => item(),
+        }
+    }
+
+    /// As an item of a list, which is there only if `guard` holds.
+    pub fn only_if(self, guard: Condition) -> Value {
+        if guard == Condition::TRUE { self } else { Value::Optional(guard, self.into()) }
     }
 
     pub fn is_condition(&self) -> bool {

@@ -24,4 +24,4 @@ pub(crate) use dzn::{Assignments, read_dzn};
 pub(crate) use json::{is_json, read_json};
 pub(crate) use sheet::{header_names, index_names, read_sheet};
 pub use text::{Disk, Files};
-pub(crate) use text::{read_file, read_lines, read_text};
+pub(crate) use text::{Memory, Remembered, read_file, read_lines, read_text};

@@ -1,14 +1,17 @@
 //! From bytes to text, for every file that cpsolve reads.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::language::pasted::INVISIBLE;
 use crate::report::limits::FILE_BYTES;
+use crate::solver::threads::lock;
 
 /// How many bytes the encoding is told from.
 const SAMPLE: u64 = 1 << 20;
@@ -54,6 +57,38 @@ impl Files for Disk {
 
     fn canonical(&self, path: &Path) -> PathBuf {
         path.canonicalize().unwrap_or_else(|_| path.into())
+    }
+}
+
+/// What files have held, and what the user has answered.
+#[derive(Default)]
+pub(crate) struct Memory {
+    contents: Mutex<HashMap<PathBuf, Arc<[u8]>>>,
+    answers: Mutex<HashMap<String, Option<PathBuf>>>,
+}
+
+/// Files that are each read once, so that a pipe will do for a model that is compiled often.
+pub(crate) struct Remembered<'a>(pub &'a dyn Files, pub &'a Memory);
+
+impl Files for Remembered<'_> {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        let mut contents = lock(&self.1.contents);
+        if !contents.contains_key(path) {
+            let mut bytes = Vec::new();
+            // UTF-16 takes up to twice the limit, and one byte more shows that a file is past it.
+            self.0.open(path)?.take(2 * FILE_BYTES + 4).read_to_end(&mut bytes)?;
+            contents.insert(path.into(), bytes.into());
+        }
+        Ok(Box::new(Cursor::new(contents[path].clone())))
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        self.0.canonical(path)
+    }
+
+    fn ask_for(&self, parameter: &str) -> Option<PathBuf> {
+        let ask = || self.0.ask_for(parameter);
+        lock(&self.1.answers).entry(parameter.into()).or_insert_with(ask).clone()
     }
 }
 

@@ -55,6 +55,12 @@ def _places(grid) = [[cell(r, c) for c in indices(grid[r])] for r in indices(gri
 # The cells of each region of a map, in which equal labels make one region.
 def regions(map) = [region for [_, region] in grouped([[map[p], p] for p in cells(map)])]
 
+# A map of the grid that numbers its boxes of this size, row by row.
+def boxes(grid, height, width) = [
+    [r div height * ((len(row) - 1) div width + 1) + c div width + 1 for c in 0..len(row) - 1]
+    for r in 0..len(grid) - 1, row in [concat([grid])[r + 1]]
+]
+
 # Every part of the grid of this size, as a grid of its items.
 def windows(grid, height, width) = [
     grid[r..r + height - 1, c..c + width - 1]
@@ -104,11 +110,3 @@ def no_pools(grid) {
 def group_size(grid) = group_sum(grid, 1)
 
 def group_size(nodes, edges) = group_sum(nodes, 1, edges)
-
-# For `show`: `#` for a shaded cell, and for any other its clue or `.`.
-def picture(shaded) = [[if item then "#" else "." for item in row] for row in shaded]
-
-def picture(shaded, clues) = [
-    [if shaded[r, c] then "#" else if is_blank(clues, cell(r, c)) then "." else clues[r, c] for c in indices(shaded[r])]
-    for r in indices(shaded)
-]

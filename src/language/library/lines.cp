@@ -33,33 +33,3 @@ def path(line, from, to) = path(edges(line), line, cell(from), cell(to))
 
 # The line closes no loop.
 def forest(line) = forest(edges(line), line)
-
-# For `show`: a picture of the line. It may have clues, and `#` for the true cells of `shaded`.
-def drawing(line) = _drawing(line, [["" for _ in _columns(line)] for _ in line[1]], [])
-
-def drawing(line, clues) = drawing(line, clues, [])
-
-def drawing(line, clues, shaded) = _drawing(
-    line, [[if is_blank(clues, p) then "" else "{clues[p]}" for p in row] for row in _places(clues)], shaded
-)
-
-def _drawing(line, marks, shaded) = joined([
-    joined([
-        _drawn(exits(line, cell(r, c)), mark, width, at(shaded, cell(r, c), false))
-        for [c, mark] in zip(_columns(line), row)
-    ])
-    for width in [1 + max(1, [len(mark) for mark in flatten(marks)])], [r, row] in zip(indices(line[1]), marks)
-], "\n")
-
-def _columns(line) = if len(line[2]) > 0 then _across(line[2]) else _and_one_more(_across(line[1]))
-
-def _across(grid) = indices(grid[min(indices(grid))])
-
-def _and_one_more(range) = if len(range) = 0 then 1..1 else min(range)..max(range) + 1
-
-def _drawn(ways, mark, width, is_shaded) = joined(concat([
-    [if mark != "" then mark else if is_shaded then "#" else _joints[1 + ways[1] + 2 * ways[2] + 4 * ways[3] + 8 * ways[4]]],
-    [if ways[2] then "─" else " " for _ in max(1, len(mark))..width - 1],
-]))
-
-let _joints = concat(["·╵╶└╷│┌├╴┘─┴┐┤┬┼"])

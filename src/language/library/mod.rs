@@ -14,26 +14,31 @@ const FILES: [(&str, &str); 7] = [
 ];
 
 /// One `def` or `let`.
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub file: &'static str,
-    /// All of its file that comes before it, and all the rest.
-    before: &'static str,
-    rest: &'static str,
+    /// All of its file, and where it starts in that.
+    whole: &'static str,
+    start: usize,
 }
 
 impl Entry {
     pub fn text(&self) -> &'static str {
-        self.rest.split("\n\n").next().unwrap_or_default()
+        self.whole[self.start..].split("\n\n").next().unwrap_or_default()
     }
 
     /// From 1.
     pub fn line(&self) -> usize {
-        self.before.bytes().filter(|&byte| byte == b'\n').count() + 1
+        self.whole[..self.start].bytes().filter(|&byte| byte == b'\n').count() + 1
+    }
+
+    /// The text of its file, and where its name starts there.
+    pub fn name_in_file(&self) -> (&'static str, usize) {
+        (self.whole, self.start + "def ".len())
     }
 
     /// The name, and for a def its parameters.
     pub fn heading(&self) -> &'static str {
-        self.rest["def ".len()..].split(['=', '{']).next().unwrap_or_default().trim()
+        self.whole[self.name_in_file().1..].split(['=', '{']).next().unwrap_or_default().trim()
     }
 
     /// Whether a call is false if an argument is undefined or a fraction, as a constraint's is.
@@ -43,12 +48,12 @@ impl Entry {
 }
 
 /// The entries that start with this text.
-pub(super) fn starting(start: &str) -> impl Iterator<Item = Entry> + use<> {
+pub(crate) fn starting(start: &str) -> impl Iterator<Item = Entry> + use<> {
     let start = format!("\n{start}");
     // `contains` is much the quicker way to pass over a file.
     let files = Vec::from_iter(FILES.into_iter().filter(|file| file.1.contains(&start)));
     files.into_iter().flat_map(move |(file, text)| {
-        let entry = |(at, _)| Entry { file, before: &text[..=at], rest: &text[at + 1..] };
+        let entry = |(at, _)| Entry { file, whole: text, start: at + 1 };
         Vec::from_iter(text.match_indices(&start).map(entry))
     })
 }

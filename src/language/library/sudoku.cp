@@ -1,19 +1,23 @@
 # Sudoku and its variants. Cells are written as setters write them, as in "r1c1 r1c2", or as a list.
+# If the model draws, each of these adds its own part of the picture.
 
 # The digits in some cells.
 def digits(grid, places) = [grid[cell(p)] for p in if is_text(places) then split(places) else places]
 
 # No row or column repeats a digit.
 def latin(grid) {
-    for row in grid { all_different(row) }
-    for column in transpose(grid) { all_different(column) }
+    for r in indices(grid) { "row {r} repeats no digit": all_different(grid[r]) }
+    let columns = transpose(grid)
+    for c in indices(columns) { "column {c} repeats no digit": all_different(columns[c]) }
 }
 
 # Nor does any box of this size.
 def sudoku(grid, height, width) {
     latin(grid)
     assert(len(grid) = height * width, "{height}×{width} boxes do not fit a grid of {len(grid)} rows")
-    for box in _boxes(concat([[concat([row]) for row in grid]]), height, width) { all_different(box) }
+    let all = _boxes(concat([[concat([row]) for row in grid]]), height, width)
+    for k in indices(all) { "box {k} repeats no digit": all_different(all[k]) }
+    draw borders(boxes(grid, height, width))
 }
 
 def _boxes(grid, height, width) = [
@@ -28,51 +32,76 @@ def sudoku(grid) {
 }
 
 # The digits rise from the bulb, which comes first.
-def thermometer(grid, places) = strictly_increasing(digits(grid, places))
+def thermometer(grid, places) {
+    "the thermometer {places} rises": strictly_increasing(digits(grid, places))
+    draw thermometer(places)
+}
 
 # The digit in the circle, which comes first, is the sum of the others.
-def arrow(grid, places) = 2 * digits(grid, places)[1] = sum(digits(grid, places))
+def arrow(grid, places) {
+    "the arrow {places} adds up to its circle": 2 * digits(grid, places)[1] = sum(digits(grid, places))
+    draw arrow(places)
+}
 
 # The digits differ, and have this total.
-def cage(grid, places, total) = all_different(digits(grid, places)) and sum(digits(grid, places)) = total
+def cage(grid, places, total) {
+    "the cage {places} makes {total} with no repeat":
+        all_different(digits(grid, places)) and sum(digits(grid, places)) = total
+    draw cage(places, total)
+}
 
 # Each digit and the next differ by 1.
-def white_dot(grid, places) = all(abs(a - b) = 1 for [a, b] in windows(digits(grid, places), 2))
+def white_dot(grid, places) {
+    "{places} differ by 1": all(abs(a - b) = 1 for [a, b] in windows(digits(grid, places), 2))
+    draw dots(places)
+}
 
 # Of each digit and the next, one is twice the other.
-def black_dot(grid, places) = all(a = 2 * b or b = 2 * a for [a, b] in windows(digits(grid, places), 2))
+def black_dot(grid, places) {
+    "of {places}, one is twice the other":
+        all(a = 2 * b or b = 2 * a for [a, b] in windows(digits(grid, places), 2))
+    draw dots(places, "black")
+}
 
 # Each digit and the next differ by at least 5.
-def whisper(grid, places) = all(abs(a - b) >= 5 for [a, b] in windows(digits(grid, places), 2))
+def whisper(grid, places) {
+    "each step of {places} is at least 5":
+        all(abs(a - b) >= 5 for [a, b] in windows(digits(grid, places), 2))
+    draw stroke(places, "green")
+}
 
 # The digits are consecutive, in any order.
 def renban(grid, places) {
     let line = digits(grid, places)
-    all_different(line)
-    max(line) - min(line) = len(line) - 1
+    "{places} are consecutive in some order": all_different(line) and max(line) - min(line) = len(line) - 1
+    draw stroke(places, "purple")
 }
 
 # The digits read the same from both ends.
-def palindrome(grid, places) = digits(grid, places) = reverse(digits(grid, places))
+def palindrome(grid, places) {
+    "{places} reads the same both ways": digits(grid, places) = reverse(digits(grid, places))
+    draw stroke(places)
+}
 
 # In a row or a column, such as `grid[3, ..]`, the digits between the 1 and the 9 have this
 # total. In place of the 9 comes the length of the line.
 def sandwich(line, total) {
     let row = flatten(line)
     let is_crust = [digit = 1 or digit = len(row) for digit in row]
-    count(digit = 1 for digit in row) = 1
-    count(digit = len(row) for digit in row) = 1
-    for i in indices(row), j in i + 1..len(row) {
-        is_crust[i] and is_crust[j] -> sum(row[i + 1..j - 1]) = total
-    }
+    "from {row[1]} to {row[len(row)]}, the digits between 1 and {len(row)} make {total}": all(
+        count(digit = 1 for digit in row) = 1,
+        count(digit = len(row) for digit in row) = 1,
+        [is_crust[i] and is_crust[j] -> sum(row[i + 1..j - 1]) = total for i in indices(row), j in i + 1..len(row)],
+    )
+    draw before(row, total)
 }
 
 # Digits that are a knight's move apart differ.
 def anti_knight(grid) {
-    for [p, q] in links(grid, knight_moves) { grid[p] != grid[q] }
+    for [p, q] in links(grid, knight_moves) { "{p} and {q} are a knight's move apart": grid[p] != grid[q] }
 }
 
 # Digits that are a king's move apart differ.
 def anti_king(grid) {
-    for [p, q] in links(grid, king_moves) { grid[p] != grid[q] }
+    for [p, q] in links(grid, king_moves) { "{p} and {q} are a king's move apart": grid[p] != grid[q] }
 }

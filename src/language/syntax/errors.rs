@@ -32,7 +32,10 @@ const SYMBOLS: [(&str, &str); 23] = [
     ("!", "write `not`"),
     ("~", "write `not`"),
     ("...", "a range has two dots: `1..9`"),
-    (":", "blocks go in `{ }`, a slice is `a[1..3, ..]`, and a variable is `var x in 1..9`"),
+    (
+        ":",
+        "blocks go in `{ }`, a slice is `a[1..3, ..]`, a variable is `var x in 1..9`, and a label is in quotes",
+    ),
     ("'", "strings go in double quotes"),
     ("…", "a range has two dots: `1..9`"),
 ];
@@ -66,6 +69,9 @@ const STATEMENTS: [(&[&str], &str); 11] = [
 
 fn statement_hint(text: &str, at: usize) -> Option<String> {
     let line = text[..at].rfind(['\n', ';']).map_or(0, |end| end + 1);
+    if text[line..].trim_start().starts_with('"') && text[..at].trim_end().ends_with('"') {
+        return Some("a label ends with a colon, as in `\"words\": x < y`".into());
+    }
     let first = text[line..].trim_start().split(|c| !is_word_character(c)).next()?;
     STATEMENTS.iter().find(|(words, _)| words.contains(&first)).map(|(_, hint)| hint.to_string())
 }

@@ -2,6 +2,8 @@
 //! statement into `;`, makes pasted dashes and quotes alike, and checks brackets and characters.
 //! Every byte keeps its place.
 
+use std::ops::Range;
+
 use super::errors::foreign_symbol;
 use super::words::{LEADING_WORDS, is_word_character};
 use crate::language::pasted::{DASHES, QUOTES};
@@ -24,18 +26,22 @@ enum Last {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Open {
+pub(super) enum Open {
     Bracket(char),
     Block,
     Quote,
 }
 
-struct Layout<'a> {
+pub(super) struct Layout<'a> {
     file: u32,
     text: &'a str,
     output: Vec<u8>,
-    open: Vec<(Open, usize)>,
+    pub open: Vec<(Open, usize)>,
     last: Last,
+    /// The last token, the last one before its line, and where the statement starts.
+    pub token: Range<usize>,
+    token_above: Range<usize>,
+    pub start: usize,
     /// The first line break since the last token.
     line_break: Option<usize>,
     /// The current statement's first word, and the indentation of its first line.
@@ -46,32 +52,55 @@ struct Layout<'a> {
 }
 
 pub(super) fn lay_out(file: u32, text: &str) -> Result<String, Diagnostic> {
-    let output = text.as_bytes().to_vec();
-    let mut layout = Layout {
-        file,
-        text,
-        output,
-        open: Vec::new(),
-        last: Last::Nothing,
-        line_break: None,
-        head: "",
-        indent: 0,
-        open_ifs: 0,
-    };
-    let mut at = 0;
-    while let Some(c) = text[at..].chars().next() {
-        at += match layout.open.last() {
-            Some((Open::Quote, _)) => layout.in_string(at, c)?,
-            _ => layout.in_code(at, c)?,
-        };
+    let (mut layout, mut at) = (Layout::new(file, text), 0);
+    while at < text.len() {
+        at += layout.step(at)?;
     }
-    match layout.open.last() {
-        Some(_) => Err(layout.unclosed()),
-        None => Ok(String::from_utf8(layout.output).expect("only whole characters were replaced")),
-    }
+    layout.check_closed().map(|()| layout.into_text())
 }
 
 impl<'a> Layout<'a> {
+    pub fn new(file: u32, text: &'a str) -> Layout<'a> {
+        Layout {
+            file,
+            text,
+            output: text.as_bytes().to_vec(),
+            open: Vec::new(),
+            last: Last::Nothing,
+            token: 0..0,
+            token_above: 0..0,
+            start: 0,
+            line_break: None,
+            head: "",
+            indent: 0,
+            open_ifs: 0,
+        }
+    }
+
+    /// Returns how many bytes it has dealt with.
+    #[inline]
+    pub fn step(&mut self, at: usize) -> Result<usize, Diagnostic> {
+        let c = self.text[at..].chars().next().unwrap_or_default();
+        match self.open.last() {
+            Some((Open::Quote, _)) => self.in_string(at, c),
+            _ => self.in_code(at, c),
+        }
+    }
+
+    pub fn check_closed(&self) -> Result<(), Diagnostic> {
+        if self.open.is_empty() { Ok(()) } else { Err(self.unclosed()) }
+    }
+
+    /// Goes on as if the innermost bracket, string or block had been closed.
+    pub fn close(&mut self) {
+        let is_block = matches!(self.open.pop(), Some((Open::Block, _)));
+        self.last = if is_block { Last::Block } else { Last::Operand };
+    }
+
+    pub fn into_text(self) -> String {
+        String::from_utf8(self.output).expect("only whole characters were replaced")
+    }
+
     fn error(&self, at: usize, length: usize, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Span::new(self.file, at..at + length), message)
     }
@@ -86,7 +115,6 @@ impl<'a> Layout<'a> {
         self.output[at..at + with.len()].copy_from_slice(with.as_bytes());
     }
 
-    /// These two return how many bytes they have dealt with.
     fn in_string(&mut self, at: usize, c: char) -> Result<usize, Diagnostic> {
         let rest = &self.text[at..];
         if ["\\\"", "\\\\", "\\n", "{{", "}}"].iter().any(|escape| rest.starts_with(escape)) {
@@ -105,12 +133,12 @@ impl<'a> Layout<'a> {
                     .hint("write `}}` to show a brace"));
             }
             '{' => self.push(Open::Bracket('}'), at)?,
-            '"' => (_, self.last) = (self.open.pop(), Last::Operand),
+            '"' => self.close(),
             _ if QUOTES.contains(&c)
                 && self.open.last().is_some_and(|open| self.output[open.1] != b'"') =>
             {
                 self.replace(at, "”");
-                (_, self.last) = (self.open.pop(), Last::Operand)
+                self.close()
             }
             _ => {}
         }
@@ -134,23 +162,52 @@ impl<'a> Layout<'a> {
             false => c.len_utf8(),
         };
         let mut token = &rest[..length];
-        if let Some(error) = foreign_symbol(self.file, self.text, at, token) {
-            return Err(error);
+        if token == ":" && self.is_after_label() {
+            (self.last, self.line_break) = (Last::Nothing, None);
+            self.token = at..at + length;
+            return Ok(length);
+        } else if let Some(error) = foreign_symbol(self.file, self.text, at, token) {
+            return Err(self.unfinished(at).unwrap_or(error));
         }
         if DASHES.contains(&c) || QUOTES.contains(&c) {
             token = if DASHES.contains(&c) { "−" } else { "“" };
             self.replace(at, token);
         }
-        if let Some(line_break) = self.line_break.take()
-            && self.starts_statement(at, token)?
-        {
-            (self.output[line_break], self.last) = (b';', Last::Nothing);
+        if let Some(line_break) = self.line_break.take() {
+            self.token_above = self.token.clone();
+            if self.starts_statement(at, token)? {
+                (self.output[line_break], self.last) = (b';', Last::Nothing);
+            }
         }
         if self.last == Last::Nothing {
             (self.head, self.indent, self.open_ifs) = (token, self.indentation(at), 0);
+            self.start = at;
         }
+        self.token = at..at + length;
         self.token(at, c, token)?;
         Ok(length)
+    }
+
+    fn is_after_label(&self) -> bool {
+        ["\"", "“"].contains(&self.head)
+            && self.last == Last::Operand
+            && matches!(self.open.last(), None | Some((Open::Block, _)))
+    }
+
+    /// If the symbol at `at` ends a label, the mistake is that the statement above runs on into it.
+    fn unfinished(&self, at: usize) -> Option<Diagnostic> {
+        let line = self.text[..at].rfind('\n').filter(|&line| line > self.start)?;
+        let label = self.text[line..at].trim();
+        (self.text[at..].starts_with(':') && label.starts_with('"') && label.ends_with('"'))
+            .then_some(())?;
+        let above = &self.token_above;
+        match self.open.last() {
+            Some(&(Open::Bracket(_), opener)) => (opener < line).then(|| self.unclosed()),
+            _ => (above.start >= self.start).then(|| {
+                let message = format!("expected more after `{}`", &self.text[above.clone()]);
+                self.error(above.start, above.len(), message)
+            }),
+        }
     }
 
     /// The indentation of the line that `at` is in.
@@ -197,18 +254,15 @@ impl<'a> Layout<'a> {
                 self.last = Last::Nothing;
             }
             '{' => self.push(Open::Bracket('}'), at)?,
-            ')' | ']' | '}' => {
-                self.last = match self.open.last() {
-                    Some(&(Open::Bracket(closer), _)) if closer == c => Last::Operand,
-                    Some((Open::Block, _)) if c == '}' => Last::Block,
-                    Some(_) if !in_statement => {
-                        let found = Span::new(self.file, at..at + 1);
-                        return Err(self.unclosed().label(found, format!("`{c}` comes first")));
-                    }
-                    _ => return Err(self.error(at, 1, format!("this `{c}` closes nothing"))),
-                };
-                self.open.pop();
-            }
+            ')' | ']' | '}' => match self.open.last() {
+                Some(&(Open::Bracket(closer), _)) if closer == c => self.close(),
+                Some((Open::Block, _)) if c == '}' => self.close(),
+                Some(_) if !in_statement => {
+                    let found = Span::new(self.file, at..at + 1);
+                    return Err(self.unclosed().label(found, format!("`{c}` comes first")));
+                }
+                _ => return Err(self.error(at, 1, format!("this `{c}` closes nothing"))),
+            },
             ';' if in_statement => self.last = Last::Nothing,
             _ if token == "else" && self.last == Last::Block => {
                 (self.last, self.head) = (Last::Else, "if")

@@ -5,34 +5,25 @@ mod expression;
 mod grammar;
 mod identifier;
 mod layout;
+pub(crate) mod outline;
+mod parser;
 mod statement;
 pub(crate) mod tree;
-mod words;
+pub(crate) mod words;
 
-use grammar::{Grammar, Rule};
-use pest::Parser;
-use pest::iterators::Pair;
+use grammar::Rule;
+use parser::parse_laid_out;
 use statement::TreeBuilder;
 use tree::{Node, Statement};
 
 use crate::report::Diagnostic;
 
 pub(crate) fn parse_model(file: u32, text: &str) -> Result<Vec<Statement>, Diagnostic> {
-    parse(file, text, Rule::model, TreeBuilder::statements)
+    parse_laid_out(file, text, &layout::lay_out(file, text)?, Rule::model, TreeBuilder::statements)
 }
 
 pub(crate) fn parse_value(file: u32, text: &str) -> Result<Node, Diagnostic> {
-    parse(file, text, Rule::value, |builder, pair| Ok(builder.expressions(pair)?.remove(0)))
-}
-
-fn parse<T>(
-    file: u32,
-    text: &str,
-    rule: Rule,
-    build: impl FnOnce(&mut TreeBuilder, Pair<'_, Rule>) -> Result<T, Diagnostic>,
-) -> Result<T, Diagnostic> {
-    let laid_out = layout::lay_out(file, text)?;
-    let mut pairs =
-        Grammar::parse(rule, &laid_out).map_err(|error| errors::translate(file, text, error))?;
-    build(&mut TreeBuilder { file, depth: 0 }, pairs.next().expect("the rule matched"))
+    parse_laid_out(file, text, &layout::lay_out(file, text)?, Rule::value, |builder, pair| {
+        Ok(builder.expressions(pair)?.remove(0))
+    })
 }

@@ -23,6 +23,7 @@ pub(super) fn parts(pair: Pair<'_, Rule>) -> impl Iterator<Item = Pair<'_, Rule>
                 | k_blank
                 | k_by
                 | k_def
+                | k_draw
                 | k_else
                 | k_enum
                 | k_for
@@ -119,6 +120,11 @@ impl TreeBuilder {
                 StatementKind::Def(Rc::new(Def { name, parameters, body, is_remembered }))
             }
             Rule::use_ => StatementKind::Use(self.primary(last())?),
+            Rule::labelled => {
+                let inner = last();
+                let inner = Statement { span: self.span(&inner), kind: self.statement(inner)? };
+                StatementKind::Labelled(self.primary(last())?, Box::new(inner))
+            }
             Rule::objective => StatementKind::Objective {
                 value: self.expression(last())?,
                 maximizes: text.starts_with("max"),
@@ -132,10 +138,10 @@ impl TreeBuilder {
                 let values = items.into_iter().filter(|item| item.as_rule() == Rule::expression);
                 let values =
                     values.map(|value| self.expression(value)).collect::<Result<_, _>>()?;
-                if rule == Rule::search {
-                    StatementKind::Search(values, rules)
-                } else {
-                    StatementKind::Show(values)
+                match rule {
+                    Rule::search => StatementKind::Search(values, rules),
+                    Rule::draw => StatementKind::Draw(values),
+                    _ => StatementKind::Show(values),
                 }
             }
         })

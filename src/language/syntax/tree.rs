@@ -42,7 +42,31 @@ pub(crate) enum StatementKind {
     },
     Search(Vec<Node>, Vec<Name>),
     Show(Vec<Node>),
+    Draw(Vec<Node>),
+    /// A string, and the statement whose constraints it puts in words.
+    Labelled(Node, Box<Statement>),
     Constraint(Node),
+}
+
+impl Statement {
+    /// Whether it is a `draw`, or has one anywhere within.
+    pub fn draws(&self) -> bool {
+        let any = |block: &[Statement]| block.iter().any(Statement::draws);
+        match &self.kind {
+            StatementKind::Draw(_) => true,
+            StatementKind::Labelled(_, statement) => statement.draws(),
+            StatementKind::For(_, body) => any(body),
+            StatementKind::If(branches, otherwise) => {
+                any(otherwise) || branches.iter().any(|branch| any(&branch.1))
+            }
+            StatementKind::Def(def) => matches!(&def.body, Body::Block(body) if any(body)),
+            _ => false,
+        }
+    }
+
+    pub fn without_label(&self) -> &Statement {
+        if let StatementKind::Labelled(_, statement) = &self.kind { statement } else { self }
+    }
 }
 
 pub(crate) struct Param {

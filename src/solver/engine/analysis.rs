@@ -1,7 +1,5 @@
 //! Conflict analysis: from a failure to a minimised first-UIP nogood.
 
-use std::collections::BTreeMap;
-
 use super::log::Cause;
 use super::nogood::{Analysis, BLANK, Nogood, Redundancy};
 use super::propagation::Engine;
@@ -66,7 +64,7 @@ impl Engine {
     }
 
     /// Appends the reason for the part `needed` of the entry at `position`.
-    fn explain_entry(&mut self, position: u32, needed: Atom, atoms: &mut Vec<Atom>) {
+    pub(super) fn explain_entry(&mut self, position: u32, needed: Atom, atoms: &mut Vec<Atom>) {
         let entry = self.domains.log.entries[position as usize];
         let goal = if entry.atom.test == Comparison::AtLeast {
             as_bound(needed, entry.atom)
@@ -116,23 +114,6 @@ impl Engine {
         scratch.atoms.clear();
         self.analysis = scratch;
         level as usize
-    }
-
-    /// The levels whose decisions have made an atom true, from the last to the first.
-    pub fn levels_behind(&mut self, atom: Atom) -> Vec<usize> {
-        let (mut atoms, mut levels) = (vec![atom], Vec::new());
-        let mut waiting = BTreeMap::<u32, Atom>::new();
-        loop {
-            for (atom, at) in atoms.drain(..).map(|atom| self.locate(atom)).filter(|it| it.1 > 0) {
-                let entry = self.domains.log.entries[at as usize].atom;
-                waiting.entry(at).and_modify(|it| *it = both(*it, atom, entry)).or_insert(atom);
-            }
-            let Some((at, needed)) = waiting.pop_last() else { return levels };
-            match self.domains.log.entries[at as usize].cause {
-                Cause::Decision => levels.push(self.level_of(at) as usize),
-                _ => self.explain_entry(at, needed, &mut atoms),
-            }
-        }
     }
 
     /// Replaces atoms of the conflict's level by their reasons until one is left, and returns it.
@@ -276,7 +257,7 @@ fn as_bound(needed: Atom, bound: Atom) -> Atom {
 }
 
 /// One atom that implies `a` and `b`, and follows from `entry`.
-fn both(a: Atom, b: Atom, entry: Atom) -> Atom {
+pub(super) fn both(a: Atom, b: Atom, entry: Atom) -> Atom {
     if a.implies(b) {
         a
     } else if b.implies(a) {

@@ -7,6 +7,7 @@
 
 mod agenda;
 mod analysis;
+mod ancestry;
 mod assignment;
 pub mod bits;
 mod changes;

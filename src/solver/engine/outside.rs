@@ -16,6 +16,7 @@ use super::int_set::IntSet;
 use super::reader::{Reader, Reading, Tie};
 use super::structure::Structure;
 use super::var::Var;
+use crate::solver::random::Rng;
 
 /// On how many assignments a structure or a reader is compared with `holds` before it is used: all,
 /// if it has no more. The solutions that the search visits are then compared too.
@@ -98,7 +99,7 @@ impl Outside {
     ) {
         let domains = Vec::from_iter(self.fence.vars.iter().map(|&var| (var, domain(var))));
         let count = domains.iter().map(|it| it.1.len()).fold(1, u128::saturating_mul);
-        let mut random = fastrand::Rng::with_seed(0);
+        let mut random = Rng::with_seed(0);
         let mut compare = |mut number: u128| {
             let pick = |(var, domain): &(usize, IntSet)| {
                 let length = domain.len();

@@ -48,7 +48,7 @@ impl PairGraph {
                     self.arcs.get_mut(pair).is_some_and(|arc| !std::mem::replace(&mut arc.1, true))
                 };
                 // A group that is mostly covered already adds little.
-                if 4 * pairs.filter(newly_covered).count() >= clique.len().pow(2)
+                if 4 * pairs.filter(newly_covered).count() >= clique.len().saturating_pow(2)
                     && clique.len() >= tuning.least_clique
                 {
                     cliques.push(clique);

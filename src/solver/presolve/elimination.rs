@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::row::{Infeasible, Row, gcd};
 use crate::solver::engine::Var;
+use crate::solver::random::Rng;
 
 /// Entries stay below this, so that a product of two fits.
 const MAX_ENTRY: i128 = 1 << 62;
@@ -49,7 +50,7 @@ pub(super) fn short_rows(
     };
     let mut matrix = Matrix { rows: all().map(dense).collect(), columns };
     let mut found = IndexSet::<Row, FxBuildHasher>::default();
-    let mut random = fastrand::Rng::with_seed(0);
+    let mut random = Rng::with_seed(0);
     let height = matrix.rows.len();
     let walk = (max_steps / size).min(40 * (height - 1));
     let longest = stated.iter().map(|row| row.terms.len()).max().unwrap_or(0).min(MAX_LENGTH);

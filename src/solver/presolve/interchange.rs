@@ -13,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::solver::engine::{Atom, Constraint, Relation, Structure, Var};
 use crate::solver::model::Model;
+use crate::solver::random::Rng;
 use crate::solver::tuning::Route;
 
 /// The rounds of refinement, and the largest model that is looked at.
@@ -168,7 +169,7 @@ impl Labelled<'_> {
     /// Groups of variables with one for each label.
     fn groups(&self, shapes: &[Shape]) -> Vec<Vec<usize>> {
         fn hash(value: impl std::hash::Hash) -> u64 {
-            fastrand::Rng::with_seed(FxBuildHasher.hash_one(value)).u64(..)
+            Rng::with_seed(FxBuildHasher.hash_one(value)).u64(..)
         }
         let first = |var: usize| {
             hash((self.is_member[var].then_some(var), self.model.domains[var].ranges()))

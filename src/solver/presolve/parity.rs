@@ -59,7 +59,9 @@ fn reduced(
         IndexSet::<Var, FxBuildHasher>::from_iter(stated.iter().flat_map(|it| it.flags.clone()));
     columns.sort_by_key(rank);
     let words = columns.len() / 64 + 1;
-    if stated.len() < 2 || stated.len().pow(2).saturating_mul(words) > model.tuning.parity_steps {
+    if stated.len() < 2
+        || stated.len().saturating_pow(2).saturating_mul(words) > model.tuning.parity_steps
+    {
         return Ok(None);
     }
     model.tuning.take(Route::Parities);

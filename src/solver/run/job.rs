@@ -15,6 +15,7 @@ use super::shortcuts::Shortcuts;
 use super::walk::{Walk, Walked};
 use crate::solver::count::{Branch, Cover};
 use crate::solver::engine::{Assignment, Atom};
+use crate::solver::random::Rng;
 use crate::solver::search::{Statistics, Step, Technique, decisions};
 use crate::solver::tuning::Route;
 
@@ -55,7 +56,7 @@ impl Job {
     /// Those of a count are shuffled, so that the finished ones say how long the rest will take.
     pub fn all(mut branches: Vec<Branch>, share: f64, context: &Context) -> Vec<Job> {
         if context.counts {
-            fastrand::Rng::with_seed(0).shuffle(&mut branches);
+            Rng::with_seed(0).shuffle(&mut branches);
         }
         let share = share / branches.len() as f64;
         let has_shortcuts = context.counts || context.plan.allows_any_lister(&context.stated);

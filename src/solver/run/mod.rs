@@ -13,6 +13,7 @@ mod incremental;
 mod job;
 mod pool;
 mod portfolio;
+mod prober;
 mod query;
 mod refuter;
 mod rival;
@@ -24,6 +25,7 @@ mod steps;
 mod walk;
 
 pub(crate) use incremental::Incremental;
+pub(crate) use prober::{Argument, Prober};
 pub use query::{Ending, Query, Summary};
 pub(crate) use refuter::{Answer, Refuter};
 pub use solver::{Outcome, Solutions, Solver};

@@ -1,11 +1,14 @@
-//! Asks one learning search, again and again, whether some of a list of atoms can all hold. Where
-//! they cannot, it says which of them are to blame.
+//! Asks one learning search, again and again, whether some atoms can all hold. Where they cannot,
+//! it says which of them are to blame. What it learns from one question serves the next.
+
+use std::sync::Arc;
 
 use crate::report::Error;
-use crate::solver::engine::Atom;
+use crate::solver::constraints::Clause;
+use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
 use crate::solver::presolve::presolve;
-use crate::solver::search::{ClauseLearning, Goal, Method, Options, Plan, Step};
+use crate::solver::search::{ClauseLearning, Goal, Method, Options, Order, Plan, Step};
 
 pub(crate) enum Answer {
     Solution,
@@ -17,39 +20,61 @@ pub(crate) enum Answer {
 pub(crate) struct Refuter {
     model: Model,
     search: ClauseLearning,
-    selectors: Vec<Atom>,
+    /// The atom that `other_than` last gave.
+    is_other: Atom,
 }
 
 impl Refuter {
-    /// A selector that is false must demand nothing. `None` if there is no solution even so.
-    pub fn new(model: Model, selectors: Vec<Atom>, options: &Options) -> Option<Refuter> {
-        let model = presolve(Model { stop: options.stop.clone(), ..model }).ok()?;
-        let search = ClauseLearning::new(&model, Plan::new(&model, options, Goal::One));
-        Some(Refuter { model, search, selectors })
+    /// It ignores any objective. `None` if the model plainly has no solution.
+    pub fn new(model: Model, options: &Options) -> Option<Refuter> {
+        let model =
+            presolve(Model { stop: options.stop.clone(), objective: None, ..model }).ok()?;
+        let options = Options { order: Order::Free, ..options.clone() };
+        let search = ClauseLearning::new(&model, Plan::new(&model, &options, Goal::One));
+        Some(Refuter { model, search, is_other: Atom::FALSE })
     }
 
-    /// Tries the selectors at these places, which are in order, for about this many turns.
-    pub fn ask(&mut self, places: &[usize], turns: u64) -> Result<Answer, Error> {
-        let others = (0..self.selectors.len()).filter(|at| places.binary_search(at).is_err());
-        let mut atoms = Vec::from_iter(others.map(|at| !self.selectors[at]));
-        let skipped = atoms.len();
-        atoms.extend(places.iter().map(|&at| self.selectors[at]));
-        self.search.assume(&atoms);
-        for _ in 0..turns + atoms.len() as u64 / 100 {
+    /// Tries for about this many turns. It is quickest if the first atoms are as they were last time.
+    pub fn ask(&mut self, atoms: &[Atom], turns: u64) -> Result<Answer, Error> {
+        self.search.assume(atoms);
+        for _ in 0..turns.saturating_add(atoms.len() as u64 / 100) {
             self.model.stop.check()?;
             let step = self.search.run(self.search.work() + self.model.tuning.turn);
             self.model.check_outsiders()?;
             match step {
                 Step::Solution => return Ok(Answer::Solution),
                 Step::Exhausted => {
-                    let core = self.search.core().into_iter().rev();
-                    return Ok(Answer::Core(
-                        core.filter_map(|at| Some(places[at.checked_sub(skipped)?])).collect(),
-                    ));
+                    return Ok(Answer::Core(self.search.core().into_iter().rev().collect()));
                 }
                 Step::Paused => {}
             }
         }
         Ok(Answer::Undecided)
+    }
+
+    /// A core, however long it takes, or `None` if the atoms can all hold.
+    pub fn core(&mut self, atoms: &[Atom]) -> Result<Option<Vec<usize>>, Error> {
+        Ok(if let Answer::Core(core) = self.ask(atoms, u64::MAX)? { Some(core) } else { None })
+    }
+
+    /// The one that the last answer was about.
+    pub fn solution(&self) -> Result<Assignment, Error> {
+        let mut values = Assignment::new(Vec::new());
+        self.search.read(&mut values);
+        self.model.verify(&values).map(|()| values)
+    }
+
+    /// Tries these values of the first variables before any others.
+    pub fn prefer(&mut self, values: &[i64]) {
+        self.search.prefer(values, false);
+    }
+
+    /// An atom that rules one solution out. The one that it gave before is false from now on.
+    pub fn other_than(&mut self, solution: &Assignment) -> Atom {
+        self.search.assert_fact(!self.is_other);
+        self.is_other = self.search.add_var(0, 1).at_least(1);
+        let differences = self.model.visible().map(|x| x.differs(solution.value(x)));
+        self.search.post(Arc::new(Clause::new(differences.chain([!self.is_other]))));
+        self.is_other
     }
 }

@@ -4,6 +4,7 @@
 use super::plan::Plan;
 use crate::solver::engine::{Atom, Space, Var};
 use crate::solver::model::{Phase, ValueRule, VarRule};
+use crate::solver::random::Rng;
 
 struct PhaseRange {
     end: usize,
@@ -18,7 +19,7 @@ pub(crate) struct Brancher {
     /// Everything in `order` before this is fixed. The search restores it when it backtracks.
     pub cursor: u32,
     weights: Vec<f32>,
-    random: fastrand::Rng,
+    random: Rng,
     /// How many open variables the solver's own rule compares.
     compared: usize,
     max_stepped: u64,
@@ -34,7 +35,7 @@ impl Brancher {
             groups: Vec::new(),
             cursor: 0,
             weights: space.degrees().iter().map(|degree| degree + 0.01).collect(),
-            random: fastrand::Rng::with_seed(plan.any_seed()),
+            random: Rng::with_seed(plan.any_seed()),
             compared: if space.degrees().len() > tuning.huge {
                 tuning.few_compared
             } else {
@@ -160,7 +161,7 @@ fn first_value(
     x: Var,
     rule: ValueRule,
     max_stepped: u64,
-    random: &mut fastrand::Rng,
+    random: &mut Rng,
 ) -> Atom {
     let (min, max) = space.bounds(x);
     let is_wide = max.abs_diff(min) >= max_stepped && space.size(x) > max_stepped;
@@ -178,7 +179,7 @@ fn inner_value(
     x: Var,
     rule: ValueRule,
     max_stepped: u64,
-    random: &mut fastrand::Rng,
+    random: &mut Rng,
 ) -> Atom {
     let ((min, max), middle) = (space.bounds(x), middle(space, x));
     if max.abs_diff(min) >= max_stepped {

@@ -7,6 +7,7 @@ use crate::solver::count::sweep::{Vectorised, Vectors};
 use crate::solver::count::walker::{LISTED, Tally, Walker};
 use crate::solver::engine::Assignment;
 use crate::solver::engine::bits::Ones;
+use crate::solver::random::Rng;
 use crate::solver::tuning::Route;
 
 /// How many random descents estimate the size of the tree (Knuth, 1975).
@@ -115,7 +116,7 @@ impl Search {
             tally,
         };
         search.open(Node { uncovered: search.items.len(), ..Node::default() });
-        let mut random = fastrand::Rng::with_seed(0);
+        let mut random = Rng::with_seed(0);
         for _ in 0..PROBES {
             let (mut weight, mut depth) = (1.0 / PROBES as f64, 0);
             while let Some(&node) = search.path.get(depth) {

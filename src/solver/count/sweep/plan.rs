@@ -12,6 +12,7 @@ use super::schedule::Schedule;
 use super::shape::Shape;
 use super::vectors::Vectors;
 use crate::solver::model::Model;
+use crate::solver::random::Rng;
 
 /// A program whose buffers need more lanes would not stay in the cache.
 const MAX_LANES: usize = 1 << 21;
@@ -42,7 +43,7 @@ pub(crate) struct SweepPlan {
     pub(super) vectors: Vectors,
     pub(super) best: Estimate,
     pub(super) memory: Vec<u64>,
-    random: fastrand::Rng,
+    random: Rng,
     /// The work spent on planning.
     spent: f64,
 }
@@ -71,7 +72,7 @@ impl SweepPlan {
         let shape = Shape::new(model, lists)?;
         let greedy = greedy_order(&shape);
         let best = compile(&shape, &greedy)?;
-        let random = fastrand::Rng::with_seed(0);
+        let random = Rng::with_seed(0);
         let mut plan = SweepPlan {
             shape,
             vectors,

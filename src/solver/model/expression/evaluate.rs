@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::graph::{Condition, Graph, Operation, Test};
 use super::sum::{Sum, Term, floor_div_mod};
 use crate::report::limits::with_stack;
-use crate::solver::engine::Assignment;
+use crate::solver::engine::{Assignment, IntSet};
 
 /// Nodes shallower than this are cheaper to work out again than to remember.
 const REMEMBERED_DEPTH: u32 = 4;
@@ -18,6 +18,21 @@ pub(crate) struct Evaluator<'a> {
     tests: FxHashMap<usize, bool>,
     /// How many terms and conditions it has looked at.
     pub steps: u64,
+}
+
+impl Graph {
+    /// If a condition is about one variable alone: that, and those of its values that satisfy it.
+    /// `None` too if it has more than `most` values.
+    pub fn values_allowed(&self, condition: Condition, most: u128) -> Option<(usize, IntSet)> {
+        let &[var] = self.tests[condition.index()].support.vars()? else { return None };
+        let (var, domain) = (var as usize, &self.model.domains[var as usize]);
+        let mut values = (domain.len() <= most).then(|| Assignment::new(vec![0; var + 1]))?;
+        let holds = |&value: &i64| {
+            values.plain[var] = value;
+            Evaluator::new(self, &values).holds(condition)
+        };
+        Some((var, domain.iter().filter(holds).collect()))
+    }
 }
 
 impl<'a> Evaluator<'a> {

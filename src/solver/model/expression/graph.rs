@@ -60,6 +60,21 @@ pub(crate) enum Operation {
     Apply(usize, Vec<Sum>),
 }
 
+impl Operation {
+    /// Its operands that are numbers.
+    fn sums(&self) -> impl Iterator<Item = &Sum> {
+        let (items, last) = match self {
+            Operation::Truth(_) => (&[][..], None),
+            Operation::Product(a, b) | Operation::Quotient(a, b) | Operation::Remainder(a, b) => {
+                (std::slice::from_ref(a), Some(b))
+            }
+            Operation::Max(items) | Operation::Apply(_, items) => (&items[..], None),
+            Operation::Element(index, items) => (&items[..], Some(index)),
+        };
+        items.iter().chain(last)
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Test {
     AtMostZero(Sum),
@@ -207,11 +222,7 @@ impl Graph {
         let index = self.operations.get_index_of(&operation).unwrap_or_else(|| {
             let facts = match &operation {
                 Operation::Truth(condition) => self.facts([], &[*condition]),
-                Operation::Product(a, b)
-                | Operation::Quotient(a, b)
-                | Operation::Remainder(a, b) => self.facts([a, b], &[]),
-                Operation::Max(items) | Operation::Apply(_, items) => self.facts(items, &[]),
-                Operation::Element(index, items) => self.facts(items.iter().chain([index]), &[]),
+                other => self.facts(other.sums(), &[]),
             };
             self.widest = self.widest.max(bits(&range.0)).max(bits(&range.1));
             self.operations.insert_full(operation, (range, facts)).0
@@ -235,6 +246,43 @@ impl Graph {
             self.tests.insert_full(test, facts).0
         });
         Condition(2 * index as u32)
+    }
+
+    /// The variables that some conditions and sums are about, in order.
+    pub fn vars_under(&self, conditions: &[Condition], sums: &[&Sum]) -> Vec<usize> {
+        let terms = |sum: &Sum| Vec::from_iter(sum.terms.iter().map(|term| term.0));
+        let mut open = Vec::from_iter(sums.iter().flat_map(|sum| terms(sum)));
+        let (mut tests, mut vars, mut seen) =
+            (conditions.to_vec(), Vec::new(), FxHashSet::default());
+        loop {
+            match open.pop() {
+                Some(Term::Var(var)) => vars.push(var as usize),
+                Some(Term::Operation(index)) if !seen.insert((true, index as usize)) => {}
+                Some(Term::Operation(index)) => match self.operation_of(index) {
+                    Operation::Truth(condition) => tests.push(*condition),
+                    other => open.extend(other.sums().flat_map(terms)),
+                },
+                None => match tests.pop() {
+                    None => break,
+                    Some(test) if !seen.insert((false, test.index())) => {}
+                    Some(test) => match self.test_of(test) {
+                        Test::AtMostZero(sum) | Test::Zero(sum) | Test::In(sum, _) => {
+                            open.extend(terms(sum))
+                        }
+                        Test::All(parts) => tests.extend(parts),
+                        Test::Same(a, b) => tests.extend([a, b]),
+                        Test::WithHelper(inner, _) => tests.push(*inner),
+                        Test::Global(index) => {
+                            vars.extend(self.globals[*index].scope().into_iter().map(Var::index))
+                        }
+                    },
+                },
+            }
+        }
+        vars.retain(|&var| var != 0);
+        vars.sort_unstable();
+        vars.dedup();
+        vars
     }
 
     pub(super) fn test_of(&self, condition: Condition) -> &Test {

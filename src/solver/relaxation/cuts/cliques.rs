@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::solver::random::Rng;
 use crate::solver::relaxation::row::{Form, Row};
 
 /// Groups of literals of which at most one is true.
@@ -81,7 +82,7 @@ impl Conflicts {
         let is_open = |literal: u32| bounds[literal as usize / 2] == [0, 1];
         let (mut steps, mut stamp) = (self.memberships.len(), 0);
         let (mut stamps, mut is_covered) = (vec![0u32; steps], vec![false; steps]);
-        let mut random = fastrand::Rng::with_seed(values.iter().sum::<f64>().to_bits());
+        let mut random = Rng::with_seed(values.iter().sum::<f64>().to_bits());
         let is_seed =
             |&it: &u32| self.memberships[it as usize].len() > 1 && worth(it) > 0.01 && is_open(it);
         let mut seeds = Vec::from_iter((0..steps as u32).filter(is_seed));

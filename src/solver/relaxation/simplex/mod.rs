@@ -11,6 +11,7 @@ mod tests;
 
 use factors::{Entry, Factors};
 
+use crate::solver::random::Rng;
 use crate::solver::tuning::Tuning;
 
 /// How far a value may be outside its bounds, and a reduced cost on the wrong side of zero.
@@ -79,7 +80,7 @@ pub(super) struct Simplex {
 
 impl Simplex {
     pub fn new(costs: Vec<f64>, bounds: Vec<[f64; 2]>, tuning: &'static Tuning) -> Simplex {
-        let (count, mut random) = (costs.len(), fastrand::Rng::with_seed(0));
+        let (count, mut random) = (costs.len(), Rng::with_seed(0));
         let noise = |(cost, [low, high]): (&f64, &[f64; 2])| {
             let size = NOISE / (high - low).clamp(1.0, 1e2) + 1e-11 * cost.abs();
             (size * (0.5 + random.f64())).copysign(*cost)

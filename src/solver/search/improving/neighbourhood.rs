@@ -4,6 +4,7 @@
 use super::selection::{KINDS, Selection};
 use crate::solver::engine::{Assignment, Var};
 use crate::solver::model::Model;
+use crate::solver::random::Rng;
 use crate::solver::search::learning::ClauseLearning;
 use crate::solver::search::method::{Method, Statistics, Step};
 use crate::solver::search::plan::Plan;
@@ -35,7 +36,7 @@ pub(crate) struct Neighbourhood {
     /// The work at the last improvement, and the neighbourhoods since.
     improved_at: u64,
     misses: u64,
-    random: fastrand::Rng,
+    random: Rng,
     tuning: &'static Tuning,
 }
 
@@ -55,7 +56,7 @@ impl Neighbourhood {
             deadline: 0,
             improved_at: 0,
             misses: 0,
-            random: fastrand::Rng::with_seed(plan.any_seed()),
+            random: Rng::with_seed(plan.any_seed()),
             tuning: model.tuning,
         }
     }

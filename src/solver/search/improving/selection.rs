@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use crate::solver::engine::{Assignment, Atom, Var};
 use crate::solver::model::Model;
+use crate::solver::random::Rng;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -56,7 +57,7 @@ impl Selection {
         kind: Kind,
         count: usize,
         values: &Assignment,
-        random: &mut fastrand::Rng,
+        random: &mut Rng,
     ) -> Vec<Atom> {
         let mut vars = self.vars.clone();
         let Some(&centre) = random.choice(&self.vars) else { return Vec::new() };
@@ -89,7 +90,7 @@ impl Selection {
     }
 
     /// Which variables a walk from `start` has reached, once `count` of them are ours.
-    fn walk(&self, start: Var, mut count: usize, random: &mut fastrand::Rng) -> Vec<bool> {
+    fn walk(&self, start: Var, mut count: usize, random: &mut Rng) -> Vec<bool> {
         let (mut is_reached, mut is_ours) =
             (vec![false; self.uses.len()], vec![false; self.uses.len()]);
         self.vars.iter().for_each(|x| is_ours[x.index()] = true);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::solver::engine::{Atom, Structure, Var};
 use crate::solver::model::Model;
 use crate::solver::presolve::Costs;
+use crate::solver::random::Rng;
 
 /// How many of its cheapest arcs a move may give a node.
 const NEAREST: usize = 8;
@@ -30,7 +31,7 @@ pub(super) struct Tour {
     /// The length before the kick, and that of the last tour that was taken.
     best: i64,
     taken: i64,
-    random: fastrand::Rng,
+    random: Rng,
     pub work: u64,
 }
 
@@ -113,7 +114,7 @@ impl Tour {
             reversed: Vec::new(),
             best: i64::MAX,
             taken: i64::MAX,
-            random: fastrand::Rng::with_seed(seed),
+            random: Rng::with_seed(seed),
             work: 0,
         })
     }

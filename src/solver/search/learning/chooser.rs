@@ -4,6 +4,7 @@
 use super::activity::Activity;
 use crate::solver::engine::{Atom, Engine, Space, Var};
 use crate::solver::model::Model;
+use crate::solver::random::Rng;
 use crate::solver::search::brancher::middle;
 use crate::solver::search::plan::Plan;
 
@@ -24,7 +25,7 @@ impl Chooser {
         let (domains, count) = (&engine.domains, engine.var_count());
         let mut order: Vec<u32> = (0..count as u32).collect();
         let mut targets: Vec<i64> = (0..count).map(|var| domains.min(Var::new(var))).collect();
-        if let Some(mut random) = plan.seed.map(fastrand::Rng::with_seed) {
+        if let Some(mut random) = plan.seed.map(Rng::with_seed) {
             random.shuffle(&mut order);
             for (var, target) in targets.iter_mut().enumerate() {
                 *target = random.i64(*target..=domains.max(Var::new(var)));

@@ -15,6 +15,7 @@ use crate::solver::engine::{
     Assignment, Constraint, Domains, Engine, Propagation, Space, Structure, Var,
 };
 use crate::solver::model::Model;
+use crate::solver::random::Rng;
 
 /// No one temperature suits every model, so these take turns.
 const TEMPERATURES: [f64; 4] = [0.2, 0.3, 0.13, 0.45];
@@ -28,7 +29,7 @@ pub(crate) struct LocalSearch {
     root: Engine,
     /// For each variable, the all-different within which it swaps, and its view there.
     homes: Vec<Option<(usize, Var)>>,
-    random: fastrand::Rng,
+    random: Rng,
     moves: u64,
     /// The share of the constraints that have no structure.
     blind_share: f64,
@@ -57,7 +58,7 @@ impl LocalSearch {
         if vars().any(has_unseen_gap) {
             return None;
         }
-        let mut random = fastrand::Rng::with_seed(seed);
+        let mut random = Rng::with_seed(seed);
         let mut values =
             Assignment::new(vars().map(|x| random_value(domains, x, &mut random)).collect());
         let mut homes = vec![None; original.domains.len()];
@@ -148,13 +149,13 @@ fn chance(x: f64) -> f64 {
     (0..6).fold((1.0 - x / 64.0).max(0.0), |power, _| power * power)
 }
 
-fn random_value(domains: &Domains, x: Var, random: &mut fastrand::Rng) -> i64 {
+fn random_value(domains: &Domains, x: Var, random: &mut Rng) -> i64 {
     let start = random.i64(domains.min(x)..=domains.max(x));
     (start..=domains.max(x)).find(|&value| domains.contains(x, value)).unwrap_or(start)
 }
 
 /// Gives `xs` different values at random, as far as that can be done without looking ahead.
-fn deal(domains: &Domains, xs: &[Var], values: &mut Assignment, random: &mut fastrand::Rng) {
+fn deal(domains: &Domains, xs: &[Var], values: &mut Assignment, random: &mut Rng) {
     let min = xs.iter().map(|&x| domains.min(x)).min().unwrap_or(0);
     let max = xs.iter().map(|&x| domains.max(x)).max().unwrap_or(0);
     if max.abs_diff(min) > 8 * xs.len() as u64 {

@@ -1,15 +1,13 @@
 //! What a search says while it runs.
 
-use std::time::Instant;
-
+use super::layout::{Look, Printed};
 use crate::language::compile::{Kind, Program};
-use crate::output::{Look, Printed};
 use crate::solver::run::{Run, Summary};
 use crate::solver::search::{Statistics, TraceNode, Traced};
 
 /// The progress line.
-pub(super) fn line(program: &Program, run: &Run, start: Instant) -> String {
-    let (seconds, summary) = (start.elapsed().as_secs_f64(), run.summary());
+pub(crate) fn line(program: &Program, run: &Run, seconds: f64) -> String {
+    let summary = run.summary();
     let mut parts = vec![span(seconds)];
     parts.extend(run.fraction_done().map(|done| match done {
         1e-9.. => {
@@ -34,7 +32,7 @@ pub(super) fn line(program: &Program, run: &Run, start: Instant) -> String {
 }
 
 /// The bound and, once there is a solution, the gap, which is rounded up.
-pub(super) fn bound(summary: &Summary) -> Option<String> {
+pub(crate) fn bound(summary: &Summary) -> Option<String> {
     let gap = summary.gap().map(|gap| format!(", gap {:.2}%", (1e4 * gap).ceil() / 100.0));
     Some(format!("bound {}{}", summary.bound?, gap.unwrap_or_default()))
 }
@@ -46,7 +44,7 @@ fn span(seconds: f64) -> String {
     format!("{:.0}{name}", seconds / size)
 }
 
-pub(super) fn traced(program: &Program, entry: &TraceNode) -> String {
+pub(crate) fn traced(program: &Program, entry: &TraceNode) -> String {
     let indent = "  ".repeat(entry.depth.min(40));
     let head = match entry.event {
         Traced::Start => format!("{indent}start"),

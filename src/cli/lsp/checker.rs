@@ -1,0 +1,63 @@
+//! Publishes the problems of the open models.
+
+use std::sync::mpsc::Receiver;
+use std::time::Duration;
+
+use indexmap::IndexSet;
+use lsp_server::{Message, Notification};
+use serde_json::{Value, json};
+
+use super::answers::is_standard;
+use super::buffers::{Buffer, Buffers};
+use crate::editor::{Document, Problem};
+use crate::language::compile::Loader;
+use crate::report::Stop;
+
+/// How long the compiler may take over one model. It then reports what it has found.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// After a change it checks that text, and then the others, which may use it. A further change cuts
+/// this short.
+pub(super) fn check(
+    loader: &Loader,
+    buffers: &Buffers,
+    changed: Receiver<String>,
+    send: impl Fn(Message),
+) {
+    let mut waiting = IndexSet::new();
+    while let Ok(first) = changed.recv() {
+        waiting.extend(buffers.uris());
+        for uri in [first].into_iter().chain(changed.try_iter()) {
+            waiting.shift_remove(&uri);
+            waiting.insert(uri);
+        }
+        // Any change from here on still has its message to come, which starts another round.
+        let is_outdated = buffers.watch();
+        while let Some(uri) = waiting.last() {
+            let stop = Stop::when(is_outdated.clone()).started(Some(PATIENCE));
+            let mut params = json!({"uri": uri, "diagnostics": []});
+            if let Some(buffer) = buffers.get(uri).filter(|buffer| !is_standard(&buffer.path)) {
+                params["diagnostics"] = diagnostics(loader, &buffer, &stop);
+                params["version"] = buffer.version;
+            }
+            if is_outdated() {
+                break;
+            }
+            send(Notification::new("textDocument/publishDiagnostics".into(), params).into());
+            waiting.pop();
+        }
+    }
+}
+
+fn diagnostics(loader: &Loader, buffer: &Buffer, stop: &Stop) -> Value {
+    let problems = Document::new(loader, &buffer.path, &buffer.text).problems(stop);
+    let diagnostic = |Problem { place, message, is_warning }| {
+        let severity = 1 + u8::from(is_warning);
+        json!({"range": place.range, "severity": severity, "source": "cpsolve", "message": message})
+    };
+    problems
+        .into_iter()
+        .filter(|problem| problem.place.path == buffer.path)
+        .map(diagnostic)
+        .collect()
+}

@@ -1,0 +1,235 @@
+//! The figures of a drawing, with their variables filled in.
+
+use smallvec::SmallVec;
+
+use crate::language::compile::{Colour, Figure, Program, Request, Shape, Template, Text, Value};
+use crate::output::layout::Look;
+use crate::output::page::printable;
+use crate::report::{Error, Report};
+use crate::solver::engine::Assignment;
+use crate::solver::model::{Condition, Evaluator};
+
+/// How a variable's value is known.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Known {
+    /// No variable is needed.
+    Always,
+    Given,
+    Found,
+    Not,
+}
+
+/// The part that a variable has in a hint.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Emphasis {
+    Rule,
+    Reason,
+    Target,
+}
+
+pub(super) struct Mark {
+    pub shape: Shape,
+    pub cells: SmallVec<[[i64; 2]; 2]>,
+    pub text: String,
+    pub colour: Option<Colour>,
+    pub known: Known,
+}
+
+/// A grid as the model's `draw` statements lay it out.
+///
+/// ```
+/// let model = "var x[1, 2] in 1..2\ngiven(x, [[2, 0]])\nall_different(x)\ndraw text(x)";
+/// let template = cpsolve::Loader::new().open_text("model.cp", model);
+/// assert_eq!(template.picture()?.text(), "┌─────┐\n│ 2 · │\n└─────┘\n");
+/// # Ok::<(), cpsolve::Error>(())
+/// ```
+pub struct Picture {
+    /// The top left and bottom right cells: of the grid, and of that with the text round it.
+    pub(crate) grid: [[i64; 2]; 2],
+    pub(super) extent: [[i64; 2]; 2],
+    pub(super) marks: Vec<Mark>,
+    /// A *spot* is the sum of two cells: twice the same for a cell, or those of an edge.
+    pub(super) ruled_out: Vec<[i64; 2]>,
+    pub(super) stressed: Vec<([i64; 2], Emphasis)>,
+    /// The shapes that the model draws, whether or not this picture has any.
+    shapes: Vec<Shape>,
+    /// What the compiler warned of, if it ran for this picture.
+    pub(crate) warnings: Vec<Report>,
+}
+
+pub(super) fn spot(cells: &[[i64; 2]]) -> [i64; 2] {
+    [0, 1].map(|axis| cells[0][axis] + cells[cells.len() - 1][axis])
+}
+
+impl Picture {
+    pub(crate) fn missing() -> Error {
+        Error::Invalid("the model has no picture; add one, as in `draw text(grid)`".into())
+    }
+
+    pub(super) fn has(&self, shape: Shape) -> bool {
+        self.shapes.contains(&shape)
+    }
+
+    /// Marks some variables, and the clues in some cells as reasons.
+    pub(crate) fn stress(
+        &mut self,
+        program: &Program,
+        vars: &[(usize, Emphasis)],
+        cells: impl Iterator<Item = [i64; 2]>,
+    ) {
+        let spots = program.spots(self);
+        let place = move |&(var, emphasis): &(usize, Emphasis)| {
+            let here = spots(var)?.0;
+            (emphasis > Emphasis::Rule || here.iter().all(|it| it % 2 == 0))
+                .then_some((here, emphasis))
+        };
+        let is_clue = |cell: &[i64; 2]| {
+            self.marks.iter().any(|it| it.known == Known::Always && it.cells[..] == [*cell])
+        };
+        let clues = cells.filter(is_clue).map(|cell| (spot(&[cell]), Emphasis::Reason));
+        let mut stressed = Vec::from_iter(vars.iter().filter_map(place).chain(clues));
+        stressed.sort_by_key(|&(spot, emphasis)| (spot, std::cmp::Reverse(emphasis)));
+        stressed.dedup_by_key(|it| it.0);
+        self.stressed = stressed;
+    }
+
+    pub(super) fn is_in_grid(&self, cell: [i64; 2]) -> bool {
+        (0..2).all(|axis| (self.grid[0][axis]..=self.grid[1][axis]).contains(&cell[axis]))
+    }
+}
+
+impl Template {
+    /// The puzzle without its solution: what the model draws of constants, and of variables that a
+    /// `given`, or a constraint with no label, sets outright.
+    pub fn picture(&self) -> Result<Picture, Error> {
+        // With no constraint required, none can settle a figure and so give it away.
+        let program = self.compile_for(Request { keeps_claims: true, ..Request::default() })?;
+        let (values, known) = program.clue_values();
+        let picture = program.picture_of(&values, &known).ok_or_else(Picture::missing)?;
+        Ok(Picture { warnings: program.warnings, ..picture })
+    }
+}
+
+impl Program {
+    /// The values that the clues among its claims set, and which variables those are.
+    pub(crate) fn clue_values(&self) -> (Assignment, Vec<Known>) {
+        let (mut values, mut known) =
+            (self.model().lowest(), vec![Known::Not; self.model().domains.len()]);
+        for (var, set) in self.claims.iter().filter_map(|claim| self.as_clue(claim)) {
+            if set.len() == 1 {
+                (values.plain[var], known[var]) = (set.nth(0), Known::Given);
+            }
+        }
+        (values, known)
+    }
+
+    /// The spot of each variable, and whether that is by a figure of its own and not just by its indices.
+    pub(crate) fn spots<'a>(
+        &'a self,
+        picture: &'a Picture,
+    ) -> impl Fn(usize) -> Option<([i64; 2], bool)> + 'a {
+        let shown = self.figures_of_vars();
+        move |var| {
+            let cell = || self.output_of(var)?.1.cell_of(var).filter(|&it| picture.is_in_grid(it));
+            shown[var]
+                .map(|figure| (spot(&figure.cells), true))
+                .or_else(|| Some((spot(&[cell()?]), false)))
+        }
+    }
+
+    /// A solution's picture, if the model draws.
+    pub fn picture(&self, values: &Assignment) -> Option<Picture> {
+        self.solved_picture(values, self.given_vars())
+    }
+
+    pub(crate) fn solved_picture(
+        &self,
+        values: &Assignment,
+        given: impl Iterator<Item = usize>,
+    ) -> Option<Picture> {
+        self.drawing.as_ref()?;
+        let mut known = vec![Known::Found; self.model().domains.len()];
+        given.for_each(|var| known[var] = Known::Given);
+        self.picture_of(values, &known)
+    }
+
+    /// Only the figures whose variables are all known.
+    pub(crate) fn picture_of(&self, values: &Assignment, known: &[Known]) -> Option<Picture> {
+        let drawing = self.drawing.as_ref()?;
+        let mut picture = Picture {
+            grid: drawing.grid?,
+            extent: drawing.extent()?,
+            marks: Vec::with_capacity(drawing.figures.len()),
+            ruled_out: Vec::new(),
+            stressed: Vec::new(),
+            warnings: Vec::new(),
+            shapes: drawing
+                .figures
+                .chunk_by(|a, b| a.shape == b.shape)
+                .map(|it| it[0].shape)
+                .collect(),
+        };
+        let is_partial = self.model().visible().any(|x| known[x.index()] == Known::Not);
+        let mut evaluator = Evaluator::new(&self.graph, values);
+        for figure in &drawing.figures {
+            let unless_shown = if figure.is_constant { Known::Always } else { Known::Found };
+            let mut latest = figure.var.map_or(unless_shown, |var| known[var]);
+            self.each_var(figure, &mut |var| latest = latest.max(known[var]));
+            if latest == Known::Not {
+                continue;
+            } else if !evaluator.holds(figure.guard) {
+                let is_news = is_partial && latest == Known::Found && figure.var.is_some();
+                picture.ruled_out.extend(is_news.then(|| spot(&figure.cells)));
+                continue;
+            }
+            let mut text = String::new();
+            if let Some(value) = &figure.text {
+                self.printed(value, values, &mut evaluator, &Look::default())
+                    .write(&mut text, &self.enums);
+            }
+            let Figure { shape, colour, .. } = *figure;
+            let (cells, text) = (figure.cells.clone(), printable(&text));
+            picture.marks.push(Mark { shape, cells, text, colour, known: latest });
+        }
+        Some(picture)
+    }
+
+    /// For each variable, a figure that shows it.
+    pub(crate) fn figures_of_vars(&self) -> Vec<Option<&Figure>> {
+        let mut shown = vec![None; self.model().domains.len()];
+        for figure in self.drawing.iter().flat_map(|drawing| &drawing.figures) {
+            figure.var.into_iter().for_each(|var| shown[var] = Some(figure));
+        }
+        shown
+    }
+
+    fn each_var(&self, figure: &Figure, visit: &mut dyn FnMut(usize)) {
+        if figure.guard != Condition::TRUE {
+            self.each_var_in(&Value::Condition(figure.guard), visit);
+        }
+        figure.text.iter().for_each(|text| self.each_var_in(text, visit));
+    }
+
+    fn each_var_in(&self, value: &Value, visit: &mut dyn FnMut(usize)) {
+        let (own, parts) = match value {
+            Value::Variable(var, _) => return visit(*var as usize),
+            Value::Condition(it) => (self.graph.vars_under(&[*it], &[]), &[][..]),
+            Value::Number(it) => {
+                (self.graph.vars_under(&[it.defined], &[&it.top, &it.bottom]), &[][..])
+            }
+            Value::Optional(it, item) => {
+                (self.graph.vars_under(&[*it], &[]), std::slice::from_ref(&**item))
+            }
+            Value::List(list) => (Vec::new(), &list.items[..]),
+            Value::Text(text) => match &**text {
+                Text::Joined(parts) => (Vec::new(), &parts[..]),
+                Text::OneOf(at, defined, parts) => {
+                    (self.graph.vars_under(&[*defined], &[at]), &parts[..])
+                }
+            },
+            _ => return,
+        };
+        own.into_iter().for_each(&mut *visit);
+        parts.iter().for_each(|part| self.each_var_in(part, visit));
+    }
+}

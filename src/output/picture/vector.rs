@@ -1,0 +1,260 @@
+//! A picture in SVG, in the style of a puzzle book: clues in black, and the answer in blue.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+use svg::Node;
+use svg::node::element::{Circle, Group, Path, Text};
+use unicode_width::UnicodeWidthStr;
+
+use super::scene::{Emphasis, Known, Mark, Picture, spot};
+use crate::language::compile::Shape;
+use crate::output::page::{MARGIN, document};
+
+const CELL: f64 = 40.0;
+const BLACK: &str = "#111";
+const BLUE: &str = "#1d4f9c";
+const SLATE: &str = "#4a6289";
+const GREY: &str = "#c9c9c9";
+/// How far a cage's outline is inside its cells.
+const INSET: f64 = 3.5;
+
+type Point = [f64; 2];
+
+struct Painter<'a> {
+    picture: &'a Picture,
+    shapes: Group,
+    /// The cells on which text must be white.
+    dark: FxHashSet<[i64; 2]>,
+}
+
+impl Picture {
+    /// The picture as an SVG document.
+    pub fn svg(&self) -> String {
+        let (shapes, [width, height]) = self.shapes();
+        format!("{}\n", document(shapes, [width + 2.0 * MARGIN, height + 2.0 * MARGIN]))
+    }
+
+    fn point(&self, spot: [i64; 2]) -> Point {
+        [1, 0].map(|axis| (spot[axis] - 2 * self.extent[0][axis] + 1) as f64 * CELL / 2.0)
+    }
+
+    /// The left, top, width and height of a cell's square about a spot, as shares of the document's.
+    #[cfg(feature = "playground")]
+    pub(crate) fn area(&self, spot: [i64; 2]) -> [f64; 4] {
+        let [width, height] =
+            self.point(self.extent[1].map(|it| 2 * it + 1)).map(|it| it + 2.0 * MARGIN);
+        let [left, top] = self.point(spot).map(|it| it + MARGIN - CELL / 2.0);
+        [left / width, top / height, CELL / width, CELL / height]
+    }
+
+    /// With its width and height.
+    pub(in crate::output) fn shapes(&self) -> (Group, Point) {
+        let shapes = Group::new().set("stroke-linecap", "round").set("stroke-linejoin", "round");
+        let mut painter = Painter { picture: self, shapes, dark: FxHashSet::default() };
+        let flat = self.marks.partition_point(|mark| mark.shape <= Shape::Shade);
+        let low = self.marks.partition_point(|mark| mark.shape <= Shape::Arrow);
+        self.stressed.iter().for_each(|&(spot, emphasis)| painter.stress(spot, emphasis, false));
+        self.marks[..flat].iter().for_each(|mark| painter.mark(mark));
+        self.stressed.iter().for_each(|&(spot, emphasis)| painter.stress(spot, emphasis, true));
+        self.marks[flat..low].iter().for_each(|mark| painter.mark(mark));
+        painter.grid();
+        self.marks[low..].iter().for_each(|mark| painter.mark(mark));
+        for [x, y] in Vec::from_iter(self.ruled_out.iter().map(|&spot| painter.point(spot))) {
+            let cross = [
+                [[x - 3.0, y - 3.0], [x + 3.0, y + 3.0]],
+                [[x - 3.0, y + 3.0], [x + 3.0, y - 3.0]],
+            ];
+            painter.shapes.append(lines(cross, BLUE, 1.5));
+        }
+        let [right, bottom] = painter.point(self.extent[1].map(|it| 2 * it + 1));
+        (painter.shapes, [right, bottom])
+    }
+}
+
+fn tidy(length: f64) -> f64 {
+    (length * 10.0).round() / 10.0
+}
+
+/// One path of several pieces, each through some points.
+fn lines<P: AsRef<[Point]>>(pieces: impl IntoIterator<Item = P>, colour: &str, width: f64) -> Path {
+    let mut data = String::new();
+    for piece in pieces {
+        for (at, &[x, y]) in piece.as_ref().iter().enumerate() {
+            _ = write!(data, "{}{} {}", if at == 0 { 'M' } else { 'L' }, tidy(x), tidy(y));
+        }
+    }
+    Path::new().set("d", data).set("fill", "none").set("stroke", colour).set("stroke-width", width)
+}
+
+fn outline([left, top]: Point, [right, bottom]: Point) -> [Point; 5] {
+    [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]]
+}
+
+fn square([x, y]: Point, half: f64) -> [Point; 5] {
+    outline([x - half, y - half], [x + half, y + half])
+}
+
+fn circle([x, y]: Point, radius: f64, fill: &str, stroke: &str) -> Circle {
+    Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill).set("stroke", stroke)
+}
+
+/// Text that is centred on a point, and shrinks to fit its room.
+fn label(text: &str, [x, y]: Point, size: f64, room: f64, colour: &str) -> Text {
+    let size = tidy(size.min(room / (0.62 * text.width().max(1) as f64)));
+    let text = Text::new(text).set("x", x).set("y", tidy(y + 0.36 * size)).set("font-size", size);
+    text.set("text-anchor", "middle").set("fill", colour)
+}
+
+impl Painter<'_> {
+    fn point(&self, spot: [i64; 2]) -> Point {
+        self.picture.point(spot)
+    }
+
+    /// The edge at a spot, from corner to corner.
+    fn wall(&self, [row, column]: [i64; 2]) -> [Point; 2] {
+        [-1, 1].map(|by| {
+            self.point(if row % 2 == 0 { [row + by, column] } else { [row, column + by] })
+        })
+    }
+
+    fn grid(&mut self) {
+        let picture = self.picture;
+        let [[top, left], [bottom, right]] = picture.grid;
+        let [rows, columns] =
+            [top..=bottom + 1, left..=right + 1].map(|all| all.map(|it| 2 * it - 1));
+        if picture.has(Shape::Fence) {
+            for corner in rows.flat_map(|row| columns.clone().map(move |column| [row, column])) {
+                self.shapes.append(circle(self.point(corner), 2.0, BLACK, "none"));
+            }
+            return;
+        }
+        let [first, last] = [[2 * top - 1, 2 * left - 1], [2 * bottom + 1, 2 * right + 1]];
+        let across = rows.map(|row| [first, last].map(|end| self.point([row, end[1]])));
+        let down = columns.map(|column| [first, last].map(|end| self.point([end[0], column])));
+        let thin = lines(across.chain(down), "#8a8a8a", 1.0);
+        self.shapes.append(if picture.has(Shape::Link) {
+            thin.set("stroke-dasharray", "2 3")
+        } else {
+            thin
+        });
+        self.shapes.append(lines([outline(self.point(first), self.point(last))], BLACK, 3.0));
+    }
+
+    /// A cell is tinted under the shading, and framed over it.
+    fn stress(&mut self, spot: [i64; 2], emphasis: Emphasis, is_over: bool) {
+        let [tint, frame] = match emphasis {
+            Emphasis::Rule => ["#e3eefa", "none"],
+            Emphasis::Reason => ["#fff0b3", "#e6b400"],
+            Emphasis::Target => ["#b9edb9", "#1e9e3a"],
+        };
+        let (point, is_cell) = (self.point(spot), spot.iter().all(|it| it % 2 == 0));
+        let across = [-1, 1].map(|by| self.point(spot.map(|it| it + by * (it % 2))));
+        let edge = if self.picture.has(Shape::Link) { across } else { self.wall(spot) };
+        match (is_cell, is_over) {
+            (true, false) => self
+                .shapes
+                .append(lines([square(point, CELL / 2.0)], "none", 0.0).set("fill", tint)),
+            (true, true) => {
+                self.shapes.append(lines([square(point, CELL / 2.0 - 2.5)], frame, 2.0))
+            }
+            (false, false) => self.shapes.append(lines([edge], tint, 16.0)),
+            (false, true) => self.shapes.append(lines([edge], frame, 16.0).set("opacity", 0.3)),
+        }
+    }
+
+    fn mark(&mut self, mark: &Mark) {
+        let (here, is_answer) = (spot(&mark.cells), mark.known == Known::Found);
+        let (point @ [x, y], half) = (self.point(here), CELL / 2.0);
+        let points = Vec::from_iter(mark.cells.iter().map(|&cell| self.point(spot(&[cell]))));
+        let (ink, colour) = (if is_answer { BLUE } else { BLACK }, mark.colour.map(|it| it.1));
+        let text_ink = if self.dark.contains(&mark.cells[0]) { "white" } else { ink };
+        match mark.shape {
+            Shape::Shade => {
+                let fill = colour.unwrap_or(if is_answer { SLATE } else { BLACK });
+                self.dark.extend([SLATE, BLACK].contains(&fill).then_some(mark.cells[0]));
+                self.shapes.append(lines([square(point, half)], "none", 0.0).set("fill", fill));
+            }
+            Shape::Below => {
+                self.shapes.append(lines([square(point, half)], "none", 0.0).set("fill", BLACK));
+                self.shapes.append(lines(
+                    [[[x - half, y - half], [x + half, y + half]]],
+                    "white",
+                    1.0,
+                ));
+                self.shapes.append(label(&mark.text, [x - 8.0, y + 10.0], 14.0, 19.0, "white"));
+            }
+            Shape::Above => {
+                self.shapes.append(label(&mark.text, [x + 8.0, y - 10.0], 14.0, 19.0, "white"))
+            }
+            Shape::Stroke => self.shapes.append(lines([points], colour.unwrap_or(GREY), 8.0)),
+            Shape::Thermometer => {
+                self.shapes.append(circle(points[0], 15.0, GREY, "none"));
+                self.shapes.append(lines([points], GREY, 12.0));
+            }
+            Shape::Arrow => self.arrow(points),
+            Shape::Cage => self.cage(&mark.cells),
+            Shape::Border => self.shapes.append(lines([self.wall(here)], ink, 3.0)),
+            Shape::Link => self.shapes.append(lines([points], ink, 4.5)),
+            Shape::Fence => self.shapes.append(lines([self.wall(here)], ink, 4.5)),
+            Shape::Dot | Shape::Circle => {
+                let radius = if mark.shape == Shape::Dot { 4.5 } else { 13.5 };
+                self.dark.extend((colour == Some(BLACK) && radius > 5.0).then_some(mark.cells[0]));
+                let shape = circle(point, radius, colour.unwrap_or("white"), ink);
+                self.shapes.append(shape.set("stroke-width", 1.6));
+            }
+            Shape::Corner => {
+                let text =
+                    label(&mark.text, [x - half + 3.0, y - half + 7.5], 10.0, 34.0, text_ink);
+                // The halo breaks a cage's outline.
+                let halo = text.clone().set("stroke", "white").set("stroke-width", 4);
+                for text in (text_ink != "white").then_some(halo).into_iter().chain([text]) {
+                    self.shapes.append(text.set("text-anchor", "start"));
+                }
+            }
+            Shape::Text | Shape::Outside(_) => {
+                let text = label(&mark.text, point, 22.0, 33.0, text_ink);
+                let is_bold = mark.known == Known::Given;
+                self.shapes.append(if is_bold { text.set("font-weight", "bold") } else { text });
+            }
+        }
+    }
+
+    fn arrow(&mut self, points: Vec<Point>) {
+        let mut pieces = Vec::new();
+        if let [.., [from_x, from_y], [x, y]] = points[..] {
+            let angle = (y - from_y).atan2(x - from_x);
+            let reach = |turn: f64, far: f64| {
+                [x + far * (angle + turn).cos(), y + far * (angle + turn).sin()]
+            };
+            pieces.push(vec![reach(1.3, 6.5), reach(0.0, 10.0), reach(-1.3, 6.5)]);
+            pieces.push([&points[..], &[reach(0.0, 10.0)]].concat());
+        }
+        self.shapes.append(lines(pieces, "#9a9a9a", 2.0));
+        self.shapes.append(circle(points[0], 15.5, "white", "#9a9a9a").set("stroke-width", 2));
+    }
+
+    /// Each outer side of a cell is drawn a little inside it. It ends short at an outer corner, and
+    /// runs on at an inner one.
+    fn cage(&mut self, cells: &[[i64; 2]]) {
+        let has = |[row, column]: [i64; 2], [down, right]: [i64; 2]| {
+            cells.contains(&[row + down, column + right])
+        };
+        let (mut pieces, near) = (Vec::new(), CELL / 2.0 - INSET);
+        for &cell in cells {
+            let [x, y] = self.point(spot(&[cell]));
+            for out @ [down, right] in [[-1, 0], [0, 1], [1, 0], [0, -1]] {
+                let end = |along: [i64; 2]| {
+                    let turns = [has(cell, along), has(cell, [along[0] + down, along[1] + right])];
+                    let far =
+                        near + INSET * f64::from(u8::from(turns[0]) + u8::from(turns == [true; 2]));
+                    let offset = |axis: usize| near * out[axis] as f64 + far * along[axis] as f64;
+                    [x + offset(1), y + offset(0)]
+                };
+                pieces
+                    .extend((!has(cell, out)).then(|| [end([right, down]), end([-right, -down])]));
+            }
+        }
+        self.shapes.append(lines(pieces, "#333", 1.0).set("stroke-dasharray", "3 3"));
+    }
+}

@@ -1,0 +1,165 @@
+//! Puts variables, values and rules in the puzzle's own words.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde_json::json;
+
+use super::derivation::{MAX_NARROW, Means};
+use super::hint::{Fact, Step, listed};
+use super::rules::Rules;
+use super::telling::Told;
+use crate::language::compile::{Figure, Kind, Program, Shape, cell_name, cell_named};
+use crate::output::{Known, printable};
+use crate::solver::engine::{Atom, IntSet, Var};
+use crate::tools::blame::Blamed;
+
+/// The most values, or cells of a rule, that are listed.
+const MAX_LISTED: usize = 8;
+
+pub(super) struct Words<'a> {
+    rules: &'a Rules,
+    program: &'a Program,
+    figures: Vec<Option<&'a Figure>>,
+    /// Whether a cell's name is enough for a number in it.
+    has_one_grid: bool,
+    /// How many rules have each label.
+    labels: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(rules: &'a Rules) -> Words<'a> {
+        let program = &rules.program;
+        let grids =
+            program.outputs.values().filter(|it| it.kind != Kind::Bool && it.dimensions.len() == 2);
+        let mut labels = FxHashMap::default();
+        for label in program.claims.iter().filter_map(|claim| claim.label.as_deref()) {
+            *labels.entry(label).or_default() += 1;
+        }
+        Words {
+            rules,
+            program,
+            figures: program.figures_of_vars(),
+            has_one_grid: grids.count() == 1,
+            labels,
+        }
+    }
+
+    /// What a variable is called and, if it is a condition with a place, what that place then is.
+    pub fn name(&self, var: usize) -> (String, Option<&'a str>) {
+        let place = self
+            .program
+            .output_of(var)
+            .and_then(|(name, it)| Some((name, it.kind, it.cell_of(var)?)));
+        let grid = self.program.drawing.as_ref().and_then(|drawing| drawing.grid);
+        match (self.figures[var].map(|it| (it.shape, &it.cells[..])), place) {
+            (Some((Shape::Link, &[a, b])), _) => {
+                (format!("{}-{}", cell_name(a), cell_name(b)), Some("on the line"))
+            }
+            (Some((Shape::Fence, &[a, b])), _) => {
+                let is_last = grid.is_some_and(|[_, last]| b[0] > last[0] || b[1] > last[1]);
+                let side = [["left", "right"], ["top", "bottom"]][usize::from(a[0] < b[0])]
+                    [usize::from(is_last)];
+                (
+                    format!("the {side} of {}", cell_name(if is_last { a } else { b })),
+                    Some("on the line"),
+                )
+            }
+            (_, Some((name, Kind::Bool, cell))) => (cell_name(cell), Some(name)),
+            (_, Some((_, _, cell))) if self.has_one_grid => (cell_name(cell), None),
+            _ => (self.program.name_of(var).0, None),
+        }
+    }
+
+    /// The shortest way to say which of its declared values a variable has.
+    fn state(&self, var: usize, values: &IntSet) -> String {
+        let (declared, kind) = (&self.program.model().domains[var], self.program.name_of(var).1);
+        let lost = declared.intersection(&values.complement());
+        let show = |value: i64| printable(&kind.show(value, &self.program.enums));
+        let either = |set: &IntSet| listed(&Vec::from_iter(set.iter().map(show)), "or");
+        match (values.ranges(), declared.bounds()) {
+            _ if values.len() <= lost.len().clamp(1, 2) => either(values),
+            _ if lost.len() <= 2 => format!("not {}", either(&lost)),
+            (&[(low, high)], Some((_, most))) if high == most => format!("at least {}", show(low)),
+            (&[(low, high)], Some((least, _))) if low == least => format!("at most {}", show(high)),
+            (&[(low, high)], _) => format!("from {} to {}", show(low), show(high)),
+            _ if lost.len() <= values.len().min(MAX_LISTED as u128) => {
+                format!("not {}", either(&lost))
+            }
+            _ if values.len() <= MAX_LISTED as u128 => either(values),
+            _ => format!("in {}", printable(&self.program.set_text(values, kind))),
+        }
+    }
+
+    pub fn fact(&self, var: usize, values: IntSet) -> Fact {
+        let ((subject, when_true), (variable, kind)) = (self.name(var), self.program.name_of(var));
+        let state = match when_true {
+            Some(word) if values.contains(1) => word.into(),
+            Some(word) => format!("not {word}"),
+            None => self.state(var, &values),
+        };
+        let each =
+            || Vec::from_iter(values.iter().map(|value| self.program.value_json(value, kind)));
+        let listed = match values.len() <= MAX_NARROW {
+            true => json!({ "values": each() }),
+            false => json!({ "ranges": values.ranges() }),
+        };
+        let (var, text) =
+            (self.program.model().own(Var::new(var)), format!("{subject} is {state}"));
+        Fact { var, values, variable, listed, text, phrase: [subject, state], is_plain: false }
+    }
+
+    /// One for each variable.
+    fn facts(&self, atoms: &[Atom]) -> Vec<Fact> {
+        let mut sets = BTreeMap::new();
+        for atom in atoms {
+            let set = sets
+                .entry(atom.index())
+                .or_insert(self.program.model().domains[atom.index()].clone());
+            *set = set.intersection(&atom.values());
+        }
+        sets.into_iter().map(|(var, values)| self.fact(var, values)).collect()
+    }
+
+    /// If several rules have the same label, their cells tell them apart.
+    fn rule(&self, rule: usize, blamed: &Blamed) -> String {
+        let is_shared = blamed.label.as_ref().is_some_and(|label| self.labels[&**label] > 1);
+        let name = |&var: &usize| self.name(var).0;
+        printable(&match &self.rules.scopes[rule][..] {
+            [first, .., last] if is_shared && self.rules.scopes[rule].len() > 4 => {
+                format!("{blamed} ({} to {})", name(first), name(last))
+            }
+            scope @ [_, ..] if is_shared => {
+                format!("{blamed} ({})", Vec::from_iter(scope.iter().map(name)).join(", "))
+            }
+            _ => blamed.to_string(),
+        })
+    }
+
+    pub fn step(&self, Told { argument, facts, means }: &Told, filled: &[Known]) -> Step {
+        let mut known = self.facts(&argument.premises);
+        for fact in known.iter_mut().filter(|fact| filled[fact.var.index()] != Known::Not) {
+            fact.is_plain = fact.phrase[1].starts_with("not ") && fact.values.len() > 1;
+        }
+        let bindings = argument.rules.iter().flat_map(|&rule| &self.program.claims[rule].bindings);
+        let rules =
+            Vec::from_iter(argument.rules.iter().map(|&rule| Blamed::new(self.program, rule)));
+        let scopes = argument.rules.iter().map(|&rule| &self.rules.scopes[rule]);
+        let most = self.rules.visible().count() / 3;
+        Step {
+            said: argument
+                .rules
+                .iter()
+                .zip(&rules)
+                .map(|(&rule, it)| self.rule(rule, it))
+                .collect(),
+            rules,
+            known,
+            cells: bindings.filter_map(|binding| cell_named(&binding.1)).collect(),
+            found: self.facts(facts),
+            level: means.level(),
+            scope: scopes.filter(|scope| scope.len() <= most).flatten().copied().collect(),
+            is_trial: *means > Means::Marks,
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Makes puzzles: starts from a full set of clues, and drops them for as long as one solution is left.
+
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashSet;
+
+use super::judge::Judge;
+use super::puzzle::Puzzle;
+use crate::language::compile::{ClueSource, Template};
+use crate::language::data::Datum;
+use crate::report::{Error, Report};
+use crate::solver::random::Rng;
+use crate::solver::search::Options;
+use crate::tools::hints::{Level, Tutor};
+
+/// How many solutions in a row may give no new puzzle, or none that is as hard as wanted.
+const MAX_FAILURES: usize = 100;
+const MAX_MISSES: usize = 1_000;
+/// How many symmetric puzzles to try for one that has no single clue to spare, each weighted
+/// by its size.
+const SYMMETRIC_BUDGET: usize = 50_000;
+
+/// Makes different puzzles for a model. It makes none if the model has no solution.
+///
+/// The model must pass its clues to `given`, or else list what they may be and work with them as
+/// variables.
+///
+/// ```
+/// use cpsolve::{Loader, tools::Generator};
+///
+/// let template = Loader::new().puzzle_size(4, 4).open("examples/slitherlink.cp")?;
+/// for puzzle in Generator::new(&template, None, &Default::default())?.take(2) {
+///     assert_eq!(puzzle?.to_string().lines().count(), 4);
+/// }
+/// # Ok::<(), cpsolve::Error>(())
+/// ```
+pub struct Generator<'a> {
+    template: &'a Template,
+    judge: Judge<'a>,
+    is_symmetric: bool,
+    grades: Option<RangeInclusive<f64>>,
+    random: Rng,
+    made: FxHashSet<String>,
+}
+
+impl Iterator for Generator<'_> {
+    type Item = Result<Puzzle, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.make().transpose()
+    }
+}
+
+impl<'a> Generator<'a> {
+    /// `clues` names the parameter that holds them, if there could be several. The same seed among
+    /// the options makes the same puzzles.
+    pub fn new(
+        template: &'a Template,
+        clues: Option<&str>,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let judge = Judge::new(template, clues, ClueSource::Blank, &options.started())?;
+        judge.check_fillable()?;
+        let (random, made) = (Rng::with_seed(options.seed), FxHashSet::default());
+        Ok(Generator { template, judge, is_symmetric: false, grades: None, random, made })
+    }
+
+    /// Sets whether a half turn keeps the pattern of clues.
+    pub fn symmetric(self, is_symmetric: bool) -> Self {
+        Generator { is_symmetric, ..self }
+    }
+
+    /// Grades each puzzle, and keeps it within a range. A clue stays if the puzzle would be too hard
+    /// without it.
+    pub fn grades(self, grades: RangeInclusive<f64>) -> Self {
+        Generator { grades: Some(grades), ..self }
+    }
+
+    /// What the compiler warned of.
+    pub fn warnings(&self) -> &[Report] {
+        self.judge.program.warnings()
+    }
+
+    /// For the hints and the pictures of one of its puzzles.
+    pub fn tutor(&self, puzzle: &Puzzle) -> Result<Tutor, Error> {
+        Tutor::compiled(self.template, self.judge.request(&puzzle.clues), &self.judge.options)
+    }
+
+    fn make(&mut self) -> Result<Option<Puzzle>, Error> {
+        let (mut failures, mut spent, mut missed, mut fallback) = (0, 0, Vec::new(), None);
+        let mut are_blank = true;
+        while failures < MAX_FAILURES
+            && missed.len() < MAX_MISSES
+            && (fallback.is_none() || spent < SYMMETRIC_BUDGET)
+        {
+            let Some(full) = self.judge.fill(self.is_symmetric, &mut self.random)? else {
+                return Ok(None);
+            };
+            let has_clues = full.iter().any(|clue| *clue != Datum::Blank);
+            are_blank &= !has_clues;
+            let puzzle = if has_clues { self.reduced(full)? } else { None };
+            let puzzle = puzzle.map(|clues| self.judge.puzzle(clues));
+            let Some(mut puzzle) = puzzle.filter(|puzzle| !self.made.contains(&puzzle.text)) else {
+                failures += 1;
+                continue;
+            };
+            if let Some(grades) = &self.grades {
+                puzzle.grade = self.tutor(&puzzle)?.grade()?;
+                if let Some(grade) = puzzle.grade.as_ref().filter(|it| !grades.contains(&it.grade))
+                {
+                    missed.push(grade.grade);
+                    continue;
+                }
+            }
+            // A puzzle takes a search for each cell, each in proportion to the cells: 131 for a
+            // sudoku.
+            spent += puzzle.clues.len().saturating_pow(2) / 81 + 50;
+            puzzle.has_spare_clue = self.is_symmetric && self.has_spare_clue(&puzzle.clues)?;
+            // Only for `given` is it quick to try again, and an easy puzzle is meant to have more.
+            let is_final = !puzzle.has_spare_clue
+                || self.grades.is_some()
+                || self.judge.program.board().is_none();
+            fallback = Some(puzzle);
+            if is_final {
+                break;
+            }
+        }
+        let puzzle = fallback.ok_or_else(|| self.failure(missed, are_blank))?;
+        if !self.judge.is_monotone() && !self.judge.is_unique_afresh(&puzzle.clues)? {
+            return Err(Error::broken("the uniqueness of a new puzzle"));
+        }
+        self.made.insert(puzzle.text.clone());
+        Ok(Some(puzzle))
+    }
+
+    fn failure(&self, mut missed: Vec<f64>, are_blank: bool) -> Error {
+        missed.sort_by(f64::total_cmp);
+        Error::Invalid(match (&missed[..], self.made.len()) {
+            ([least, ..], _) => format!(
+                "none of {} puzzles had the grade that is wanted; they ran from {least} to {}",
+                missed.len(),
+                missed[missed.len() - 1]
+            ),
+            (_, 0) if are_blank => format!(
+                "with `{0}` blank, no solution has anything that could be a clue; what a cell may hold must not depend on `{0}`",
+                self.judge.name
+            ),
+            (_, 0) => format!(
+                "in {MAX_FAILURES} tries, even a full grid of clues never left exactly one solution; a cell that equals the blank cannot be a clue, and each other `var` must follow from the cells"
+            ),
+            (_, count) => format!("found no new puzzle after {count}"),
+        })
+    }
+
+    /// `None` if even these clues do not leave exactly one solution.
+    fn reduced(&mut self, full: Vec<Datum>) -> Result<Option<Vec<Datum>>, Error> {
+        if !self.judge.is_unique(&full)? {
+            return Ok(None);
+        }
+        let image = |cell: usize| if self.is_symmetric { full.len() - 1 - cell } else { cell };
+        let pairs = (0..full.len()).map(|cell| [cell, image(cell)]);
+        let mut groups = Vec::from_iter(pairs.filter(|[cell, image]| cell <= image));
+        self.random.shuffle(&mut groups);
+        let least = self.judge.reduce(full.clone(), &groups, |_, _| Ok(true))?;
+        let Some(most) = self.grades.as_ref().map(|grades| *grades.end()) else {
+            return Ok(Some(least));
+        };
+        let level =
+            Level::ALL.iter().rfind(|level| level.grades().start <= most).unwrap_or(&Level::Easy);
+        let is_easy_enough = |judge: &Judge<'_>, clues: &[Datum]| {
+            let tutor =
+                Tutor::compiled(self.template, judge.request(clues).unseen(), &judge.options)?;
+            Ok(tutor.grade_up_to(*level)?.is_some_and(|grade| grade.grade <= most))
+        };
+        if most >= Level::Extreme.grades().end || is_easy_enough(&self.judge, &least)? {
+            return Ok(Some(least));
+        }
+        self.judge.reduce(full, &groups, is_easy_enough).map(Some)
+    }
+
+    fn has_spare_clue(&mut self, clues: &[Datum]) -> Result<bool, Error> {
+        for cell in 0..clues.len() {
+            if self.judge.without(clues, &[cell])?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

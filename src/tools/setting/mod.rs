@@ -1,0 +1,15 @@
+//! Makes puzzles, and checks a setter's clues.
+//!
+//! A `judge` says whether some clues leave one solution, and finds a full set that does. `generate`
+//! and `review` then take clues away for as long as that stays so.
+
+mod generate;
+mod judge;
+mod puzzle;
+mod review;
+mod spare_rules;
+mod turned;
+
+pub use generate::Generator;
+pub use puzzle::Puzzle;
+pub use review::{Clue, Clues, Review, review};

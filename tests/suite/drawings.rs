@@ -1,0 +1,71 @@
+//! The `draw` statement. Review changes with `INSTA_UPDATE=always cargo test`.
+
+use crate::command::{run, solve, tool};
+use crate::examples::PUZZLES;
+use crate::pictures::{drawn, texts};
+
+#[test]
+fn each_example_draws_its_puzzle_and_its_solution() {
+    let mut pictures = String::new();
+    for file in PUZZLES {
+        let name = file.split('.').next().unwrap();
+        let paths = [format!("examples/{name}.cp"), format!("examples/data/{file}")];
+        let paths =
+            Vec::from_iter(paths.iter().take(1 + usize::from(name != file)).map(|it| &**it));
+        let puzzle = &run(&[&["draw", "--json"], &paths[..]].concat()).objects()[0];
+        roxmltree::Document::parse(puzzle["svg"].as_str().unwrap()).unwrap();
+        pictures += &format!("{name}\n{}{}\n", puzzle["text"].as_str().unwrap(), run(&paths).out);
+    }
+    insta::assert_snapshot!(pictures);
+}
+
+#[test]
+fn a_puzzle_does_not_give_its_solution_away() {
+    let model = "var x[1, 3] in 1..3\ngiven(x, [[0, 2, 0]])\n\"a rule\": x[1, 1] = 3\nall_different(x)\n\
+                 draw text(x), shade(mask(x, 3)), right([sum(x[1])])";
+    let puzzle = &tool("draw", model, "--json").objects()[0];
+    assert_eq!(texts(puzzle["svg"].as_str().unwrap(), "text", None), ["2"]);
+    assert!(!puzzle["text"].as_str().unwrap().contains(['3', '6', '█']));
+    assert!(tool("hint", model, "").out.contains("a rule\n    so r1c1 is 3"));
+    // With no label, it is one more clue.
+    assert!(tool("draw", &model.replace("\"a rule\":", ""), "").out.contains('3'));
+    let svg = drawn(model, "--svg", "");
+    assert_eq!(texts(&svg, "text", None), ["3", "2", "1", "6"]);
+}
+
+#[test]
+fn text_stays_text() {
+    let words = "</text><script>&amp;\u{9b}2J";
+    let model = format!(
+        "var x[1, 2] in 1..2\nx[1, 1] < x[1, 2]\nlet w = \"{words}\"\n\
+         draw text(\"r1c1\", w), corner(\"r1c2\", w), left([w]), cage(\"r1c1\", w)"
+    );
+    let shown = words.replace('\u{9b}', " ");
+    // The two in corners each have a halo.
+    assert_eq!(texts(&drawn(&model, "--svg", ""), "text", None), [&*shown; 6]);
+    assert!(!solve(&model, "").out.contains('\u{9b}'));
+    let svg = drawn(&format!("var y in 1..1\nshow \"{words} {{y}}\""), "--svg", "");
+    assert_eq!(texts(&svg, "text", None), [format!("{shown}\u{a0}1")]);
+}
+
+#[test]
+fn a_hint_marks_its_cells() {
+    let model =
+        "var x[1, 4] in 1..3\ngiven(x, [[1, 3, 0, 0]])\nall_different(x[1, 1..3])\ndraw text(x)";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ran = tool("hint", model, &format!("--svg {}", file.path().display()));
+    assert!(
+        ran.out.contains("‹1›") && ran.out.contains("‹3›") && ran.out.contains("[2]"),
+        "{ran:?}"
+    );
+    insta::assert_snapshot!(std::fs::read_to_string(file).unwrap());
+}
+
+#[test]
+fn draw_is_no_reserved_word_and_changes_no_solution() {
+    assert_eq!(solve("var draw in 1..3\ndraw > 2", "").out, "draw = 3\n");
+    assert_eq!(solve("def draw(a) = a > 2\nvar y in 1..3\ndraw(y)\ndraw (y)", "").out, "y = 3\n");
+    let model =
+        "var x[1, 2] in 0..2\nfor p in cells(x) where x[p] > 1 { draw text(p, 2 div x[1, 1]) }";
+    assert_eq!(solve(model, "--count").out, "9\n");
+}
