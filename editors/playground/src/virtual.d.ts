@@ -1,0 +1,4 @@
+declare module "virtual:examples" {
+  const examples: import("./protocol.ts").Example[];
+  export default examples;
+}

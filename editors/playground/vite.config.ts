@@ -1,0 +1,22 @@
+import { defineConfig, type Plugin } from "vite";
+
+import { examples, load, ROOT, solved, WASM } from "./build/examples.ts";
+
+/** The module `virtual:examples`, with pictures that the page's own solver has drawn. */
+const gallery: Plugin = {
+  name: "gallery",
+  resolveId: (id) => (id === "virtual:examples" ? "\0examples" : null),
+  load(id) {
+    if (id !== "\0examples") return null;
+    const solver = load();
+    const drawn = examples().map((it) => ({ ...it, svg: solved(solver, it.project)?.svg }));
+    return `export default ${JSON.stringify(drawn)}`;
+  },
+};
+
+export default defineConfig({
+  base: "./",
+  plugins: [gallery],
+  resolve: { alias: [{ find: /^cpsolve\.wasm/, replacement: WASM }] },
+  build: { outDir: `${ROOT}/target/playground`, emptyOutDir: true, chunkSizeWarningLimit: 1500 },
+});

@@ -1,0 +1,99 @@
+// The buttons of the Solve mode, and the editors.
+import { expect } from "@playwright/test";
+
+import {
+  button,
+  choose,
+  cpsolve,
+  editor,
+  ENDLESS,
+  picture,
+  says,
+  start,
+  test,
+  write,
+} from "./page.ts";
+
+test("it lists each solution once, counts them and checks uniqueness", async ({ page }) => {
+  await start(page, 'var x, y in 1..3\nx < y\nshow "{x}{y}"');
+  await page.keyboard.press("ControlOrMeta+Enter");
+  const seen = [];
+  for (const status of ["Solved", "Solution 2", "Solution 3"]) {
+    await says(page, status);
+    seen.push(await page.locator("figure img").getAttribute("alt"));
+    await button(page, "Next").click();
+  }
+  await says(page, "There are no more: 3 solutions in all");
+  expect(seen.sort()).toEqual(["12\n", "13\n", "23\n"]);
+  await expect(button(page, "Next")).toBeDisabled();
+  await button(page, "Count").click();
+  await says(page, /^3 solutions$/);
+  await button(page, "Unique?").click();
+  await says(page, "Several solutions");
+  await expect(page.locator("figure")).toHaveCount(2);
+  await write(page, "Model", "var x, y in 1..3\nx < y\nx + y = 4\ny < x");
+  await expect(page.locator("#stale")).toBeVisible();
+  await button(page, "Explain").click();
+  await says(page, "these 2 constraints conflict");
+  await expect(page.locator("#text")).toContainText("y < x");
+});
+
+test("it grades as the command does, and takes parameters", async ({ page }) => {
+  await button(page, "Grade").click();
+  await says(page, cpsolve(["grade", "examples/masyu.cp", "examples/data/masyu.txt"]).trim());
+  await choose(page, "Queens");
+  await page.getByLabel("Parameters").fill("n = 10");
+  await button(page, "Count").click();
+  await says(page, "724 solutions");
+  await page.getByLabel("Parameters").fill("10");
+  await button(page, "Count").click();
+  await says(page, "`10` sets no parameter");
+});
+
+test("a long run shows its gap, and a stop does not look like an answer", async ({ page }) => {
+  await start(page, `${ENDLESS.replace("600", "6000")}minimize mark[24]`);
+  await button(page, "Solve").click();
+  await says(page, /best so far \d+ \| bound \d+, gap/);
+  await button(page, "Stop").click();
+  await says(page, /^Stopped after .* unfinished.*gap/);
+  expect(await picture(page)).toContain("mark");
+  await write(page, "Model", "var x in 1..7");
+  await button(page, "Count").click();
+  await says(page, "7 solutions");
+});
+
+test("running out of memory is a message", async ({ page }) => {
+  const model = "let all = [[i * j for j in 1..9000000] for i in 1..1]";
+  const greedy = [..."abcdefgh"].map((name) => model.replace("all", name)).join("\n");
+  await start(page, greedy);
+  await button(page, "Solve").click();
+  await says(page, "Out of memory");
+  await expect(editor(page, "Model")).toContainText("let h =");
+  await choose(page, "Sudoku");
+  await says(page, "Solved");
+});
+
+test("errors are underlined in the model and in the data", async ({ page }) => {
+  await start(page, 'param grid[2, 2]\nvar x in 1..3\nshow "😀", y\nx % 2 = 0');
+  await expect(page.locator("#model .cm-lintRange-error")).toHaveText(["y", "%"]);
+  await write(page, "Model", "param grid[2, 2]\nvar x in 1..grid[2, 2]");
+  await write(page, "Data", "1 2\n3 oops");
+  await expect(page.locator("#data .cm-lintRange-error")).toHaveText(["oops"]);
+  await expect(page.locator("#model .cm-lintRange-error")).toHaveCount(0);
+  await button(page, "Solve").click();
+  await expect(page.locator("#text")).toContainText("data.txt:2:3");
+});
+
+test("the editor completes, explains and finds names", async ({ page }) => {
+  await start(page, "var width in 1..3\nabs(width) = 1\n");
+  await page.keyboard.type("cardina");
+  await page.getByRole("option", { name: /^cardinality/ }).click();
+  await page.keyboard.type("(1, 2");
+  await expect(page.locator(".explanation b")).toHaveText("values");
+  await page.keyboard.press("ArrowUp");
+  await editor(page, "Model").getByText("abs", { exact: true }).hover();
+  await expect(page.locator(".cm-tooltip-hover")).toContainText("the distance from 0");
+  for (const key of ["Home", ...Array<string>(5).fill("ArrowRight"), "F12"])
+    await page.keyboard.press(key);
+  await expect(page.locator("#model .cm-activeLine")).toHaveText("var width in 1..3");
+});

@@ -1,0 +1,11 @@
+//! What the web page in `editors/playground` asks of the library. It is no part of the Rust API.
+//!
+//! A request and its reply are JSON, whose types are in the page's `protocol.ts`. Nothing here reads
+//! a clock or waits for a stop: the page ends a long call by ending its worker.
+
+mod clues;
+mod exports;
+mod play;
+mod project;
+mod requests;
+mod search;

@@ -1,0 +1,94 @@
+//! A model with its files and parameters.
+
+use std::io;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::language::compile::{Loader, Template};
+use crate::report::Error;
+use crate::solver::search::Options;
+
+/// The name that messages give the model.
+pub(super) const MODEL: &str = "model.cp";
+/// What a count may take of the module's one gigabyte.
+const COUNTING_BYTES: usize = 256 << 20;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct File {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Deserialize)]
+pub(super) struct Project {
+    pub model: String,
+    pub files: Vec<File>,
+    /// As `-D` takes them, with `;` between.
+    pub parameters: String,
+}
+
+pub(super) fn options() -> Options {
+    Options { memory: COUNTING_BYTES, ..Options::default() }
+}
+
+impl Project {
+    pub fn settings(&self) -> impl Iterator<Item = Result<(&str, &str), Error>> {
+        self.parameters.split(';').map(str::trim).filter(|it| !it.is_empty()).map(|setting| {
+            let refusal = || {
+                Error::Invalid(format!(
+                    "`{setting}` sets no parameter; write them like `n = 8; k = 2`"
+                ))
+            };
+            setting
+                .split_once('=')
+                .map(|(name, value)| (name.trim(), value.trim()))
+                .ok_or_else(refusal)
+        })
+    }
+
+    /// The files that could be the data: neither libraries, nor named by a parameter.
+    pub fn data(&self) -> impl Iterator<Item = &File> {
+        let is_named =
+            |name: &str| self.settings().flatten().any(|it| it.1.strip_prefix('@') == Some(name));
+        self.files
+            .iter()
+            .filter(move |file| !file.name.to_lowercase().ends_with(".cp") && !is_named(&file.name))
+    }
+
+    pub fn loader(&self) -> Result<Loader, Error> {
+        let files = self.files.clone();
+        let mut loader = Loader::new().files(move |path: &Path| {
+            let file = files.iter().find(|file| path.file_name() == Some(file.name.as_ref()));
+            file.map(|file| file.text.clone().into_bytes())
+                .ok_or(io::Error::from(io::ErrorKind::NotFound))
+        });
+        for setting in self.settings() {
+            let (name, value) = setting?;
+            loader = match value.strip_prefix('@') {
+                Some(path) => loader.param_file(name, path),
+                None => loader.param(name, value),
+            };
+        }
+        match Vec::from_iter(self.data().filter(|file| !file.text.trim().is_empty()))[..] {
+            [] => Ok(loader),
+            [only] => Ok(loader.data(&only.name)),
+            [first, second, ..] => Err(Error::Invalid(format!(
+                "the files {} and {1} cannot both be the data; empty one, or give it to a parameter, as in `NAME = @{1}`",
+                first.name, second.name
+            ))),
+        }
+    }
+
+    pub fn template(&self) -> Result<Template, Error> {
+        self.open(self.loader()?)
+    }
+
+    pub fn open(&self, loader: Loader) -> Result<Template, Error> {
+        let text = crate::language::data::read_text(self.model.as_bytes());
+        Ok(loader.open_text(
+            MODEL,
+            text.map_err(|cause| Error::Invalid(format!("cannot read the model: {cause}")))?,
+        ))
+    }
+}
