@@ -2,11 +2,13 @@
 //! `docs/benchmarks.md`. Name sections to run only those: `cargo bench -- counting startup`.
 
 mod growth;
+mod hints;
 mod problem;
 mod process;
 mod suite;
 mod tools;
 mod ways;
+mod web;
 
 use std::path::Path;
 
@@ -19,7 +21,7 @@ enum Section {
     OnSuite(fn(&Path)),
 }
 
-const SECTIONS: [(&str, Section); 13] = [
+const SECTIONS: [(&str, Section); 15] = [
     ("counting", Section::Alone(counting)),
     ("ways", Section::Alone(ways::ways)),
     ("threads", Section::Alone(threads)),
@@ -28,6 +30,9 @@ const SECTIONS: [(&str, Section); 13] = [
     ("large", Section::Alone(large)),
     ("puzzles", Section::Alone(puzzles)),
     ("tools", Section::Alone(tools::tools)),
+    // The library reads `CPSOLVE_VECTORS` once, so this must be the first to call it.
+    ("web", Section::Alone(web::web)),
+    ("hints", Section::Alone(hints::hints)),
     ("growth", Section::Alone(growth::growth)),
     ("scale", Section::Alone(growth::scale)),
     ("loading", Section::Alone(growth::loading)),

@@ -71,7 +71,7 @@ impl Problem {
         )
     }
 
-    fn minizinc_data(&self) -> String {
+    pub fn minizinc_data(&self) -> String {
         let read = |path: &str| std::fs::read_to_string(path).expect("the data file is there");
         match self.data {
             Data::None => String::new(),
