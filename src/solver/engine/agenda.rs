@@ -54,6 +54,7 @@ pub(super) struct Agenda {
     watches: Vec<Subscription>,
     starts: Vec<u32>,
     /// The sleepers to wake at each of the coming nodes, as a ring, and the current place in it.
+    /// Most small engines never put one to sleep, so the ring is empty until then.
     alarms: Vec<Vec<u32>>,
     clock: usize,
     /// Variable, propagator and mask number, until `finish`.
@@ -95,7 +96,6 @@ impl Agenda {
     pub fn finish(&mut self, var_count: usize) {
         let mut requests = std::mem::take(&mut self.requests);
         requests.sort_unstable();
-        self.alarms.resize(RING, Vec::new());
         let old = std::mem::take(&mut self.watches);
         let old_starts = std::mem::replace(&mut self.starts, vec![0]);
         let mut groups = requests.chunk_by(|a, b| a.0 == b.0 && a.1 / 64 == b.1 / 64).peekable();
@@ -147,6 +147,7 @@ impl Agenda {
     /// Stops waking a propagator for some nodes.
     pub fn sleep(&mut self, id: usize, nodes: usize) {
         self.words[id / 64].awake &= !(1 << (id % 64));
+        self.alarms.resize(RING, Vec::new());
         self.alarms[(self.clock + nodes) % RING].push(id as u32);
     }
 
@@ -154,7 +155,7 @@ impl Agenda {
     #[inline]
     pub fn tick(&mut self) {
         self.clock = (self.clock + 1) % RING;
-        while let Some(id) = self.alarms[self.clock].pop() {
+        while let Some(id) = self.alarms.get_mut(self.clock).and_then(Vec::pop) {
             self.words[id as usize / 64].awake |= 1 << (id % 64);
         }
     }
