@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use svg::node::Text;
 
-use super::hints::{Grade, Standing, Tutor};
+use super::hints::{Grade, Level, Standing, Tutor};
 use crate::language::compile::Template;
 use crate::output::{Picture, printable};
 use crate::report::Error;
@@ -79,7 +79,7 @@ impl Worksheet {
         };
         let pictures = hints.picture(None).zip(tutor.program().picture(values));
         let (puzzle, solution) = pictures.ok_or_else(Picture::missing)?;
-        let grade = tutor.grade()?.ok_or(Error::broken("a graded puzzle"))?;
+        let grade = hints.grade_up_to(Level::Extreme)?.ok_or(Error::broken("a graded puzzle"))?;
         self.entries.push(Entry {
             puzzle: puzzle.svg(),
             solution: solution.svg(),

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::derivation::Derivation;
+use super::grade::{Grade, Level};
 use super::hint::{Fact, Hint, Standing};
 use super::rules::Rules;
 use super::telling::Telling;
@@ -18,7 +19,7 @@ use crate::solver::search::Options;
 pub struct Hints<'a> {
     /// Where they lead. There are none unless there is a solution.
     pub standing: Standing,
-    pub(super) telling: Option<Telling<'a>>,
+    telling: Option<Telling<'a>>,
     words: Words<'a>,
     known: Vec<Known>,
 }
@@ -121,6 +122,14 @@ impl<'a> Hints<'a> {
         let steps = hint.iter().flat_map(|hint| &hint.steps);
         picture.stress(program, &stressed, steps.flat_map(|step| step.cells.iter().copied()));
         Some(picture)
+    }
+
+    /// The grade of the whole path, of which no hint may have been taken. `None` if there is no
+    /// solution, or it is harder than a level.
+    pub(crate) fn grade_up_to(self, level: Level) -> Result<Option<Grade>, Error> {
+        let Some(mut telling) = self.telling else { return Ok(None) };
+        telling.derivation.hardest_allowed = level.hardest_means();
+        Grade::of(telling, matches!(self.standing, Standing::Unique))
     }
 
     /// A solution that the hints agree with.

@@ -1,7 +1,6 @@
 //! The way in to hints and grades.
 
 use super::grade::{Grade, Level};
-use super::hint::Standing;
 use super::path::Hints;
 use super::rules::Rules;
 use crate::language::compile::{Program, Request, Template};
@@ -68,9 +67,6 @@ impl Tutor {
 
     /// `None` too if it is harder than a level, which can be far quicker to find.
     pub(crate) fn grade_up_to(&self, level: Level) -> Result<Option<Grade>, Error> {
-        let hints = self.hints(&[])?;
-        let Some(mut telling) = hints.telling else { return Ok(None) };
-        telling.derivation.hardest_allowed = level.hardest_means();
-        Grade::of(telling, matches!(hints.standing, Standing::Unique))
+        self.hints(&[])?.grade_up_to(level)
     }
 }

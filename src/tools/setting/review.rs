@@ -113,9 +113,11 @@ pub fn review(template: &Template, clues: Clues<'_>, options: &Options) -> Resul
                 keeps_calls_whole: true,
                 ..plain()
             })?;
-            let clue = |claim| Blamed::new(&kept, claim);
-            let clue =
-                |claim| Clue { rule: Some(clue(claim)), ..Clue::said(clue(claim).to_string()) };
+            let clue = |claim| {
+                let rule = Blamed::new(&kept, claim);
+                let said = Clue::said(rule.to_string());
+                Clue { rule: Some(rule), ..said }
+            };
             [review.redundant, review.removable] = spare_claims(&kept, solution, &options)?
                 .map(|claims| claims.into_iter().map(clue).collect());
         }
@@ -197,7 +199,7 @@ impl Review {
         );
         for _ in 0..TRIES {
             let Some(full) = judge.fill(false, &mut random)? else { break };
-            if self.missing.len() == 1 || !judge.is_unique(&full)? {
+            if !judge.is_unique(&full)? {
                 continue;
             }
             random.shuffle(&mut blanks);
@@ -205,6 +207,9 @@ impl Review {
             let missing = Clue::extra(judge, &least, &fixed);
             if self.missing.is_empty() || missing.len() < self.missing.len() {
                 (self.missing, self.puzzle) = (missing, Some(judge.puzzle(least)));
+            }
+            if self.missing.len() == 1 {
+                break;
             }
         }
         Ok(())
