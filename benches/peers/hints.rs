@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::process::Command;
-use std::time::Instant;
 
 use cpsolve::tools::{Level, Tutor};
 use cpsolve::{Loader, Solver, Template};
 use tempfile::NamedTempFile;
 
 use crate::heading;
-use crate::process::{Timing, cpsolve, fastest, once, saved};
+use crate::process::{cpsolve, once, saved, timed};
 
 const SUDOKU: &str = "examples/sudoku.cp";
 const GENRES: [&str; 6] = ["slitherlink", "masyu", "akari", "nurikabe", "tapa", "minesweeper"];
@@ -43,12 +42,8 @@ fn first_hints() {
         [("9×9 sudoku", SUDOKU, None), ("10×10 Masyu", "examples/masyu.cp", Some("--size=10x10"))]
     {
         let time = |file: &NamedTempFile, work: fn(Template) -> String| {
-            let run = || {
-                let start = Instant::now();
-                let output = work(Loader::new().data(file.path()).open(model).expect("an example"));
-                Timing { seconds: start.elapsed().as_secs_f64(), output }
-            };
-            1000.0 * fastest(run).seconds
+            let run = || work(Loader::new().data(file.path()).open(model).expect("an example"));
+            1000.0 * timed(run).seconds
         };
         let puzzles = generated(model, &Vec::from_iter(size.into_iter().chain(["-n20"])));
         let times =

@@ -1,4 +1,4 @@
-//! Times whole processes.
+//! Times whole processes, and work within this one.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -46,6 +46,15 @@ pub fn fastest(mut run: impl FnMut() -> Timing) -> Timing {
         best = std::cmp::min_by(best, run(), |a, b| a.seconds.total_cmp(&b.seconds));
     }
     best
+}
+
+/// The same for work within this process.
+pub fn timed(mut work: impl FnMut() -> String) -> Timing {
+    fastest(|| {
+        let start = Instant::now();
+        let output = work();
+        Timing { seconds: start.elapsed().as_secs_f64(), output }
+    })
 }
 
 /// One run, and its peak resident memory in MB, by GNU time.

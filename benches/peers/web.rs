@@ -2,13 +2,12 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Instant;
 
 use cpsolve::{Event, Loader, Query, Solver};
 use serde_json::{Value, json};
 
 use crate::problem::{Data, Problem, Task};
-use crate::process::{Timing, fastest};
+use crate::process::{Timing, timed};
 use crate::{geometric_mean, heading};
 
 const MODULE: &str = "target/wasm/wasm32-unknown-unknown/web/cpsolve.wasm";
@@ -43,14 +42,6 @@ impl Drop for Node {
     fn drop(&mut self) {
         _ = (self.0.kill(), self.0.wait());
     }
-}
-
-fn timed(mut work: impl FnMut() -> String) -> Timing {
-    fastest(|| {
-        let start = Instant::now();
-        let output = work();
-        Timing { seconds: start.elapsed().as_secs_f64(), output }
-    })
 }
 
 fn read(path: &str) -> String {

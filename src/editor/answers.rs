@@ -104,9 +104,7 @@ impl Document<'_> {
         let code = match (self.find(name, role, at), role) {
             (Some((file, declaration)), _) => return Some(declared(file, declaration)),
             (None, Role::Keyword) => String::new(),
-            (None, Role::Constant) => {
-                library::starting(&format!("let {name} =")).next()?.text().trim().into()
-            }
+            (None, Role::Constant) => library::value(name)?.text().trim().into(),
             (None, _) => {
                 Some(self.headings(name, role, at).join("\n")).filter(|it| !it.is_empty())?
             }
@@ -159,7 +157,7 @@ impl Document<'_> {
         let count = self.model.names.mentions.iter().find(|it| it.name == word)?.arguments;
         let entry = match role {
             Role::Function => self.loader.standard_def(name, count),
-            _ => library::starting(&format!("let {name} =")).next(),
+            _ => library::value(name),
         };
         let (path, (text, start)) = entry.map(|entry| (entry.file, entry.name_in_file()))?;
         let place = Place::new(path, &LineIndex::new(text), start..start + name.len());

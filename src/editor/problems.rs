@@ -70,7 +70,7 @@ impl Document<'_> {
         let (span, role, count) =
             (Span::new(0, mention.name.clone()), mention.role, mention.arguments);
         if role == Role::Constant {
-            let is_built_in = || library::starting(&format!("let {name} =")).next().is_some();
+            let is_built_in = || library::value(name).is_some();
             (self.find(name, role, at).is_none() && !is_built_in()).then_some(())?;
         } else if let headings @ [_, ..] = &self.headings(name, role, at)[..] {
             return (!headings.iter().any(|it| takes(it, count))).then(|| {

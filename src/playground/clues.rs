@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::play::keys;
 use super::project::{File, Project, options};
-use crate::language::compile::{ClueSource, Kind, Program, Request};
+use crate::language::compile::{ClueSource, Kind, Program, Request, cell_name};
 use crate::language::data::{self, Datum};
 use crate::output::{Picture, Spaced};
 use crate::report::Error;
@@ -53,7 +53,7 @@ pub(super) fn grid(project: &Project) -> Result<Value, Error> {
     let clues = program.clue_data();
     let vars = given_vars(&program);
     let fields = cells.zip(Puzzle::cells(&clues)).enumerate().map(|(at, ([row, column], text))| {
-        let (name, spot) = (format!("r{row}c{column}"), [2 * row, 2 * column]);
+        let (name, spot) = (cell_name([row, column]), [2 * row, 2 * column]);
         let keys = vars.get(at).map_or("text", |&var| keys(&program, var));
         json!({"name": name, "spot": spot, "area": picture.area(spot), "text": text, "keys": keys})
     });

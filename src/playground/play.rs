@@ -81,7 +81,7 @@ pub(super) fn position(template: &Template, typed: &Typed) -> Result<Value, Erro
     if let Some(atoms) =
         places.iter().map(atom).collect::<Option<Vec<_>>>().filter(|_| !entries.is_empty())
     {
-        let rules = program.model_of(&Vec::from_iter(0..program.claims.len()))?;
+        let rules = program.whole_model()?;
         is_solved = atoms
             .into_iter()
             .fold(Solver::new(&rules), Solver::assume)

@@ -193,6 +193,11 @@ impl Program {
         Ok(graph.model)
     }
 
+    /// The same, with every claim required.
+    pub(crate) fn whole_model(&self) -> Result<Model, Error> {
+        self.model_of(&Vec::from_iter(0..self.claims.len()))
+    }
+
     /// The same for all the claims, each of which is required only if its atom holds.
     pub(crate) fn model_with_selectors(&self) -> Result<(Model, Vec<Atom>), Error> {
         let mut graph = self.graph.clone();

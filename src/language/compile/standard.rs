@@ -57,7 +57,7 @@ impl Compiler<'_> {
         if let Some(known) = self.standard.values.get(name) {
             return Ok(Some(known.clone()));
         }
-        let Some(entry) = library::starting(&format!("let {name} =")).next() else {
+        let Some(entry) = library::value(name) else {
             return Ok(None);
         };
         let StatementKind::Let(_, body) = self.parse_entry(&entry)? else { return Ok(None) };

@@ -47,8 +47,13 @@ impl Entry {
     }
 }
 
+/// The `let` of this name.
+pub(crate) fn value(name: &str) -> Option<Entry> {
+    starting(&format!("let {name} =")).next()
+}
+
 /// The entries that start with this text.
-pub(crate) fn starting(start: &str) -> impl Iterator<Item = Entry> + use<> {
+pub(super) fn starting(start: &str) -> impl Iterator<Item = Entry> + use<> {
     let start = format!("\n{start}");
     // `contains` is much the quicker way to pass over a file.
     let files = Vec::from_iter(FILES.into_iter().filter(|file| file.1.contains(&start)));

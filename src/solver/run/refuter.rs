@@ -34,6 +34,12 @@ impl Refuter {
         Some(Refuter { model, search, is_other: Atom::FALSE })
     }
 
+    /// The same for a model that is known to have a solution.
+    pub fn of_solvable(model: Model, options: &Options) -> Result<Refuter, Error> {
+        let refuter = Refuter::new(model, options);
+        options.stop.check().and(refuter.ok_or(Error::broken("presolve")))
+    }
+
     /// Tries for about this many turns. It is quickest if the first atoms are as they were last time.
     pub fn ask(&mut self, atoms: &[Atom], turns: u64) -> Result<Answer, Error> {
         self.search.assume(atoms);

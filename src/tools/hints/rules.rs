@@ -25,13 +25,13 @@ pub(super) struct Rules {
 impl Rules {
     /// The program must have kept its claims. That an objective is at its best becomes one more.
     pub fn new(mut program: Program, options: &Options) -> Result<Rules, Error> {
-        let every = |program: &Program| program.model_of(&Vec::from_iter(0..program.claims.len()));
         if let Some(objective) = program.model().objective {
-            let model = Model { objective: Some(objective), ..every(&program)? };
+            let model = Model { objective: Some(objective), ..program.whole_model()? };
             let best = Run::new(model, options, Query::ONE)?.collect()?.pop();
             best.inspect(|best| program.claim_objective(best.value(objective.value)));
         }
-        let (whole, (guarded, selectors)) = (every(&program)?, program.model_with_selectors()?);
+        let (whole, (guarded, selectors)) =
+            (program.whole_model()?, program.model_with_selectors()?);
         let Model { domains, is_visible, .. } = program.model();
         let (mut start, mut about) = (domains.clone(), vec![Vec::new(); domains.len()]);
         let (mut all, mut scopes) = (Vec::new(), Vec::new());
@@ -70,8 +70,7 @@ impl Rules {
 
     /// A search over the guarded model, which looks near a solution and with no rule applied.
     pub fn refuter(&self, solution: &Assignment, options: &Options) -> Result<Refuter, Error> {
-        let refuter = Refuter::new(self.guarded.clone(), options);
-        let mut refuter = options.stop.check().and(refuter.ok_or(Error::broken("presolve")))?;
+        let mut refuter = Refuter::of_solvable(self.guarded.clone(), options)?;
         refuter.prefer(
             &[&solution.plain[..self.start.len()], &vec![0; self.selectors.len()]].concat(),
         );

@@ -13,8 +13,7 @@ pub(super) fn spare_claims(
     options: &Options,
 ) -> Result<[Vec<usize>; 2], Error> {
     let (model, selectors) = program.model_with_selectors()?;
-    let refuter = Refuter::new(model, options).ok_or(Error::broken("presolve"));
-    let mut refuter = options.stop.check().and(refuter)?;
+    let mut refuter = Refuter::of_solvable(model, options)?;
     let is_other = refuter.other_than(solution);
     let mut can_go = |gone: &[usize]| {
         let atom =
