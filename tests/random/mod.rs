@@ -9,6 +9,7 @@ mod linear;
 mod models;
 mod optima;
 mod samples;
+mod turning;
 
 use std::collections::{BTreeMap, BTreeSet};
 
