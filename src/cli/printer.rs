@@ -93,7 +93,9 @@ impl<'a> Printer<'a> {
         self.solution(program, look, values)?;
         let objective = program.model().objective.filter(|_| !self.flags.json);
         self.is_multiline = true;
-        objective.map_or(Ok(()), |it| writeln!(self.out, "objective: {}", values.value(it.value)))
+        let Some(objective) = objective else { return Ok(()) };
+        let text = program.model().objective_unit.text(values.value(objective.value));
+        writeln!(self.out, "objective: {text}")
     }
 
     /// What comes between several solutions and their summary.
@@ -219,13 +221,15 @@ impl<'a> Printer<'a> {
 /// What follows the solutions in text.
 fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
     let (cause, found) = (cause_of_stop(), &summary.solutions);
-    if let (Some(best), false) = (summary.objective, summary.is_optimal()) {
+    if let (Some(best), false) = (summary.objective_text(), summary.is_optimal()) {
         let cause = if summary.ending == Ending::Enough { "within the gap" } else { cause };
         let bound = progress::bound(summary).map(|bound| format!("; {bound}")).unwrap_or_default();
         return vec![format!("best objective so far: {best} ({cause}; not proved best{bound})")];
     }
-    let optimum =
-        summary.objective.filter(|_| !flags.count).map(|best| format!("optimal objective: {best}"));
+    let optimum = summary
+        .objective_text()
+        .filter(|_| !flags.count)
+        .map(|best| format!("optimal objective: {best}"));
     let verdict = match summary.ending {
         Ending::CutShort | Ending::Enough if flags.count => Some(format!("at least {found}")),
         _ if flags.count => Some(found.to_string()),

@@ -150,9 +150,9 @@ impl Verdict {
 pub(crate) struct SummaryRecord {
     status: Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
-    objective: Option<i64>,
+    objective: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    bound: Option<i64>,
+    bound: Option<Number>,
     pub solutions: Number,
     pub complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -199,8 +199,11 @@ impl Summary {
             } else {
                 Verdict::new(has_solution, complete)
             },
-            objective: self.objective,
-            bound: self.bound.filter(|_| !self.is_optimal() && !complete),
+            objective: self.objective_text().map(number),
+            bound: self
+                .bound
+                .filter(|_| !self.is_optimal() && !complete)
+                .map(|bound| number(self.unit.text(bound))),
             solutions: number(self.solutions.to_string()),
             complete,
             shard: self.shard.clone().map(shard),

@@ -21,7 +21,7 @@ impl Program {
             }
             Value::Condition(condition) => evaluator.holds(*condition).to_string(),
             Value::Number(number) => match number.evaluate(evaluator) {
-                Some((top, bottom)) if !bottom.is_one() => format!("{top}/{bottom}"),
+                Some((top, bottom)) if !bottom.is_one() => number.fraction_text(&top, &bottom),
                 Some((top, _)) => i64::try_from(&top)
                     .map_or(top.to_string(), |it| number.kind.show(it, &self.enums)),
                 None => "undefined".into(),
@@ -29,6 +29,10 @@ impl Program {
             Value::Set(set, kind) => self.set_text(set, *kind),
             Value::String(text) => text.to_string(),
             Value::Cell(cell) => cell_name(*cell),
+            Value::MaybeBlank(it) if it.cells.iter().any(|it| evaluator.holds(it.is_picked)) => {
+                ".".into()
+            }
+            Value::MaybeBlank(it) => return self.printed(&it.filled, values, evaluator, look),
             Value::Optional(_, item) => return self.printed(item, values, evaluator, look),
             Value::List(list) => {
                 let is_there = |item: &&Value| !matches!(item, Value::Optional(it, _) if !evaluator.holds(*it));

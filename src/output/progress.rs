@@ -18,7 +18,7 @@ pub(crate) fn line(program: &Program, run: &Run, seconds: f64) -> String {
     let Statistics { nodes, states, overflows, .. } = summary.statistics;
     parts.extend((overflows > 0).then(|| "more --memory would be faster".into()));
     parts.push(if states > nodes { format!("{states} states") } else { format!("{nodes} nodes") });
-    parts.extend(summary.objective.map(|best| {
+    parts.extend(summary.objective_text().map(|best| {
         format!("{} {best}", if summary.is_optimal() { "optimum" } else { "best so far" })
     }));
     if summary.objective.is_none() || summary.is_optimal() {
@@ -34,7 +34,7 @@ pub(crate) fn line(program: &Program, run: &Run, seconds: f64) -> String {
 /// The bound and, once there is a solution, the gap, which is rounded up.
 pub(crate) fn bound(summary: &Summary) -> Option<String> {
     let gap = summary.gap().map(|gap| format!(", gap {:.2}%", (1e4 * gap).ceil() / 100.0));
-    Some(format!("bound {}{}", summary.bound?, gap.unwrap_or_default()))
+    Some(format!("bound {}{}", summary.unit.text(summary.bound?), gap.unwrap_or_default()))
 }
 
 /// A length of time in the largest unit of which it has two.

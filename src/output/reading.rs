@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Deserializer, Value};
 
 use crate::language::compile::{Declared, Dimension, Kind, Program};
-use crate::language::data::{self, Datum, Size, Symbols, Wanted};
+use crate::language::data::{self, Datum, Sheet, Size, Symbols, Wanted};
 use crate::report::{Diagnostic, Error, Sources, Span, error, plural};
 use crate::solver::engine::Var;
 
@@ -104,17 +104,12 @@ impl Program {
         };
         let shape = Vec::from_iter(declared.dimensions.iter().map(|it| Size::Known(it.length)));
         let symbols = Some(Symbols::Listed(words.clone()));
-        let mut wanted =
-            Wanted { name, shape: &shape, symbols, has_blank: true, ..Wanted::default() };
+        let wanted = Wanted { name, shape: &shape, symbols, ..Wanted::default() };
+        let mut cells = Vec::new();
+        Sheet::Text(file, text).read(&wanted)?.for_each_cell(&mut |cell| cells.push(cell.clone()));
         let mut entries = Vec::new();
-        for (var, cell) in
-            declared.cells().zip(data::read_sheet(file, text, &mut wanted)?.into_cells())
-        {
-            let (span, cell) = if let Datum::Placed(span, cell) = cell {
-                (span, *cell)
-            } else {
-                (Span::new(file, 0..0), cell)
-            };
+        for (var, cell) in declared.cells().zip(cells) {
+            let (span, cell) = (cell.span().unwrap_or(Span::new(file, 0..0)), cell.into_bare());
             let domain = &self.model().domains[var];
             let word = |word: &str| data::spelling(&words, word).map(|at| at as i64);
             let value = match (cell, declared.kind) {

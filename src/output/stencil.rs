@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::json::{Json, Spaced};
 use crate::language::compile::{Kind, Program};
+use crate::report::Unit;
 use crate::solver::engine::{Assignment, Var};
 
 /// A piece of text up to this long is copied as one block, with some bytes to spare.
@@ -57,19 +58,26 @@ impl Stencil {
             line[place + before] = b'0'.wrapping_add(value as u8);
             kind == Kind::Integer && (0..=9).contains(&value)
         };
-        if is_shortest && holes.iter().enumerate().all(overwrite) {
+        let unit = program.model().objective_unit;
+        let is_whole = unit == Unit::default();
+        if is_shortest && is_whole && holes.iter().enumerate().all(overwrite) {
             return line;
         }
         line.clear();
         let mut start = 0;
-        for &(end, x, kind) in &*holes {
+        for (place, &(end, x, kind)) in (1..).zip(&*holes) {
             line.extend_from_slice(&text[start..start + BLOCK]);
             match (end - start).checked_sub(BLOCK) {
                 Some(_) => line.extend_from_slice(&text[start + BLOCK..end]),
                 None => line.truncate(line.len() - BLOCK + (end - start)),
             }
             start = end;
-            _ = serde_json::to_writer(&mut *line, &program.value_json(values.value(x), kind));
+            // The objective comes last.
+            if !is_whole && place == holes.len() {
+                line.extend(unit.text(values.value(x)).bytes());
+            } else {
+                _ = serde_json::to_writer(&mut *line, &program.value_json(values.value(x), kind));
+            }
         }
         line.extend_from_slice(&text[start..text.len() - BLOCK]);
         line

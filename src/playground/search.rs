@@ -124,7 +124,7 @@ impl Search {
             }
         };
         Ok(summary
-            .objective
+            .objective_text()
             .iter()
             .fold(verdict, |words, best| format!("{words}; optimal objective: {best}")))
     }

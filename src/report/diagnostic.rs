@@ -64,7 +64,7 @@ impl Sources {
         (self.0.len() as u32 - 1, source)
     }
 
-    pub fn get(&self, file: u32) -> &Source {
+    pub fn get(&self, file: u32) -> &Arc<Source> {
         &self.0[file as usize]
     }
 
@@ -97,6 +97,8 @@ pub(crate) struct Details {
     pub is_warning: bool,
     /// Whether the mistake is only that a parameter has been given no value.
     pub lacks_data: bool,
+    /// Whether its place is a cell of the data, which is to be shown wherever that cell was used.
+    pub is_about_data: bool,
 }
 
 impl Details {
@@ -112,6 +114,11 @@ impl Diagnostic {
         let mut diagnostic = Diagnostic::unplaced(message);
         diagnostic.0.span = Some(span);
         diagnostic
+    }
+
+    pub fn about_data(mut self) -> Diagnostic {
+        self.0.is_about_data = true;
+        self
     }
 
     pub fn unplaced(message: impl Into<String>) -> Diagnostic {

@@ -1,11 +1,13 @@
 //! What is said when something goes wrong: messages, errors, limits and stops.
 
+mod decimal;
 mod diagnostic;
 mod failure;
 pub(crate) mod limits;
 mod stop;
 
+pub(crate) use decimal::{Unit, decimal_text};
 pub use diagnostic::Report;
-pub(crate) use diagnostic::{Diagnostic, Sources, Span, did_you_mean, error, plural};
+pub(crate) use diagnostic::{Diagnostic, Source, Sources, Span, did_you_mean, error, plural};
 pub use failure::{Count, Error};
 pub use stop::Stop;

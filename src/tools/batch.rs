@@ -162,9 +162,8 @@ impl BatchEntry<'_> {
         else {
             return Ok(None);
         };
-        let Some(assumptions) =
-            self.entry.cells(&board.shape).and_then(|cells| board.assumptions(&cells))
-        else {
+        let cells = self.entry.cells(&board.shape).filter(|cells| !board.doubts(cells));
+        let Some(assumptions) = cells.and_then(|cells| board.assumptions(&cells)) else {
             return Ok(None);
         };
         let search = lock(idle).pop();

@@ -82,8 +82,8 @@ pub fn data(bytes: &[u8]) {
     ];
     let grids = shapes.map(|shape| {
         let labels = vec![Vec::from(["a", "b", "c"].map(String::from)); shape.len() % 2];
-        let mut wanted = data::Wanted { name: "p", shape, labels, ..Default::default() };
-        data::read_sheet(file, &text, &mut wanted)
+        let wanted = data::Wanted { name: "p", shape, labels, ..Default::default() };
+        data::Sheet::Text(file, &text).read(&wanted)
     });
     let dzn = data::read_dzn(file, &text).map(|_| data::Datum::Blank);
     for result in grids.into_iter().chain([data::read_json(file, &text), dzn]) {

@@ -8,6 +8,7 @@ mod hints;
 mod linear;
 mod models;
 mod optima;
+mod prices;
 mod samples;
 mod turning;
 

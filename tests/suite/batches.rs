@@ -29,7 +29,7 @@ fn puzzles_are_lines_or_grids() {
         ("\u{feff}# three\r\n1,2,\r\n2,,\r\n\r\n1,,\r\n,,\r\n\r\n1,1,\r\n,,\r\n", [2, 5, 8]),
     ] {
         // The second model cannot be compiled once for all the puzzles.
-        for model in [MODEL, &MODEL.replace("c[2, 3]", "c[2, 3]\nc[1, 1] >= 0")] {
+        for model in [MODEL, &MODEL.replace("c[2, 3]", "c[2, 3]\nc[1, 1] + 1 > 0")] {
             let ran = each(model, text, "--count --json");
             assert_eq!(
                 counts(&ran),

@@ -60,7 +60,7 @@ fn check(folder: &str, model: &str, case: &str, learning: &str) {
             let summary = run(&["--json"]).json().1;
             assert!(
                 summary["status"] == "optimal"
-                    && summary["objective"] == expected.parse::<i64>().unwrap(),
+                    && summary["objective"] == expected.parse::<Value>().unwrap(),
                 "{summary}: {context}"
             );
         }
@@ -79,9 +79,9 @@ fn check(folder: &str, model: &str, case: &str, learning: &str) {
 fn check_all(learning: &str) {
     let mut checked = 0;
     // Plain search, and learning alone, would never finish the proofs.
-    let folders =
-        ["core", "language", "faults", "proofs"].map(|name| format!("tests/cases/{name}"));
-    for folder in &folders[..if learning == "auto" { 4 } else { 3 }] {
+    let folders = ["core", "language", "faults", "readings", "proofs"]
+        .map(|name| format!("tests/cases/{name}"));
+    for folder in &folders[..if learning == "auto" { 5 } else { 4 }] {
         for path in std::fs::read_dir(folder)
             .unwrap()
             .map(|entry| entry.unwrap().path())

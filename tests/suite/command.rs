@@ -84,3 +84,21 @@ pub fn is_installed(program: &str) -> bool {
     }
     is_there
 }
+
+/// The same with a data file, whose name ends in `suffix`.
+pub fn solve_with_flags(model: &str, suffix: &str, data: impl AsRef<[u8]>, flags: &str) -> Ran {
+    let file = tempfile::NamedTempFile::with_suffix(suffix).unwrap();
+    std::fs::write(&file, data).unwrap();
+    solve(model, &format!("{} {flags}", file.path().display()))
+}
+
+pub fn solve_with(model: &str, suffix: &str, data: impl AsRef<[u8]>) -> Ran {
+    solve_with_flags(model, suffix, data, "")
+}
+
+#[track_caller]
+pub fn assert_refused(ran: &Ran, line: usize, cause: &str) {
+    let place = ran.err.lines().nth(1).unwrap_or_default();
+    let is_named = place.contains(&format!(":{line}:")) && ran.err.contains(cause);
+    assert!(ran.status == 2 && is_named, "{cause}: {ran:?}");
+}

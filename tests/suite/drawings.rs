@@ -69,3 +69,42 @@ fn draw_is_no_reserved_word_and_changes_no_solution() {
         "var x[1, 2] in 0..2\nfor p in cells(x) where x[p] > 1 { draw text(p, 2 div x[1, 1]) }";
     assert_eq!(solve(model, "--count").out, "9\n");
 }
+
+#[test]
+fn only_what_the_setter_states_is_drawn() {
+    let picture =
+        |rules: &str| tool("draw", &format!("var g[2, 2] in 1..2; {rules}; draw text(g)"), "").out;
+    for rule in
+        ["g[1, 1] < 2", "g[1, 1] != 2", "g[1, 1] in {1}", "sum([g[1, 1]]) = 1", "2 * g[1, 1] = 2"]
+    {
+        assert_eq!(picture(&format!("latin(g); {rule}")), picture("latin(g)"), "{rule}");
+    }
+    for clue in ["g[1, 1] = 1", "1 = g[1][1]", "def put(x, v) { x = v }; put(g[1, 1], 1)"] {
+        assert!(picture(clue).contains('1'), "{clue}");
+    }
+    // The first region is one cell, so its rule places a star.
+    let stars =
+        "var star[4, 4] in bool; let map = [[2, 1, 2, 2], [2, 2, 2, 2], [3, 3, 3, 4], [3, 4, 4, 4]]
+        for region in regions(map) { count(star[region]) = 1 }
+        for line in [star, transpose(star)], row in line { count(row) = 1 }
+        for [p, q] in links(star, [cell(1, 1), cell(1, -1)]) { not (star[p] and star[q]) }
+        draw borders(map), text(star, \"★\")";
+    assert!(!tool("draw", stars, "").out.contains('★'));
+    let sheet = drawn_sheet(stars);
+    assert_eq!(sheet.matches('★').count(), 4, "they are in the solution only");
+}
+
+fn drawn_sheet(model: &str) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ran = tool("sheet", model, &format!("-o {}", file.path().display()));
+    assert_eq!(ran.status, 0, "{ran:?}");
+    std::fs::read_to_string(file).unwrap()
+}
+
+#[test]
+fn a_stroke_joins_cells_that_do_not_touch() {
+    let picture =
+        |layer: &str| tool("draw", &format!("var g[2, 3] in 1..2; draw text(g), {layer}"), "").out;
+    assert!(picture("stroke(\"r1c1 r1c3\")").contains("│ · ─ ─ ─ · │"));
+    assert!(picture("arrow(\"r1c1 r2c3\")").contains(['↘', '→']));
+}

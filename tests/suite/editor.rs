@@ -62,7 +62,7 @@ fn examples() -> Vec<(String, String)> {
 fn it_reads_past_each_mistake() {
     let texts = [
         "param n\nvar x[n] in 1..9\nsum(x\nx[1] && x[2]\nfor i in 1..n {\n    x[i] > > 2\n    x[j] < 3\n}\n\
-         abs(1, 2)\nx[1] != x[2] != x[3]\nshow \"open\nsmu(x) = 1.5\ndraw txt(x)",
+         abs(1, 2)\nx[1] != x[2] != x[3]\nshow \"open\nsmu(x) = 1.5y\ndraw txt(x)",
         "var x in\nvar y in 1..3\nx < y",
         "var x in 1..3\nx =\n\"a label\": x > 1\nall(x > 1\n\"another\": y > 1",
         "var x in 1..3\nfor i in 1..3 {\n    if i > 1 {\n        x != i\n}\nx > z\n)",

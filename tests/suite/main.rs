@@ -3,11 +3,13 @@
 mod alphametic;
 mod api;
 mod batches;
+mod blanks;
 mod cases;
 mod command;
 mod command_line;
 mod counting;
 mod data_files;
+mod decimals;
 mod docs;
 mod drawings;
 mod editor;

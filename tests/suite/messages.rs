@@ -69,9 +69,9 @@ fn types_and_arguments() {
         "for i in 1..3 where x[i] > 1 {}",
         "if y > 1 { var z in 1..2 }",
         "search x by first_fial",
-        "param c[2] blank -1 = [1, -1]\ngiven(x[1..2], c)",
+        "param c[2] blank -1 = [1, -1]\ngiven(x[1..2], c, 0)",
         "var a, b in 0..10^12\na * b + y > a",
-        "minimize y / 2",
+        "minimize y / 3",
         "def next(i) = x[i + 1]\nfor k in 1..3 { next(k) > 1 }",
     ]));
 }
@@ -94,20 +94,19 @@ fn labels_and_pictures() {
 }
 
 #[test]
-fn what_is_valid_but_seldom_meant_gets_a_warning() {
-    let clues = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&clues, "1 0 .").unwrap();
-    let with_clues = |domain| format!("param c[3]; var g[3] in {domain}; given(g, c)");
-    let path = clues.path().to_str().unwrap();
-    for (model, flags, warning) in [
-        ("var x[2] in 1..2; for i in [1..2] { sum(x[i]) > 1 }", "", "this loop runs once"),
-        ("var x in {1-9}", "", "the one value -8"),
-        ("var x in 9..1", "", "this domain is empty"),
-        (&with_clues("0..1"), path, "is taken for a blank"),
+fn what_is_valid_but_never_meant_is_refused() {
+    let rules = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&rules, "def low(a) = a < 2\nlow(x)").unwrap();
+    for (model, cause) in [
+        ("var x[2] in 1..2; for i in [1..2] { sum(x[i]) > 1 }", "this loop would run once"),
+        ("var x in {1-9}", "the one value -8"),
+        (&format!("var x in 1..2; use {:?}", rules.path()), "would drop this"),
     ] {
-        assert!(solve(model, flags).err.contains(warning), "{model}");
+        let ran = solve(model, "");
+        assert!(ran.status == 2 && ran.err.contains(cause), "{ran:?}");
     }
-    assert_eq!(solve(&with_clues("1..2"), path).err, "");
+    let ran = solve("var x in 9..1", "");
+    assert!(ran.status == 1 && ran.err.contains("this domain is empty"));
 }
 
 #[test]

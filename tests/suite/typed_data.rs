@@ -1,12 +1,10 @@
 //! Parameters that say what their cells may be, and enums that take their values from the data.
 
-use crate::command::solve;
+use crate::command::{assert_refused, solve, solve_with, solve_with_flags};
 
 /// The output, or the error's message and its line and column.
 fn read(model: &str, file: &str) -> String {
-    let path = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&path, file).unwrap();
-    let ran = solve(model, path.path().to_str().unwrap());
+    let ran = solve_with(model, "", file);
     let mut lines = ran.err.lines();
     match ran.status {
         0 => Vec::from_iter(ran.out.split_whitespace()).join(" "),
@@ -59,7 +57,7 @@ fn every_cell_is_kept() {
         ("p[h, w] in text", "# a small map\n# ab\nc d", "# ab c d len(p) = 2"),
         ("p[h, w] in \"+-\"", "+-+\n+..\n---", "+ - + + _ _ - - - len(p) = 3"),
         ("p[h, w] in {0..4, \"x\"}", "...\n.4.", "_ _ _ _ 4 _ len(p) = 2"),
-        ("p[h, w] in bool", "1 0\n. 1", "true false false true len(p) = 2"),
+        ("p[h, w] in bool", "1 0\n. 1", "true false . true len(p) = 2"),
         ("p[h, w] in text", "AAB\nCAB", "A A B C A B len(p) = 2"),
         ("p[h, w] in text", "New York,x\n\"a,b\",y", "New York x a,b y len(p) = 2"),
         ("p[n] in text", "# some words\ncat\n\ntrue\n", "c a t t r u e len(p) = 2"),
@@ -74,8 +72,8 @@ fn every_cell_is_kept() {
 #[test]
 fn a_row_of_dashes_is_a_row_where_dashes_are_the_blanks() {
     for (file, expected) in [
-        ("- -\n1 -\n- -", "0 0 1 0 0 0 len(p) = 3"),
-        ("- -\n- -", "0 0 0 0 len(p) = 2"),
+        ("- -\n1 -\n- -", ". . 1 . . . len(p) = 3"),
+        ("- -\n- -", ". . . . len(p) = 2"),
         (
             "1 .\n- -\n. 2",
             "error: this line is ambiguous: it could be a row of blanks, or something to skip at 2:1",
@@ -123,9 +121,6 @@ fn what_is_not_allowed_is_an_error_at_its_place() {
         assert_eq!(cells(declaration, file), format!("error: {expected}"), "{file:?}");
     }
     assert!(solve("param n in 1..9 = 3", "-Dn=12").err.starts_with("error: `n` may not be `12`"));
-    assert!(
-        solve("param p[1, 2] in 0..4 = [\"0.\"]", "").err.contains("a blank in `p` is read as 0")
-    );
     let typed = "enum Pet = cat, dog; param p[n] in Pet; show p[1] = dog";
     assert_eq!(read(typed, "Dog cat"), "p[1] = dog = true");
     assert_eq!(read(typed, "dog 1"), "error: `p[2]` may not be `1` at 1:5");
@@ -162,16 +157,40 @@ fn enums_take_their_values_from_the_data() {
 }
 
 #[test]
-fn likely_slips_in_the_values_of_an_enum_get_a_warning() {
-    let slip = solve("enum Team; var x in Team", r#"-DTeam=["sales","Sales."]"#).err;
-    assert!(slip.contains(r#""sales" and "Sales." are taken to be different values"#), "{slip}");
-    for (file, has_header) in [("from,to\nA,B\nB,C", true), ("# from,to\nA,B\nB,C", false)] {
-        let path = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&path, file).unwrap();
-        let ran = solve("enum Town; param road[n, 2] in Town", path.path().to_str().unwrap());
-        assert_eq!(
-            (ran.status, ran.err.contains("this line is read as values of `Town`")),
-            (0, has_header)
-        );
+fn a_slip_does_not_become_a_value_of_an_enum() {
+    let teams = "enum Who; enum Team; param team[Who] in Team; show \"{len(Team)}\"";
+    let table = |names: [&str; 2]| format!("who,team\nAnn,{}\nBo,{}", names[0], names[1]);
+    for names in [["sales", "Sales."], ["Café", "cafe"], ["garden", "gardn"], ["north", "notrh"]] {
+        assert_refused(&solve_with(teams, "", table(names)), 3, "is nearly");
+    }
+    for names in [
+        ["Shift #1", "Shift #2"],
+        ["Team A", "Team B"],
+        ["C", "C++"],
+        ["A", "A-"],
+        ["Maria", "Mario"],
+        ["Level II", "Level III"],
+        ["Room 1.5", "Room 15"],
+    ] {
+        assert_eq!(solve_with(teams, "", table(names)).out, "2\n", "{names:?}");
+    }
+    let second = tempfile::NamedTempFile::new().unwrap();
+    let with_second = |text: &str| {
+        std::fs::write(&second, text).unwrap();
+        let model = "enum Job; param likes[n] in Job; param hates[m] in Job; show \"{Job}\"";
+        let flags = format!("-D hates=@{}", second.path().display());
+        solve_with_flags(model, "", "garden\ncook", &flags)
+    };
+    assert_refused(&with_second("wash\ngardn"), 2, "`gardn` is nearly `garden`");
+    assert_refused(&with_second("cooks\nwash"), 1, "`cooks` is nearly `cook`");
+    assert_eq!(with_second("Garden\nwash").out, "{garden, cook, wash}\n");
+}
+
+#[test]
+fn a_header_does_not_become_values_of_an_enum() {
+    let model = "enum Town; param road[n, 2] in Town; show \"{Town}\"";
+    assert_refused(&solve_with(model, "", "from,to\nA,B\nB,C"), 1, "could be a header");
+    for file in ["# from,to\nA,B\nB,C", "A,B\nB,C"] {
+        assert_eq!(solve_with(model, "", file).out, "{A, B, C}\n");
     }
 }

@@ -79,7 +79,7 @@ fn constants() {
         ("zip([1, 2], [1])", "error: in `zip`: the lists differ in length: 2 against 1"),
         ("g[cell(3, 1)]", "error: the cell r3c1 is outside the grid"),
         ("cell(\"a1\")", "error: \"a1\" is not a cell"),
-        ("number(\"2e\")", "error: \"2e\" is not a whole number"),
+        ("number(\"2e\")", "error: \"2e\" is not a number such as `12` or `4.5`"),
         ("g < g", "error: whole lists can be compared only with `=` and `!=`"),
         ("ray(g, cell(1, 1), cell(0, 0))", "error: this direction leads nowhere"),
         (

@@ -62,7 +62,8 @@ impl Compiler<'_> {
         }
         let (defined, is_constant) =
             (self.graph.both(a.defined, b.defined), a.is_constant && b.is_constant);
-        Ok(Number { top, bottom, defined, kind: Kind::Integer, is_constant })
+        let is_decimal = a.is_decimal || b.is_decimal;
+        Ok(Number { top, bottom, defined, kind: Kind::Integer, is_constant, is_decimal })
     }
 
     /// The numerators of two fractions over one denominator, and that denominator.
@@ -77,6 +78,22 @@ impl Compiler<'_> {
         }
         let bottom = self.graph.product(a.bottom.clone(), for_a.clone());
         (self.graph.product(a.top.clone(), for_a), self.graph.product(b.top.clone(), for_b), bottom)
+    }
+
+    /// Puts numbers over one denominator, if theirs are all constant.
+    pub fn unify(numbers: &mut [Number]) {
+        let mut common = IBig::ONE;
+        for number in &*numbers {
+            let Some(bottom) = number.bottom.as_constant() else { return };
+            if !bottom.is_one() {
+                common *= bottom / IBig::from(dashu_base::Gcd::gcd(&common, bottom));
+            }
+        }
+        for number in numbers.iter_mut().filter(|number| number.bottom.constant != common) {
+            number.top =
+                std::mem::take(&mut number.top).scaled(&(&common / &number.bottom.constant));
+            number.bottom = Sum::constant(common.clone());
+        }
     }
 
     pub fn add(&mut self, numbers: Vec<Number>, span: Span) -> Result<Number> {
@@ -157,6 +174,13 @@ impl Compiler<'_> {
     }
 
     pub fn power(&mut self, base: Number, exponent: Number, span: Span) -> Result<Number> {
+        if base.is_decimal && !base.bottom.is_one() {
+            let [top, bottom] = [&base.top, &base.bottom].map(|part| {
+                let whole = Number::whole(part.clone(), Kind::Integer, base.is_constant);
+                self.power(Number { defined: base.defined, ..whole }, exponent.clone(), span)
+            });
+            return Ok(Number { bottom: bottom?.top, is_decimal: true, ..top? });
+        }
         let (base, mut exponent) = (self.whole(base, span)?, self.whole(exponent, span)?);
         let is_natural = self.graph.at_most_zero(exponent.top.clone().negated());
         if base.is_constant && exponent.is_constant && is_natural == Condition::FALSE {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
-use super::clues::{Clues, GivenCell};
+use super::clues::{Clues, Given, GivenCell};
 use super::program::Program;
 use super::value::{Kind, Value};
 use crate::language::data::Datum;
@@ -14,7 +15,8 @@ use crate::solver::model::Evaluator;
 /// The cells that the clue parameter is given for.
 pub(crate) struct Board {
     cells: Vec<Value>,
-    blank: (i64, Kind),
+    /// The number that stands for no clue.
+    blank: Option<i64>,
     /// The lengths of the parameter's dimensions.
     pub shape: Vec<usize>,
     /// The cells, if each is a whole number and a clue does nothing but fix its cell. The program then
@@ -39,14 +41,13 @@ impl Board {
                 }
                 _ => return None,
             };
-            (value != self.blank.0.into()).then_some(())?;
-            Some(match (kind, self.blank.1) {
-                (Kind::Enum(_), _) => {
-                    Datum::Word(kind.show(value.try_into().ok()?, &program.enums))
+            match kind {
+                _ if self.blank.is_some_and(|blank| value == blank.into()) => None,
+                Kind::Enum(_) => {
+                    Some(Datum::Word(kind.show(value.try_into().ok()?, &program.enums)))
                 }
-                (Kind::Bool, Kind::Bool) => Datum::Bool(value.is_one()),
-                _ => Datum::Integer(value),
-            })
+                _ => Some(Datum::Integer(value)),
+            }
         };
         self.cells.iter().map(|cell| clue(cell).unwrap_or(Datum::Blank)).collect()
     }
@@ -60,6 +61,11 @@ impl Board {
         self.cells.iter().map(var).collect()
     }
 
+    /// Whether `given` may have to ask what a 0 among these clues is.
+    pub fn doubts(&self, clues: &[Datum]) -> bool {
+        self.blank.is_none() && !clues.contains(&Datum::Blank)
+    }
+
     /// What the clues say, if the program serves for them.
     pub fn assumptions(&self, clues: &[Datum]) -> Option<Vec<Atom>> {
         let mut atoms = Vec::with_capacity(clues.len());
@@ -69,7 +75,7 @@ impl Board {
                 Datum::Integer(number) => i64::try_from(number).ok()?,
                 _ => return None,
             };
-            atoms.extend((value != self.blank.0).then(|| x.equals(value)));
+            atoms.extend((Some(value) != self.blank).then(|| x.equals(value)));
         }
         Some(atoms)
     }
@@ -97,6 +103,10 @@ impl Program {
                 }
                 Value::Bool(it) if blank != Some(i64::from(*it)) => Datum::Bool(*it),
                 Value::String(text) if !text.is_empty() => Datum::Word(text.to_string()),
+                Value::Number(it) if it.is_decimal => {
+                    RBig::from_parts_signed(it.top.constant.clone(), it.bottom.constant.clone())
+                        .into()
+                }
                 Value::Number(it)
                     if let Ok(code) = (&it.top.constant).try_into()
                         && blank != Some(code) =>
@@ -108,28 +118,31 @@ impl Program {
             data.push(datum);
         }
         let mut data = Vec::new();
-        if let Some(Clues { list, blank, .. }) = &self.clues {
-            add(
-                self,
-                &Value::List(list.clone()),
-                (!list.has_word_blank).then_some(blank.0),
-                &mut data,
-            );
+        if let Some(Clues { list, .. }) = &self.clues {
+            let blank = match self.given_of_clues() {
+                Some(given) => given.blank.map(|(number, _)| number),
+                None => list.blank_number(),
+            };
+            add(self, &Value::List(list.clone()), blank, &mut data);
         }
         data
     }
 
+    fn given_of_clues(&self) -> Option<&Given> {
+        let clues = self.clues.as_ref()?;
+        self.givens.iter().find(|given| Arc::ptr_eq(&given.clues, &clues.list))
+    }
+
     /// `None` if no `given` takes the clue parameter.
     pub(crate) fn board(&self) -> Option<Board> {
-        let clues = self.clues.as_ref()?;
-        let given = self.givens.iter().find(|given| Arc::ptr_eq(&given.clues, &clues.list))?;
+        let (clues, given) = (self.clues.as_ref()?, self.given_of_clues()?);
         let shape = clues.shape();
-        let is_plain = given.is_required && clues.reads == 1 && clues.blank == given.blank;
+        let is_plain = given.is_required && clues.reads == 1;
         let vars =
             given.cells.iter().map(|cell| cell.var).collect::<Option<_>>().filter(|_| is_plain);
         (shape.iter().product::<usize>() == given.cells.len()).then_some(Board {
             cells: given.cells.iter().map(|cell| cell.value.clone()).collect(),
-            blank: given.blank,
+            blank: given.blank.map(|(number, _)| number),
             shape,
             vars,
         })

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 use super::compiler::{Call, Compiler, Result, Signature};
 use super::scope::{Block, Meaning, Namespace, Scope};
 use super::standard;
-use super::value::{Kind, List, Value};
+use super::value::{Kind, List, StandIn, Value};
 use crate::language::syntax::tree::{Body, Def, Name, Node};
 use crate::report::{Diagnostic, Span, did_you_mean, error, limits, plural};
 
@@ -66,7 +66,9 @@ impl Compiler<'_> {
     fn evaluate_flat(&mut self, arguments: &[Node], scope: &Scope, span: Span) -> Result<Call> {
         let mut call = self.evaluate_each(arguments, scope, span)?;
         let is_flat = |list: &List| {
-            list.depth == 1 && (list.first, list.index_kind, list.blank) == (1, Kind::Integer, None)
+            list.depth == 1
+                && (list.first, list.index_kind) == (1, Kind::Integer)
+                && list.stand_in == StandIn::Unstated
         };
         match &call.values[..] {
             [Value::List(list)] if is_flat(list) => self.tick(list.size as u64 / 4, span)?,

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::compiler::{Call, Compiler, Function, Result, try_map};
 use super::program::output_of;
-use super::value::{Kind, List, Value};
-use crate::language::syntax::tree::Operator;
+use super::value::{List, Value};
 use crate::report::{Diagnostic, Span, error, limits};
 use crate::solver::model::Condition;
 
@@ -18,7 +17,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ("at(grid, cell, otherwise)", &|compiler, mut call| {
         Ok(look_up(compiler, &call)?.unwrap_or_else(|| call.values.remove(2)))
     }),
-    ("is_blank(clues, cell)", &is_blank),
     ("ray(grid, cell, direction)", &|compiler, call| ray(compiler, call, false)),
     ("sight(open, cell, direction)", &|compiler, call| ray(compiler, call, true)),
     ("rectangle(corner, height, width)", &rectangle),
@@ -193,23 +191,6 @@ fn look_up(compiler: &mut Compiler<'_>, call: &Call) -> Result<Option<Value>> {
     Ok(compiler.rows_of(&call.values[0], call.spans[0])?.cell(cell).cloned())
 }
 
-/// Whether a cell holds the empty string, or the parameter's `blank`. That is 0 unless it declares
-/// another, or has a domain of words.
-fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let cell = compiler.cell_of(&call.values[1..], call.spans[1])?;
-    let clues = compiler.rows_of(&call.values[0], call.spans[0])?;
-    let clue = clues.cell(cell).ok_or_else(|| compiler.outside(cell, call.spans[1]))?;
-    let blank = clues.blank.unwrap_or(0);
-    Ok(Value::Bool(match compiler.settle(clue.clone(), call.span)? {
-        Value::String(text) => text.is_empty(),
-        clue @ Value::Variable(_, Kind::Integer) if compiler.turning.is_some() => {
-            let blank = Value::Integer(blank.into());
-            return compiler.compare(Operator::Equal, &clue, &blank, [call.span; 2]);
-        }
-        clue => !clues.has_word_blank && compiler.constant(&clue, call.spans[0])?.0 == blank,
-    }))
-}
-
 /// The cells beyond one, up to the edge of the grid or, if `is_sight`, the first that is false.
 fn ray(compiler: &mut Compiler<'_>, call: Call, is_sight: bool) -> Result<Value> {
     let rows = compiler.rows_of(&call.values[0], call.spans[0])?;
@@ -221,7 +202,7 @@ fn ray(compiler: &mut Compiler<'_>, call: Call, is_sight: bool) -> Result<Value>
     let onward = std::iter::successors(Some(start), |&cell| stepped(cell, 1, step)).skip(1);
     let (mut cells, mut is_clear) = (Vec::new(), Condition::TRUE);
     for (cell, item) in onward.map_while(|cell| Some((cell, rows.cell(cell)?))) {
-        match item {
+        match item.filled() {
             Value::Bool(false) if is_sight => break,
             Value::Bool(_) => {}
             Value::Condition(is_open) if is_sight && compiler.turning.is_some() => {

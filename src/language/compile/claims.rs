@@ -5,7 +5,7 @@ use super::clues::{Claim, Claims};
 use super::compiler::{Compiler, Result};
 use super::scope::{Block, Meaning, Namespace, Scope};
 use super::value::{Text, Value};
-use crate::language::syntax::tree::{Body, Def, Name, Node, NodeKind, Statement};
+use crate::language::syntax::tree::{Body, Def, Name, Node, NodeKind, Operator, Statement};
 use crate::report::{Span, error};
 use crate::solver::model::Condition;
 
@@ -23,7 +23,8 @@ impl Compiler<'_> {
                 let span = self.library_call.unwrap_or(span);
                 let call = call.filter(|&call| call != span);
                 let (bindings, label) = (bindings.clone(), label.clone());
-                made.push(Claim { condition, span, call, bindings, clue, label })
+                let is_outright = clue.is_some();
+                made.push(Claim { condition, span, call, bindings, clue, label, is_outright })
             }
             None => self.graph.require(condition)?,
         }
@@ -143,6 +144,39 @@ impl Compiler<'_> {
         self.claims.iter_mut().for_each(|claims| claims.call = outer);
         self.drawing = drawing;
         Ok(())
+    }
+
+    /// If the constraints are being kept apart, notes a statement of the model's own that sets one
+    /// variable outright, as `x[2, 1] = 3`, `on[p]` and `not on[p]` do. Says whether it was one.
+    pub fn state_clue(&mut self, expr: &Node, scope: &Scope, block: &mut Block) -> Result<bool> {
+        if self.claims.is_none() || self.library_call.is_some() {
+            return Ok(false);
+        }
+        let sides: Vec<&Node> = match &expr.kind {
+            NodeKind::Chain(first, rest) if rest.iter().all(|(it, _)| *it == Operator::Equal) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, side)| side)).collect()
+            }
+            NodeKind::Not(inner) => vec![inner],
+            _ => vec![expr],
+        };
+        let is_name = |side: &Node| matches!(side.kind, NodeKind::Name(_) | NodeKind::Index(..));
+        let mut has_variable = false;
+        for side in sides.into_iter().filter(|side| is_name(side)) {
+            has_variable |= matches!(self.eval(side, scope)?, Value::Variable(..));
+        }
+        if !has_variable {
+            return Ok(false);
+        }
+        let value = self.eval(expr, scope)?;
+        if !value.is_condition() {
+            return Ok(false);
+        }
+        let count = self.claims.as_ref().map_or(0, |claims| claims.made.len());
+        self.impose(value, expr.span, block)?;
+        for claim in self.claims.iter_mut().flat_map(|claims| &mut claims.made[count..]) {
+            claim.is_outright = true;
+        }
+        Ok(true)
     }
 
     /// If the constraints are being kept apart, takes a statement that calls `given`, or a def with

@@ -19,6 +19,8 @@ pub(crate) struct Claim {
     /// For a clue, its cell and value.
     pub clue: Option<String>,
     pub label: Option<String>,
+    /// Whether it states a variable's value, and does not just imply it.
+    pub is_outright: bool,
 }
 
 #[derive(Default)]
@@ -44,7 +46,8 @@ pub(crate) struct Given {
     /// Row by row.
     pub(super) cells: Vec<GivenCell>,
     pub(super) clues: Arc<List>,
-    pub(super) blank: (i64, Kind),
+    /// The value that stands for no clue.
+    pub(super) blank: Option<(i64, Kind)>,
     pub(super) span: Span,
     /// Whether the call is a whole statement that no condition on variables guards.
     pub(super) is_required: bool,
@@ -58,8 +61,6 @@ pub(crate) struct Clues {
     pub has_domain: bool,
     /// How often the model has named it.
     pub(super) reads: usize,
-    /// What its blank cells are read as.
-    pub(super) blank: (i64, Kind),
 }
 
 impl Clues {

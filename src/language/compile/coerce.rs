@@ -30,6 +30,7 @@ impl Compiler<'_> {
             Value::String(text) if text.len() < 30 => format!("the string {text:?}"),
             Value::Text(_) | Value::String(_) => "a string".into(),
             Value::Cell(_) => "a cell".into(),
+            _ if found.is_blank() => "a blank".into(),
             Value::Optional(..) => "an item that a `where` on variables may leave out".into(),
             Value::Variable(_, kind) => self.kind_name(*kind),
             Value::Number(number) => self.kind_name(number.kind),
@@ -45,9 +46,13 @@ impl Compiler<'_> {
             Value::Bool(holds) => Some(holds.to_string()),
             Value::String(text) if text.len() < 30 => Some(format!("{text:?}")),
             Value::Cell(cell) => Some(cell_name(*cell)),
+            Value::MaybeBlank(_) if value.is_blank() => Some(".".into()),
             Value::Number(number) if number.is_constant => Some(match number.kind {
                 Kind::Enum(_) => {
                     number.kind.show((&number.top.constant).try_into().ok()?, &self.enums)
+                }
+                _ if number.is_decimal => {
+                    number.fraction_text(&number.top.constant, &number.bottom.constant)
                 }
                 _ => format!(
                     "{}/{}",
@@ -74,7 +79,7 @@ impl Compiler<'_> {
     }
 
     pub fn condition(&mut self, value: &Value, span: Span) -> Result<Condition> {
-        match *value {
+        match *value.filled() {
             Value::Bool(holds) => Ok(Condition::constant(holds)),
             Value::Condition(condition) => Ok(condition),
             Value::Variable(index, Kind::Bool) => {
@@ -116,6 +121,13 @@ impl Compiler<'_> {
                 Number::whole(Sum::of(self.mention(*index)), *kind, false)
             }
             Value::Number(number) => (**number).clone(),
+            Value::MaybeBlank(value) => self.unless_blank(value, Condition::TRUE, span)?,
+            Value::List(list)
+                if list.is_one_number
+                    && let Some(one) = list.items.iter().find(|it| !it.is_blank()) =>
+            {
+                self.scalar(one, span)?
+            }
             Value::Condition(_) => {
                 let condition = self.negatable(value, span)?;
                 Number::whole(self.graph.truth(condition), Kind::Integer, false)
@@ -156,21 +168,29 @@ impl Compiler<'_> {
         Ok(numbers)
     }
 
-    /// The same number with the denominator 1: undefined where it is a fraction.
+    /// The same number with the denominator 1: undefined where it is a fraction. That would drop
+    /// most decimals unseen, so they are refused.
     pub fn whole(&mut self, number: Number, span: Span) -> Result<Number> {
         if number.bottom.is_one() {
             return Ok(number);
-        } else if number.is_constant {
+        }
+        let hint = if number.is_decimal {
+            "count in a smaller unit, as in `100 * price`, or use `round`, `floor` or `ceil`"
+        } else {
+            "`/` is exact; `div` rounds down"
+        };
+        if number.is_constant {
             return match Value::from(number) {
                 Value::Integer(value) => Ok(Number::constant(value)),
                 fraction => {
-                    let message = format!(
-                        "expected a whole number, found {}",
-                        self.brief(&fraction).unwrap_or_default()
-                    );
-                    Err(Diagnostic::new(span, message).hint("`/` is exact; `div` rounds down"))
+                    let found = self.brief(&fraction).unwrap_or_default();
+                    Err(error!(span, "expected a whole number, found {found}").hint(hint))
                 }
             };
+        } else if number.is_decimal {
+            return Err(
+                error!(span, "expected a whole number, and this may have decimals").hint(hint)
+            );
         }
         let remainder = self.graph.remainder(number.top.clone(), number.bottom.clone());
         let divides = self.graph.is_zero(remainder);

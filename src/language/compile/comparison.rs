@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::blanks::is_test;
 use super::compiler::{Compiler, Result};
 use super::value::{Kind, Text, Value, verdict};
 use crate::language::syntax::tree::Operator;
@@ -31,6 +32,9 @@ pub(super) fn plainly_equal(a: &Value, b: &Value) -> Option<bool> {
         | (Value::Integer(number), Value::String(text)) => {
             Some(text.ends_with(|c: char| c.is_ascii_digit()) && **text == number.to_string())
         }
+        (Value::MaybeBlank(blank), other) | (other, Value::MaybeBlank(blank)) => {
+            plainly_equal(&blank.filled, other)
+        }
         _ => None,
     }
 }
@@ -51,6 +55,12 @@ impl Compiler<'_> {
             (Value::Cell(a), Value::Cell(b)) => Ok(decided(operator, a.cmp(b))),
             _ if is_equation && let Some(is_equal) = plainly_equal(a, b) => {
                 Ok(Value::Bool(is_equal == (operator == Operator::Equal)))
+            }
+            (Value::MaybeBlank(_), _) | (_, Value::MaybeBlank(_))
+                if is_test(operator, a, b)
+                    || self.is_copy(operator, a, b, spans[0].to(spans[1])) =>
+            {
+                self.compare(operator, a.filled(), b.filled(), spans)
             }
             (Value::Set(a, kind), Value::Set(b, other)) if is_equation && kind == other => {
                 Ok(if a == b { decided(operator, Ordering::Equal) } else { unlike })
@@ -140,9 +150,10 @@ impl Compiler<'_> {
 
     /// Whether every number among these values, at any depth, is defined.
     pub fn is_defined(&mut self, values: &[Value], span: Span) -> Result<Value> {
-        let defined =
-            |item: Value| if let Value::Number(it) = item { Some(it.defined) } else { None };
-        let parts = self.flatten(values, span)?.into_iter().filter_map(defined).collect();
+        let defined = |item: &Value| {
+            if let Value::Number(it) = item.filled() { Some(it.defined) } else { None }
+        };
+        let parts = self.flatten(values, span)?.iter().filter_map(defined).collect();
         Ok(verdict(self.graph.all(parts), true))
     }
 

@@ -14,10 +14,10 @@ use super::memo::Memo;
 use super::program::{Declared, Shown};
 use super::request::{ClueSource, EnumUse, Input};
 use super::scope::{Modules, Scope, Standard};
-use super::value::{Enum, Value};
+use super::value::{BlankUse, Enum, Value};
 use crate::language::data::{Datum, Files};
 use crate::report::{Diagnostic, Sources, Span, Stop, error, limits};
-use crate::solver::model::Graph;
+use crate::solver::model::{Condition, Graph};
 
 pub(super) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -90,8 +90,14 @@ pub(super) struct Compiler<'a> {
     pub enum_uses: Vec<EnumUse>,
     /// The values that were supplied for parameters not yet reached.
     pub inputs: IndexMap<String, Input>,
-    /// What the data says of names that are not parameters, and the message if they mean nothing.
-    pub stated: Vec<(String, Option<Datum>, Diagnostic)>,
+    /// What the data says of names that are not parameters.
+    pub stated: Vec<(String, Datum)>,
+    /// By the condition that the blank is used.
+    pub blank_uses: IndexMap<Condition, BlankUse>,
+    /// Whether the model is being compiled only to see if those can happen.
+    pub probes_blanks: bool,
+    /// The statement in hand, if nothing but constants decides whether it is required.
+    pub required_span: Option<Span>,
     pub graph: Graph,
     pub enums: Vec<Enum>,
     pub outputs: IndexMap<String, Declared>,
@@ -154,7 +160,7 @@ impl Compiler<'_> {
     }
 
     #[cold]
-    fn check_limits(&mut self, span: Span) -> Result<()> {
+    pub fn check_limits(&mut self, span: Span) -> Result<()> {
         self.afford(0, span)?;
         self.is_stopped = self.stop.iter().any(|stop| stop.is_due());
         if self.is_stopped { Err(error!(span, "stopped")) } else { Ok(()) }

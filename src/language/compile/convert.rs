@@ -1,12 +1,15 @@
 //! From the contents of a data file to a value.
 
+use rustc_hash::FxHashMap;
+
+use super::blanks::Blanks;
 use super::compiler::{Compiler, Result};
 use super::program::Dimension;
 use super::scope::{Meaning, Namespace, Scope};
-use super::value::{Kind, Value};
-use crate::language::data::Datum;
+use super::value::{Kind, Number, Value};
+use crate::language::data::{self, Axis, Datum, Member, Size};
 use crate::language::syntax::tree::Name;
-use crate::report::{Diagnostic, Span, did_you_mean, error};
+use crate::report::{Span, did_you_mean, error, plural};
 use crate::solver::engine::IntSet;
 
 /// One dimension of a parameter: known, or named by a name that the value is to give a meaning.
@@ -15,13 +18,24 @@ pub(super) enum Extent {
     Open(Name),
 }
 
+pub(super) fn sizes(shape: &[Extent]) -> Vec<Size> {
+    let size = |extent: &Extent| match extent {
+        Extent::Known(dimension) => Size::Known(dimension.length),
+        Extent::Open(name) => {
+            let is_same =
+                |it: &Extent| matches!(it, Extent::Open(other) if other.text == name.text);
+            Size::Open(shape.iter().position(is_same).unwrap_or(0))
+        }
+    };
+    shape.iter().map(size).collect()
+}
+
 pub(super) struct Converter {
-    pub blank: Value,
-    pub has_blanks: bool,
-    pub has_zeros: bool,
-    /// For a parameter with a domain: the place of each cell so far, and whether it was blank.
-    pub cells: Option<Vec<(Option<Span>, bool)>>,
+    pub blanks: Blanks,
+    /// For a parameter with a domain, the place of each cell so far.
+    pub places: Option<Vec<Span>>,
     pub scope: Scope,
+    /// The place of the whole value.
     pub span: Span,
 }
 
@@ -32,119 +46,142 @@ impl Converter {
         datum: &Datum,
         shape: &[Extent],
     ) -> Result<Value> {
-        let inner = shape.get(1..).unwrap_or_default();
-        let (place, datum) = if let Datum::Placed(span, cell) = datum {
-            (Some(*span), &**cell)
-        } else {
-            (None, datum)
-        };
-        if let (Some(cells), Datum::Integer(_) | Datum::Bool(_) | Datum::Blank | Datum::Word(_)) =
-            (&mut self.cells, datum)
-        {
-            cells.push((place, *datum == Datum::Blank));
-        }
-        Ok(match datum {
-            Datum::Placed(_, cell) => self.convert(compiler, cell, shape)?,
-            Datum::Word(word) if self.cells.is_some() => Value::String(word.as_str().into()),
-            Datum::Integer(number) => {
-                self.has_zeros |= number.is_zero();
-                Value::Integer(number.clone())
-            }
+        let (span, inner) = (datum.span().unwrap_or(self.span), shape.get(1..).unwrap_or_default());
+        let cell = match datum.bare() {
+            Datum::Integer(number) => Value::Integer(number.clone()),
+            Datum::Decimal(number) => Number::decimal(number).into(),
             Datum::Bool(holds) => Value::Bool(*holds),
             Datum::Blank => {
-                self.has_blanks = true;
-                self.blank.clone()
+                self.blanks.at(span, datum.span().map_or(".", |it| compiler.sources.text(it)))
             }
-            Datum::Word(word) => {
-                match compiler.modules.find(&self.scope, Namespace::Values, &word.as_str().into()) {
-                    Some(Meaning::Value(value @ Value::Number(number)))
-                        if number.is_constant && number.kind != Kind::Integer =>
-                    {
-                        value.clone()
-                    }
-                    _ if let [(index, value)] =
-                        Vec::from_iter((0..).zip(&compiler.enums).filter_map(|(index, it)| {
-                            Some((index, 1 + it.values.iter().position(|value| value == word)?))
-                        }))[..] =>
-                    {
-                        Value::of_kind(value as i64, Kind::Enum(index))
-                    }
-                    _ => {
-                        let nearest = did_you_mean(
-                            word,
-                            compiler
-                                .enums
-                                .iter()
-                                .flat_map(|known| &known.values)
-                                .map(String::as_str),
-                        );
-                        let message = format!(
-                            "\"{word}\" is not a value of any enum declared above the parameter"
-                        );
-                        return Err(Diagnostic::new(self.span, message)
-                            .maybe_hint(nearest)
-                            .note("numbers are written without quotes")
-                            .hint("to read words, declare the parameter `in text`"));
-                    }
-                }
+            Datum::Word(word) if self.places.is_some() => Value::String(word.as_str().into()),
+            Datum::Word(word) => self.enum_value(compiler, word, span)?,
+            Datum::Placed(_, datum) => return self.convert(compiler, datum, shape),
+            Datum::List(items) => {
+                let items = items.iter().map(|item| self.convert(compiler, item, inner));
+                return Ok(Value::list(items.collect::<Result<_>>()?));
             }
-            Datum::List(items) => Value::list(
-                items
-                    .iter()
-                    .map(|item| self.convert(compiler, item, inner))
-                    .collect::<Result<_>>()?,
-            ),
-            Datum::Indexed(firsts, array) => {
-                for (first, extent) in firsts.iter().zip(shape) {
-                    let own =
-                        if let Extent::Known(dimension) = extent { dimension.first } else { 1 };
-                    if let Some(first) = first.filter(|&first| first != own) {
-                        let message =
-                            format!("these indices start at {first}, and the parameter's at {own}");
-                        compiler.warn(
-                            Diagnostic::new(self.span, message).note("the items keep their order"),
-                        );
-                    }
-                }
-                self.convert(compiler, array, shape)?
+            Datum::Array(axes, items) => {
+                let lengths = lengths(axes, items.len(), shape, span)?;
+                let array = data::nest(&mut items.iter().cloned(), &lengths);
+                return self.convert(compiler, &array, shape);
             }
-            Datum::Set(ends) => {
-                let (mut ranges, mut kind) = (Vec::new(), Kind::Integer);
-                let cells = self.cells.take();
-                for [first, last] in ends {
-                    let [first, last] = [first, last].map(|end| {
-                        let value = self.convert(compiler, end, &[])?;
-                        compiler.constant(&value, self.span)
-                    });
-                    let (first, last) = (first?, last?);
-                    ranges.push((first.0, last.0));
-                    kind = first.1;
-                }
-                self.cells = cells;
-                Value::Set(IntSet::from_ranges(ranges), kind)
+            Datum::Set(ranges) => return self.set(compiler, ranges, span),
+            Datum::Object(members) => {
+                let items = in_order(compiler, members, shape.first(), span)?.into_iter();
+                let items = items.map(|item| self.convert(compiler, item, inner));
+                return Ok(Value::list(items.collect::<Result<_>>()?));
             }
-            Datum::Object(fields) => {
-                let Some(Extent::Known(dimension @ Dimension { kind: Kind::Enum(_), .. })) =
-                    shape.first()
-                else {
-                    return Err(error!(
-                        self.span,
-                        "a JSON object here can only be an array that is indexed by an enum"
-                    ));
-                };
-                let keys: Vec<String> = dimension.labels(&compiler.enums).collect();
-                let wrong_keys =
-                    error!(self.span, "this object must have exactly the keys {}", keys.join(", "));
-                let items: Option<Vec<_>> =
-                    keys.iter().map(|key| fields.iter().find(|field| field.0 == *key)).collect();
-                let items = items.filter(|items| items.len() == fields.len()).ok_or(wrong_keys)?;
-                Value::list(
-                    items
-                        .iter()
-                        .map(|field| self.convert(compiler, &field.1, inner))
-                        .collect::<Result<_>>()?,
-                )
-            }
-        })
+        };
+        if let Some(places) = &mut self.places {
+            places.push(span);
+        }
+        Ok(cell)
     }
+
+    fn enum_value(&self, compiler: &Compiler<'_>, word: &str, span: Span) -> Result<Value> {
+        if let Some(Meaning::Value(value @ Value::Number(number))) =
+            compiler.modules.find(&self.scope, Namespace::Values, &word.into())
+            && number.is_constant
+            && number.kind != Kind::Integer
+        {
+            return Ok(value.clone());
+        }
+        let enums = (0..).zip(&compiler.enums);
+        let found = enums.filter_map(|(index, it)| Some((index, it.find(word)?)));
+        if let [(index, value)] = Vec::from_iter(found)[..] {
+            return Ok(Value::of_kind(value, Kind::Enum(index)));
+        }
+        let values = compiler.enums.iter().flat_map(|known| &known.values);
+        Err(error!(span, "\"{word}\" is not a value of any enum declared above the parameter")
+            .maybe_hint(did_you_mean(word, values.map(String::as_str)))
+            .note("numbers are written without quotes")
+            .hint("to read words, declare the parameter `in text`"))
+    }
+
+    fn set(
+        &mut self,
+        compiler: &mut Compiler<'_>,
+        ends: &[[Datum; 2]],
+        span: Span,
+    ) -> Result<Value> {
+        let (mut ranges, mut kind, places) = (Vec::new(), Kind::Integer, self.places.take());
+        for [first, last] in ends {
+            let [first, last] = [first, last].map(|end| {
+                let value = self.convert(compiler, end, &[])?;
+                compiler.constant(&value, span)
+            });
+            let ((first, first_kind), (last, _)) = (first?, last?);
+            ranges.push((first, last));
+            kind = first_kind;
+        }
+        self.places = places;
+        Ok(Value::Set(IntSet::from_ranges(ranges), kind))
+    }
+}
+
+/// The length of each dimension of an array. The model's shape supplies those that the file lacks.
+fn lengths(axes: &[Axis], count: usize, shape: &[Extent], span: Span) -> Result<Vec<usize>> {
+    let (own, mut sizes) = (sizes(shape), Vec::new());
+    for (depth, axis) in axes.iter().enumerate() {
+        let expected = match shape.get(depth) {
+            Some(Extent::Known(dimension)) => dimension.first,
+            _ => 1,
+        };
+        if let Some(first) = axis.first.filter(|&first| first != expected && count > 0) {
+            let last = i128::from(first) + axis.length.unwrap_or(0) as i128 - 1;
+            return Err(error!(
+                span,
+                "these indices start at {first}, and the parameter's at {expected}"
+            )
+            .hint(format!("declare that dimension as `{first}..{last}`")));
+        }
+        let declared = own.get(depth).copied().unwrap_or(Size::Open(depth));
+        sizes.push(axis.length.map_or(declared, Size::Known));
+    }
+    if count == 0 && sizes.iter().any(|&size| matches!(size, Size::Known(0) | Size::Open(_))) {
+        return Ok(vec![0]);
+    }
+    data::lengths_for(&sizes, count).ok_or_else(|| {
+        let error =
+            error!(span, "{} do not fill these index sets in one way", plural(count, "item"));
+        error.hint("the file or the parameter's shape must give their sizes")
+    })
+}
+
+/// The items of an array that is written with its keys.
+fn in_order<'a>(
+    compiler: &Compiler<'_>,
+    members: &'a [Member],
+    extent: Option<&Extent>,
+    span: Span,
+) -> Result<Vec<&'a Datum>> {
+    let dimension = match extent {
+        Some(Extent::Known(dimension)) => *dimension,
+        _ => Dimension { first: 1, length: members.len(), kind: Kind::Integer },
+    };
+    if dimension.length > members.len() + 1 {
+        let found = plural(members.len(), "key");
+        return Err(error!(span, "this has {found}, and {} were expected", dimension.length));
+    }
+    let labels = Vec::from_iter(dimension.labels(&compiler.enums));
+    let exact = FxHashMap::from_iter(labels.iter().map(String::as_str).zip(0..));
+    let mut items = vec![None; labels.len()];
+    for Member { name, span, value } in members {
+        let Some(place) = exact.get(&**name).copied().or_else(|| data::spelling(&labels, name))
+        else {
+            let hint = match dimension.kind {
+                Kind::Enum(_) => did_you_mean(name, labels.iter().map(String::as_str)),
+                _ => Some("index it by an enum, or by a range with these keys".into()),
+            };
+            return Err(
+                error!(*span, "`{name}` is not an index of this parameter").maybe_hint(hint)
+            );
+        };
+        if items[place].replace(value).is_some() {
+            return Err(error!(*span, "`{name}` is given twice"));
+        }
+    }
+    let absent = |label| error!(span, "the key `{label}` is missing here");
+    items.into_iter().zip(labels).map(|(item, label)| item.ok_or_else(|| absent(label))).collect()
 }

@@ -1,55 +1,67 @@
 //! Enums whose values come from the data.
 
-use std::collections::{HashMap, HashSet};
-
-use unicode_normalization::UnicodeNormalization;
+use std::collections::HashSet;
 
 use super::compiler::{Compiler, Result};
-use super::request::{EnumUse, Input};
+use super::request::{EnumUse, Input, Rows};
 use super::scope::{Meaning, Scope};
+use super::spellings::{Spellings, Word};
 use super::value::{Enum, Kind, Value};
-use crate::language::data::{self, Datum, Size, Symbols, Wanted};
+use crate::language::data::{Datum, Size, Symbols, Wanted};
 use crate::language::syntax::tree::{NodeKind, Param, Statement, StatementKind};
-use crate::report::{Diagnostic, Span, error, limits};
+use crate::report::{Span, error, limits};
 
 /// The names in a value, at any depth.
-fn add_words(datum: &Datum, words: &mut Vec<String>) {
-    match datum {
-        Datum::Word(word) => words.push(word.clone()),
-        Datum::Integer(number) => words.push(number.to_string()),
-        Datum::Bool(holds) => words.push(holds.to_string()),
-        Datum::Placed(_, inner) | Datum::Indexed(_, inner) => add_words(inner, words),
-        Datum::List(items) => items.iter().for_each(|item| add_words(item, words)),
-        Datum::Object(fields) => fields.iter().for_each(|field| add_words(&field.1, words)),
+fn add_words(datum: &Datum, span: Span, words: &mut Vec<Word>) {
+    let span = datum.span().unwrap_or(span);
+    match datum.bare() {
+        Datum::List(items) | Datum::Array(_, items) => {
+            items.iter().for_each(|item| add_words(item, span, words))
+        }
+        Datum::Object(members) => members.iter().for_each(|it| add_words(&it.value, span, words)),
         Datum::Set(ranges) => {
-            for ends in ranges {
-                match ends {
-                    [Datum::Integer(first), Datum::Integer(last)]
-                        if let (Ok(first), Ok(last)) =
-                            (i32::try_from(first), i32::try_from(last)) =>
-                    {
-                        words.extend(
-                            (first..=last)
-                                .take(limits::VARIABLES + 1 - words.len().min(limits::VARIABLES))
-                                .map(|it| it.to_string()),
-                        )
-                    }
-                    _ => ends.iter().for_each(|end| add_words(end, words)),
+            for [first, last] in ranges {
+                let small = |end: &Datum| end.text()?.parse::<i32>().ok();
+                if let (Some(first), Some(last)) = (small(first), small(last)) {
+                    let room = (limits::VARIABLES + 1).saturating_sub(words.len());
+                    words.extend(
+                        (first..=last).take(room).map(|it| Word { text: it.to_string(), span }),
+                    );
+                } else {
+                    [first, last].into_iter().for_each(|end| add_words(end, span, words));
                 }
             }
         }
-        Datum::Blank => {}
+        cell => words.extend(cell.text().map(|text| Word { text, span })),
     }
 }
 
 /// The keys of the objects at this depth.
 fn keys(datum: &Datum, depth: usize) -> Option<Vec<String>> {
-    match (datum, depth) {
-        (Datum::Object(fields), 0) => Some(fields.iter().map(|field| field.0.clone()).collect()),
-        (Datum::Object(fields), _) => keys(&fields.first()?.1, depth - 1),
+    match (datum.bare(), depth) {
+        (Datum::Object(members), 0) => Some(members.iter().map(|it| it.name.clone()).collect()),
+        (Datum::Object(members), _) => keys(&members.first()?.value, depth - 1),
         (Datum::List(items), 1..) => keys(items.first()?, depth - 1),
         _ => None,
     }
+}
+
+/// Any word may be a value, so a header shows only in that none of its words comes again.
+fn refuse_header(text: &str, words: &[Word], name: &str) -> Result<()> {
+    let Some(first) = words.first() else { return Ok(()) };
+    let (above, below) = text.split_at(first.span.start as usize);
+    let end = above.len() + below.find('\n').unwrap_or(below.len());
+    let (top, rest) =
+        words.split_at(words.partition_point(|word| (word.span.start as usize) < end));
+    let comes_again = top.iter().any(|word| rest.iter().any(|other| other.text == word.text));
+    if rest.is_empty() || comes_again || above.contains('#') {
+        return Ok(());
+    }
+    Err(error!(
+        first.span.to(top[top.len() - 1].span),
+        "this line could be a header, or values of `{name}`"
+    )
+    .hint("put `# ` before a header; above values, write one, as in `# from, to`"))
 }
 
 impl Compiler<'_> {
@@ -83,7 +95,17 @@ impl Compiler<'_> {
     pub fn data_enum(&mut self, param: &Param, scope: &mut Scope) -> Result<()> {
         let name = &param.name;
         let words = match self.inputs.swap_remove(&*name.text) {
-            Some(input) => Some(self.words_in(&input, &name.text, vec![Vec::new()], scope)?),
+            Some(input) => {
+                let words = self.words_in(&input, &name.text, vec![Vec::new()], scope)?;
+                // A list, or a column that names the rows, says that its names are different.
+                let mut uses = self.enum_uses.iter().filter(|it| it.enum_name == *name.text);
+                if matches!(input, Input::Sheet { is_shared: true, .. })
+                    && uses.all(|it| it.depth.is_none())
+                {
+                    Spellings::new(&name.text).add(&words)?;
+                }
+                Some(words.into_iter().map(|word| word.text).collect())
+            }
             None => self.implied_words(&name.text, scope)?,
         };
         let mut values = words.ok_or_else(|| {
@@ -93,19 +115,6 @@ impl Compiler<'_> {
         limits::check(values.len() as u128, limits::VARIABLES, "values in an enum", name.span)?;
         let mut seen = HashSet::new();
         values.retain(|value| seen.insert(value.to_lowercase()));
-        let mut bare = HashMap::new();
-        for value in &values {
-            let letters = value.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
-            if let Some(other) = bare.insert(String::from_iter(letters), value) {
-                let message = format!(
-                    "{other:?} and {value:?} are taken to be different values of `{}`",
-                    name.text
-                );
-                self.warn(
-                    Diagnostic::new(name.span, message).hint("if they are one, spell them alike"),
-                );
-            }
-        }
         let all = Value::Set((1..=values.len() as i64).into(), Kind::Enum(self.enums.len() as u32));
         self.enums.push(Enum { name: name.text.to_string(), values });
         self.declare(scope, name, Meaning::Value(all))
@@ -123,9 +132,19 @@ impl Compiler<'_> {
                 .filter(|it| it.enum_name == name)
                 .filter_map(|it| Some((it, inputs.get(&it.param)?)))
         };
-        let mut words =
-            uses().find_map(|(used, input)| self.labels_in(input, &params, used.depth?));
+        let labels_in = |used: &EnumUse, input: &Input, depth: usize| match input {
+            Input::Sheet { rows, .. } if depth == 0 => rows.sheet().row_labels(&params),
+            Input::Sheet { rows, .. } => {
+                let has_row_labels =
+                    all.iter().any(|it| it.param == used.param && it.depth == Some(0));
+                rows.sheet().column_labels(&params, has_row_labels)
+            }
+            Input::Value(datum, _) => keys(datum, depth),
+            Input::Expression(_) => None,
+        };
+        let mut words = uses().find_map(|(used, input)| labels_in(used, input, used.depth?));
         if words.is_none() {
+            let mut spellings = Spellings::new(name);
             for (used, input) in uses().filter(|it| it.0.depth.is_none()) {
                 // The labels of a table's rows and columns are not among its cells.
                 let mut labels = vec![Vec::new(); used.dimensions];
@@ -137,53 +156,19 @@ impl Compiler<'_> {
                         .find(|it| it.name == index.enum_name)
                         .map(|it| it.values.clone());
                     labels[depth] =
-                        known.or_else(|| self.labels_in(input, &params, depth)).unwrap_or_default();
+                        known.or_else(|| labels_in(used, input, depth)).unwrap_or_default();
                 }
                 let is_bare = labels.len() > 1 && labels.iter().all(Vec::is_empty);
                 let more = self.words_in(input, &used.param, labels, scope)?;
-                if let (Input::Sheet(file, _), true) = (input, is_bare) {
-                    self.warn_of_header(*file, &more, name);
+                if let (Input::Sheet { rows: Rows::Text(_, source), .. }, true) = (input, is_bare) {
+                    refuse_header(&source.text, &more, name)?;
                 }
-                words.get_or_insert_default().extend(more);
+                spellings.add(&more)?;
+                words.get_or_insert_default().extend(more.into_iter().map(|word| word.text));
             }
         }
         (self.enum_uses, self.inputs) = (all, inputs);
         Ok(words)
-    }
-
-    /// Any word may be a value, so a header shows only in that none of its words comes again.
-    fn warn_of_header(&mut self, file: u32, words: &[String], name: &str) {
-        let text = &self.sources.get(file).text;
-        let first = text
-            .lines()
-            .find(|line| !line.trim().is_empty() && !line.starts_with('#'))
-            .unwrap_or_default();
-        let (head, rest) = words.split_at(
-            words
-                .iter()
-                .take_while(|word| first.contains(*word))
-                .count()
-                .min(first.split([',', ';', '\t', ' ']).count()),
-        );
-        if !rest.is_empty() && !head.iter().any(|word| rest.contains(word)) {
-            let start = first.as_ptr() as usize - text.as_ptr() as usize;
-            let warning = error!(
-                Span::new(file, start..start + first.len()),
-                "this line is read as values of `{name}`"
-            );
-            self.warn(warning.hint("if it is a header, put `# ` before it"));
-        }
-    }
-
-    /// What the data calls the indices of one dimension of a parameter.
-    fn labels_in(&self, input: &Input, params: &[&str], depth: usize) -> Option<Vec<String>> {
-        match input {
-            Input::Sheet(file, _) => {
-                data::index_names(*file, &self.sources.get(*file).text, params, depth)
-            }
-            Input::Value(datum, _) => keys(datum, depth),
-            _ => None,
-        }
     }
 
     /// `labels` has a list for each dimension, which may be empty.
@@ -193,32 +178,29 @@ impl Compiler<'_> {
         name: &str,
         labels: Vec<Vec<String>>,
         scope: &Scope,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Vec<Word>> {
         let mut words = Vec::new();
         match input {
-            Input::Value(datum, _) => add_words(datum, &mut words),
-            Input::Sheet(file, is_shared) => {
-                let shape = &Vec::from_iter((0..labels.len()).map(Size::Open));
-                let mut wanted = Wanted {
+            Input::Value(datum, span) => add_words(datum, *span, &mut words),
+            Input::Sheet { rows, others, is_shared } => {
+                let wanted = Wanted {
                     name,
-                    shape,
+                    shape: &Vec::from_iter((0..labels.len()).map(Size::Open)),
                     labels,
+                    words: Vec::new(),
                     symbols: Some(Symbols::Any),
+                    others: others.iter().map(String::as_str).collect(),
                     is_shared: *is_shared,
-                    ..Wanted::default()
                 };
-                add_words(
-                    &data::read_sheet(*file, &self.sources.get(*file).text, &mut wanted)?,
-                    &mut words,
-                );
+                add_words(&rows.sheet().read(&wanted)?, rows.start(), &mut words);
             }
             Input::Expression(expr) => {
-                let value = self.eval(expr, scope)?;
-                for item in self.flatten(&[value], expr.span)? {
-                    words.push(
-                        self.spelt(&item)
-                            .ok_or_else(|| self.mismatch("a name in quotes", &item, expr.span))?,
-                    );
+                let (value, span) = (self.eval(expr, scope)?, expr.span);
+                for item in self.flatten(&[value], span)? {
+                    let text = self.spelt(&item);
+                    let text =
+                        text.ok_or_else(|| self.mismatch("a name in quotes", &item, span))?;
+                    words.push(Word { text, span });
                 }
             }
         }

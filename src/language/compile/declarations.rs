@@ -3,6 +3,7 @@
 use super::compiler::{Compiler, Result};
 use super::program::{Declared, Dimension};
 use super::scope::{Block, Meaning, Scope};
+use super::slips;
 use super::value::{Enum, Kind, Value};
 use crate::language::syntax::tree::{Name, Node};
 use crate::report::{Diagnostic, Span, error, limits};
@@ -37,7 +38,8 @@ impl Compiler<'_> {
                     kind: *kind,
                 })
             }
-            _ if value.is_list() || value.is_condition() => Err(wrong(self)),
+            Value::List(list) if !list.is_one_number => Err(wrong(self)),
+            _ if matches!(value, Value::Set(..)) || value.is_condition() => Err(wrong(self)),
             _ => match self.constant(&value, expr.span)? {
                 (size @ 0.., Kind::Integer) => {
                     let length = usize::try_from(size).unwrap_or(usize::MAX);
@@ -65,7 +67,7 @@ impl Compiler<'_> {
         block: &mut Block,
     ) -> Result<()> {
         let value = self.eval(domain, scope)?;
-        self.warn_of_dashed_domain(domain);
+        slips::refuse_dashed_domain(domain)?;
         let set = match &value {
             Value::List(_) | Value::String(_) => {
                 let list = self.list(&value, domain.span)?;
@@ -126,7 +128,13 @@ impl Compiler<'_> {
             } else {
                 self.outputs.insert(
                     name.text.to_string(),
-                    Declared { span: name.span, first, dimensions, kind },
+                    Declared {
+                        span: name.span,
+                        first,
+                        dimensions,
+                        kind,
+                        may_be_zero: set.contains(0),
+                    },
                 );
             }
         }

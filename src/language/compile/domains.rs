@@ -1,5 +1,6 @@
 //! `param … in DOMAIN`: what a parameter's cells may be, and the check that they are.
 
+use super::blanks::Blanks;
 use super::comparison::plainly_equal;
 use super::compiler::{Compiler, Result};
 use super::scope::{Namespace, Scope};
@@ -25,11 +26,10 @@ pub(super) struct Check<'a> {
     pub allowed: Allowed,
     pub domain: Span,
     /// `None` if no cell may be blank.
-    pub blank: Option<Value>,
-    /// The place of each cell and whether it was blank, as far as is known; and that of the value.
-    pub cells: std::vec::IntoIter<(Option<Span>, bool)>,
+    pub blanks: Option<&'a Blanks>,
+    /// The place of each cell, as far as is known, and that of the value.
+    pub places: std::vec::IntoIter<Span>,
     pub span: Span,
-    pub has_blanks: bool,
     /// The indices of the cell in hand.
     pub path: Vec<(Kind, i64)>,
 }
@@ -110,22 +110,22 @@ impl Compiler<'_> {
                 list.with_items(items)
             });
         }
-        let (place, is_blank) = check.cells.next().unwrap_or_default();
-        check.has_blanks |= is_blank
-            || matches!(value, Value::String(text) if data::cell(text) == Some(Datum::Blank));
-        let admitted = if is_blank { check.blank.clone() } else { self.admitted(value, check) };
-        admitted.ok_or_else(|| self.refusal((!is_blank).then_some(value), place, check))
+        let place = check.places.next();
+        let admitted = self.admitted(value, place.unwrap_or(check.span), check);
+        admitted.ok_or_else(|| self.refusal((!value.is_blank()).then_some(value), place, check))
     }
 
-    fn admitted(&self, value: &Value, check: &Check<'_>) -> Option<Value> {
+    fn admitted(&self, value: &Value, place: Span, check: &Check<'_>) -> Option<Value> {
         let Allowed { values, kind, symbols } = &check.allowed;
         let is_enum = |kind| matches!(kind, Kind::Enum(_));
+        let blank = |written: &str| check.blanks.map(|blanks| blanks.at(place, written));
         let number = match value {
+            Value::MaybeBlank(_) => return check.blanks.map(|_| value.clone()),
             Value::String(text) if let Some(symbol) = self.symbol(text, check) => {
                 return Some(symbol);
             }
             Value::String(text) => match data::cell(text) {
-                Some(Datum::Blank) => return check.blank.clone(),
+                Some(Datum::Blank) => return blank(text),
                 Some(Datum::Integer(number)) => i64::try_from(number).ok(),
                 _ => None,
             },
@@ -143,7 +143,7 @@ impl Compiler<'_> {
             Some(it) if values.contains(it) && is_enum(*kind) == is_enum(value.kind()) => {
                 Some(Value::of_kind(it, *kind))
             }
-            _ if check.blank.as_ref().is_some_and(is_blank) => check.blank.clone(),
+            _ if let Some(blank) = blank("").filter(is_blank) => Some(blank.filled().clone()),
             _ if matches!(symbols, Symbols::Any) => Some(Value::String(self.spelt(value)?.into())),
             Some(it) if !is_enum(value.kind()) => self.symbol(&it.to_string(), check),
             _ => None,
@@ -183,7 +183,7 @@ impl Compiler<'_> {
                 .then(|| format!("a number in {values:?}")),
         );
         if !choices.is_empty() {
-            let blank = if check.blank.is_some() { ", or `.` for a blank" } else { "" };
+            let blank = if check.blanks.is_some() { ", or `.` for a blank" } else { "" };
             error = error.note(format!("it may be {}{blank}", choices.join(", ")));
         }
         error.maybe_hint(match text {

@@ -3,7 +3,7 @@
 use super::compiler::{Call, Compiler, Result, Signature};
 use super::figure::{COLOURS, Colour, Drawing, Figure, Shape};
 use super::scope::Scope;
-use super::value::{Kind, List, Value};
+use super::value::{Kind, StandIn, Value};
 use crate::language::syntax::tree::{Node, NodeKind, Operator};
 use crate::report::{Span, did_you_mean, error, limits};
 use crate::solver::model::Condition;
@@ -87,15 +87,10 @@ impl Compiler<'_> {
     }
 }
 
-/// Whether an item of a list stands for no clue. `zero` is the blank if the list declares none.
-fn is_blank(item: &Value, list: &List, zero: Option<i64>) -> bool {
-    match item {
-        Value::String(text) => text.is_empty(),
-        Value::Integer(number) if !list.has_word_blank => {
-            list.blank.or(zero).is_some_and(|blank| *number == blank.into())
-        }
-        _ => false,
-    }
+/// Whether an item is a blank, or the number that stands for one.
+fn is_blank(item: &Value, blank: Option<i64>) -> bool {
+    item.is_blank()
+        || matches!(item, Value::Integer(it) if blank.is_some_and(|blank| *it == blank.into()))
 }
 
 impl Pen<'_, '_> {
@@ -112,7 +107,7 @@ impl Pen<'_, '_> {
     }
 
     fn add(&mut self, shape: Shape, cells: &[Cell], holds: &Value) -> Result<()> {
-        let (span, text) = (self.call.span, self.text.clone());
+        let (span, text) = (self.call.span, self.text.clone().filter(|text| !text.is_blank()));
         let condition = self.compiler.condition(holds, span)?;
         let guard = self.compiler.graph.both(self.guard, condition);
         let var = match (holds, &text) {
@@ -212,7 +207,7 @@ impl Pen<'_, '_> {
                     error.hint("write `shade(grid)`, `circle(grid)` or `text(grid, \"*\")`")
                 );
             }
-            let is_clue = Value::Bool(!is_blank(&item, &rows, Some(0)));
+            let is_clue = Value::Bool(!is_blank(&item, rows.blank_number()));
             self.text = Some(item);
             self.include(cell).and_then(|cell| self.add(Shape::Text, &[cell], &is_clue))?;
         }
@@ -257,7 +252,7 @@ impl Pen<'_, '_> {
 
     fn split(&mut self) -> Result<()> {
         for (shape, at) in [(Shape::Below, 1), (Shape::Above, 2)] {
-            let is_sum = |sum: &Value| !matches!(sum, Value::Integer(it) if it.is_zero());
+            let is_sum = |sum: &Value| !is_blank(sum, Some(0));
             self.text = Some(self.call.values[at].clone()).filter(is_sum);
             self.at_each(shape)?;
         }
@@ -268,6 +263,7 @@ impl Pen<'_, '_> {
     fn outside(&mut self, side: Cell) -> Result<()> {
         let span = self.call.spans[0];
         let lines = self.compiler.list(&self.call.values[0], span)?;
+        let blank = lines.blank_number().filter(|_| lines.stand_in != StandIn::Unstated);
         for (index, clues) in (lines.first..=lines.last()).zip(&lines.items) {
             let mut clues = self.compiler.flatten(std::slice::from_ref(clues), span)?;
             if side[0] + side[1] < 0 {
@@ -275,7 +271,7 @@ impl Pen<'_, '_> {
             }
             let index = index.clamp(i32::MIN.into(), i32::MAX.into());
             for (depth, clue) in (1..).zip(clues) {
-                let is_clue = Value::Bool(!is_blank(&clue, &lines, None));
+                let is_clue = Value::Bool(!is_blank(&clue, blank));
                 self.text = Some(clue);
                 let cell = side.map(|step| if step == 0 { index } else { step * depth });
                 self.add(Shape::Outside(side), &[cell], &is_clue)?;

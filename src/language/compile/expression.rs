@@ -94,6 +94,7 @@ impl Compiler<'_> {
         let span = expr.span;
         Ok(match &expr.kind {
             NodeKind::Integer(number) => Value::Integer(number.clone()),
+            NodeKind::Decimal(number) => Number::decimal(number).into(),
             NodeKind::Bool(holds) => Value::Bool(*holds),
             NodeKind::Bools => Value::Set((0..=1).into(), Kind::Bool),
             NodeKind::Name(name) => self.named(name, scope, span)?,
@@ -107,11 +108,12 @@ impl Compiler<'_> {
                 let items = self.eval_all(items, scope)?;
                 match self.set_of(&items, span) {
                     Ok(set) => set,
-                    // With variables, strings or cells in it, it can still stand after `in`.
+                    // With variables, decimals, strings or cells in it, it can still stand after `in`.
                     Err(error) => {
                         let items = self.flatten(&items, span)?;
+                        let is_plain = |number: &Number| number.is_constant && !number.is_decimal;
                         if !items.iter().any(Value::is_sequence)
-                            && self.scalars(&items, span)?.iter().all(|number| number.is_constant)
+                            && self.scalars(&items, span)?.iter().all(is_plain)
                         {
                             return Err(error);
                         }
@@ -186,6 +188,10 @@ impl Compiler<'_> {
                 let mut links = Vec::new();
                 for (operator, operand) in rest {
                     let right = (self.eval(operand, scope)?, operand.span);
+                    // Once `1 <= clue` has failed for a blank, `clue <= 4` is not asked of it.
+                    if left.0.is_blank() && matches!(links.last(), Some(Value::Bool(false))) {
+                        break;
+                    }
                     links.push(self.compare(*operator, &left.0, &right.0, [left.1, right.1])?);
                     left = right;
                 }
@@ -204,13 +210,17 @@ impl Compiler<'_> {
                         (Times, Value::Cell(cell), factor) | (Times, factor, Value::Cell(cell)) => {
                             moved([0, 0], self.constant(factor, span)?.0, *cell, span)?
                         }
+                        (Times, ..) => {
+                            let a = self.factor(&left, &right, first.span)?;
+                            let b = self.factor(&right, &left, operand.span)?;
+                            self.multiply(a, b, span)?.into()
+                        }
                         _ => {
                             let (a, b) = (
                                 self.number(&left, first.span)?,
                                 self.number(&right, operand.span)?,
                             );
                             Value::from(match operator {
-                                Times => self.multiply(a, b, span)?,
                                 Power => self.power(a, b, span)?,
                                 _ => self.divide(*operator, a, b, span)?,
                             })
@@ -288,17 +298,21 @@ impl Compiler<'_> {
         Ok(Value::Set((first..=last).into(), start.kind))
     }
 
-    /// The set of some constants, ranges and lists.
+    /// The set of some constants, ranges and lists. A blank among them may be left out if 0 is there.
     pub fn set_of(&mut self, values: &[Value], span: Span) -> Result<Value> {
-        let (mut ranges, mut common) = (Vec::new(), None);
-        for value in values {
-            let value = if let Value::List(list) = value {
-                &self.set_of(&list.items, span)?
-            } else {
-                value
-            };
+        let (mut ranges, mut common, mut blank) = (Vec::new(), None, None);
+        let mut pending = Vec::from_iter(values.iter().rev());
+        while let Some(value) = pending.pop() {
             let kind = match value {
+                Value::List(list) => {
+                    pending.extend(list.items.iter().rev());
+                    continue;
+                }
                 Value::Set(set, _) if set.is_empty() => continue,
+                Value::MaybeBlank(_) if value.is_blank() && !value.is_condition() => {
+                    blank = blank.or(Some(value));
+                    continue;
+                }
                 Value::Set(set, kind) => {
                     ranges.extend(set.ranges());
                     *kind
@@ -313,7 +327,11 @@ impl Compiler<'_> {
             common =
                 Some(if common.is_none_or(|common| common == kind) { kind } else { Kind::Integer });
         }
-        Ok(Value::Set(IntSet::from_ranges(ranges), common.unwrap_or(Kind::Integer)))
+        let set = IntSet::from_ranges(ranges);
+        if let (Some(blank), false) = (blank, set.contains(0)) {
+            self.constant(blank, span)?;
+        }
+        Ok(Value::Set(set, common.unwrap_or(Kind::Integer)))
     }
 
     fn unknown_name(&self, name: &Identifier, scope: &Scope, span: Span) -> Diagnostic {

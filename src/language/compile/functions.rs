@@ -8,7 +8,7 @@ use dashu_int::IBig;
 use super::arithmetic::reduce_evenly;
 use super::compiler::{Call, Compiler, Function, Result};
 use super::value::{Kind, Number, Text, Value};
-use crate::language::data;
+use crate::language::data::{self, Datum};
 use crate::language::syntax::tree::Operator;
 use crate::report::{Diagnostic, error, limits};
 use crate::solver::model::{Condition, Sum};
@@ -25,6 +25,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ("number(digits...)", &number),
     ("distinct_count(items...)", &distinct_count),
     ("assert(condition, message)", &assert),
+    ("is_blank(item, cell?)", &super::blanks::is_blank),
     ("given(grid, clues, blank?)", &super::given::given),
 ];
 
@@ -64,6 +65,7 @@ fn sum(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
             Value::Variable(index, Kind::Bool | Kind::Integer) => {
                 plain.terms.push((compiler.mention(index), IBig::ONE))
             }
+            Value::MaybeBlank(ref cell) if cell.is_empty_cell() => {}
             _ => numbers.push(compiler.number(item, call.span)?),
         }
     }
@@ -91,7 +93,7 @@ fn assert(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
             Text::OneOf(..) => "…".into(),
         }
     }
-    match call.values[0] {
+    match call.values[0].filled() {
         Value::Bool(true) => Ok(Value::Bool(true)),
         Value::Bool(false) => Err(Diagnostic::new(call.spans[0], spell(compiler, &call.values[1]))),
         _ => Err(error!(call.spans[0], "`assert` takes a condition on constants")
@@ -142,8 +144,14 @@ fn count(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 
 fn number(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     if let [Value::String(text)] = call.items() {
-        let number = data::whole_number(text.trim()).map(Value::Integer);
-        return number.ok_or_else(|| error!(call.span, "{text:?} is not a whole number"));
+        // `1,200` and `1.200` may have a thousands separator.
+        let is_clear = !text.contains(',')
+            && text.trim().split_once('.').is_none_or(|(_, decimals)| decimals.len() != 3);
+        return match data::number(text.trim()).filter(|_| is_clear) {
+            Some(Datum::Integer(number)) => Ok(Value::Integer(number)),
+            Some(Datum::Decimal(number)) => Ok(Number::decimal(&number).into()),
+            _ => Err(error!(call.span, "{text:?} is not a number such as `12` or `4.5`")),
+        };
     }
     // Each digit keeps its own power of ten, so the memory grows with the square of the length.
     if call.items().len() > limits::NUMBER_BITS / 32 {

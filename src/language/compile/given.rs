@@ -2,52 +2,78 @@
 
 use std::sync::Arc;
 
+use dashu_int::IBig;
+
 use super::clues::{Given, GivenCell};
 use super::compiler::{Call, Compiler, Result};
-use super::value::{Kind, Value};
+use super::program::output_of;
+use super::value::{Kind, List, StandIn, Value, verdict};
 use crate::language::syntax::tree::Operator;
-use crate::report::{Diagnostic, Span, error};
+use crate::report::{Span, error};
 use crate::solver::engine::Var;
 use crate::solver::model::Condition;
 
 pub(super) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let blank = match call.values.get(2) {
-        Some(value) => compiler.constant(value, call.spans[2])?,
-        None => (0, Kind::Integer),
-    };
     let clues = compiler.list(&call.values[1], call.spans[1])?;
-    if let Some(declared) = clues.blank.filter(|&declared| declared != blank.0) {
-        let message = format!(
-            "these clues are declared with the blank {declared}, but `given` takes {} for it",
-            blank.0
-        );
-        return Err(Diagnostic::new(call.span, message).hint(format!(
-            "write `given(…, …, {declared})`, or declare the parameter with `blank {}`",
-            blank.0
-        )));
-    }
+    let blank = compiler.stand_in_for(&clues, &call)?;
     let mut given = Given { cells: Vec::new(), clues, blank, span: call.span, is_required: false };
     given.pair(compiler, [&call.values[0], &call.values[1]], [call.spans[0], call.spans[1]])?;
     if compiler.clues.as_ref().is_some_and(|it| Arc::ptr_eq(&it.list, &given.clues)) {
         given.cells.iter_mut().for_each(|cell| cell.var = compiler.plain_var(&cell.value));
-    }
-    let may_be_zero = |cell: &GivenCell| match cell.value {
-        Value::Variable(index, _) => compiler.graph.model.domains[index as usize].contains(0),
-        _ => false,
-    };
-    if given.clues.has_blanks_and_zeros && given.cells.iter().any(may_be_zero) {
-        let warning = error!(call.span, "a 0 among these clues is taken for a blank");
-        compiler.warn(warning.hint("declare them with `blank -1`, and write `given(…, …, -1)`"));
     }
     let equations = given.cells.iter().filter_map(|cell| Some(cell.clue.as_ref()?.1));
     let all = compiler.graph.all(equations.collect());
     let is_constant =
         given.cells.iter().all(|cell| cell.clue.is_none() || compiler.brief(&cell.value).is_some());
     compiler.givens.push(given);
-    Ok(crate::language::compile::value::verdict(all, is_constant))
+    Ok(verdict(all, is_constant))
 }
 
 impl Compiler<'_> {
+    /// The value that stands for no clue. Unless the model names one, it is a 0 that no cell can hold.
+    fn stand_in_for(&mut self, clues: &List, call: &Call) -> Result<Option<(i64, Kind)>> {
+        let named = call.values.get(2).map(|it| self.constant(it, call.spans[2])).transpose()?;
+        match (named, clues.stand_in) {
+            (Some((named, _)), StandIn::Value(declared, _)) if named != declared => {
+                return Err(error!(
+                    call.span,
+                    "these clues are declared with the blank {declared}, but `given` takes {named} for it"
+                )
+                .hint("leave out the third argument"));
+            }
+            (Some(named), _) => return Ok(Some(named)),
+            (None, StandIn::Value(declared, kind)) => return Ok(Some((declared, kind))),
+            (None, _) => {}
+        }
+        let cells = self.flatten(&call.values[..1], call.span)?;
+        if !cells.iter().any(|cell| self.may_be_zero(cell)) {
+            return Ok(Some((0, Kind::Integer)));
+        }
+        let is_zero = |clue: &Value| matches!(clue, Value::Integer(clue) if clue.is_zero());
+        let shows_blanks = clues.has_blanks || clues.stand_in == StandIn::Nothing;
+        if !shows_blanks && self.flatten(&clues.items, call.span)?.iter().any(is_zero) {
+            return Err(error!(call.spans[1], "a 0 among these clues could be a clue or a blank")
+                .hint(
+                    "write `given(…, …, 0)` if it is a blank, or `given(…, …, -1)` if it is a clue",
+                ));
+        }
+        Ok(None)
+    }
+
+    pub fn may_be_zero(&self, cell: &Value) -> bool {
+        match cell {
+            Value::Variable(var, _) => match output_of(&self.outputs, *var as usize) {
+                Some((_, declared)) => declared.may_be_zero,
+                None => self.graph.model.domains[*var as usize].contains(0),
+            },
+            Value::Number(number) => {
+                let (low, high) = self.graph.range(&number.top);
+                (low..=high).contains(&IBig::ZERO)
+            }
+            _ => cell.is_condition() || cell.is_zero(),
+        }
+    }
+
     fn plain_var(&mut self, value: &Value) -> Option<Var> {
         match value {
             Value::Variable(var, Kind::Integer) => Some(Var::new(*var as usize)),
@@ -73,8 +99,10 @@ impl Given {
         if !cells.is_list() && !clues.is_list() {
             let mut cell = GivenCell { value: cells.clone(), var: None, clue: None };
             let is_blank = match clues {
-                Value::String(text) => text.is_empty(),
-                _ => compiler.constant(clues, spans[1])? == self.blank,
+                _ if clues.is_blank() => true,
+                Value::String(_) => false,
+                Value::Number(number) if number.is_constant && number.is_decimal => false,
+                _ => Some(compiler.constant(clues, spans[1])?) == self.blank,
             };
             if !is_blank {
                 let equation = compiler.compare(Operator::Equal, cells, clues, spans)?;

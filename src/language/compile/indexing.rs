@@ -242,14 +242,18 @@ impl Compiler<'_> {
             ))));
         } else if present().any(Value::is_sequence) {
             return self.select_list(position, defined, options, span);
+        } else if present().any(|value| matches!(value, Value::MaybeBlank(_))) {
+            return self.select_with_blanks(position, defined, options, span);
         } else if has_conditions && !present().all(Value::is_condition) {
             return Err(error!(span, "a variable chooses here between a condition and a number")
                 .hint("`count(c)` is 1 or 0 for a condition `c`"));
         }
-        let numbers = match has_conditions {
+        let mut numbers = match has_conditions {
             true => Vec::new(),
             false => self.scalars(&present().cloned().collect::<Vec<_>>(), span)?,
         };
+        Compiler::unify(&mut numbers);
+        let is_decimal = numbers.iter().any(|number| number.is_decimal);
         let (mut numbers, mut parts) = (numbers.iter(), vec![defined]);
         let mut padded = Vec::new();
         for (at, option) in options.iter().enumerate() {
@@ -274,7 +278,8 @@ impl Compiler<'_> {
         };
         let top = self.graph.element(position.clone(), part(|number| &number.top));
         let bottom = self.graph.element(position.clone(), part(|number| &number.bottom));
-        Ok(Number { top, bottom, defined, kind: filler.kind, is_constant: false }.into())
+        Ok(Number { top, bottom, defined, kind: filler.kind, is_constant: false, is_decimal }
+            .into())
     }
 
     fn select_list(

@@ -1,39 +1,31 @@
-//! Matches `-D` settings and the data file with the model's parameters.
+//! Reads the values that `-D` and files give, and finds the parameters that they are for.
 
 use std::path::Path;
 
-use indexmap::IndexMap;
-
 use super::compiler::{Compiler, Result};
-use super::request::{Input, Setting};
-use super::scope::{Meaning, Namespace, Scope};
-use super::value::{Kind, Value};
-use crate::language::data::{self, Assignments, Datum};
+use super::request::{Input, Rows, Setting};
+use crate::language::data::{self, Assigned, Datum, Member, is_named};
 use crate::language::syntax;
 use crate::language::syntax::tree::{Node, NodeKind, Param, Statement, StatementKind};
 use crate::report::{Diagnostic, Span, did_you_mean, error};
 
-/// A data file, which may give values to several names.
-enum Contents {
-    One(Input),
-    Named(Assignments),
+/// What a file holds.
+pub(super) enum Contents {
+    Rows(Rows),
+    Value(Datum, Span),
+    Named(Vec<Assigned>),
 }
 
 impl Compiler<'_> {
-    pub fn gather_inputs(
+    pub fn gather_settings(
         &mut self,
         params: &[&Param],
         settings: &[(String, Setting)],
-        data: Option<&Path>,
     ) -> Result<()> {
         for (name, setting) in settings {
-            check_known(
-                params,
-                name,
-                Diagnostic::unplaced(format!("the model has no parameter `{name}`")),
-            )?;
+            let param = parameter_named(params, name)?;
             let input = match setting {
-                Setting::File(path) => self.read_input(path, name)?,
+                Setting::File(path) => self.read_input(path, param)?,
                 Setting::Later => Input::Value(Datum::Blank, Span::new(0, 0..0)),
                 Setting::Expression(text) => {
                     let (file, source) = self.sources.add(format!("-D {name}"), text);
@@ -47,137 +39,74 @@ impl Compiler<'_> {
                 return Err(Diagnostic::unplaced(format!("the parameter `{name}` is set twice")));
             }
         }
-        let Some(path) = data else { return Ok(()) };
-        let file = self.add_file(path)?;
-        let fields = match self.classify(file, path)? {
-            Contents::One(Input::Sheet(..)) => return self.share_sheet(params, file, path),
-            Contents::One(input) => {
-                self.inputs.insert(only_array(params, &self.inputs, path)?, input);
-                return Ok(());
-            }
-            Contents::Named(fields) => fields,
-        };
-        for (name, (datum, span)) in fields {
-            let unknown = error!(span, "the model has no parameter `{name}`");
-            match check_known(params, &name, unknown) {
-                Ok(()) if self.inputs.contains_key(&name) => {}
-                Ok(()) => _ = self.inputs.insert(name, Input::Value(datum?, span)),
-                // A MiniZinc model needs its sizes and enums as data, and may need more than ours.
-                Err(error) if is_dzn(path) || sized_by(params, &name).is_some() => {
-                    self.stated.push((name, datum.ok(), error));
-                }
-                Err(error) => return Err(error),
-            }
-        }
         Ok(())
     }
 
-    /// Gives a table to the parameters that its header names, or a grid to the only array.
-    fn share_sheet(&mut self, params: &[&Param], file: u32, path: &Path) -> Result<()> {
-        let mut unset = params.to_vec();
-        unset.retain(|param| !self.inputs.contains_key(&*param.name.text));
-        let lists = unset.iter().filter(|param| param.shape.len() < 2);
-        let names = Vec::from_iter(lists.map(|param| &*param.name.text));
-        let named = data::header_names(&self.sources.get(file).text, &names);
-        let is_named = |param: &Param| named.contains(&&*param.name.text);
-        let only = match only_array(params, &self.inputs, path) {
-            Err(error) if named.is_empty() => return Err(error),
-            only => only.ok(),
-        };
-        // A grid's columns `A,B,C` do not set a parameter `a` that has a value.
-        let is_grid = only.as_ref().is_some_and(|only| !named.contains(&&**only));
-        for param in unset {
-            let (name, has_default) = (param.name.text.to_string(), param.default.is_some());
-            if only.as_ref() == Some(&name) {
-                self.inputs.insert(name, Input::Sheet(file, false));
-            } else if is_named(param) && !(is_grid && has_default)
-                || !param.shape.is_empty() && !has_default
-            {
-                self.inputs.insert(name, Input::Sheet(file, true));
-            } else if param.shape.len() == 1 {
-                let message = format!("{} has no column `{name}`", path.display());
-                self.warn(Diagnostic::new(param.name.span, message).note("it keeps its default"));
-            }
-        }
-        Ok(())
-    }
-
-    /// Compares what the data says of names that are not parameters with what they have become.
-    pub fn check_stated(&mut self, scope: &Scope) -> Result<()> {
-        for (name, datum, unknown) in std::mem::take(&mut self.stated) {
-            let span = unknown.0.span;
-            let own = match (
-                self.modules.find(scope, Namespace::Values, &name.as_str().into()),
-                &datum,
-            ) {
-                (Some(Meaning::Value(Value::Integer(own))), Some(Datum::Integer(number))) => {
-                    (own != number).then(|| own.to_string())
-                }
-                (
-                    Some(Meaning::Value(Value::Set(_, Kind::Enum(at)))),
-                    Some(Datum::Set(members)),
-                ) => {
-                    let own = &self.enums[*at as usize].values;
-                    let words = own.iter().map(|word| Datum::Word(word.clone()));
-                    (!words.eq(members.iter().map(|ends| ends[0].clone()))).then(|| own.join(", "))
-                }
-                _ => {
-                    self.warn(unknown.note("its value is not used"));
-                    None
-                }
-            };
-            if let (Some(own), Some(span)) = (own, span) {
-                let message =
-                    format!("this does not agree with the model, where `{name}` is {own}");
-                return Err(Diagnostic::new(span, message));
-            }
-        }
-        Ok(())
-    }
-
-    fn add_file(&mut self, path: &Path) -> Result<u32> {
+    pub fn add_file(&mut self, path: &Path) -> Result<u32> {
         let text = data::read_file(self.files, path).map_err(Diagnostic::unplaced)?;
         Ok(self.sources.add(path.display().to_string(), text).0)
     }
 
-    fn classify(&self, file: u32, path: &Path) -> Result<Contents> {
-        let text = &self.sources.get(file).text;
+    pub fn classify(&self, file: u32, path: &Path) -> Result<Contents> {
+        let source = self.sources.get(file);
         if is_dzn(path) {
-            return Ok(Contents::Named(data::read_dzn(file, text)?));
-        } else if !data::is_json(path, text) {
-            return Ok(Contents::One(Input::Sheet(file, false)));
+            return Ok(Contents::Named(data::read_dzn(file, &source.text)?));
+        } else if !data::is_json(path, &source.text) {
+            return Ok(Contents::Rows(Rows::Text(file, source.clone())));
         }
-        Ok(match data::read_json(file, text)? {
-            Datum::Object(fields) => {
-                let placed = |(key, datum): (String, Datum)| {
-                    let quoted = format!("\"{key}\"");
-                    let range = text.find(&quoted).map_or(0..0, |at| at..at + quoted.len());
-                    (key, (Ok(datum), Span::new(file, range)))
-                };
-                Contents::Named(fields.into_iter().map(placed).collect())
-            }
-            datum => Contents::One(Input::Value(datum, Span::new(file, 0..0))),
+        let datum = data::read_json(file, &source.text)?;
+        if datum.records().is_some() {
+            return Ok(Contents::Rows(Rows::Records(datum.into())));
+        }
+        let assigned = |Member { name, span, value }| Assigned { name, span, value: Ok(value) };
+        Ok(match datum.into_bare() {
+            Datum::Object(members) => Contents::Named(members.into_iter().map(assigned).collect()),
+            datum => Contents::Value(datum, Span::new(file, 0..0)),
         })
     }
 
-    pub fn read_input(&mut self, path: &Path, name: &str) -> Result<Input> {
+    pub fn read_input(&mut self, path: &Path, param: &Param) -> Result<Input> {
         let file = self.add_file(path)?;
-        self.parse_data(file, path, name)
+        self.parse_data(file, path, param)
     }
 
     /// Reads one parameter from a source, which may have it among others.
-    pub fn parse_data(&self, file: u32, path: &Path, name: &str) -> Result<Input> {
-        let (mut fields, start) = match self.classify(file, path)? {
-            Contents::One(input) => return Ok(input),
-            Contents::Named(fields) => (fields, Span::new(file, 0..0)),
+    pub fn parse_data(&self, file: u32, path: &Path, param: &Param) -> Result<Input> {
+        let (mut entries, start) = match self.classify(file, path)? {
+            Contents::Rows(rows) => return Ok(rows.into()),
+            Contents::Value(datum, span) => return Ok(Input::Value(datum, span)),
+            Contents::Named(entries) => (entries, Span::new(file, 0..0)),
         };
-        if let Some((datum, span)) = fields.swap_remove(name) {
-            return Ok(Input::Value(datum?, span));
+        if let Some(at) = entry_for(param, &[], &entries)? {
+            let Assigned { span, value, .. } = entries.swap_remove(at);
+            return Ok(Input::of(value?, span, param));
         } else if is_dzn(path) {
-            return Err(error!(start, "this file does not set `{name}`"));
+            return Err(error!(start, "this file does not set `{}`", param.name.text));
         }
-        let fields = fields.into_iter().map(|(key, (datum, _))| Ok((key, datum?)));
-        Ok(Input::Value(Datum::Object(fields.collect::<Result<_>>()?), start))
+        let member = |Assigned { name, span, value }| Ok(Member { name, span, value: value? });
+        let members = entries.into_iter().map(member).collect::<Result<_>>()?;
+        Ok(Input::Value(Datum::Object(members), start))
+    }
+}
+
+/// The entry that is spelt as the parameter is or, failing that, as a heading for it might be.
+pub(super) fn entry_for(
+    param: &Param,
+    params: &[&Param],
+    entries: &[Assigned],
+) -> Result<Option<usize>> {
+    let name = &*param.name.text;
+    if let Some(exact) = entries.iter().position(|entry| entry.name == name) {
+        return Ok(Some(exact));
+    }
+    let is_other = |key: &str| {
+        params.iter().any(|other| *other.name.text == *key) || sized_by(params, key).is_some()
+    };
+    let is_alike = |&at: &usize| is_named(&entries[at].name, name) && !is_other(&entries[at].name);
+    match Vec::from_iter((0..entries.len()).filter(is_alike))[..] {
+        [] => Ok(None),
+        [only] => Ok(Some(only)),
+        [_, second, ..] => Err(error!(entries[second].span, "two keys are named `{name}`")),
     }
 }
 
@@ -195,19 +124,24 @@ fn file_hint(name: &str, text: &str) -> Option<String> {
     Path::new(text).is_file().then(|| format!("to read a file, write `-D {name}=@{text}`"))
 }
 
-fn check_known(params: &[&Param], name: &str, error: Diagnostic) -> Result<()> {
+fn parameter_named<'a>(params: &[&'a Param], name: &str) -> Result<&'a Param> {
+    params.iter().copied().find(|param| *param.name.text == *name).ok_or_else(|| {
+        let error = Diagnostic::unplaced(format!("the model has no parameter `{name}`"));
+        unknown_parameter(params, name, error)
+    })
+}
+
+/// Adds what may help to an error about a name that is no parameter.
+pub(super) fn unknown_parameter(params: &[&Param], name: &str, error: Diagnostic) -> Diagnostic {
     let names = || params.iter().map(|param| &*param.name.text);
-    if names().any(|other| other == name) {
-        return Ok(());
-    }
     let hint = sized_by(params, name).map(|param| {
         format!("`{name}` is a size of `{}`, and cannot be set by itself", param.name.text)
     });
     let error = error.maybe_hint(hint.or_else(|| did_you_mean(name, names())));
-    Err(error.note(match params {
+    error.note(match params {
         [] => "it has none; `param n = 3` declares one".into(),
         _ => format!("its parameters are: {}", names().collect::<Vec<_>>().join(", ")),
-    }))
+    })
 }
 
 /// The parameter that holds the clues: the one named, the only one that a statement passes to
@@ -218,8 +152,7 @@ pub(super) fn clue_parameter(
     statements: &[Statement],
 ) -> Result<String> {
     if let Some(name) = named {
-        let unknown = Diagnostic::unplaced(format!("the model has no parameter `{name}`"));
-        return check_known(params, name, unknown).map(|()| name.into());
+        return parameter_named(params, name).map(|_| name.into());
     }
     let is_given = |param: &&&Param| {
         statements.iter().any(|statement| match &statement.without_label().kind {
@@ -245,31 +178,27 @@ pub(super) fn clue_parameter(
     }
 }
 
-/// The parameter that a data file is for.
-fn only_array(params: &[&Param], inputs: &IndexMap<String, Input>, path: &Path) -> Result<String> {
+/// Whether its shape or its default shows it to be a list.
+pub(super) fn is_array(param: &Param) -> bool {
     let is_list =
         |expr: &Node| matches!(expr.kind, NodeKind::List(_) | NodeKind::Comprehension(..));
-    let unset = || params.iter().filter(|param| !inputs.contains_key(&*param.name.text));
-    let mut arrays: Vec<&str> =
-        unset().filter(|param| !param.shape.is_empty()).map(|param| &*param.name.text).collect();
+    !param.shape.is_empty() || param.default.as_ref().is_some_and(is_list)
+}
+
+/// The parameter that a data file with no names in it is for.
+pub(super) fn only_array<'a>(unset: &[&'a Param], path: &Path) -> Result<&'a Param> {
+    let mut arrays = Vec::from_iter(unset.iter().copied().filter(|param| !param.shape.is_empty()));
     if arrays.is_empty() {
-        arrays = unset()
-            .filter(|param| param.default.as_ref().is_none_or(is_list))
-            .map(|param| &*param.name.text)
-            .collect();
+        arrays.extend(unset.iter().filter(|param| param.default.is_none() || is_array(param)));
     }
+    let (names, path) = (Vec::from_iter(arrays.iter().map(|it| &*it.name.text)), path.display());
     match arrays[..] {
-        [name] => Ok(name.into()),
-        [] => Err(Diagnostic::unplaced(format!(
-            "the model has no array parameter left for {}",
-            path.display()
-        ))
-        .hint("declare one, as in `param clues[9, 9]`")),
-        [first, ..] => Err(Diagnostic::unplaced(format!(
-            "{} could be for any of: {}",
-            path.display(),
-            arrays.join(", ")
-        ))
-        .hint(format!("say which, as in `-D {first}=@{}`", path.display()))),
+        [only] => Ok(only),
+        [] => {
+            Err(Diagnostic::unplaced(format!("the model has no array parameter left for {path}"))
+                .hint("declare one, as in `param clues[9, 9]`"))
+        }
+        _ => Err(Diagnostic::unplaced(format!("{path} could be for any of: {}", names.join(", ")))
+            .hint(format!("name its columns so, or say which, as in `-D {}=@{path}`", names[0]))),
     }
 }

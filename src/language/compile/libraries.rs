@@ -13,13 +13,24 @@ impl Compiler<'_> {
     fn load_library(&mut self, name: &str, text: String) -> Result<Scope> {
         let (file, source) = self.sources.add(name, text);
         let (mut scope, span) = (self.modules.open(), self.graph.span);
-        for statement in syntax::parse_model(file, &source.text)? {
+        let statements = syntax::parse_model(file, &source.text)?;
+        // The constraints of a whole model are about its own variables.
+        let is_model =
+            statements.iter().any(|it| matches!(it.kind, StatementKind::Variables { .. }));
+        for statement in statements {
             match statement.kind {
                 StatementKind::Def(_)
                 | StatementKind::Let(..)
                 | StatementKind::Enum(..)
                 | StatementKind::Use(_) => {
                     self.statement(&statement, &mut scope, &mut Block::required())?;
+                }
+                _ if !is_model && statement.constrains() => {
+                    return Err(error!(
+                        statement.span,
+                        "`use` takes only the defs of a file, and would drop this"
+                    )
+                    .hint("put it in a def, and call that in the model"));
                 }
                 _ => self.warn(error!(
                     statement.span,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dashu_int::IBig;
+use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -27,7 +27,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 /// A constant in a form that can be hashed and put in order.
 #[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Key {
-    Integer(IBig),
+    Number(RBig),
     Cell([i64; 2]),
     String(Arc<str>),
     List(Vec<Key>),
@@ -36,7 +36,11 @@ pub(super) enum Key {
 impl Compiler<'_> {
     pub fn key(&mut self, value: &Value, span: Span) -> Result<Key> {
         Ok(match value {
-            Value::Integer(number) => Key::Integer(number.clone()),
+            Value::Integer(number) => Key::Number(number.clone().into()),
+            Value::Number(it) if it.is_constant => Key::Number(RBig::from_parts_signed(
+                it.top.constant.clone(),
+                it.bottom.constant.clone(),
+            )),
             Value::Cell(cell) => Key::Cell(*cell),
             Value::String(text) => Key::String(text.clone()),
             _ if value.is_list() => {
@@ -46,7 +50,7 @@ impl Compiler<'_> {
                     list.items.iter().map(|item| self.key(item, span)).collect::<Result<_>>()?,
                 )
             }
-            _ => Key::Integer(self.constant(value, span)?.0.into()),
+            _ => Key::Number(self.constant(value, span)?.0.into()),
         })
     }
 
@@ -122,7 +126,11 @@ fn grouped(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let mut groups = IndexMap::<_, _, FxBuildHasher>::default();
     for pair in &list.items {
         let [key, item] = compiler.pair(pair, span)?;
-        groups.entry(compiler.key(&key, span)?).or_insert_with(|| (key, Vec::new())).1.push(item);
+        groups
+            .entry(compiler.key(key.filled(), span)?)
+            .or_insert_with(|| (key, Vec::new()))
+            .1
+            .push(item);
     }
     let group = |(key, items)| Value::list(vec![key, Value::list(items)]);
     Ok(Value::list(groups.into_values().map(group).collect()))

@@ -125,8 +125,19 @@ impl Loader {
         request: Request,
         files: &dyn Files,
     ) -> Result<Program, Error> {
+        let memory = Memory::default();
+        let files = &Remembered(files, &memory);
         stacker::maybe_grow(PARSER_STACK, PARSER_STACK, || {
-            Compiler::compile(self, path, text, &request, files)
+            let mut compiler = Compiler::new(self, path, &request, files);
+            compiler.run_model(self, path, &text, &request).map_err(|it| compiler.failure(it))?;
+            if !compiler.blank_uses.is_empty() {
+                let request = Request { keeps_claims: false, ..request.clone() };
+                let mut prober = Compiler::new(self, path, &request, files);
+                prober.probes_blanks = true;
+                let probed = prober.run_model(self, path, &text, &request);
+                probed.and_then(|()| prober.rule_out_blanks()).map_err(|it| prober.failure(it))?;
+            }
+            Ok(compiler.into_program())
         })
     }
 }
@@ -153,13 +164,7 @@ impl Template {
 }
 
 impl<'a> Compiler<'a> {
-    fn compile(
-        loader: &'a Loader,
-        path: &Path,
-        text: String,
-        request: &'a Request,
-        files: &'a dyn Files,
-    ) -> Result<Program, Error> {
+    fn new(loader: &'a Loader, path: &Path, request: &'a Request, files: &'a dyn Files) -> Self {
         let mut compiler = Compiler {
             builtins: loader.builtins(),
             stop: [&request.stop, &loader.stop],
@@ -173,6 +178,9 @@ impl<'a> Compiler<'a> {
             enum_uses: Vec::new(),
             inputs: IndexMap::new(),
             stated: Vec::new(),
+            blank_uses: IndexMap::new(),
+            probes_blanks: false,
+            required_span: None,
             graph: Graph::new(Model::new()),
             enums: Vec::new(),
             outputs: IndexMap::new(),
@@ -202,18 +210,21 @@ impl<'a> Compiler<'a> {
             is_stopped: false,
         };
         compiler.graph.model.tuning = loader.tuning.unwrap_or(&USUAL);
-        match compiler.run_model(loader, path, text, request) {
-            Ok(()) => Ok(compiler.into_program()),
-            Err(_) if compiler.is_stopped => Err(Error::Stopped { found: Count::default() }),
-            Err(error) => Err(Error::Source(error.report(&compiler.sources))),
+        compiler
+    }
+
+    fn failure(&self, error: Diagnostic) -> Error {
+        if self.is_stopped {
+            return Error::Stopped { found: Count::default() };
         }
+        Error::Source(error.report(&self.sources))
     }
 
     fn run_model(
         &mut self,
         loader: &Loader,
         path: &Path,
-        text: String,
+        text: &str,
         request: &Request,
     ) -> Result<()> {
         let (file, source) = self.sources.add(path.display().to_string(), text);
@@ -235,7 +246,10 @@ impl<'a> Compiler<'a> {
             self.wanted_clues = Some((name, source.clone()));
         }
         self.note_enum_uses(&params, &statements);
-        self.gather_inputs(&params, &settings, loader.data.as_deref())?;
+        self.gather_settings(&params, &settings)?;
+        if let Some(path) = &loader.data {
+            self.share_data_file(&params, path)?;
+        }
         self.drawing =
             (!self.skips_shows && statements.iter().any(Statement::draws)).then(Default::default);
         let mut scope = self.modules.open();

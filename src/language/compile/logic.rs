@@ -11,8 +11,9 @@ use crate::solver::model::Condition;
 impl Compiler<'_> {
     /// Whether all of some conditions hold or, if `needs_all` is false, any.
     pub fn join(&mut self, values: &[Value], needs_all: bool, span: Span) -> Result<Value> {
-        if values.iter().all(|value| matches!(value, Value::Bool(_))) {
-            let decides = |value: &Value| matches!(value, Value::Bool(it) if *it != needs_all);
+        if values.iter().all(|value| matches!(value.filled(), Value::Bool(_))) {
+            let decides =
+                |value: &Value| matches!(value.filled(), Value::Bool(it) if *it != needs_all);
             return Ok(Value::Bool(values.iter().any(decides) != needs_all));
         }
         let parts = try_map(values, |value| self.condition(value, span))?;
@@ -27,7 +28,7 @@ impl Compiler<'_> {
             self.tick(list.items.len() as u64, span)?;
             return Ok(list.with_items(try_map(&list.items, |item| self.not(item, span))?));
         }
-        Ok(verdict(!self.negatable(value, span)?, matches!(value, Value::Bool(_))))
+        Ok(verdict(!self.negatable(value, span)?, matches!(value.filled(), Value::Bool(_))))
     }
 
     /// A run of one connective. It stops at a constant that decides it.
@@ -44,7 +45,7 @@ impl Compiler<'_> {
         for (place, operand) in
             std::iter::once(first).chain(rest.iter().map(|it| &it.1)).enumerate()
         {
-            let value = self.eval(operand, scope)?;
+            let value = self.eval(operand, scope)?.tested();
             let part = match operator {
                 Operator::Implies if place == 0 => !self.negatable(&value, operand.span)?,
                 _ if is_parity => self.negatable(&value, operand.span)?,
@@ -79,7 +80,7 @@ impl Compiler<'_> {
         scope: &Scope,
         span: Span,
     ) -> Result<Value> {
-        let value = self.eval(test, scope)?;
+        let value = self.eval(test, scope)?.tested();
         if let Value::Bool(holds) = value {
             return self.eval(if holds { yes } else { no }, scope);
         }

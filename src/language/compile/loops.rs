@@ -2,6 +2,7 @@
 
 use super::compiler::{Compiler, Result};
 use super::scope::{Meaning, Namespace, Scope};
+use super::slips;
 use super::value::Value;
 use crate::language::syntax::tree::{Loop, Name, Pattern};
 use crate::report::limits::with_stack;
@@ -24,7 +25,7 @@ impl<'a> Compiler<'a> {
             [] => return body(self, scope, guard.unwrap_or(Condition::TRUE)),
             [Loop::Each(pattern, source), rest @ ..] => (pattern, source, rest),
             [Loop::Where(test), rest @ ..] => {
-                let value = self.eval(test, scope)?;
+                let value = self.eval(test, scope)?.tested();
                 let holds = self.negatable(&value, test.span)?;
                 return match (value, guard) {
                     (Value::Bool(true), _) => self.for_rest(rest, scope, guard, body),
@@ -46,7 +47,7 @@ impl<'a> Compiler<'a> {
             collection => collection,
         };
         self.warn_of_hiding(pattern, scope);
-        self.warn_of_boxed_range(pattern, source);
+        slips::refuse_boxed_range(pattern, source)?;
         let (count, items): (u128, Box<dyn Iterator<Item = Value>>) = match &collection {
             Value::List(list) => (list.items.len() as u128, Box::new(list.items.iter().cloned())),
             Value::Set(set, kind) => {

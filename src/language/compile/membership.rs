@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use dashu_int::IBig;
 use smallvec::smallvec;
 
 use super::arguments::{Arguments, Part};
 use super::comparison::plainly_equal;
 use super::compiler::{Call, Compiler, Result};
 use super::scope::Scope;
-use super::value::{Kind, Value, verdict};
+use super::value::{Kind, Number, Value, verdict};
 use crate::language::syntax::tree::{Node, NodeKind, Operator};
-use crate::report::{Diagnostic, Error, Span};
+use crate::report::{Diagnostic, Error, Span, error};
 use crate::solver::constraints::Table;
 
 /// The answer, if the item and the members are constants of the plainest kinds.
@@ -45,12 +46,12 @@ impl Compiler<'_> {
         collection: &Node,
         scope: &Scope,
     ) -> Result<Value> {
-        let (value, span) = (self.eval(item, scope)?, item.span.to(collection.span));
+        let (mut value, span) = (self.eval(item, scope)?, item.span.to(collection.span));
         if value.is_sequence() {
             let collection = self.eval(collection, scope)?;
             return self.is_row_of(is_in, &value, &collection, span);
         }
-        let mut operands = vec![value.clone()];
+        let mut operands = Vec::new();
         let holds = match &collection.kind {
             // The ends of this range may be variables, and of any size.
             NodeKind::Chain(low, rest) if rest[0].0 == Operator::Range => {
@@ -59,12 +60,16 @@ impl Compiler<'_> {
                     let number = self.scalar(&value, end.span)?;
                     operands.push(self.whole(number, end.span)?.into());
                 }
+                // A range that starts above 0 only asks whether a blank is some clue.
+                if matches!(&operands[0], Value::Integer(low) if *low > IBig::ZERO) {
+                    value = value.filled().clone();
+                }
                 let above =
-                    self.compare(Operator::AtLeast, &value, &operands[1], [item.span, low.span])?;
+                    self.compare(Operator::AtLeast, &value, &operands[0], [item.span, low.span])?;
                 let below = self.compare(
                     Operator::AtMost,
                     &value,
-                    &operands[2],
+                    &operands[1],
                     [item.span, rest[0].1.span],
                 )?;
                 let is_whole = self.is_whole(&value, item.span)?;
@@ -72,6 +77,9 @@ impl Compiler<'_> {
             }
             _ => {
                 let collection = self.eval(collection, scope)?;
+                if collection.is_constant() {
+                    value = value.filled().clone();
+                }
                 if let Some(is_found) = plainly_among(&value, &collection) {
                     self.tick(collection.extent().0 as u64 / 16, span)?;
                     return Ok(Value::Bool(is_found == is_in));
@@ -82,6 +90,7 @@ impl Compiler<'_> {
         if is_in {
             return Ok(holds);
         }
+        operands.push(value);
         let numbers = operands
             .iter()
             .map(|operand| self.scalar(operand, span))
@@ -92,6 +101,13 @@ impl Compiler<'_> {
 
     fn is_whole(&mut self, value: &Value, span: Span) -> Result<Value> {
         let number = self.scalar(value, span)?;
+        if number.is_decimal && !number.bottom.is_one() {
+            return Err(error!(
+                span,
+                "a range holds whole numbers only, and this may have decimals"
+            )
+            .hint("write `low <= x <= high`"));
+        }
         let remainder = self.graph.remainder(number.top, number.bottom);
         Ok(verdict(self.graph.is_zero(remainder), number.is_constant))
     }
@@ -108,7 +124,11 @@ impl Compiler<'_> {
         let collection = match collection {
             Value::List(_) | Value::String(_) => {
                 let list = self.list(collection, span)?;
-                let items = list.items.iter().map(|item| self.as_kind(item, number.kind, span));
+                // What cannot be 0 is no blank, whatever a blank is taken for.
+                let may_be_zero = self.may_be_zero(value);
+                let counts = |item: &&Value| may_be_zero || !item.is_blank();
+                let items = list.items.iter().filter(counts);
+                let items = items.map(|item| self.as_kind(item, number.kind, span));
                 let items = items.collect::<Result<Vec<_>>>()?;
                 self.set_of(&items, span).unwrap_or_else(|_| Value::list(items))
             }
@@ -128,7 +148,7 @@ impl Compiler<'_> {
             self.same_kind(number.kind, *kind, span)?;
         }
         let is_constant = std::mem::take(&mut number.is_constant);
-        let number = self.whole(number, span)?;
+        let number = self.whole(Number { is_decimal: false, ..number }, span)?;
         let is_in = self.graph.is_in(number.top, set);
         Ok(verdict(self.graph.both(number.defined, is_in), is_constant))
     }

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod arithmetic;
+mod blanks;
 mod board;
 mod calls;
 mod cells;
@@ -16,7 +17,9 @@ mod comparison;
 mod compiler;
 mod convert;
 mod data_enums;
+mod data_file;
 mod declarations;
+mod defaults;
 mod domains;
 mod drawing;
 mod expression;
@@ -37,8 +40,10 @@ mod parameters;
 mod program;
 mod registry;
 mod request;
+mod rounding;
 mod scope;
 mod slips;
+mod spellings;
 mod standard;
 mod statement;
 mod strings;

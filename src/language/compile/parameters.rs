@@ -1,23 +1,98 @@
 //! Gives each parameter its value, in the shape that it was declared with.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::blanks::Blanks;
 use super::clues::Clues;
 use super::compiler::{Compiler, Result};
-use super::convert::{Converter, Extent};
-use super::domains::Check;
+use super::convert::{Converter, Extent, sizes};
+use super::domains::{Allowed, Check};
+use super::inputs::is_array;
 use super::program::Dimension;
 use super::request::{ClueSource, Input};
 use super::scope::{Meaning, Namespace, Scope};
-use super::value::{Kind, List, Value};
+use super::value::{Kind, List, StandIn, Value};
 use crate::language::data::{self, Datum, Size, Wanted};
-use crate::language::syntax::tree::{Name, Node, NodeKind, Param};
+use crate::language::syntax::tree::{Name, NodeKind, Param};
 use crate::report::{Diagnostic, Span, error, plural};
 
 impl Compiler<'_> {
     pub fn param(&mut self, param: &Param, scope: &mut Scope) -> Result<()> {
-        let name = &param.name;
+        let (name, mut shape) = (&param.name, self.shape_of(param, scope)?);
+        let source = self.wanted_clues.take_if(|(wanted, _)| **wanted == *name.text);
+        let source = source.map(|(_, source)| source);
+        let input = self.input_for(param, &shape, source.as_ref())?;
+        let declared = param.blank.as_ref().map(|it| self.eval_constant(it, scope)).transpose()?;
+        let allowed = param.domain.as_ref().map(|it| self.allowed(it, scope, false)).transpose()?;
+        let mut reader = Converter {
+            blanks: Blanks {
+                are_placeholders: matches!(source, Some(ClueSource::Sized)),
+                ..blanks_of(param, &shape, declared, allowed.as_ref())
+            },
+            places: allowed.as_ref().map(|_| Vec::new()),
+            scope: scope.clone(),
+            span: name.span,
+        };
+        let value = self.read_value(param, input, &shape, allowed, &mut reader)?;
+        let is_one_number = matches!(&value, Value::List(list) if list.is_one_number);
+        let fitted = self.fit(&value, &mut shape, 0, scope, reader.span);
+        let mut value = fitted.map_err(|error| error.label(name.span, "this is the parameter"))?;
+        for depth in 0..shape.len() {
+            // Below an empty list, no row says how long the rows are.
+            self.close(&mut shape, depth, 0, scope)?;
+        }
+        let mut has_zero = None;
+        if let Some(domain) = &param.domain {
+            let allowed = self.allowed(domain, scope, true)?;
+            has_zero = Some(allowed.values.contains(0));
+            let may_be_blank = declared.is_some() || shape.len() > 1 || source.is_some();
+            // A row that was given as one string has no place for each cell.
+            let count = self.flatten(std::slice::from_ref(&value), reader.span)?.len();
+            let places = reader.places.take().filter(|places| places.len() == count);
+            let mut check = Check {
+                name,
+                allowed,
+                domain: domain.span,
+                blanks: may_be_blank.then_some(&reader.blanks),
+                places: places.unwrap_or_default().into_iter(),
+                span: reader.span,
+                path: Vec::new(),
+            };
+            value = self.checked(&value, &mut check)?;
+        }
+        let blank = reader.blanks.at(name.span, ".");
+        match source {
+            // Clues that are all numbers can be computed with as variables.
+            Some(ClueSource::Open)
+                if has_zero == Some(false) && reader.blanks.stand_in.is_none() =>
+            {
+                value = self.open_clues(&value, param, blank.filled(), scope)?;
+            }
+            Some(ClueSource::Open) => value = self.open_clues(&value, param, &blank, scope)?,
+            Some(ClueSource::Blank) => value = value.refilled(&mut || blank.clone()),
+            _ => {}
+        }
+        let has_blanks = matches!(&value, Value::List(list) if list.has_blanks)
+            || matches!(source, Some(ClueSource::Value(_) | ClueSource::Open));
+        let stand_in = match (declared, has_zero) {
+            (Some((number, kind)), _) => StandIn::Value(number, kind),
+            _ if matches!(blank, Value::String(_)) => StandIn::Nothing,
+            (_, Some(false)) => StandIn::Value(0, Kind::Integer),
+            _ if has_blanks => StandIn::Nothing,
+            (_, Some(true)) => StandIn::Unclear,
+            (None, None) => StandIn::Unstated,
+        };
+        let value = marked(value, stand_in, is_one_number);
+        if let (Some(_), Value::List(list)) = (source, &value) {
+            let (name, list) = (name.text.to_string(), list.clone());
+            self.clues = Some(Clues { name, list, has_domain: param.domain.is_some(), reads: 0 });
+        }
+        self.declare(scope, name, Meaning::Value(value))
+    }
+
+    fn shape_of(&mut self, param: &Param, scope: &Scope) -> Result<Vec<Extent>> {
         let mut shape = Vec::new();
         for size in &param.shape {
             shape.push(match &size.kind {
@@ -29,16 +104,20 @@ impl Compiler<'_> {
                 _ => Extent::Known(self.dimension(size, scope)?),
             });
         }
-        let declared =
-            param.blank.as_ref().map(|blank| self.eval_constant(blank, scope)).transpose()?;
-        let (blank, blank_kind) = declared.unwrap_or((0, Kind::Integer));
-        let mut input = self.inputs.swap_remove(&*name.text);
-        let source =
-            self.wanted_clues.take_if(|wanted| *wanted.0 == *name.text).map(|wanted| wanted.1);
-        let lengths = sizes(&shape)
-            .into_iter()
-            .map(|size| if let Size::Known(length) = size { Some(length) } else { None });
-        let lengths = lengths.collect::<Option<Vec<_>>>().filter(|lengths| !lengths.is_empty());
+        Ok(shape)
+    }
+
+    /// What a tool or the user has given in place of the default. `source` is for the clues.
+    fn input_for(
+        &mut self,
+        param: &Param,
+        shape: &[Extent],
+        source: Option<&ClueSource>,
+    ) -> Result<Option<Input>> {
+        let (name, input) = (&param.name, self.inputs.swap_remove(&*param.name.text));
+        let length = |size| if let Size::Known(length) = size { Some(length) } else { None };
+        let lengths: Option<Vec<usize>> = sizes(shape).into_iter().map(length).collect();
+        let lengths = lengths.filter(|lengths| !lengths.is_empty());
         let is_blank = matches!(source, Some(ClueSource::Blank | ClueSource::Open));
         let asked = self.clue_shape.filter(|_| is_blank);
         if let Some(asked @ [rows, columns]) = asked
@@ -47,192 +126,94 @@ impl Compiler<'_> {
             let error = error!(name.span, "`{}` cannot have the size {rows}x{columns}", name.text);
             return Err(error.note("the model sets its shape, so change that with `-D`"));
         }
-        match (&source, lengths.or(asked.map(Vec::from))) {
+        let is_lacking = input.is_none() && param.default.is_none();
+        match (source, lengths.or(asked.map(Vec::from))) {
             (Some(ClueSource::Blank | ClueSource::Open | ClueSource::Sized), Some(lengths)) => {
-                self.afford_variables(
-                    lengths.iter().fold(1, |count, &length| length.max(1).saturating_mul(count)),
-                    name.span,
-                )?;
-                input = Some(Input::Value(
-                    data::nest(&mut std::iter::repeat(Datum::Blank), &lengths),
-                    name.span,
-                ));
+                let count = lengths.iter().fold(1, |count, &it| it.max(1).saturating_mul(count));
+                self.afford_variables(count, name.span)?;
+                let blanks = data::nest(&mut std::iter::repeat(Datum::Blank), &lengths);
+                Ok(Some(Input::Value(blanks, name.span)))
             }
-            (Some(ClueSource::Sized), None) => return Err(missing(param)),
-            _ if is_blank && input.is_none() && param.default.is_none() => {
-                return Err(missing(param).note(
-                    "only its shape is needed: pass `--size 10x10`, or any grid of the right size",
-                ));
-            }
-            (Some(ClueSource::Value(datum)), _) => {
-                input = Some(Input::Value(datum.clone(), name.span))
-            }
+            (Some(ClueSource::Sized), None) => Err(missing(param)),
+            _ if is_blank && is_lacking => Err(missing(param).note(
+                "only its shape is needed: pass `--size 10x10`, or any grid of the right size",
+            )),
+            (Some(ClueSource::Value(datum)), _) => Ok(Some(Input::Value(datum.clone(), name.span))),
             (Some(ClueSource::Text { path, line, text }), _) => {
                 let (file, _) =
                     self.sources.add_part(path.display().to_string(), text.clone(), *line);
-                input = Some(self.parse_data(file, Path::new(""), &name.text)?);
+                self.parse_data(file, Path::new(""), param).map(Some)
             }
-            _ => {}
+            _ if is_lacking && !shape.is_empty() => {
+                let path = self.files.ask_for(&name.text);
+                path.map(|path| self.read_input(&path, param)).transpose()
+            }
+            _ => Ok(input),
         }
-        if let (None, None, false) = (&input, &param.default, shape.is_empty()) {
-            input = self
-                .files
-                .ask_for(&name.text)
-                .map(|path| self.read_input(&path, &name.text))
-                .transpose()?;
-        }
-        let allowed = param.domain.as_ref().map(|it| self.allowed(it, scope, false)).transpose()?;
-        let mut reader = Converter {
-            blank: match (&allowed, declared) {
-                (Some(allowed), None) if allowed.has_words() => Value::String("".into()),
-                (Some(allowed), None) if allowed.kind == Kind::Bool => Value::Bool(false),
-                _ => Value::of_kind(blank, blank_kind),
-            },
-            cells: allowed.as_ref().map(|_| Vec::new()),
-            has_blanks: false,
-            has_zeros: false,
-            scope: scope.clone(),
-            span: name.span,
-        };
-        let value = match (&input, &param.default) {
+    }
+
+    fn read_value(
+        &mut self,
+        param: &Param,
+        input: Option<Input>,
+        shape: &[Extent],
+        allowed: Option<Allowed>,
+        reader: &mut Converter,
+    ) -> Result<Value> {
+        let name = &param.name;
+        let (mut datum, mut is_one_number) = match (&input, &param.default) {
             (Some(Input::Expression(expr)), _) | (None, Some(expr)) => {
                 reader.span = expr.span;
-                self.eval(expr, scope)?
+                let value = self.eval(expr, &reader.scope)?;
+                let is_fixed = |leaf: &Value| leaf.is_constant() || matches!(leaf, Value::Text(_));
+                if !value.is_constant()
+                    && !self.flatten(std::slice::from_ref(&value), expr.span)?.iter().all(is_fixed)
+                {
+                    return Err(self.not_constant(expr.span));
+                }
+                return Ok(value);
             }
             (Some(Input::Value(datum, span)), _) => {
                 reader.span = *span;
-                if *datum == Datum::Blank
-                    && declared.is_none()
-                    && shape.is_empty()
-                    && allowed.is_none()
-                {
-                    let message = format!("`{}` has no value here, and is read as 0", name.text);
-                    self.warn(Diagnostic::new(*span, message).hint("write a number, or delete it"));
-                }
-                reader.convert(self, datum, &shape)?
+                (Cow::Borrowed(datum), false)
             }
-            (Some(Input::Sheet(file, is_shared)), _) => {
-                reader.span = Span::new(*file, 0..0);
+            (Some(Input::Sheet { rows, others, is_shared }), _) => {
+                reader.span = rows.start();
+                let labels = |extent: &Extent| match extent {
+                    Extent::Known(dimension @ Dimension { kind: Kind::Enum(_), .. }) => {
+                        dimension.labels(&self.enums).collect()
+                    }
+                    _ => Vec::new(),
+                };
+                let words = self.enums.iter().flat_map(|known| &known.values);
                 let wanted = Wanted {
                     name: &name.text,
-                    has_blank: declared.is_some(),
-                    is_shared: *is_shared,
+                    shape: &sizes(shape),
+                    labels: shape.iter().map(labels).collect(),
+                    words: words.map(String::as_str).collect(),
                     symbols: allowed.map(|allowed| allowed.symbols),
-                    ..Wanted::default()
+                    others: others.iter().map(String::as_str).collect(),
+                    is_shared: *is_shared,
                 };
-                let read = self.read_sheet(*file, &shape, wanted);
-                let (datum, warnings) =
-                    read.map_err(|error| error.label(name.span, "read for this parameter"))?;
-                warnings.into_iter().for_each(|warning| self.warn(warning));
-                reader.convert(self, &datum, &shape)?
+                let read = rows.sheet().read(&wanted);
+                let datum = read.map_err(|it| it.label(name.span, "read for this parameter"))?;
+                (Cow::Owned(datum), !is_array(param))
             }
             (None, None) => return Err(missing(param)),
         };
-        let is_fixed = |leaf: &Value| leaf.is_constant() || matches!(leaf, Value::Text(_));
-        if !value.is_constant()
-            && !self.flatten(std::slice::from_ref(&value), reader.span)?.iter().all(is_fixed)
-        {
-            return Err(self.not_constant(reader.span));
+        // A column that repeats its value may be wanted as a list, unless the default says otherwise.
+        let sole = datum.sole_value().filter(|_| is_one_number);
+        is_one_number = sole.is_some_and(|sole| sole.is_repeated && param.default.is_none());
+        if let (Some(sole), false) = (sole, is_one_number) {
+            datum = Cow::Owned(sole.value.clone());
         }
-        let fitted = self.fit(&value, &mut shape, 0, scope, reader.span);
-        let mut value = fitted.map_err(|error| error.label(name.span, "this is the parameter"))?;
-        for depth in 0..shape.len() {
-            // Below an empty list, no row says how long the rows are.
-            self.close(&mut shape, depth, 0, scope)?;
-        }
-        if let Some(domain) = &param.domain {
-            let may_be_blank = declared.is_some() || shape.len() > 1 || source.is_some();
-            value = self.check_domain(&value, param, domain, may_be_blank, &mut reader, scope)?;
-        }
-        if let Some(ClueSource::Open) = source {
-            value = self.open_clues(&value, param, &reader.blank, scope)?;
-        } else if is_blank {
-            value = value.refilled(&mut || reader.blank.clone());
-        }
-        let has_word_blank = matches!(reader.blank, Value::String(_));
-        if let (Value::List(list), true) =
-            (&value, declared.is_some() || reader.has_blanks || has_word_blank)
-        {
-            let list = List {
-                blank: (!has_word_blank).then_some(blank),
-                has_word_blank,
-                has_blanks_and_zeros: declared.is_none() && reader.has_zeros,
-                ..List::new(list.items.clone(), list.first, list.index_kind)
-            };
-            value = Value::List(Arc::new(list));
-        }
-        if let (Some(_), Value::List(list)) = (source, &value) {
-            let (name, list) = (name.text.to_string(), list.clone());
-            self.clues = Some(Clues {
-                name,
-                list,
-                has_domain: param.domain.is_some(),
-                reads: 0,
-                blank: (blank, blank_kind),
-            });
-        }
-        self.declare(scope, name, Meaning::Value(value))
-    }
-
-    fn check_domain(
-        &mut self,
-        value: &Value,
-        param: &Param,
-        domain: &Node,
-        may_be_blank: bool,
-        reader: &mut Converter,
-        scope: &Scope,
-    ) -> Result<Value> {
-        let allowed = self.allowed(domain, scope, true)?;
-        // A row that was given as one string has no place for each cell.
-        let count = self.flatten(std::slice::from_ref(value), reader.span)?.len();
-        let cells = reader.cells.take().filter(|cells| cells.len() == count).unwrap_or_default();
-        let blank = may_be_blank.then(|| reader.blank.clone());
-        let mut check = Check {
-            name: &param.name,
-            allowed,
-            domain: domain.span,
-            blank,
-            cells: cells.into_iter(),
-            span: reader.span,
-            has_blanks: false,
-            path: Vec::new(),
-        };
-        let value = self.checked(value, &mut check)?;
-        let has_zero = !check.allowed.has_words()
-            && check.allowed.kind == Kind::Integer
-            && check.allowed.values.contains(0);
-        if param.blank.is_none() && check.has_blanks && has_zero {
-            let warning = error!(
-                domain.span,
-                "a blank in `{}` is read as 0, which is a value too", param.name.text
+        if datum.is_blank() && reader.blanks.stand_in.is_none() {
+            let span = datum.span().unwrap_or(reader.span);
+            return Err(
+                error!(span, "`{}` has no value here", name.text).hint("write one, or delete it")
             );
-            self.warn(warning.hint("declare the parameter with `blank -1`"));
         }
-        Ok(value)
-    }
-
-    /// The contents of a grid or a table, and any warnings about it.
-    fn read_sheet(
-        &self,
-        file: u32,
-        shape: &[Extent],
-        wanted: Wanted,
-    ) -> Result<(Datum, Vec<Diagnostic>)> {
-        let labels = |extent: &Extent| match extent {
-            Extent::Known(dimension @ Dimension { kind: Kind::Enum(_), .. }) => {
-                dimension.labels(&self.enums).collect()
-            }
-            _ => Vec::new(),
-        };
-        let mut wanted = Wanted {
-            shape: &sizes(shape),
-            labels: shape.iter().map(labels).collect(),
-            words: self.enums.iter().flat_map(|known| &known.values).map(String::as_str).collect(),
-            ..wanted
-        };
-        let datum = data::read_sheet(file, &self.sources.get(file).text, &mut wanted)?;
-        Ok((datum, wanted.warnings))
+        Ok(marked(reader.convert(self, &datum, shape)?, StandIn::Unstated, is_one_number))
     }
 
     /// The dimension at `depth`. If it was open, it now has `length`, and its name is declared.
@@ -287,17 +268,39 @@ impl Compiler<'_> {
     }
 }
 
-fn sizes(shape: &[Extent]) -> Vec<Size> {
-    let size = |extent: &Extent| match extent {
-        Extent::Known(dimension) => Size::Known(dimension.length),
-        Extent::Open(name) => {
-            let first = shape
-                .iter()
-                .position(|other| matches!(other, Extent::Open(other) if other.text == name.text));
-            Size::Open(first.unwrap_or(0))
-        }
+fn blanks_of(
+    param: &Param,
+    shape: &[Extent],
+    declared: Option<(i64, Kind)>,
+    allowed: Option<&Allowed>,
+) -> Blanks {
+    let stand_in = match declared {
+        Some((number, kind)) => Some(Value::of_kind(number, kind)),
+        None if allowed.is_some_and(Allowed::has_words) => Some(Value::String("".into())),
+        None => None,
     };
-    shape.iter().map(size).collect()
+    let kind = allowed.map_or(Kind::Integer, |allowed| allowed.kind);
+    let is_named = |it: &Extent| matches!(it, Extent::Known(Dimension { kind: Kind::Enum(_), .. }));
+    let is_in_grid = shape.len() > 1 && !shape.iter().any(is_named);
+    Blanks {
+        parameter: Arc::from(&*param.name.text),
+        stand_in,
+        kind,
+        is_in_grid,
+        are_placeholders: false,
+    }
+}
+
+/// The same, with what only a parameter knows noted in it and in its rows.
+fn marked(value: Value, stand_in: StandIn, is_one_number: bool) -> Value {
+    match &value {
+        Value::List(list) if list.stand_in != stand_in || is_one_number => {
+            let items = list.items.iter().map(|item| marked(item.clone(), stand_in, false));
+            let plain = List::new(items.collect(), list.first, list.index_kind);
+            Value::List(Arc::new(List { stand_in, is_one_number, ..plain }))
+        }
+        _ => value,
+    }
 }
 
 fn missing(param: &Param) -> Diagnostic {

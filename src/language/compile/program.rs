@@ -32,6 +32,8 @@ pub(crate) struct Declared {
     pub first: usize,
     pub dimensions: Vec<Dimension>,
     pub kind: Kind,
+    /// Whether its declared domain has 0 or `false`.
+    pub may_be_zero: bool,
 }
 
 impl Declared {
@@ -164,7 +166,10 @@ impl Program {
             return;
         };
         let condition = self.graph.condition_of(objective.value.equals(best));
-        let label = Some(format!("the objective is at its best, which is {best}"));
+        let label = Some(format!(
+            "the objective is at its best, which is {}",
+            self.model().objective_unit.text(best)
+        ));
         self.claims.push(Claim {
             condition,
             span,
@@ -172,6 +177,7 @@ impl Program {
             bindings: Vec::new(),
             clue: None,
             label,
+            is_outright: false,
         });
     }
 

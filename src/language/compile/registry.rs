@@ -5,7 +5,7 @@ use super::arguments::Part::{self, Column, Indices, Items};
 use super::compiler::{Builtins, Call, Callee, Compiler, Function, Signature};
 use super::functions::FUNCTIONS;
 use super::value::Value;
-use super::{cells, groups, lists, strings};
+use super::{cells, groups, lists, rounding, strings};
 use crate::report::{Diagnostic, Error};
 use crate::solver::constraints::*;
 use crate::solver::engine::{Constraint, Outside};
@@ -38,8 +38,14 @@ impl Default for Registry {
 impl Registry {
     /// The built-in constraints and functions.
     pub fn new() -> Registry {
-        let functions =
-            [FUNCTIONS, cells::FUNCTIONS, lists::FUNCTIONS, strings::FUNCTIONS, groups::FUNCTIONS];
+        let functions = [
+            FUNCTIONS,
+            cells::FUNCTIONS,
+            lists::FUNCTIONS,
+            strings::FUNCTIONS,
+            groups::FUNCTIONS,
+            rounding::FUNCTIONS,
+        ];
         let add = |registry: Registry, &(signature, function): &Function| {
             registry.add(signature, Box::new(function))
         };

@@ -1,13 +1,15 @@
 //! What one compilation is asked for, and the values that it is given.
 
 use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::language::data::Datum;
-use crate::language::syntax::tree::Node;
-use crate::report::{Span, Stop};
+use crate::language::data::{Datum, Sheet};
+use crate::language::syntax::tree::{Node, Param};
+use crate::report::{Source, Span, Stop};
 
 /// What one load wants, besides what the loader says.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Request {
     /// Whether to keep the constraints apart as claims, and require none.
     pub keeps_claims: bool,
@@ -66,9 +68,57 @@ pub(super) enum Setting {
 /// The same, parsed as far as it can be before the parameter's shape is known.
 pub(super) enum Input {
     Expression(Node),
-    /// A grid or a table: the number of its source, and whether it sets other parameters too.
-    Sheet(u32, bool),
+    Sheet {
+        rows: Rows,
+        /// The other parameters that have columns in it.
+        others: Vec<String>,
+        /// Whether it may not be for this parameter, so that only its header can say.
+        is_shared: bool,
+    },
     Value(Datum, Span),
+}
+
+impl Input {
+    /// A value that is meant for this parameter alone.
+    pub fn of(datum: Datum, span: Span, param: &Param) -> Input {
+        if datum.records().is_none() || param.shape.len() > 2 {
+            let span = datum.span().unwrap_or(span);
+            return Input::Value(datum, span);
+        }
+        Rows::Records(Rc::new(datum)).into()
+    }
+}
+
+/// A grid or a table.
+#[derive(Clone)]
+pub(super) enum Rows {
+    Text(u32, Arc<Source>),
+    Records(Rc<Datum>),
+}
+
+impl Rows {
+    pub fn sheet(&self) -> Sheet<'_> {
+        match self {
+            Rows::Text(file, source) => Sheet::Text(*file, &source.text),
+            Rows::Records(list) => Sheet::Records(list),
+        }
+    }
+
+    pub fn start(&self) -> Span {
+        match self {
+            Rows::Text(file, _) => Span::new(*file, 0..0),
+            Rows::Records(list) => {
+                let span = list.span().expect("records have a place");
+                Span { end: span.start, ..span }
+            }
+        }
+    }
+}
+
+impl From<Rows> for Input {
+    fn from(rows: Rows) -> Input {
+        Input::Sheet { rows, others: Vec::new(), is_shared: false }
+    }
 }
 
 /// A parameter that has an enum as an index or as its domain.

@@ -1,8 +1,8 @@
-//! Warnings about what is valid, but seldom what was meant.
+//! Refuses habits from other notations, which would have a meaning here that nobody intends.
 
-use super::compiler::Compiler;
+use super::compiler::Result;
 use crate::language::syntax::tree::{Node, NodeKind, Operator, Pattern};
-use crate::report::Diagnostic;
+use crate::report::error;
 
 /// The two sides, if the expression is a list or set with one item, and that is `a operator b`.
 fn lone(expr: &Node, operator: Operator) -> Option<[&Node; 2]> {
@@ -12,24 +12,27 @@ fn lone(expr: &Node, operator: Operator) -> Option<[&Node; 2]> {
     (*found == operator).then_some([first, second])
 }
 
-impl Compiler<'_> {
-    /// `for i in [1..9]`
-    pub fn warn_of_boxed_range(&mut self, pattern: &Pattern, source: &Node) {
-        if let (Pattern::Name(name), NodeKind::List(_)) = (pattern, &source.kind)
-            && lone(source, Operator::Range).is_some()
-        {
-            let message = format!("this loop runs once, with the whole range as `{}`", name.text);
-            self.warn(Diagnostic::new(source.span, message).hint("leave out the `[` and `]`"));
-        }
+/// `for i in [1..9]`
+pub(super) fn refuse_boxed_range(pattern: &Pattern, source: &Node) -> Result<()> {
+    if let (Pattern::Name(name), NodeKind::List(_)) = (pattern, &source.kind)
+        && lone(source, Operator::Range).is_some()
+    {
+        let name = &name.text;
+        return Err(error!(
+            source.span,
+            "this loop would run once, with the whole range as `{name}`"
+        )
+        .hint("leave out the `[` and `]`"));
     }
+    Ok(())
+}
 
-    /// `var x in {1-9}`
-    pub fn warn_of_dashed_domain(&mut self, domain: &Node) {
-        let sides = lone(domain, Operator::Minus).map(|sides| sides.map(|side| &side.kind));
-        if let Some([NodeKind::Integer(low), NodeKind::Integer(high)]) = sides {
-            let message = format!("this domain has the one value {}", low - high);
-            let hint = format!("a range is `{low}..{high}`");
-            self.warn(Diagnostic::new(domain.span, message).hint(hint));
-        }
+/// `var x in {1-9}`
+pub(super) fn refuse_dashed_domain(domain: &Node) -> Result<()> {
+    let sides = lone(domain, Operator::Minus).map(|sides| sides.map(|side| &side.kind));
+    if let Some([NodeKind::Integer(low), NodeKind::Integer(high)]) = sides {
+        return Err(error!(domain.span, "this domain would have the one value {}", low - high)
+            .hint(format!("a range is `{low}..{high}`")));
     }
+    Ok(())
 }

@@ -80,7 +80,12 @@ impl Compiler<'_> {
         self.library_call = Some(call);
         let result = work(self);
         self.library_call = None;
-        result.map_err(|error| {
+        result.map_err(|mut error| {
+            if error.0.is_about_data {
+                error.0.labels.truncate(1);
+                error.0.bindings.clear();
+                return error;
+            }
             let mut at_call = Diagnostic::new(call, format!("in `{name}`: {}", error.0.message));
             at_call.0.notes = error.0.notes;
             let headings = signatures(name).map(|it| format!("`{}`", it.0.text));
@@ -94,7 +99,10 @@ impl Compiler<'_> {
         if callee.is_strict {
             for item in self.flatten(&call.values, span)? {
                 if let Value::Number(number) = item {
-                    let number = self.whole((*number).clone(), span)?;
+                    let mut number = (*number).clone();
+                    if !number.is_decimal {
+                        number = self.whole(number, span)?;
+                    }
                     parts.push(verdict(number.defined, number.is_constant));
                 }
             }

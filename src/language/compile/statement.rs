@@ -1,12 +1,14 @@
 //! Runs statements.
 
+use dashu_ratio::RBig;
+
 use super::compiler::{Compiler, Result};
 use super::program::Shown;
 use super::scope::{Block, Meaning, Scope};
 use super::value::{Text, Value, verdict};
 use crate::language::syntax::tree::{Name, Node, Statement, StatementKind};
 use crate::report::limits::{self, with_stack};
-use crate::report::{Span, did_you_mean, error};
+use crate::report::{Span, Unit, decimal_text, did_you_mean, error};
 use crate::solver::engine::Var;
 use crate::solver::model::{Condition, ValueRule, VarRule};
 
@@ -87,6 +89,7 @@ impl Compiler<'_> {
             self.graph.span = span;
         }
         self.check_place(statement, scope, block)?;
+        self.required_span = block.parts.is_none().then_some(span);
         match &statement.kind {
             StatementKind::Param(param) => self.param(param, scope),
             StatementKind::Let(name, value) => {
@@ -148,7 +151,7 @@ impl Compiler<'_> {
                 Ok(())
             }
             StatementKind::Constraint(expr)
-                if block.parts.is_none() && self.take_apart(expr, scope, block)? =>
+                if block.parts.is_none() && (self.take_apart(expr, scope, block)? || self.state_clue(expr, scope, block)?) =>
             {
                 Ok(())
             }
@@ -250,7 +253,7 @@ impl Compiler<'_> {
             branches.iter().map(|(test, body)| (Some(test), &body[..])).chain([(None, otherwise)])
         {
             let span = test.map_or(self.graph.span, |test| test.span);
-            let value = test.map_or(Ok(Value::Bool(true)), |test| self.eval(test, scope))?;
+            let value = test.map_or(Ok(Value::Bool(true)), |test| self.eval(test, scope))?.tested();
             let holds = self.negatable(&value, span)?;
             match (&value, none_yet) {
                 (Value::Bool(false), _) => continue,
@@ -284,14 +287,18 @@ impl Compiler<'_> {
                 .hint("combine the two in one weighted sum"));
         }
         let value = self.eval(expr, scope)?;
-        let number = self.scalar(&value, expr.span)?;
-        if !number.bottom.is_one() {
+        let mut number = self.scalar(&value, expr.span)?;
+        number.cancel();
+        let has_unit =
+            |bottom: &u64| decimal_text(&RBig::from_parts(1.into(), (*bottom).into())).is_some();
+        let denominator = number.bottom.as_constant().and_then(|bottom| bottom.try_into().ok());
+        let Some(denominator) = denominator.filter(has_unit) else {
             let error = error!(
                 expr.span,
-                "the objective must be a whole number, and this may be a fraction"
+                "an objective is whole or a decimal, and this may be any fraction"
             );
-            return Err(error.hint("multiply it out, or write `div` to round down"));
-        }
+            return Err(error.hint("multiply it out, or round it, as in `round(x / 3, 2)`"));
+        };
         self.require(number.defined, span, None)?;
         let x = self.graph.var(&number.top)?;
         if maximizes {
@@ -299,6 +306,7 @@ impl Compiler<'_> {
         } else {
             self.graph.model.minimize(x)
         }
+        self.graph.model.objective_unit = Unit { denominator };
         Ok(())
     }
 

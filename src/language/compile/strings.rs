@@ -58,7 +58,8 @@ impl Compiler<'_> {
             Value::String(text) => Some(text.to_string()),
             Value::Integer(number) => Some(number.to_string()),
             Value::Cell(cell) => Some(cell_name(*cell)),
-            Value::Bool(_) => self.brief(value),
+            Value::Bool(_) | Value::MaybeBlank(_) => self.brief(value),
+            Value::Number(number) if number.is_decimal => self.brief(value),
             _ => self.brief(value).filter(|_| matches!(value.kind(), Kind::Enum(_))),
         }
     }

@@ -5,9 +5,12 @@
 
 use std::sync::Arc;
 
+use dashu_base::Gcd;
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 use crate::language::data::spelling;
+use crate::report::{Span, decimal_text};
 use crate::solver::engine::IntSet;
 use crate::solver::model::{Condition, Evaluator, Sum};
 
@@ -68,6 +71,54 @@ pub(crate) enum Value {
     /// An item that is there only if the condition holds: in a shown list, or where the clues are
     /// variables.
     Optional(Condition, Arc<Value>),
+    MaybeBlank(Arc<MaybeBlank>),
+}
+
+/// A blank of a parameter that does not say what its blanks are, or an item that a variable picks
+/// from among such blanks and other cells.
+pub(crate) struct MaybeBlank {
+    /// The same with 0 or `false` for a blank.
+    pub filled: Value,
+    pub cells: Vec<BlankCell>,
+    /// The expression in which a variable picks it.
+    pub picker: Option<Span>,
+}
+
+#[derive(Clone)]
+pub(crate) struct BlankCell {
+    pub is_picked: Condition,
+    pub place: Span,
+    pub parameter: Arc<str>,
+    /// Whether that is a grid with numbered rows and columns, as a puzzle is.
+    pub is_in_grid: bool,
+    /// Whether it is written `.` or `_`, which say that nothing is there.
+    pub is_dot: bool,
+}
+
+impl MaybeBlank {
+    /// Whether it is an empty cell of a puzzle, and so not a number that is missing.
+    pub fn is_empty_cell(&self) -> bool {
+        self.picker.is_none() && self.cells[0].is_in_grid && self.cells[0].is_dot
+    }
+}
+
+/// Arithmetic on what may be a blank.
+pub(super) struct BlankUse {
+    pub cell: BlankCell,
+    /// The place that needs a number.
+    pub span: Span,
+    pub picker: Option<Span>,
+}
+
+/// The value that stands for a blank in a list.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum StandIn {
+    /// 0, unless the list has real blanks.
+    Unstated,
+    Value(i64, Kind),
+    Nothing,
+    /// Its parameter is declared to hold 0, but has no other way of showing a blank.
+    Unclear,
 }
 
 /// A fraction, which most often has the denominator 1.
@@ -80,11 +131,38 @@ pub(crate) struct Number {
     pub defined: Condition,
     pub kind: Kind,
     pub is_constant: bool,
+    /// Whether a decimal went into it. It then prints as one.
+    pub is_decimal: bool,
 }
 
 impl Number {
     pub fn whole(top: Sum, kind: Kind, is_constant: bool) -> Number {
-        Number { top, bottom: Sum::constant(1), defined: Condition::TRUE, kind, is_constant }
+        let (bottom, defined) = (Sum::constant(1), Condition::TRUE);
+        Number { top, bottom, defined, kind, is_constant, is_decimal: false }
+    }
+
+    pub fn decimal(value: &RBig) -> Number {
+        let bottom = Sum::constant(value.denominator().clone());
+        Number { bottom, is_decimal: true, ..Number::constant(value.numerator().clone()) }
+    }
+
+    /// `4.5` or `9/2`, for a numerator and a denominator that it may have.
+    pub fn fraction_text(&self, top: &IBig, bottom: &IBig) -> String {
+        let value = RBig::from_parts_signed(top.clone(), bottom.clone());
+        decimal_text(&value).filter(|_| self.is_decimal).unwrap_or_else(|| value.to_string())
+    }
+
+    /// Takes out any factor that a constant denominator shares with all of the numerator.
+    pub fn cancel(&mut self) {
+        let Some(bottom) = self.bottom.as_constant().filter(|bottom| !bottom.is_one()) else {
+            return;
+        };
+        let Sum { terms, constant } = &mut self.top;
+        let mut parts =
+            Vec::from_iter(terms.iter_mut().map(|(_, factor)| factor).chain([constant]));
+        let common = parts.iter().fold(bottom.clone(), |common, part| common.gcd(&**part).into());
+        parts.iter_mut().for_each(|part| **part /= &common);
+        self.bottom.constant /= common;
     }
 
     pub fn constant(value: impl Into<IBig>) -> Number {
@@ -95,7 +173,7 @@ impl Number {
     pub fn evaluate(&self, evaluator: &mut Evaluator<'_>) -> Option<(IBig, IBig)> {
         evaluator.holds(self.defined).then_some(())?;
         let (top, bottom) = (evaluator.sum(&self.top), evaluator.sum(&self.bottom));
-        let common = IBig::from(dashu_base::Gcd::gcd(&top, &bottom));
+        let common = IBig::from(Gcd::gcd(&top, &bottom));
         Some((top / &common, bottom / common))
     }
 
@@ -106,11 +184,8 @@ impl Number {
 
 impl From<Number> for Value {
     fn from(mut number: Number) -> Value {
-        if number.is_constant && !number.bottom.is_one() {
-            let common =
-                IBig::from(dashu_base::Gcd::gcd(&number.top.constant, &number.bottom.constant));
-            number.top.constant /= &common;
-            number.bottom.constant /= common;
+        if number.is_constant || number.is_decimal {
+            number.cancel();
         }
         match number.is_constant && number.bottom.is_one() && number.kind == Kind::Integer {
             true => Value::Integer(number.top.constant),
@@ -130,12 +205,11 @@ pub(crate) struct List {
     /// Whether no variable went into it, and whether some of its own items are optional.
     pub is_constant: bool,
     pub has_optional: bool,
-    /// For a parameter, what its blank cells were declared to be read as.
-    pub blank: Option<i64>,
-    /// Whether they are read as the empty string instead.
-    pub has_word_blank: bool,
-    /// Whether its file had both blanks and a 0, and the model leaves them alike.
-    pub has_blanks_and_zeros: bool,
+    /// Whether an item at any depth is a blank or the empty string.
+    pub has_blanks: bool,
+    pub stand_in: StandIn,
+    /// Whether it is a column that repeats one number, and may stand for that.
+    pub is_one_number: bool,
 }
 
 pub(crate) enum Text {
@@ -178,8 +252,39 @@ impl Value {
         if guard == Condition::TRUE { self } else { Value::Optional(guard, self.into()) }
     }
 
+    /// The same with 0 or `false` for a blank.
+    #[inline]
+    pub fn filled(&self) -> &Value {
+        if let Value::MaybeBlank(it) = self { &it.filled } else { self }
+    }
+
+    /// The same with `false` for a blank among conditions.
+    #[inline]
+    pub fn tested(self) -> Value {
+        match &self {
+            Value::MaybeBlank(it) if it.filled.is_condition() => it.filled.clone(),
+            _ => self,
+        }
+    }
+
+    /// Whether it is a blank for certain.
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Value::MaybeBlank(it) => it.picker.is_none(),
+            Value::String(text) => text.is_empty(),
+            _ => false,
+        }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Value::Bool(false)) || matches!(self, Value::Integer(it) if it.is_zero())
+    }
+
     pub fn is_condition(&self) -> bool {
-        matches!(self, Value::Bool(_) | Value::Condition(_) | Value::Variable(_, Kind::Bool))
+        matches!(
+            self.filled(),
+            Value::Bool(_) | Value::Condition(_) | Value::Variable(_, Kind::Bool)
+        )
     }
 
     pub fn is_list(&self) -> bool {
@@ -200,13 +305,14 @@ impl Value {
             }
             Value::Number(number) => number.is_constant,
             Value::List(list) => list.is_constant,
+            Value::MaybeBlank(it) => it.picker.is_none(),
             _ => true,
         }
     }
 
     /// What a single number, condition or enum value stands for.
     pub fn kind(&self) -> Kind {
-        match self {
+        match self.filled() {
             Value::Variable(_, kind) => *kind,
             Value::Number(number) => number.kind,
             Value::Bool(_) | Value::Condition(_) => Kind::Bool,
@@ -252,12 +358,15 @@ fn extent_of(items: &[Value]) -> (usize, usize) {
 impl List {
     pub fn new(items: Vec<Value>, first: i64, index_kind: Kind) -> List {
         let (mut size, mut depth, mut is_constant, mut has_optional) = (1usize, 1, true, false);
+        let mut has_blanks = false;
         for item in &items {
             let (inner_size, inner_depth) = match item {
                 Value::Integer(_) | Value::Bool(_) | Value::Cell(_) => (1, 0),
                 _ => {
                     is_constant &= item.is_constant();
                     has_optional |= matches!(item, Value::Optional(..));
+                    has_blanks |=
+                        item.is_blank() || matches!(item, Value::List(it) if it.has_blanks);
                     item.extent()
                 }
             };
@@ -271,9 +380,18 @@ impl List {
             depth,
             is_constant,
             has_optional,
-            blank: None,
-            has_word_blank: false,
-            has_blanks_and_zeros: false,
+            has_blanks,
+            stand_in: StandIn::Unstated,
+            is_one_number: false,
+        }
+    }
+
+    /// The number that stands for a blank in it.
+    pub fn blank_number(&self) -> Option<i64> {
+        match self.stand_in {
+            StandIn::Value(number, _) => Some(number),
+            StandIn::Unstated if !self.has_blanks => Some(0),
+            _ => None,
         }
     }
 

@@ -9,7 +9,7 @@ use super::cells::{is_cell, is_separator, words};
 use super::datum::{Datum, Size};
 use super::grid::{one_digit_a_cell, read_grid};
 use super::letters;
-use super::line::Line;
+use super::line::{Line, uncommented};
 use super::skipping::Sections;
 
 /// With no shape to go by, a word that is at least this long is a whole puzzle.
@@ -27,7 +27,7 @@ impl Entry {
     pub fn cells(&self, shape: &[usize]) -> Option<Vec<Datum>> {
         let sizes: Vec<Size> = shape.iter().map(|&length| Size::Known(length)).collect();
         one_digit_a_cell(&self.text, &sizes)
-            .or_else(|| read_grid(0, &self.text, "", &sizes).ok().map(Datum::into_cells))
+            .or_else(|| Some(read_grid(0, &self.text, "", &sizes).ok()?.cells()))
     }
 }
 
@@ -121,7 +121,7 @@ impl<L: Iterator<Item = Result<String, String>>> Entries<L> {
         if self.sections.skips(text) {
             return self.end_puzzle();
         }
-        let content = text.split('#').next().unwrap_or_default();
+        let content = uncommented(text);
         let role = role(text, content);
         if let LineRole::Row | LineRole::Title = role
             && let Some(puzzle) = self.puzzle_in(content)

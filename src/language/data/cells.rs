@@ -1,10 +1,10 @@
 //! What one word of a data file is: a cell, or something that only looks like one.
 
-use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 use super::datum::Datum;
 use crate::language::pasted::{DASHES, QUOTES};
-use crate::report::{Diagnostic, Span, error};
+use crate::report::{Diagnostic, Span, error, limits};
 
 pub(super) const BARS: [char; 4] = ['|', '│', '┃', '║'];
 /// What people, scripts and spreadsheets write for a value that they lack.
@@ -30,7 +30,7 @@ pub(crate) fn cell(word: &str) -> Option<Datum> {
         text if text.strip_prefix(DASHES) == Some("") => Some(Datum::Blank),
         text if text.eq_ignore_ascii_case("true") => Some(Datum::Bool(true)),
         text if text.eq_ignore_ascii_case("false") => Some(Datum::Bool(false)),
-        text => whole_number(text).map(Datum::Integer),
+        text => number(text),
     }
 }
 
@@ -39,7 +39,7 @@ pub(super) fn is_cell(word: &str) -> bool {
 }
 
 pub(super) fn is_number(word: &str) -> bool {
-    matches!(cell(word), Some(Datum::Integer(_)))
+    matches!(cell(word), Some(Datum::Integer(_) | Datum::Decimal(_)))
 }
 
 /// Whether it was likely meant as a cell, as `10kg`, `NA` and `Err:502` were.
@@ -55,21 +55,32 @@ pub(super) fn is_name(word: &str) -> bool {
     unquoted(word).starts_with(char::is_alphabetic) && !is_cell(word) && !is_like_cell(word)
 }
 
-/// Reads `8`, `+8`, `−8`, `8.0` and the like.
-pub(crate) fn whole_number(text: &str) -> Option<IBig> {
+/// Reads `8`, `+8`, `−8`, `4.50`, `4,50` and the like.
+pub(crate) fn number(text: &str) -> Option<Datum> {
     if let Ok(number) = text.parse::<i64>() {
-        return Some(number.into());
+        return Some(Datum::Integer(number.into()));
     }
     let unsigned = text.strip_prefix('-').or(text.strip_prefix(DASHES));
     let body = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
-    let (digits, decimals) = body.split_once(['.', ',']).unwrap_or((body, "0"));
-    // `1.000` is a thousand in much of the world.
-    let is_whole =
-        !decimals.is_empty() && decimals.len() != 3 && decimals.bytes().all(|byte| byte == b'0');
-    let is_number = digits.bytes().all(|byte| byte.is_ascii_digit())
-        && digits.len() <= crate::report::limits::NUMBER_BITS / 4;
-    let number: IBig = digits.parse().ok().filter(|_| is_whole && is_number)?;
-    Some(if unsigned.is_some() { -number } else { number })
+    let (whole, decimals) = body.split_once(['.', ',']).unwrap_or((body, "0"));
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    if !is_digits(whole) || !is_digits(decimals) {
+        return None;
+    }
+    scientific(&format!("{}{whole}.{decimals}", if unsigned.is_some() { "-" } else { "" }))
+}
+
+/// A number as JSON and MiniZinc write it, such as `1.5e-6`. `None` if it is past the limit too.
+pub(super) fn scientific(text: &str) -> Option<Datum> {
+    const MAX_EXPONENT: u32 = 1000;
+    if let Ok(number) = text.parse::<i64>() {
+        return Some(Datum::Integer(number.into()));
+    }
+    let exponent = text.split_once(['e', 'E']).map_or(Ok(0), |(_, digits)| digits.parse::<i32>());
+    if exponent.ok()?.unsigned_abs() > MAX_EXPONENT || text.len() > limits::NUMBER_BITS / 4 {
+        return None;
+    }
+    RBig::from_str_decimal(text).ok().map(Datum::from)
 }
 
 /// Whether it is one number in groups of three digits, such as `1,200` or `1 200`.
@@ -86,13 +97,16 @@ pub(super) fn is_grouped(text: &str, is_gap: impl Fn(char) -> bool) -> bool {
 
 /// The error for a word that should have been a cell.
 pub(super) fn not_a_cell(word: &str, span: Span) -> Diagnostic {
-    let error = error!(span, "`{word}` is neither a whole number nor a blank");
+    let error = error!(span, "`{word}` is neither a number nor a blank");
+    let is_gap = |c: char| ",.'’".contains(c) || c.is_whitespace();
     error.hint(match word {
-        _ if is_grouped(word, |c| ",.'’".contains(c) || c.is_whitespace()) => {
-            "write it as plain digits, with no thousands separator or decimal mark"
+        _ if is_grouped(word.rsplit_once(['.', ',']).map_or(word, |(whole, _)| whole), is_gap)
+            || is_grouped(word, is_gap) =>
+        {
+            "write it with no thousands separator"
         }
         "O" | "o" => "this is the letter O; a zero is `0`",
-        _ => "a cell is plain digits, or one of `.` `_` `?` `*` `-` for a blank",
+        _ => "a cell is a number such as `12` or `4.50`, or one of `.` `_` `?` `*` `-` for a blank",
     })
 }
 

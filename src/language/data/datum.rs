@@ -1,42 +1,149 @@
 //! What a data file holds, and what is wanted of it.
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
-use crate::report::{Diagnostic, Span};
+use crate::report::{Diagnostic, Span, decimal_text};
 
 /// The contents of a data file, before the model gives them a meaning.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Datum {
     Integer(IBig),
+    /// It is not whole.
+    Decimal(Box<RBig>),
     Bool(bool),
     Blank,
     /// The name of an enum value, a symbol or any text.
     Word(String),
-    /// A cell, and where it stands.
+    /// A value, and where it stands.
     Placed(Span, Box<Datum>),
     List(Vec<Datum>),
-    /// An array, and the first index that the file gives to each dimension.
-    Indexed(Vec<Option<i64>>, Box<Datum>),
+    /// The index sets of an array, and its items row by row.
+    Array(Vec<Axis>, Vec<Datum>),
     /// The ends of each range.
     Set(Vec<[Datum; 2]>),
-    Object(Vec<(String, Datum)>),
+    Object(Vec<Member>),
+}
+
+/// An index set, as far as the file defines it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Axis {
+    pub first: Option<i64>,
+    pub length: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Member {
+    pub name: String,
+    /// The place of its name.
+    pub span: Span,
+    pub value: Datum,
+}
+
+/// A name that a file sets. A value that cannot be read is an error only for a model that needs it.
+pub(crate) struct Assigned {
+    pub name: String,
+    pub span: Span,
+    pub value: Result<Datum, Diagnostic>,
+}
+
+/// A heading or a key, which may be meant for a parameter.
+pub(crate) struct Offer {
+    pub name: String,
+    pub span: Span,
+    /// Whether it holds one number.
+    pub is_one: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SoleValue<'a> {
+    pub value: &'a Datum,
+    pub is_repeated: bool,
+}
+
+impl From<RBig> for Datum {
+    fn from(number: RBig) -> Datum {
+        if number.denominator().is_one() {
+            Datum::Integer(number.into_parts().0)
+        } else {
+            Datum::Decimal(number.into())
+        }
+    }
 }
 
 impl Datum {
-    pub fn is_blank(&self) -> bool {
-        if let Datum::Placed(_, cell) = self { cell.is_blank() } else { *self == Datum::Blank }
+    pub fn span(&self) -> Option<Span> {
+        if let Datum::Placed(span, _) = self { Some(*span) } else { None }
     }
 
-    /// What is not a list, at any depth, in order.
-    pub fn into_cells(self) -> Vec<Datum> {
-        fn add(datum: Datum, cells: &mut Vec<Datum>) {
-            match datum {
-                Datum::List(items) => items.into_iter().for_each(|item| add(item, cells)),
-                cell => cells.push(cell),
-            }
+    /// The same without its place.
+    pub fn bare(&self) -> &Datum {
+        if let Datum::Placed(_, datum) = self { datum } else { self }
+    }
+
+    pub fn into_bare(self) -> Datum {
+        if let Datum::Placed(_, datum) = self { *datum } else { self }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        *self.bare() == Datum::Blank
+    }
+
+    /// A single value as it would be written.
+    pub fn text(&self) -> Option<String> {
+        match self.bare() {
+            Datum::Integer(number) => Some(number.to_string()),
+            Datum::Decimal(number) => decimal_text(number),
+            Datum::Bool(holds) => Some(holds.to_string()),
+            Datum::Word(word) => Some(word.clone()),
+            _ => None,
         }
+    }
+
+    /// None, unless it is an object.
+    pub fn members(&self) -> &[Member] {
+        if let Datum::Object(members) = self.bare() { members } else { &[] }
+    }
+
+    /// Its items, if it is a list of objects.
+    pub fn records(&self) -> Option<&[Datum]> {
+        let Datum::List(items) = self.bare() else { return None };
+        let is_object = |item: &Datum| matches!(item.bare(), Datum::Object(_));
+        (!items.is_empty() && items.iter().all(is_object)).then_some(items)
+    }
+
+    /// What a column holds, if its cells are all alike but for blanks.
+    pub fn sole_value(&self) -> Option<SoleValue<'_>> {
+        let Datum::List(cells) = self else { return None };
+        let filled = Vec::from_iter(cells.iter().filter(|cell| !cell.is_blank()));
+        let value = filled.first().copied().or(cells.first())?;
+        if matches!(value, Datum::List(_)) || filled.iter().any(|it| it.bare() != value.bare()) {
+            return None;
+        }
+        Some(SoleValue { value, is_repeated: filled.len() > 1 })
+    }
+
+    /// Offers a key that holds this, and any keys inside it.
+    pub fn add_offers(&self, name: &str, span: Span, offers: &mut Vec<Offer>) {
+        let is_one = matches!(self.bare(), Datum::Integer(_) | Datum::Decimal(_) | Datum::Bool(_));
+        offers.push(Offer { name: name.into(), span, is_one });
+        for member in self.members() {
+            member.value.add_offers(&member.name, member.span, offers);
+        }
+    }
+
+    /// Visits what is not a list, at any depth, in order.
+    pub fn for_each_cell(&self, visit: &mut impl FnMut(&Datum)) {
+        match self.bare() {
+            Datum::List(items) => items.iter().for_each(|item| item.for_each_cell(visit)),
+            _ => visit(self),
+        }
+    }
+
+    /// The same cells, without their places.
+    pub fn cells(&self) -> Vec<Datum> {
         let mut cells = Vec::new();
-        add(self, &mut cells);
+        self.for_each_cell(&mut |cell| cells.push(cell.bare().clone()));
         cells
     }
 }
@@ -66,13 +173,12 @@ pub(crate) enum Symbols {
 
 /// Which of `words` is spelt so or, failing that, in another letter case.
 pub(crate) fn spelling(words: &[String], text: &str) -> Option<usize> {
-    let folded = |text: &str| text.to_lowercase();
     let exact = words.iter().position(|word| word == text);
-    let is_alike = |word: &String| match word.is_ascii() && text.is_ascii() {
-        true => word.eq_ignore_ascii_case(text),
-        false => folded(word) == folded(text),
-    };
-    exact.or_else(|| text.contains(char::is_alphabetic).then(|| words.iter().position(is_alike))?)
+    if exact.is_some() || !text.contains(char::is_alphabetic) {
+        return exact;
+    }
+    let folded = || text.chars().flat_map(char::to_lowercase);
+    words.iter().position(|word| word.chars().flat_map(char::to_lowercase).eq(folded()))
 }
 
 /// The parameter that a grid or a table is read for.
@@ -84,16 +190,23 @@ pub(crate) struct Wanted<'a> {
     pub labels: Vec<Vec<String>>,
     /// The enum values that a table's cell may name.
     pub words: Vec<&'a str>,
-    /// If it declares what its cells may be. They are then read with their places, to be checked.
+    /// If it declares what its cells may be.
     pub symbols: Option<Symbols>,
-    /// Whether it declares what a blank is.
-    pub has_blank: bool,
-    /// Whether the file is for other parameters too, so that only a header can say what is its own.
+    /// The other parameters that the file sets.
+    pub others: Vec<&'a str>,
+    /// Whether the file may not be for this one, so that only a header can say what is its own.
     pub is_shared: bool,
-    pub warnings: Vec<Diagnostic>,
 }
 
 impl Wanted<'_> {
+    pub(super) fn is_of_numbers(&self) -> bool {
+        match &self.symbols {
+            Some(Symbols::Listed(listed)) => listed.is_empty(),
+            Some(Symbols::Any) => false,
+            None => true,
+        }
+    }
+
     /// The names that the columns would have, if they were the last index.
     pub fn across(&self) -> &[String] {
         self.labels.last().filter(|_| self.shape.len() <= 2).map_or(&[], Vec::as_slice)
@@ -107,6 +220,6 @@ pub(super) fn letters(text: &str) -> impl Iterator<Item = char> {
 }
 
 /// Whether a heading such as `Unit price (€)` stands for a name such as `unit_price`.
-pub(super) fn is_named(heading: &str, name: &str) -> bool {
+pub(crate) fn is_named(heading: &str, name: &str) -> bool {
     letters(name).next().is_some() && letters(heading).eq(letters(name))
 }

@@ -20,7 +20,7 @@ pub(super) struct GridRow<'a> {
 }
 
 /// The lengths of `shape` that make `total` cells, if there is just one way.
-pub(super) fn solve(shape: &[Size], total: usize) -> Option<Vec<usize>> {
+pub(crate) fn lengths_for(shape: &[Size], total: usize) -> Option<Vec<usize>> {
     let open: Vec<Size> =
         shape.iter().copied().filter(|size| matches!(size, Size::Open(_))).collect();
     let lengths = |open: usize| {
@@ -50,7 +50,7 @@ pub(super) fn fit(
     };
     if let Some((row, lengths)) = single
         .filter(|_| !shape.is_empty())
-        .and_then(|row| Some((row, solve(shape, row.cells.len())?)))
+        .and_then(|row| Some((row, lengths_for(shape, row.cells.len())?)))
     {
         return Ok(nest(&mut row.cells.iter().cloned(), &lengths));
     }
@@ -119,7 +119,7 @@ pub(super) fn fit(
     if !rows.iter().filter(|row| row.line.is_doubtful()).all(is_blanks) {
         choose_rows(&mut rows, needed)?;
     }
-    let Some(mut lengths) = solve(&outer, rows.len()) else {
+    let Some(mut lengths) = lengths_for(&outer, rows.len()) else {
         let wanted = needed.map_or("that does not fit the parameter's shape".into(), |needed| {
             format!("{} were expected", plural(needed, "row"))
         });
@@ -135,7 +135,8 @@ pub(super) fn fit(
         )));
     };
     lengths.extend((shape.len() > 1).then_some(width));
-    let cells = |row: GridRow| if row.line.is_empty() { vec![Datum::Blank] } else { row.cells };
+    let blank = |row: &GridRow| vec![Datum::Placed(row.line.span, Datum::Blank.into())];
+    let cells = |row: GridRow| if row.line.is_empty() { blank(&row) } else { row.cells };
     Ok(nest(&mut rows.into_iter().flat_map(cells), &lengths))
 }
 

@@ -3,12 +3,8 @@
 //! Every plausible reading of the file is tried. If exactly one fits the shape, that is the value.
 //! Two that fit and differ are an error, never a guess.
 
-use dashu_int::IBig;
-
-use super::cells::{
-    ambiguous, is_grouped, is_name, is_number, is_separator, thousands, whole_number,
-};
-use super::datum::{Datum, Size, nest};
+use super::cells::{ambiguous, is_cell, is_grouped, is_number, is_separator, thousands};
+use super::datum::{Datum, Size};
 use super::fitting::{GridRow, Misfit, fit};
 use super::letters;
 use super::line::{Cut, Line, Separator};
@@ -26,13 +22,7 @@ pub(super) fn read_grid(
     name: &str,
     shape: &[Size],
 ) -> Result<Datum, Diagnostic> {
-    match (shape, one_digit_a_cell(text, shape)) {
-        (&[Size::Known(rows), Size::Known(width)], Some(cells)) => {
-            Ok(nest(&mut cells.into_iter(), &[rows, width]))
-        }
-        _ => letters::read(file, text, shape)
-            .unwrap_or_else(|| any_layout(file, text, name, shape, false)),
-    }
+    letters::read(file, text, shape).unwrap_or_else(|| any_layout(file, text, name, shape))
 }
 
 /// The two layouts of large collections, which have no other reading: `53..7....` on one line, and
@@ -53,22 +43,21 @@ pub(super) fn one_digit_a_cell(text: &str, shape: &[Size]) -> Option<Vec<Datum>>
     (cells.len() == count).then_some(cells)
 }
 
-/// `is_placed` is whether each cell is to come with its place.
+/// Each cell comes with its place.
 pub(super) fn any_layout(
     file: u32,
     text: &str,
     name: &str,
     shape: &[Size],
-    is_placed: bool,
 ) -> Result<Datum, Diagnostic> {
     let is_square = matches!(shape, [a, b] if a == b);
     let has_height = matches!(shape, [Size::Known(_), ..]);
-    let parts = split(file, text, name, has_height || is_square)?;
+    let mut parts = split(file, text, name, has_height || is_square)?;
     if !is_known(shape) {
         parts.check_corner()?;
         parts.rows.iter().try_for_each(refuse_thousands)?;
     }
-    let reading = only_reading(file, &parts, shape, is_placed);
+    let reading = without_size_line(file, &mut parts, shape);
     // If the rows fill the shape, no title can be another. One line fills some square or other.
     let has_rows = parts.rows.iter().filter(|row| !row.is_doubtful()).count() > 1;
     if reading.is_err() || !(has_height || is_square && has_rows) {
@@ -79,6 +68,41 @@ pub(super) fn any_layout(
         parts.check_titles(name, is_packed)?;
     }
     Ok(reading?.1)
+}
+
+/// Many collections start a file with its number of rows, and perhaps of columns or of nodes.
+fn without_size_line(
+    file: u32,
+    parts: &mut Parts,
+    shape: &[Size],
+) -> Result<(Cut, Datum), Diagnostic> {
+    let whole = only_reading(file, parts, shape);
+    let Some(top) = parts.rows.iter().position(|row| !row.is_empty()) else { return whole };
+    let size = |word: &str| word.parse::<usize>().ok().filter(|size| size.to_string() == word);
+    let sizes: Option<Vec<usize>> = parts.rows[top].words().take(3).map(size).collect();
+    let Some(sizes) = sizes.filter(|sizes| sizes.len() < 3 && !shape.is_empty()) else {
+        return whole;
+    };
+    let line = parts.rows.remove(top);
+    let rest = only_reading(file, parts, shape);
+    let is_alone = parts.rows[top..].iter().all(|row| row.words().count() != sizes.len());
+    let span = line.span;
+    parts.rows.insert(top, line);
+    let Ok((_, Datum::List(rows))) = &rest else { return whole };
+    let (height, width) = (rows.len(), rows.first().map_or(0, |row| row.cells().len()));
+    let is_size = [&[height][..], &[height, width], &[width, height]].contains(&&sizes[..]);
+    let is_node = |cell: &Datum| matches!(cell, Datum::Integer(node) if *node <= sizes[0].into());
+    let has_nodes = || rows.iter().all(|row| row.cells().iter().take(2).all(is_node));
+    let counts_edges = sizes.get(1) == Some(&height) && has_nodes();
+    if (is_size || counts_edges) && (whole.is_err() || is_alone && sizes.len() == 1) {
+        return rest;
+    }
+    let is_count = is_size || counts_edges || sizes.first() == Some(&height);
+    if is_count && whole.is_ok() && height > 1 && !parts.has_header() {
+        return Err(ambiguous(span, "a row, or a count of the rows under it")
+            .hint("delete a count; above a row, put a header with a name for each column"));
+    }
+    whole
 }
 
 /// Refuses `1 200` as one field, or with a no-break space.
@@ -95,17 +119,13 @@ fn refuse_thousands(line: &Line) -> Result<(), Diagnostic> {
     }
 }
 
-fn only_reading(
-    file: u32,
-    parts: &Parts,
-    shape: &[Size],
-    is_placed: bool,
-) -> Result<(Cut, Datum), Diagnostic> {
+fn only_reading(file: u32, parts: &Parts, shape: &[Size]) -> Result<(Cut, Datum), Diagnostic> {
     let lines = &parts.rows;
     let Some(first) = lines.iter().find(|line| !line.is_empty() && !line.is_dashes()) else {
         let has_number = |line: &&Line| line.has_separators() && line.words().any(is_number);
         parts.titles.iter().find(has_number).map(|line| line.cut(Cut::Words)).transpose()?;
-        let hint = "cells are whole numbers or blanks; a line with letters or a row label is skipped as a title";
+        let hint =
+            "cells are numbers or blanks; a line with letters or a row label is skipped as a title";
         let error = error!(Span::new(file, 0..0), "this file holds no grid");
         return Err(error.maybe_hint(parts.titles.first().map(|_| hint.into())));
     };
@@ -116,16 +136,13 @@ fn only_reading(
     if may_be_characters(lines, shape) {
         cuts.push(Cut::Characters);
     }
-    let is_header = |line: &Line| line.has_separators() && line.fields.iter().all(|it| is_name(it));
-    let has_header = parts.titles.last().is_some_and(is_header);
     let (mut fits, mut faults) = (Vec::new(), Vec::new());
     for cut in cuts {
         let rows = lines.iter().filter(|line| cut == Cut::Characters || !line.is_dashes());
-        let read = if is_placed { Line::placed } else { Line::cut };
-        let rows = rows.map(|line| Ok(GridRow { line, cells: read(line, cut)? }));
+        let rows = rows.map(|line| Ok(GridRow { line, cells: line.cut(cut)? }));
         match rows.collect::<Result<Vec<GridRow>, Diagnostic>>() {
             Err(error) => faults.push((0, error)),
-            Ok(rows) => match fit(rows, shape, cut, has_header) {
+            Ok(rows) => match fit(rows, shape, cut, parts.has_header() && first.has_separators()) {
                 Ok(datum) => fits.push((cut, datum)),
                 Err(Misfit::Doubt(error)) => return Err(error),
                 Err(Misfit::Shape(error)) => {
@@ -184,15 +201,13 @@ fn only_reading(
 fn may_be_characters(lines: &[Line], shape: &[Size]) -> bool {
     let words = || lines.iter().flat_map(Line::words);
     let is_known = is_known(shape);
-    let is_decimal = |word: &str| {
-        word.split_once('.')
-            .is_some_and(|(a, b)| [a, b].iter().all(|part| part.parse::<u64>().is_ok()))
-    };
-    let is_negative = |word: &str| {
-        !word.starts_with(|c: char| c.is_ascii_digit())
-            && whole_number(word).is_some_and(|number| number < IBig::ZERO)
-    };
-    let could_be_numbers = words().all(is_decimal) || words().any(is_negative);
+    let is_decimal = |word: &str| word.contains('.') && is_number(word);
+    let is_negative =
+        |word: &str| !word.starts_with(|c: char| c.is_ascii_digit()) && is_number(word);
+    // `1.3` over `2.1` could be a grid of three columns.
+    let is_column = shape.len() > 1 && lines.iter().all(|line| line.words().count() <= 1);
+    let has_decimals = !is_column && words().any(is_decimal) && words().all(is_cell);
+    let could_be_numbers = has_decimals || words().any(is_negative);
     if !words().any(|word| word.chars().count() > 1) || (could_be_numbers && !is_known) {
         false
     } else if lines.iter().all(|line| line.words().count() <= 1) {
@@ -226,7 +241,7 @@ fn a_grid_of_digits_has_no_other_reading() {
         if let Some(cells) = one_digit_a_cell(&text, &sizes) {
             assert_eq!(
                 Some(cells),
-                any_layout(0, &text, "", &sizes, false).ok().map(Datum::into_cells),
+                any_layout(0, &text, "", &sizes).ok().map(|grid| grid.cells()),
                 "{shape:?} {text:?}"
             );
             read += 1;

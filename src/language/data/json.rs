@@ -1,14 +1,15 @@
 //! JSON data files.
 
 use std::collections::HashSet;
-use std::ops::Range;
+use std::fmt;
 
-use serde_json::Value;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
 
-use super::cells::{is_name, whole_number};
-use super::datum::Datum;
+use super::cells::{is_name, scientific};
+use super::datum::{Datum, Member};
 use crate::language::pasted::{DASHES, QUOTES};
-use crate::report::{Diagnostic, Span, error};
+use crate::report::{Diagnostic, Span, error, limits};
 
 pub(crate) fn is_json(path: &std::path::Path, text: &str) -> bool {
     let start = text.trim_start();
@@ -38,72 +39,91 @@ fn plain(text: &str) -> String {
     plain
 }
 
+/// Every value comes with its place.
 pub(crate) fn read_json(file: u32, original: &str) -> Result<Datum, Diagnostic> {
-    let plain = (!original.is_ascii()).then(|| plain(original));
-    let text = plain.as_deref().unwrap_or(original);
-    let span = |range: Range<usize>| {
-        Span::new(
-            file,
-            original.floor_char_boundary(range.start)..original.ceil_char_boundary(range.end),
-        )
-    };
-    let value = serde_json::from_str(text).map_err(|error| {
-        let line: usize =
-            text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let at = (line + error.column()).saturating_sub(1);
-        let message = error.to_string();
-        let cause = message.split(" at line ").next().unwrap_or_default();
-        error!(span(at..at), "this is not valid JSON: {cause}")
-    })?;
-    if let Some(range) = repeated_key(text) {
-        let message = format!("{} is given twice", &text[range.clone()]);
-        return Err(Diagnostic::new(span(range), message));
-    }
-    convert(value).map_err(|number| {
-        let range = text.find(&number).map_or(0..0, |at| at..at + number.len());
-        error!(span(range), "`{number}` is not a whole number written in full")
-    })
+    let text = &plain(original);
+    let reader = JsonReader { file, original, text };
+    reader.value(reader.parse(text)?, 0)
 }
 
-/// Finds a key that stands twice in one object of valid JSON. The parser would keep the last.
-fn repeated_key(text: &str) -> Option<Range<usize>> {
-    let (mut objects, mut last_string) = (Vec::new(), 0..0);
-    let mut bytes = text.bytes().enumerate();
-    while let Some((at, byte)) = bytes.next() {
-        match byte {
-            b'{' => objects.push(HashSet::new()),
-            b'}' => _ = objects.pop(),
-            b':' if !objects.last_mut()?.insert(&text[last_string.clone()]) => {
-                return Some(last_string);
+struct JsonReader<'a> {
+    file: u32,
+    original: &'a str,
+    text: &'a str,
+}
+
+impl<'a> JsonReader<'a> {
+    fn span(&self, part: &str) -> Span {
+        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
+        let end = self.original.ceil_char_boundary(start + part.len());
+        Span::new(self.file, self.original.floor_char_boundary(start)..end)
+    }
+
+    fn parse<T: Deserialize<'a>>(&self, part: &'a str) -> Result<T, Diagnostic> {
+        serde_json::from_str(part).map_err(|error| {
+            let lines = part.split_inclusive('\n').take(error.line().saturating_sub(1));
+            let at = (lines.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
+            let at = part.floor_char_boundary(at);
+            let message = error.to_string();
+            let cause = message.split(" at line ").next().unwrap_or_default();
+            error!(self.span(&part[at..at]), "this is not valid JSON: {cause}")
+        })
+    }
+
+    fn value(&self, raw: &'a RawValue, depth: usize) -> Result<Datum, Diagnostic> {
+        let (text, span) = (raw.get(), self.span(raw.get()));
+        if depth > limits::NESTING {
+            return Err(limits::too_deep(span));
+        }
+        let datum = match text.as_bytes()[0] {
+            b'n' => Datum::Blank,
+            b't' | b'f' => Datum::Bool(text == "true"),
+            b'"' => Datum::Word(self.parse(text)?),
+            b'[' => {
+                let items = self.parse::<Vec<&RawValue>>(text)?.into_iter();
+                let items = items.map(|item| self.value(item, depth + 1));
+                Datum::List(items.collect::<Result<_, _>>()?)
             }
-            b'"' => loop {
-                match bytes.next()? {
-                    (_, b'\\') => _ = bytes.next(),
-                    (end, b'"') => break last_string = at..end + 1,
-                    _ => {}
-                }
-            },
-            _ => {}
-        }
+            b'{' => self.object(text, depth)?,
+            _ => scientific(text).ok_or_else(|| limits::too_large(span))?,
+        };
+        Ok(Datum::Placed(span, datum.into()))
     }
-    None
+
+    fn object(&self, text: &'a str, depth: usize) -> Result<Datum, Diagnostic> {
+        let (mut members, mut names) = (Vec::new(), HashSet::new());
+        for (key, value) in self.parse::<RawMembers>(text)?.0 {
+            let (name, span): (String, _) = (self.parse(key.get())?, self.span(key.get()));
+            if !names.insert(name.clone()) {
+                return Err(error!(span, "{name:?} is given twice"));
+            }
+            members.push(Member { name, span, value: self.value(value, depth + 1)? });
+        }
+        Ok(Datum::Object(members))
+    }
 }
 
-/// The error is a number that is not whole.
-fn convert(value: Value) -> Result<Datum, String> {
-    Ok(match value {
-        Value::Null => Datum::Blank,
-        Value::Bool(value) => Datum::Bool(value),
-        Value::Number(number) => {
-            Datum::Integer(whole_number(number.as_str()).ok_or(number.to_string())?)
+/// The keys and values of an object as they are written. A map would drop a repeated key.
+#[derive(Default)]
+struct RawMembers<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for RawMembers<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(RawMembers::default())
+    }
+}
+
+impl<'a> Visitor<'a> for RawMembers<'a> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
         }
-        Value::String(word) => Datum::Word(word),
-        Value::Array(items) => {
-            Datum::List(items.into_iter().map(convert).collect::<Result<_, _>>()?)
-        }
-        Value::Object(fields) => {
-            let fields = fields.into_iter().map(|(key, value)| Ok((key, convert(value)?)));
-            Datum::Object(fields.collect::<Result<_, String>>()?)
-        }
-    })
+        Ok(self)
+    }
 }

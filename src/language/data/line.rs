@@ -5,6 +5,9 @@ use super::datum::Datum;
 use crate::language::pasted::DASHES;
 use crate::report::{Diagnostic, Span};
 
+/// How many `#` of one line are looked at, since each takes a pass over it.
+const MAX_HASHES: usize = 100;
+
 /// Its fields are parts of its text.
 pub(super) struct Line<'a> {
     pub text: &'a str,
@@ -168,15 +171,37 @@ impl<'a> Line<'a> {
         pieces
     }
 
+    /// Each cell comes with its place.
     pub fn cut(&self, cut: Cut) -> Result<Vec<Datum>, Diagnostic> {
-        let read =
-            |word| cells::cell(word).ok_or_else(|| cells::not_a_cell(word, self.span_of(word)));
+        let read = |word| match cells::cell(word) {
+            Some(cell) => Ok(Datum::Placed(self.span_of(word), cell.into())),
+            None => Err(cells::not_a_cell(word, self.span_of(word))),
+        };
         self.pieces(cut).into_iter().map(read).collect()
     }
+}
 
-    /// The same, with the place of each cell.
-    pub fn placed(&self, cut: Cut) -> Result<Vec<Datum>, Diagnostic> {
-        let cells = self.pieces(cut).into_iter().zip(self.cut(cut)?);
-        Ok(cells.map(|(word, cell)| Datum::Placed(self.span_of(word), cell.into())).collect())
+/// The first `#` that is not part of a field, as those of `Shift #1` and `Ann,#2` are.
+pub(super) fn comment_start(text: &str, has_separators: bool) -> Option<usize> {
+    let is_comment = |&at: &usize| {
+        let (before, is_spaced) = (&text[..at], text[at + 1..].starts_with(' '));
+        if before.trim().is_empty() {
+            return true;
+        } else if !has_separators {
+            return is_spaced || !before.split_whitespace().next_back().is_some_and(is_name);
+        }
+        let field = before.rsplit([',', ';', '\t', '|']).next().unwrap_or_default();
+        let is_quoted = before.matches('"').count() % 2 == 1;
+        let follows_cell = !field.trim().is_empty() && !field.contains(char::is_alphabetic);
+        !is_quoted && (follows_cell || is_spaced && field.trim().is_empty())
+    };
+    text.match_indices('#').map(|(at, _)| at).take(MAX_HASHES).find(is_comment)
+}
+
+/// The same line without its comment, where its separator is not yet known.
+pub(super) fn uncommented(text: &str) -> &str {
+    if !text.contains('#') {
+        return text;
     }
+    &text[..comment_start(text, text.contains([',', ';', '\t'])).unwrap_or(text.len())]
 }

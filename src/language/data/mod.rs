@@ -8,6 +8,7 @@ mod datum;
 mod dzn;
 mod fitting;
 mod grid;
+mod header;
 mod json;
 mod letters;
 mod line;
@@ -18,10 +19,13 @@ mod table;
 mod text;
 
 pub(crate) use batch::{Entries, Entry};
-pub(crate) use cells::{cell, whole_number};
-pub(crate) use datum::{Datum, Size, Symbols, Wanted, nest, spelling};
-pub(crate) use dzn::{Assignments, read_dzn};
+pub(crate) use cells::{cell, number};
+pub(crate) use datum::{
+    Assigned, Axis, Datum, Member, Offer, Size, Symbols, Wanted, is_named, nest, spelling,
+};
+pub(crate) use dzn::read_dzn;
+pub(crate) use fitting::lengths_for;
 pub(crate) use json::{is_json, read_json};
-pub(crate) use sheet::{header_names, index_names, read_sheet};
+pub(crate) use sheet::Sheet;
 pub use text::{Disk, Files};
 pub(crate) use text::{Memory, Remembered, read_file, read_lines, read_text};

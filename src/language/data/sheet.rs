@@ -1,69 +1,169 @@
-//! Reads a file that is neither JSON nor `.dzn`, as a table or as a grid.
+//! Data in rows and columns, which is read as a table or as a grid once a parameter wants it.
 
-use super::batch::Entries;
-use super::datum::{Datum, Size, Symbols, Wanted};
+use super::batch::{Entries, Entry};
+use super::cells::{self, is_grouped, is_name, is_number};
+use super::datum::{Datum, Offer, Size, Wanted, is_named};
 use super::grid::read_grid;
+use super::header::MAX_TITLES;
+use super::line::{Separator, lines};
+use super::skipping::separator;
 use super::symbols;
-use super::table::DataTable;
+use super::table::{Layout, Table};
 use crate::report::{Diagnostic, Span, error};
 
-/// Those of `names` that the file's header has.
-pub(crate) fn header_names<'a>(text: &str, names: &[&'a str]) -> Vec<&'a str> {
-    let Some(table) = DataTable::named(0, text, names) else { return Vec::new() };
-    names.iter().copied().filter(|name| table.has(name)).collect()
+#[derive(Clone, Copy)]
+pub(crate) enum Sheet<'a> {
+    /// A file that is neither JSON nor `.dzn`, and its number among the sources.
+    Text(u32, &'a str),
+    /// A list of objects.
+    Records(&'a Datum),
 }
 
-/// What a table calls its rows or, at `depth` 1, its columns. `params` are the names that its other
-/// columns may have.
-pub(crate) fn index_names(
-    file: u32,
-    text: &str,
-    params: &[&str],
-    depth: usize,
-) -> Option<Vec<String>> {
-    DataTable::named(file, text, params)
-        .or_else(|| DataTable::any(file, text))?
-        .labels(params, depth)
-}
+impl<'a> Sheet<'a> {
+    fn named_table(self, names: &[&str]) -> Option<Table<'a>> {
+        match self {
+            _ if names.is_empty() => None,
+            Sheet::Text(file, text) => Table::in_text(file, text, names),
+            Sheet::Records(_) => {
+                self.any_table().filter(|it| names.iter().any(|name| it.has(name)))
+            }
+        }
+    }
 
-pub(crate) fn read_sheet(file: u32, text: &str, wanted: &mut Wanted) -> Result<Datum, Diagnostic> {
-    let mut names = Vec::from_iter(wanted.across().iter().map(String::as_str));
-    names.extend((wanted.shape.len() < 2).then_some(wanted.name));
-    // Under a header with the parameter's name, the values of its index are the names of rows.
-    let own = (wanted.shape.len() == 1 && names.len() > 1)
-        .then(|| DataTable::named(file, text, &[wanted.name]));
-    let table = own.flatten().or_else(|| DataTable::named(file, text, &names));
-    if let Some(table) = table.or_else(|| wanted.is_shared.then(|| DataTable::any(file, text))?) {
-        return match names.is_empty() {
-            true => Err(error!(table.header.span, "no column here is for this parameter")),
-            false => table.by_names(wanted),
+    fn any_table(self) -> Option<Table<'a>> {
+        match self {
+            Sheet::Text(file, text) => Table::in_text(file, text, &[]),
+            Sheet::Records(list) => Table::of_records(list),
+        }
+    }
+
+    /// `params` are the names that its columns may have.
+    fn table(self, params: &[&str]) -> Option<Table<'a>> {
+        self.named_table(params).or_else(|| self.any_table())
+    }
+
+    pub fn row_labels(self, params: &[&str]) -> Option<Vec<String>> {
+        self.table(params)?.row_labels(params)
+    }
+
+    pub fn column_labels(self, params: &[&str], has_row_labels: bool) -> Option<Vec<String>> {
+        Some(self.table(params)?.column_labels(params, has_row_labels))
+    }
+
+    /// Its headings.
+    pub fn offers(self, params: &[&str]) -> Vec<Offer> {
+        // A title would pass for a header with spaces in it.
+        let unnamed = || self.any_table().filter(|table| table.layout != Layout::Spaced);
+        let Some(table) = self.named_table(params).or_else(unnamed) else { return Vec::new() };
+        let offer = |at: usize| {
+            let mut filled = table.texts(at).filter(|text| !text.is_empty());
+            let first = filled.next().unwrap_or_default();
+            let is_one = !is_name(first) && filled.all(|text| text == first);
+            Offer { name: table.header.text(at).into(), span: table.header.fields[at].span, is_one }
         };
-    } else if wanted.is_shared {
-        return Err(error!(Span::new(file, 0..0), "no column here is for this parameter"));
+        (0..table.header.fields.len()).map(offer).collect()
     }
-    let grid = match &wanted.symbols {
-        Some(symbols) => symbols::read(file, text, wanted.name, wanted.shape, symbols),
-        None => read_grid(file, text, wanted.name, wanted.shape),
-    };
-    let datum = grid.or_else(|error| {
-        let is_of_numbers = wanted
-            .symbols
-            .as_ref()
-            .is_none_or(|it| matches!(it, Symbols::Listed(listed) if listed.is_empty()));
-        let read = DataTable::any(file, text)
-            .filter(|_| is_of_numbers)
-            .and_then(|table| table.by_contents(wanted));
-        read.unwrap_or_else(|| Err(error.maybe_hint(each_hint(text, wanted))))
-    })?;
-    if let ([_, _], labels @ [_, ..]) = (wanted.shape, wanted.across())
-        && let Some(table) =
-            DataTable::any(file, text).filter(|table| table.header.has_separators())
-    {
-        let message = format!("the columns are taken to be {}, in that order", labels.join(", "));
-        let warning = Diagnostic::new(table.header.span, message);
-        wanted.warnings.push(warning.hint("give them those names, and they may be in any order"));
+
+    /// The number on a line such as `Capacity: 13` or `Max. capacity,13`.
+    pub fn number_beside(self, name: &str) -> Option<Span> {
+        let Sheet::Text(file, text) = self else { return None };
+        lines(file, text, Separator::Spaces).take(MAX_TITLES).find_map(|line| {
+            let words = line.words().flat_map(|word| word.split(['=', ':']));
+            let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+            let (number, label) = words.split_last()?;
+            let has_name = is_named(&label.concat(), name)
+                || label.iter().any(|word| is_named(word, name)) && name.chars().count() > 1;
+            let is_setting = has_name && is_name(label[0]) && !label.iter().any(|it| is_number(it));
+            (is_setting && is_number(number)).then(|| line.span_of(number))
+        })
     }
-    Ok(datum)
+
+    /// Nearly every cell comes with its place.
+    pub fn read(self, wanted: &Wanted) -> Result<Datum, Diagnostic> {
+        let datum = self.read_cells(wanted)?;
+        if let Sheet::Text(_, text) = self {
+            check_decimal_marks(&datum, text)?;
+        }
+        Ok(datum)
+    }
+
+    fn read_cells(self, wanted: &Wanted) -> Result<Datum, Diagnostic> {
+        let across = Vec::from_iter(wanted.across().iter().map(String::as_str));
+        // Under a header with the parameter's name, the values of its index are the names of rows.
+        let own = if wanted.shape.len() < 2 { self.named_table(&[wanted.name]) } else { None };
+        if let Some(table) = own.or_else(|| self.named_table(&across)) {
+            return table.by_names(wanted);
+        }
+        // Only a header could say which column is which.
+        let needs_names = wanted.is_shared || wanted.shape.len() == 2 && !across.is_empty();
+        let by_contents = || self.table(&wanted.others)?.by_contents(wanted);
+        match self {
+            _ if needs_names && let Some(table) = self.any_table() => {
+                if wanted.shape.len() > 1 && across.is_empty() {
+                    return Err(no_column(table.header.span));
+                }
+                table.by_names(wanted)
+            }
+            Sheet::Records(list) => by_contents()
+                .unwrap_or_else(|| Err(no_column(list.span().expect("records have a place")))),
+            Sheet::Text(file, _) if wanted.is_shared => Err(no_column(Span::new(file, 0..0))),
+            Sheet::Text(file, text) => {
+                let grid = match &wanted.symbols {
+                    Some(symbols) if !wanted.is_of_numbers() => {
+                        return symbols::read(file, text, wanted.name, wanted.shape, symbols);
+                    }
+                    _ => read_grid(file, text, wanted.name, wanted.shape),
+                };
+                grid.or_else(|error| {
+                    by_contents().unwrap_or_else(|| Err(error.maybe_hint(each_hint(text, wanted))))
+                })
+            }
+        }
+    }
+}
+
+fn no_column(span: Span) -> Diagnostic {
+    error!(span, "no column here is for this parameter")
+}
+
+/// `1.250` and `1,250` are over a thousand in much of the world. They are decimals only if another
+/// number shows that mark to be a decimal mark, or a comma separates the fields.
+fn check_decimal_marks(datum: &Datum, text: &str) -> Result<(), Diagnostic> {
+    let mut numbers = Vec::new();
+    datum.for_each_cell(&mut |cell| {
+        if let (Some(span), Datum::Integer(_) | Datum::Decimal(_)) = (cell.span(), cell.bare()) {
+            let is_part = |c: char| c.is_ascii_digit() || c == '.' || c == ',';
+            let digits = text[span.range()].trim_matches(|c| !is_part(c));
+            if digits.contains(['.', ',']) {
+                numbers.push((digits, span));
+            }
+        }
+    });
+    if numbers.is_empty() {
+        return Ok(());
+    }
+    let separator = separator(text);
+    for mark in ['.', ','] {
+        let mut marked = numbers.iter().filter(|(digits, _)| digits.contains(mark)).peekable();
+        let Some(&&(digits, span)) = marked.peek() else { continue };
+        let is_shown = marked.any(|(digits, _)| !is_grouped(digits, |c| c == mark));
+        let is_clear = match (mark, separator) {
+            ('.', Separator::Csv(b',')) => true,
+            (',', Separator::Spaces) => false,
+            _ => is_shown,
+        };
+        if !is_clear && is_shown {
+            return Err(cells::ambiguous(span, "decimals, or cells with commas between them")
+                .hint("write a decimal with a point, or put `;` between the cells"));
+        } else if !is_clear {
+            return Err(error!(
+                span,
+                "`{digits}` could have a decimal mark or a thousands separator"
+            )
+            .hint(format!("write `{}`, or `{digits}0`", digits.replace(mark, ""))));
+        }
+    }
+    Ok(())
 }
 
 /// Suggests `--each`, if the file starts with two puzzles.
@@ -71,9 +171,7 @@ fn each_hint(text: &str, wanted: &Wanted) -> Option<String> {
     let length = |size: &Size| if let Size::Known(length) = *size { Some(length) } else { None };
     let lengths: Option<Vec<usize>> = wanted.shape.iter().map(length).collect();
     let entries = Entries::new(text.lines().map(|line| Ok(line.into())), lengths.as_deref());
-    let fits = |entry: &crate::language::data::batch::Entry| {
-        read_grid(0, &entry.text, "", wanted.shape).is_ok()
-    };
+    let fits = |entry: &Entry| read_grid(0, &entry.text, "", wanted.shape).is_ok();
     (wanted.shape.len() > 1 && entries.flatten().take(2).filter(fits).count() == 2)
         .then(|| format!("to solve each puzzle in it, pass `--each {}=@FILE`", wanted.name))
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::cells::{self, BARS, is_cell, is_like_cell, is_name, words};
-use super::line::{Cut, Line, Separator, lines};
+use super::line::{Cut, Line, Separator, lines, uncommented};
 use crate::report::{Diagnostic, error};
 
 /// What follows the `#` where a spreadsheet's formula has failed.
@@ -51,7 +51,7 @@ pub(super) fn split<'a>(
 /// The one that most lines use, where a line with letters counts only if all have them.
 pub(super) fn separator(text: &str) -> Separator {
     let mut votes: [IndexMap<Option<Separator>, usize>; 2] = Default::default();
-    for line in text.lines().flat_map(|line| line.split('#').next()).map(Line::alone) {
+    for line in text.lines().map(uncommented).map(Line::alone) {
         if !line.is_empty() && !line.is_ruler() {
             let has_letters = line.text.contains(char::is_alphabetic);
             let vote = separator_of(line.text, has_letters);
@@ -144,6 +144,16 @@ fn refuse_lone_hashes(lines: &[Line]) -> Result<(), Diagnostic> {
 }
 
 impl Parts<'_> {
+    /// Whether the line above the rows has a name for each field of the first.
+    pub fn has_header(&self) -> bool {
+        let (Some(title), Some(row)) = (self.titles.last(), self.rows.first()) else {
+            return false;
+        };
+        let names =
+            if title.has_separators() { title.fields.clone() } else { title.words().collect() };
+        names.len() == row.words().count() && names.iter().all(|name| is_name(name))
+    }
+
     /// Refuses a title that could be a row with a mistake in it. A line that is just the
     /// parameter's name is a header for certain.
     pub fn check_titles(&self, name: &str, is_packed: bool) -> Result<(), Diagnostic> {

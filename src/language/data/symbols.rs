@@ -6,7 +6,6 @@
 use super::cells::{is_cell, is_number, is_separator, unquoted};
 use super::datum::{Datum, Size, Symbols, is_named, spelling};
 use super::grid::any_layout;
-use super::letters;
 use super::line::{Cut, Line, lines};
 use super::skipping::separator;
 use crate::report::{Diagnostic, Span, error};
@@ -19,10 +18,6 @@ pub(super) fn read(
     shape: &[Size],
     symbols: &Symbols,
 ) -> Result<Datum, Diagnostic> {
-    if matches!(symbols, Symbols::Listed(listed) if listed.is_empty()) {
-        return letters::read(file, text, shape)
-            .unwrap_or_else(|| any_layout(file, text, name, shape, true));
-    }
     if let Symbols::Listed(listed) = symbols
         && let Some(symbol) =
             listed.iter().find(|symbol| !symbol.is_empty() && symbol.chars().all(is_separator))
@@ -52,7 +47,7 @@ pub(super) fn read(
         }
     }
     mask.replace(text.len(), text.len(), "");
-    match any_layout(file, &mask.text, name, shape, true) {
+    match any_layout(file, &mask.text, name, shape) {
         Ok(datum) => Ok(mask.restored(datum)),
         Err(mut error) => {
             error.0.span = error.0.span.map(|span| mask.traced(span));

@@ -1,324 +1,281 @@
 //! Tables, whose header says what each column is for.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
-use super::cells::{self, is_cell, is_name, is_number};
+use super::cells::{self, is_cell, is_name};
 use super::datum::{Datum, Size, Symbols, Wanted, is_named, letters, spelling};
-use super::line::{Line, Separator, lines};
-use super::skipping::strip_comment;
-use crate::report::{Diagnostic, did_you_mean, error, plural};
+use crate::report::{Diagnostic, Span, did_you_mean, error, plural};
 
-const SEPARATORS: [Separator; 5] = [
-    Separator::Csv(b'\t'),
-    Separator::Csv(b';'),
-    Separator::Csv(b','),
-    Separator::Bars,
-    Separator::Spaces,
-];
-/// How far down a header is looked for.
-const MAX_TITLES: usize = 100;
+const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
+const TOTALS: [&str; 4] = ["total", "totals", "sum", "grand total"];
 
-pub(super) struct DataTable<'a> {
-    pub header: Line<'a>,
-    text: &'a str,
+pub(super) struct Table<'a> {
+    pub header: Row<'a>,
+    pub rows: Vec<Row<'a>>,
+    pub layout: Layout,
 }
 
-fn is_filled(line: &Line) -> bool {
-    !line.is_ruler() && line.fields.iter().any(|field| !field.is_empty())
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    Separated,
+    Spaced,
+    Records,
 }
 
-/// `#` may also be the name of the first column.
-fn is_comment(line: &Line) -> bool {
-    line.text.trim_start().starts_with('#') && !(line.has_separators() && line.fields[0] == "#")
+pub(super) struct Row<'a> {
+    pub fields: Vec<Field<'a>>,
+    pub span: Span,
+    pub may_be_comment: bool,
 }
 
-/// Its fields, but for any empty ones at the end.
-fn width(line: &Line) -> usize {
-    line.fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
+#[derive(Clone)]
+pub(super) struct Field<'a> {
+    pub text: Cow<'a, str>,
+    pub span: Span,
+    /// In a record, the value that `text` spells.
+    pub datum: Option<&'a Datum>,
 }
 
-impl<'a> DataTable<'a> {
-    /// A header has at least two fields and no number, and a row under it is as wide. It is the
-    /// last such line above the first number, of those that have the most of `names`; or the first,
-    /// if there is no number.
-    fn find(file: u32, text: &'a str, names: &[&str]) -> Option<DataTable<'a>> {
-        let with = |separator| {
-            let all = lines(file, text, separator).take(MAX_TITLES);
-            let mut top = Vec::from_iter(all.filter(|line| is_filled(line) && !is_comment(line)));
-            let has_number = |line: &Line| line.fields.iter().any(|field| is_number(field));
-            let score = |at: usize| {
-                let (line, mut below) = (&top[at], top[at + 1..].iter().take(3));
-                let is_as_wide =
-                    |row: &Line| (width(line)..=line.fields.len()).contains(&width(row));
-                let is_header = line.fields.iter().filter(|field| !is_cell(field)).count() > 1
-                    && below.any(|row| is_as_wide(row) || row.fields.len() == line.fields.len());
-                let has = |name: &&&str| line.fields.iter().any(|field| is_named(field, name));
-                let count = names.iter().filter(has).count();
-                (is_header && !has_number(line) && (count > 0 || names.is_empty())).then_some(count)
-            };
-            let first = (0..top.len()).find(|&at| score(at).is_some())?;
-            let is_row = |line: &Line| line.words().all(is_cell);
-            let above = (first..top.len()).take_while(|&at| !has_number(&top[at]));
-            let is_all_text = !top.iter().any(has_number);
-            let rank = |&at: &usize| (score(at), if is_all_text { top.len() - at } else { at });
-            let at = above.max_by_key(rank).filter(|_| !top[..first].iter().any(is_row))?;
-            Some(DataTable { header: top.swap_remove(at), text })
-        };
-        text.contains(char::is_alphabetic).then(|| SEPARATORS.into_iter().find_map(with))?
+impl Row<'_> {
+    pub fn text(&self, column: usize) -> &str {
+        self.fields.get(column).map_or("", |field| &field.text)
     }
 
-    /// The table whose header has one of these names.
-    pub fn named(file: u32, text: &'a str, names: &[&str]) -> Option<DataTable<'a>> {
-        let table = (!names.is_empty()).then(|| DataTable::find(file, text, names))??;
-        // `Demand per day` over one line of numbers is a title.
-        let is_title = table.header.separator == Separator::Spaces
-            && names.iter().filter(|name| table.has(name)).count() == 1
-            && table.below().nth(1).is_none();
-        (!is_title).then_some(table)
+    /// Its fields, but for any empty ones at the end.
+    fn width(&self) -> usize {
+        self.fields.iter().rposition(|field| !field.text.is_empty()).map_or(0, |last| last + 1)
     }
+}
 
-    pub fn any(file: u32, text: &'a str) -> Option<DataTable<'a>> {
-        DataTable::find(file, text, &[])
+impl Table<'_> {
+    fn headings(&self) -> impl Iterator<Item = &str> {
+        self.header.fields.iter().map(|field| &*field.text)
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.header.fields.iter().any(|field| is_named(field, name))
+        self.headings().any(|heading| is_named(heading, name))
     }
 
-    fn below(&self) -> impl Iterator<Item = Line<'a>> {
-        let Line { span, separator, .. } = self.header;
-        let all = lines(span.file, self.text, separator);
-        all.filter(move |line| line.span.start > span.start && is_filled(line))
+    pub fn texts(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().map(move |row| row.text(column))
+    }
+
+    /// The columns that are for none of these parameters.
+    fn free_columns(&self, params: &[&str]) -> impl Iterator<Item = usize> {
+        let is_free = |&at: &usize| !params.iter().any(|name| is_named(self.header.text(at), name));
+        (0..self.header.fields.len()).filter(is_free)
     }
 
     fn column(&self, name: &str) -> Result<usize, Diagnostic> {
-        let fields = &self.header.fields;
-        let exact = Vec::from_iter((0..fields.len()).filter(|&at| fields[at] == name));
-        let alike = (0..fields.len()).filter(|&at| is_named(fields[at], name));
-        match if exact.is_empty() { alike.collect() } else { exact }[..] {
+        let all = 0..self.header.fields.len();
+        let mut found = Vec::from_iter(all.clone().filter(|&at| self.header.text(at) == name));
+        if found.is_empty() {
+            found.extend(all.filter(|&at| is_named(self.header.text(at), name)));
+        }
+        match found[..] {
             [column] => Ok(column),
             [] => Err(error!(self.header.span, "no column is named `{name}`")
-                .maybe_hint(did_you_mean(name, fields.iter().copied()))),
+                .maybe_hint(did_you_mean(name, self.headings()))),
             [_, second, ..] => {
-                let span = self.header.span_of(fields[second]);
-                Err(error!(span, "two columns are named `{name}`"))
+                Err(error!(self.header.fields[second].span, "two columns are named `{name}`"))
             }
         }
     }
 
-    /// The first column of names that is not for one of `params`; or at `depth` 1, the headings of
-    /// the columns beside it.
-    pub fn labels(&self, params: &[&str], depth: usize) -> Option<Vec<String>> {
-        let (headings, rows) = (
-            &self.header.fields[..width(&self.header)],
-            Vec::from_iter(self.below().filter(|row| !is_comment(row))),
-        );
-        let column =
-            |at: usize| rows.iter().map(move |row| row.fields.get(at).copied().unwrap_or_default());
-        let free = Vec::from_iter(
-            (0..headings.len()).filter(|&at| !params.iter().any(|it| is_named(headings[at], it))),
-        );
-        let names = free.iter().copied().find(|&at| column(at).any(is_name));
-        Some(match depth {
-            0 => column(names.or(free.first().copied())?)
-                .filter(|it| !it.is_empty())
-                .map(String::from)
-                .collect(),
-            _ => free
-                .iter()
-                .filter(|&&at| Some(at) != names)
-                .map(|&at| headings[at].into())
-                .collect(),
-        })
+    /// The column that names the rows: the first with names that is not for one of `params`.
+    fn label_column(&self, params: &[&str]) -> Option<usize> {
+        self.free_columns(params).find(|&at| self.texts(at).any(is_name))
+    }
+
+    pub fn row_labels(&self, params: &[&str]) -> Option<Vec<String>> {
+        let column = self.label_column(params).or(self.free_columns(params).next())?;
+        Some(self.texts(column).filter(|text| !text.is_empty()).map(String::from).collect())
+    }
+
+    /// `has_row_labels` is whether the rows need names too. Otherwise a column of words is data, if
+    /// they all are.
+    pub fn column_labels(&self, params: &[&str], has_row_labels: bool) -> Vec<String> {
+        let mut columns = Vec::from_iter(self.free_columns(params));
+        columns.retain(|&at| !self.header.text(at).is_empty());
+        if has_row_labels || columns.iter().any(|&at| !self.texts(at).any(is_name)) {
+            let labels = self.label_column(params);
+            columns.retain(|&at| Some(at) != labels);
+        }
+        columns.into_iter().map(|at| self.header.text(at).into()).collect()
     }
 
     /// Reads the column of the parameter's name, or those of its last index.
-    pub fn by_names(&self, wanted: &mut Wanted) -> Result<Datum, Diagnostic> {
+    pub fn by_names(&self, wanted: &Wanted) -> Result<Datum, Diagnostic> {
         if wanted.shape.len() < 2 && (self.has(wanted.name) || wanted.across().is_empty()) {
             let rows = self.read(&[self.column(wanted.name)?], wanted)?;
-            let mut items = Vec::from_iter(rows.into_iter().flatten());
-            // A parameter with no shape is one number if only the first row has one.
-            let is_one = items.iter().rposition(|item| !item.is_blank()) == Some(0);
-            let is_scalar = is_one && wanted.shape.is_empty();
-            return Ok(if is_scalar { items.swap_remove(0) } else { Datum::List(items) });
+            return Ok(Datum::List(rows.into_iter().flatten().collect()));
         }
-        let labels = wanted.across();
-        // The names that it has may just confirm the order of the columns.
-        let confirms = |(at, label): (usize, &String)| self.column(label).is_ok_and(|it| it == at);
-        let is_in_order = width(&self.header) == labels.len()
-            && labels.iter().enumerate().filter(|it| self.has(it.1)).all(confirms);
-        let columns: Vec<usize> = match is_in_order {
-            true => (0..labels.len()).collect(),
-            false => labels.iter().map(|label| self.column(label)).collect::<Result<_, _>>()?,
-        };
-        let mut rows = self.read(&columns, wanted)?;
+        let columns = wanted.across().iter().map(|label| self.column(label));
+        let mut rows = self.read(&columns.collect::<Result<Vec<_>, _>>()?, wanted)?;
         match (wanted.shape.len(), rows.len()) {
             (1, 1) => Ok(Datum::List(rows.remove(0))),
             (1, count) => {
-                let message =
-                    format!("found {} under this header, and 1 was expected", plural(count, "row"));
-                Err(Diagnostic::new(self.header.span, message))
+                let found = plural(count, "row");
+                Err(error!(self.header.span, "found {found} under this header, and 1 was expected"))
             }
             _ => Ok(Datum::List(rows.into_iter().map(Datum::List).collect())),
         }
     }
 
-    /// Reads all but the columns that cannot be data: those of names, and those with nothing in
-    /// them. `None` if there is no such column, or the rest do not fit.
-    pub fn by_contents(&self, wanted: &mut Wanted) -> Option<Result<Datum, Diagnostic>> {
-        let (fields, rows) =
-            (&self.header.fields, Vec::from_iter(self.below().filter(|row| !is_comment(row))));
-        let all = |at: usize, is: fn(&str) -> bool| {
-            rows.iter().all(|row| is(row.fields.get(at).copied().unwrap_or_default()))
-        };
-        let is_empty = |at: usize| fields[at].is_empty() && all(at, str::is_empty);
-        let (names, columns): (Vec<usize>, Vec<usize>) =
-            (0..fields.len()).filter(|&at| !is_empty(at)).partition(|&at| all(at, is_name));
+    /// Reads all but the columns that cannot be data: those of names, those with nothing in them,
+    /// and those of other parameters. `None` if the rest do not fit.
+    pub fn by_contents(&self, wanted: &Wanted) -> Option<Result<Datum, Diagnostic>> {
+        let heading = |at: usize| self.header.text(at);
+        let is_empty = |at: usize| heading(at).is_empty() && self.texts(at).all(str::is_empty);
+        let (names, columns): (Vec<usize>, Vec<usize>) = self
+            .free_columns(&wanted.others)
+            .filter(|&at| !is_empty(at))
+            .partition(|&at| wanted.is_of_numbers() && self.texts(at).all(is_label));
         let fits = match *wanted.shape {
             [_] => columns.len() == 1,
-            [_, Size::Known(width)] => columns.len() == width,
+            [_, Size::Known(width)] if columns.len() != width => false,
             // The rows of a matrix must be in the order of its columns.
-            [rows_size, size] if rows_size == size => names.iter().all(|&label| {
-                let mut pairs = rows.iter().zip(&columns);
-                pairs.all(|(row, &column)| is_named(row.fields[label], fields[column]))
+            [height, width @ Size::Open(_)] if height == width => names.iter().all(|&label| {
+                self.texts(label).zip(&columns).all(|(name, &at)| is_named(name, heading(at)))
             }),
-            [_, _] => !columns.is_empty(),
+            [_, Size::Known(_)] => true,
+            // With no width to go by, a column of words among the others may be data.
+            [_, _] => !columns.is_empty() && names.iter().all(|&at| at < columns[0]),
             _ => false,
         };
-        if !fits || columns.len() == fields.len() || columns.iter().any(|&at| fields[at].is_empty())
-        {
+        let is_grid = self.layout != Layout::Records && columns.len() == self.header.fields.len();
+        if !fits || is_grid || columns.iter().any(|&at| heading(at).is_empty()) {
             return None;
-        } else if let ([rows_size, size @ Size::Open(_)], Some(&at)) = (wanted.shape, names.first())
-            && rows_size != size
-        {
-            let message = format!("the column `{}` is left out, as it holds no number", fields[at]);
-            wanted.warnings.push(Diagnostic::new(self.header.span, message));
         }
         let is_list = wanted.shape.len() == 1;
         let item = |mut row: Vec<Datum>| if is_list { row.remove(0) } else { Datum::List(row) };
-        Some(
-            self.read(&columns, wanted)
-                .map(|rows| Datum::List(rows.into_iter().map(item).collect())),
-        )
+        let rows = self.read(&columns, wanted);
+        Some(rows.map(|rows| Datum::List(rows.into_iter().map(item).collect())))
     }
 
-    fn read(&self, columns: &[usize], wanted: &mut Wanted) -> Result<Vec<Vec<Datum>>, Diagnostic> {
-        let mut rows = Vec::new();
-        for mut line in self.below() {
-            if self.is_row(&mut line, columns)? {
-                rows.push(line);
-            }
-        }
-        self.sort(&mut rows, columns, wanted)?;
-        let mut read = |row: &Line| columns.iter().map(|&at| self.cell(row, at, wanted)).collect();
-        rows.iter().map(&mut read).collect()
-    }
-
-    /// Refuses a line that is neither a comment nor an item's row.
-    fn is_row(&self, line: &mut Line, columns: &[usize]) -> Result<bool, Diagnostic> {
-        let (full, used) = (self.header.fields.len(), columns.iter().max().map_or(0, |at| at + 1));
-        if is_comment(line) {
-            let is_like_id = !line.text.starts_with("# ") && !columns.contains(&0);
-            if is_like_id && line.fields.len() == full {
-                let error = cells::ambiguous(line.span, "a comment, or a row that starts with `#`");
-                return Err(error.hint("put a space after the `#`, or delete it"));
-            }
-            return strip_comment(line, false).map(|_| false);
-        }
-        // Any other `#` is part of a name.
-        let last = line.fields.get(width(&self.header) - 1).map(|field| line.offset(field));
-        if last.is_some_and(|last| line.text.find('#') >= Some(last)) {
-            strip_comment(line, false)?;
-        }
-        let unused = (0..line.fields.len()).filter(|at| !columns.contains(at));
-        let texts = Vec::from_iter(unused.map(|at| line.fields[at]).filter(|it| !it.is_empty()));
-        let is_total = |text: &&str| {
-            ["total", "totals", "sum", "grand total"].iter().any(|it| is_named(text, it))
+    fn read(&self, columns: &[usize], wanted: &Wanted) -> Result<Vec<Vec<Datum>>, Diagnostic> {
+        self.rows.iter().try_for_each(|row| self.check_row(row, columns))?;
+        let currency =
+            |&at: &usize| self.texts(at).find_map(|text| text.matches(CURRENCIES).next());
+        let currencies = Vec::from_iter(columns.iter().map(currency));
+        let read = |row: &Row| {
+            let fields = columns.iter().map(|&at| &row.fields[at]).zip(&currencies);
+            fields.map(|(field, &currency)| field.cell(currency, wanted)).collect()
         };
-        let is_short = line.fields.len() < used.max(if line.has_separators() { 0 } else { full });
-        if is_short || width(line) > full {
-            let message = format!(
-                "this row has {}, and the header has {full}",
-                plural(line.fields.len(), "field")
-            );
-            Err(Diagnostic::new(line.span, message).note("a number cannot have thousands separators, and a name with a separator in it needs quotes"))
-        } else if texts.iter().any(is_total) {
-            Err(cells::ambiguous(line.span, "an item, or the total of the others")
+        self.in_order(columns, wanted)?.into_iter().map(read).collect()
+    }
+
+    /// Refuses a row that may not be an item's.
+    fn check_row(&self, row: &Row, columns: &[usize]) -> Result<(), Diagnostic> {
+        let full = self.header.fields.len();
+        let needed = match self.layout {
+            Layout::Spaced => full,
+            _ => columns.iter().max().map_or(0, |last| last + 1),
+        };
+        let unused = (0..row.fields.len()).filter(|at| !columns.contains(at));
+        let texts = Vec::from_iter(unused.map(|at| row.text(at)).filter(|text| !text.is_empty()));
+        let filled = row.fields.iter().filter(|field| !field.text.is_empty()).count();
+        let is_footer = full > 2 && self.rows.last().is_some_and(|last| last.span == row.span);
+        let is_prose = |text: &str| text.contains(':') || text.split_whitespace().count() > 3;
+        let is_note = filled == 1
+            && matches!(texts[..], [only] if !is_cell(only) && (is_footer || is_prose(only)));
+        if row.may_be_comment {
+            Err(cells::ambiguous(row.span, "a comment, or a row that starts with `#`")
+                .hint("put a space after the `#` of a comment, or quotes round a name"))
+        } else if row.fields.len() < needed || row.width() > full {
+            let found = plural(row.fields.len(), "field");
+            Err(error!(row.span, "this row has {found}, and the header has {full}").note(
+                "a number cannot have thousands separators, and a name with a separator in it needs quotes",
+            ))
+        } else if self.layout == Layout::Records {
+            Ok(())
+        } else if texts.iter().any(|text| TOTALS.iter().any(|total| is_named(text, total))) {
+            Err(cells::ambiguous(row.span, "an item, or the total of the others")
                 .hint("delete it, or put `# ` before it"))
-        } else if texts.len() == 1
-            && !is_cell(texts[0])
-            && line.fields.iter().filter(|it| !it.is_empty()).count() == 1
-        {
-            Err(cells::ambiguous(line.span, "a note, or a row of blanks")
+        } else if is_note {
+            Err(cells::ambiguous(row.span, "a note, or a row of blanks")
                 .hint("write `.` for each blank, or put `# ` before it"))
         } else {
-            Ok(true)
+            Ok(())
         }
     }
 
-    /// If the first index is an enum and a column names its values, puts the rows in its order.
-    fn sort(&self, rows: &mut [Line], used: &[usize], wanted: &Wanted) -> Result<(), Diagnostic> {
-        let labels = wanted.labels.first().map_or(&[][..], Vec::as_slice);
+    /// The rows. If the first index is an enum and they have names, they come in its order.
+    fn in_order(&self, used: &[usize], wanted: &Wanted) -> Result<Vec<&Row<'_>>, Diagnostic> {
+        let is_across = wanted.shape.len() == 1 && used.len() > 1;
+        let labels = match wanted.labels.first() {
+            Some(labels) if !labels.is_empty() && !is_across => labels,
+            _ => return Ok(self.rows.iter().collect()),
+        };
+        let key = |text: &str| String::from_iter(letters(text));
         let numbered = || labels.iter().enumerate().rev();
         let exact = FxHashMap::from_iter(numbered().map(|(at, label)| (&**label, at)));
-        let alike = FxHashMap::from_iter(
-            numbered().map(|(at, label)| (String::from_iter(letters(label)), at)),
-        );
-        let place = |row: &Line, column: usize| {
-            let field = row.fields.get(column).filter(|_| !labels.is_empty())?;
-            let loosely = || {
-                alike
-                    .get(&String::from_iter(letters(field)))
-                    .filter(|_| letters(field).next().is_some())
-            };
-            exact.get(field).or_else(loosely).copied()
-        };
-        let count = |column: &usize| rows.iter().flat_map(|row| place(row, *column)).count();
+        let mut alike = FxHashMap::from_iter(numbered().map(|(at, label)| (key(label), at)));
+        alike.remove("");
+        let place = |text: &str| exact.get(text).or_else(|| alike.get(&key(text))).copied();
+        let count = |column: &usize| self.texts(*column).flat_map(place).count();
         let unused = (0..self.header.fields.len()).rev().filter(|at| !used.contains(at));
-        let Some(column) = unused.max_by_key(count).filter(|column| count(column) > 0) else {
-            return Ok(());
+        let matching = unused.max_by_key(count).filter(|column| count(column) > 0);
+        let has_names = self.label_column(&wanted.others) == Some(0) && !used.contains(&0);
+        let Some(column) = matching.or(has_names.then_some(0)) else {
+            return Ok(self.rows.iter().collect());
         };
-        let mut is_seen = vec![false; labels.len()];
-        for row in &*rows {
-            let field = row.fields.get(column).copied().unwrap_or(row.text);
-            let error = |what: &str| error!(row.span_of(field), "`{field}` {what}");
-            let hint = || did_you_mean(field, labels.iter().map(String::as_str));
-            let place = place(row, column)
-                .ok_or_else(|| error("is not an index of this parameter").maybe_hint(hint()))?;
-            if std::mem::replace(&mut is_seen[place], true) {
-                return Err(error("has two rows"));
+        let mut ordered = vec![None; labels.len()];
+        for row in &self.rows {
+            let name = row.text(column);
+            let span = row.fields.get(column).map_or(row.span, |field| field.span);
+            let Some(place) = place(name) else {
+                return Err(error!(span, "`{name}` is not an index of this parameter")
+                    .maybe_hint(did_you_mean(name, labels.iter().map(String::as_str))));
+            };
+            if ordered[place].replace(row).is_some() {
+                return Err(error!(span, "`{name}` has two rows"));
             }
         }
-        if let Some(absent) = is_seen.iter().position(|is_seen| !is_seen) {
-            return Err(error!(self.header.span, "no row is for `{}`", labels[absent]));
-        }
-        rows.sort_by_cached_key(|row| place(row, column));
-        Ok(())
+        let absent = |label| error!(self.header.span, "no row is for `{label}`");
+        ordered
+            .into_iter()
+            .zip(labels)
+            .map(|(row, label)| row.ok_or_else(|| absent(label)))
+            .collect()
     }
+}
 
-    fn cell(&self, row: &Line, column: usize, wanted: &mut Wanted) -> Result<Datum, Diagnostic> {
-        let field = row.fields[column];
-        if let Some(symbols) = &wanted.symbols {
-            let is_word = |cell: &Datum| match symbols {
-                Symbols::Listed(listed) => spelling(listed, field).is_some(),
-                Symbols::Any => !cell.is_blank(),
-            };
-            let cell = cells::cell(field).filter(|cell| !is_word(cell));
-            let cell = cell.unwrap_or_else(|| Datum::Word(field.replace("\"\"", "\"")));
-            return Ok(Datum::Placed(row.span_of(field), cell.into()));
+/// A name, or such a one as `#12`.
+fn is_label(text: &str) -> bool {
+    is_name(text)
+        || text.strip_prefix('#').is_some_and(|rest| rest.chars().all(char::is_alphanumeric))
+}
+
+impl Field<'_> {
+    /// `currency` is the sign that the numbers of its column may have.
+    fn cell(&self, currency: Option<&str>, wanted: &Wanted) -> Result<Datum, Diagnostic> {
+        if let Some(datum) = self.datum.filter(|datum| !matches!(datum.bare(), Datum::Word(_))) {
+            return Ok(datum.clone());
         }
-        let is_first_blank = !wanted.has_blank && wanted.warnings.is_empty();
-        if field.is_empty() && wanted.shape.len() == 1 && is_first_blank {
-            let message =
-                format!("`{}` is empty here, and is read as 0", self.header.fields[column]);
-            let hint = "write a number, or declare the parameter with a `blank`";
-            wanted.warnings.push(Diagnostic::new(row.span_of(field), message).hint(hint));
-        }
-        let word = || {
-            let exact = wanted.words.iter().find(|word| **word == field);
-            exact.or_else(|| wanted.words.iter().find(|word| is_named(field, word)))
+        let text = &*self.text;
+        let number = || cells::cell(text.replacen(currency?, "", 1).trim());
+        let cell = cells::cell(text).or_else(number);
+        let datum = match &wanted.symbols {
+            Some(symbols) => {
+                let is_word = |cell: &Datum| match symbols {
+                    Symbols::Listed(listed) => spelling(listed, text).is_some(),
+                    Symbols::Any => !cell.is_blank(),
+                };
+                cell.filter(|cell| !is_word(cell)).unwrap_or_else(|| Datum::Word(text.into()))
+            }
+            None => {
+                let word = || {
+                    let exact = wanted.words.iter().find(|word| **word == text);
+                    let word =
+                        exact.or_else(|| wanted.words.iter().find(|word| is_named(text, word)));
+                    Some(Datum::Word(word?.to_string()))
+                };
+                cell.or_else(word).ok_or_else(|| cells::not_a_cell(text, self.span))?
+            }
         };
-        let datum = cells::cell(field).or_else(|| Some(Datum::Word(word()?.to_string())));
-        datum.ok_or_else(|| cells::not_a_cell(field, row.span_of(field)))
+        Ok(Datum::Placed(self.span, datum.into()))
     }
 }

@@ -7,27 +7,22 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::DecodeReaderBytes;
 
 use crate::language::pasted::INVISIBLE;
 use crate::report::limits::FILE_BYTES;
 use crate::solver::threads::lock;
 
-/// How many bytes the encoding is told from.
-const SAMPLE: u64 = 1 << 20;
-
-/// The same contents in UTF-8. The detector is told that a file in no Unicode encoding most likely
-/// comes from western Europe or America, where Windows saves it as Windows-1252.
-fn decoded(mut bytes: impl Read) -> io::Result<impl BufRead> {
-    let mut sample = Vec::new();
-    let length = bytes.by_ref().take(SAMPLE).read_to_end(&mut sample)?;
+/// The detector is told that text in no Unicode encoding most likely comes from western Europe or
+/// America, where Windows saves it as Windows-1252.
+fn decoded(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, (length as u64) < SAMPLE);
-    let encoding = detector.guess(Some(b"de"), Utf8Detection::Allow);
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(Some(encoding)).bom_override(true);
-    Ok(BufReader::new(decoder.build(Cursor::new(sample).chain(bytes))))
+    detector.feed(bytes, true);
+    detector.guess(Some(b"de"), Utf8Detection::Allow).decode(bytes).0.into_owned()
 }
+
+/// UTF-16 takes up to twice the limit, and one character more shows that a file is past it.
+const MAX_BYTES: u64 = 2 * FILE_BYTES + 4;
 
 /// Where models, their libraries and their data are read from. A closure from a path to the file's
 /// bytes will do.
@@ -75,8 +70,7 @@ impl Files for Remembered<'_> {
         let mut contents = lock(&self.1.contents);
         if !contents.contains_key(path) {
             let mut bytes = Vec::new();
-            // UTF-16 takes up to twice the limit, and one byte more shows that a file is past it.
-            self.0.open(path)?.take(2 * FILE_BYTES + 4).read_to_end(&mut bytes)?;
+            self.0.open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
             contents.insert(path.into(), bytes.into());
         }
         Ok(Box::new(Cursor::new(contents[path].clone())))
@@ -105,11 +99,10 @@ pub(crate) fn read_file(files: &dyn Files, path: &Path) -> Result<String, String
 }
 
 /// Drops invisible marks, and ends every line with `\n`.
-pub(crate) fn read_text(bytes: impl Read) -> Result<String, String> {
-    let mut text = String::new();
-    let read = decoded(bytes).and_then(|all| all.take(FILE_BYTES + 1).read_to_string(&mut text));
-    read.map_err(describe)?;
-    tidy(text, |byte| byte.is_ascii_control() && !char::from(byte).is_whitespace())
+pub(crate) fn read_text(file: impl Read) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(describe)?;
+    tidy(decoded(&bytes), |byte| byte.is_ascii_control() && !char::from(byte).is_whitespace())
 }
 
 /// The lines of a file of any size.
@@ -118,10 +111,14 @@ pub(crate) fn read_lines<'a>(
     path: &'a Path,
 ) -> Result<impl Iterator<Item = Result<String, String>> + use<'a>, String> {
     let explain = move |cause| format!("cannot read {}: {cause}", path.display());
-    let mut file = files.open(path).and_then(decoded).map_err(describe).map_err(explain)?;
+    let file = files.open(path).map_err(describe).map_err(explain)?;
+    // Line ends can be found once UTF-16 is UTF-8. Any other encoding passes through.
+    let mut file = BufReader::new(DecodeReaderBytes::new(file));
     let mut next = move || {
-        let mut line = String::with_capacity(128);
-        let length = file.by_ref().take(FILE_BYTES + 1).read_line(&mut line).map_err(describe)?;
+        let mut line = Vec::with_capacity(128);
+        let mut rest = file.by_ref().take(FILE_BYTES + 1);
+        let length = rest.read_until(b'\n', &mut line).map_err(describe)?;
+        let line = String::from_utf8(line).unwrap_or_else(|other| decoded(other.as_bytes()));
         // Any other stray byte spoils just one puzzle.
         let text = tidy(line, |byte| byte == 0)?;
         // Lone carriage returns make several lines of it.

@@ -88,18 +88,15 @@ pub(super) fn foreign_symbol(file: u32, text: &str, at: usize, token: &str) -> O
         |length: usize, message: String| Diagnostic::new(Span::new(file, at..at + length), message);
     let first = token.chars().next()?;
     if first.is_ascii_digit() {
-        let decimals = rest[token.len()..].strip_prefix('.').unwrap_or("");
-        let digits =
-            decimals.len() - decimals.trim_start_matches(|c: char| c.is_ascii_digit()).len();
-        if digits > 0 {
-            let number = &rest[..token.len() + 1 + digits];
-            let error = error(
-                number.len(),
-                format!("`{number}` is a decimal, and there are only whole numbers"),
-            );
-            return Some(error.hint("write a fraction such as `3 / 2`, or count in smaller units"));
-        }
-        let (number, word) = token.split_at(token.find(|c: char| !c.is_ascii_digit() && c != '_')?);
+        let is_part = |c: char| c.is_ascii_digit() || c == '_';
+        let decimals = rest[token.len()..].strip_prefix('.').filter(|it| it.starts_with(is_part));
+        let token = match decimals {
+            Some(decimals) => {
+                &rest[..rest.len() - decimals.trim_start_matches(char::is_alphanumeric).len()]
+            }
+            None => token,
+        };
+        let (number, word) = token.split_at(token.find(|c: char| !is_part(c) && c != '.')?);
         let error = error(token.len(), format!("`{token}` is neither a number nor a name"));
         return Some(error.hint(format!("to multiply, write `{number} * {word}`")));
     } else if first != '−' && DASHES.contains(&first) && is_between_digits(text, at, token) {
@@ -158,7 +155,7 @@ pub(super) fn translate(file: u32, text: &str, error: Error<Rule>) -> Diagnostic
         closers.iter().filter(|(rule, _)| has(*rule)).map(|(_, word)| *word).collect();
     if has(Rule::infix) {
         wanted.insert(0, "an operator");
-    } else if [Rule::expression, Rule::integer, Rule::signed, Rule::model].into_iter().any(has) {
+    } else if [Rule::expression, Rule::number, Rule::signed, Rule::model].into_iter().any(has) {
         wanted = vec!["an expression"];
     } else if [Rule::name, Rule::declared, Rule::generator].into_iter().any(has) {
         wanted.insert(0, "a name");

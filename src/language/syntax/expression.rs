@@ -2,6 +2,7 @@
 
 use std::iter::Peekable;
 
+use dashu_ratio::RBig;
 use pest::iterators::{Pair, Pairs};
 
 use super::grammar::Rule;
@@ -169,10 +170,14 @@ impl TreeBuilder {
     pub fn primary(&mut self, pair: Pair<'_, Rule>) -> Result<Node, Diagnostic> {
         let mut span = self.span(&pair);
         let kind = match pair.as_rule() {
-            Rule::integer if pair.as_str().len() > limits::NUMBER_BITS / 4 => {
+            Rule::number if pair.as_str().len() > limits::NUMBER_BITS / 4 => {
                 return Err(limits::too_large(span));
             }
-            Rule::integer => {
+            Rule::number if pair.as_str().contains('.') => {
+                let number = RBig::from_str_decimal(pair.as_str()).expect("digits round a point");
+                NodeKind::Decimal(number.into())
+            }
+            Rule::number => {
                 NodeKind::Integer(pair.as_str().replace('_', "").parse().expect("only digits"))
             }
             Rule::k_true | Rule::k_false => NodeKind::Bool(pair.as_rule() == Rule::k_true),

@@ -80,7 +80,9 @@ impl TreeBuilder {
                 let value = self.expression(last())?;
                 StatementKind::Let(self.name(&last()), value)
             }
-            Rule::enum_ if is_bare => StatementKind::DataEnum(self.param(items)?),
+            Rule::enum_ if is_bare => {
+                StatementKind::DataEnum(Param { is_enum: true, ..self.param(items)? })
+            }
             Rule::enum_ => StatementKind::Enum(
                 self.name(&items[0]),
                 items[1..].iter().map(|item| self.name(item)).collect(),
@@ -155,6 +157,7 @@ impl TreeBuilder {
             blank: None,
             domain: None,
             default: None,
+            is_enum: false,
         };
         for item in items.into_iter().skip(1) {
             match item.as_rule() {

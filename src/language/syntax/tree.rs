@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 pub(crate) use super::identifier::Identifier;
 use crate::report::Span;
@@ -64,6 +65,12 @@ impl Statement {
         }
     }
 
+    /// Whether it may change which assignments are solutions.
+    pub fn constrains(&self) -> bool {
+        use StatementKind::{Constraint, For, If, Objective};
+        matches!(self.without_label().kind, Constraint(_) | For(..) | If(..) | Objective { .. })
+    }
+
     pub fn without_label(&self) -> &Statement {
         if let StatementKind::Labelled(_, statement) = &self.kind { statement } else { self }
     }
@@ -75,6 +82,8 @@ pub(crate) struct Param {
     pub blank: Option<Node>,
     pub domain: Option<Node>,
     pub default: Option<Node>,
+    /// Whether it is an enum that takes its values from the data.
+    pub is_enum: bool,
 }
 
 pub(crate) struct Def {
@@ -109,6 +118,7 @@ pub(crate) struct Node {
 /// Runs of one operator are flat, so that a sum of 100,000 terms is not a deep tree.
 pub(crate) enum NodeKind {
     Integer(IBig),
+    Decimal(Box<RBig>),
     Bool(bool),
     /// The domain `bool`.
     Bools,

@@ -100,7 +100,7 @@ impl Picture {
 
 impl Template {
     /// The puzzle without its solution: what the model draws of constants, and of variables that a
-    /// `given`, or a constraint with no label, sets outright.
+    /// `given`, or a statement such as `x = 3` with no label, sets outright.
     pub fn picture(&self) -> Result<Picture, Error> {
         // With no constraint required, none can settle a figure and so give it away.
         let program = self.compile_for(Request { keeps_claims: true, ..Request::default() })?;
@@ -111,11 +111,12 @@ impl Template {
 }
 
 impl Program {
-    /// The values that the clues among its claims set, and which variables those are.
+    /// The values that its clues state, and which variables those are.
     pub(crate) fn clue_values(&self) -> (Assignment, Vec<Known>) {
         let (mut values, mut known) =
             (self.model().lowest(), vec![Known::Not; self.model().domains.len()]);
-        for (var, set) in self.claims.iter().filter_map(|claim| self.as_clue(claim)) {
+        let stated = self.claims.iter().filter(|claim| claim.is_outright);
+        for (var, set) in stated.filter_map(|claim| self.as_clue(claim)) {
             if set.len() == 1 {
                 (values.plain[var], known[var]) = (set.nth(0), Known::Given);
             }
@@ -219,6 +220,10 @@ impl Program {
             }
             Value::Optional(it, item) => {
                 (self.graph.vars_under(&[*it], &[]), std::slice::from_ref(&**item))
+            }
+            Value::MaybeBlank(it) => {
+                let picks = Vec::from_iter(it.cells.iter().map(|cell| cell.is_picked));
+                (self.graph.vars_under(&picks, &[]), std::slice::from_ref(&it.filled))
             }
             Value::List(list) => (Vec::new(), &list.items[..]),
             Value::Text(text) => match &**text {

@@ -143,23 +143,31 @@ impl<'a> Lattice<'a> {
             Shape::Text | Shape::Outside(_) => {
                 let spot = self.at(here);
                 (spot.text, spot.is_given) = ((&*mark.text).into(), mark.known == Known::Given);
-                spot.brackets = spot.glyph.take().map(|_| ['(', ')']).or(spot.brackets);
+                if matches!(spot.glyph.take(), Some('●' | '○')) {
+                    spot.brackets = Some(['(', ')']);
+                }
             }
         }
     }
 
-    /// Puts something between each cell and the next, if they touch.
+    /// Puts something at each spot between a cell and the next.
     fn path(&mut self, mark: &Mark, [upright, level]: [char; 2]) {
         for two in mark.cells.windows(2) {
-            let [down, right] = [0, 1].map(|axis| two[1][axis] - two[0][axis]);
-            self.at(spot(two)).glyph = Some(match (down, right) {
-                _ if down.abs().max(right.abs()) != 1 => continue,
-                _ if mark.shape == Shape::Arrow => ARROWS[(3 * down + right + 4) as usize],
-                (_, 0) => upright,
-                (0, _) => level,
-                _ if down == right => '╲',
-                _ => '╱',
-            });
+            let (mut here, end) = (spot(&two[..1]), spot(&two[1..]));
+            // A line that is neither straight nor diagonal is drawn as one of each.
+            while here != end {
+                let by @ [down, right] = [0, 1].map(|axis| (end[axis] - here[axis]).signum());
+                here = step(here, by);
+                let glyph = match (down, right) {
+                    _ if here == end => break,
+                    _ if mark.shape == Shape::Arrow => ARROWS[(3 * down + right + 4) as usize],
+                    (_, 0) => upright,
+                    (0, _) => level,
+                    _ if down == right => '╲',
+                    _ => '╱',
+                };
+                self.at(here).glyph = Some(glyph);
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::report::{Error, Stop};
+use crate::report::{Error, Stop, Unit};
 use crate::solver::engine::{Assignment, Constraint, IntSet, ModelId, Outside, Var};
 use crate::solver::tuning::{Tuning, USUAL};
 
@@ -103,6 +103,8 @@ pub struct Model {
     pub(crate) is_visible: Vec<bool>,
     pub(crate) constraints: Vec<Arc<dyn Constraint>>,
     pub(crate) objective: Option<Objective>,
+    /// Only for printing the objective.
+    pub(crate) objective_unit: Unit,
     pub(crate) phases: Vec<Phase>,
     /// Phases that the search may follow if it finds that they help.
     pub(crate) advice: Vec<Phase>,
@@ -149,6 +151,7 @@ impl Model {
             is_visible: vec![false],
             constraints: Vec::new(),
             objective: None,
+            objective_unit: Unit::default(),
             phases: Vec::new(),
             advice: Vec::new(),
             restarts: None,
@@ -196,11 +199,13 @@ impl Model {
     /// Keeps only the solutions in which `x` is least. It replaces any earlier objective.
     pub fn minimize(&mut self, x: Var) {
         self.objective = Some(Objective { value: x, cost: x });
+        self.objective_unit = Unit::default();
     }
 
     /// Keeps only the solutions in which `x` is greatest. It replaces any earlier objective.
     pub fn maximize(&mut self, x: Var) {
         self.objective = Some(Objective { value: x, cost: x.mirrored() });
+        self.objective_unit = Unit::default();
     }
 
     /// Branches on `xs` before any others, after those of earlier calls. This changes the order

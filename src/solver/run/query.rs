@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use crate::report::Count;
+use crate::report::{Count, Unit};
 use crate::solver::search::{Shard, Statistics};
 
 /// Which solutions a run reports, and whether it counts them all. With an objective, the solutions
@@ -67,10 +67,12 @@ pub struct Summary {
     pub ending: Ending,
     /// How many solutions it has listed or counted.
     pub solutions: Count,
-    /// The best value of the objective.
+    /// The best value of the objective. If that has decimals, this and the bound are numerators
+    /// over [`denominator`](Self::denominator).
     pub objective: Option<i64>,
     /// No solution has a better value than this.
     pub bound: Option<i64>,
+    pub(crate) unit: Unit,
     /// How much searching it took.
     pub statistics: Statistics,
     /// With a digest that all the shards of one search share, once they are complete.
@@ -78,6 +80,16 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// What the objective and the bound are to be divided by. It is 1 unless they have decimals.
+    pub fn denominator(&self) -> u64 {
+        self.unit.denominator
+    }
+
+    /// The best value of the objective, as it is printed: `25` or `15.05`.
+    pub fn objective_text(&self) -> Option<String> {
+        self.objective.map(|best| self.unit.text(best))
+    }
+
     /// Whether the best value of the objective is proved to be the optimum.
     pub fn is_optimal(&self) -> bool {
         self.objective.is_some() && self.objective == self.bound

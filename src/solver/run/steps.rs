@@ -341,6 +341,7 @@ impl Run {
             solutions: self.found(),
             objective: self.objective(),
             bound: self.model.objective.zip(self.least_cost).map(bound),
+            unit: self.model.objective_unit,
             statistics: self.statistics(),
             shard: self.options.shard.map(|shard| (shard, digest(shard))),
         }

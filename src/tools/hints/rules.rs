@@ -39,7 +39,13 @@ impl Rules {
             options.stop.check()?;
             let mut scope = program.graph.vars_under(&[claim.condition], &[]);
             scope.retain(|&var| is_visible[var]);
-            match program.as_clue(claim) {
+            // A value that the setter has not stated is a part of the answer, and gets its hint.
+            let keeps_secret = |(var, values): &(usize, IntSet)| {
+                claim.is_outright
+                    || start[*var].len() == 1
+                    || start[*var].intersection(values).len() != 1
+            };
+            match program.as_clue(claim).filter(keeps_secret) {
                 Some((var, values)) => start[var] = start[var].intersection(&values),
                 None => {
                     scope.iter().for_each(|&var| about[var].push(rule));

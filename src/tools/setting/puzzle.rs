@@ -37,7 +37,9 @@ pub(super) fn json_of(datum: &Datum) -> Value {
         Datum::List(items) => items.iter().map(json_of).collect(),
         Datum::Word(word) => word.as_str().into(),
         Datum::Bool(holds) => (*holds).into(),
-        Datum::Integer(number) => number.to_string().parse().unwrap_or_default(),
+        Datum::Integer(_) | Datum::Decimal(_) => {
+            datum.text().and_then(|digits| digits.parse().ok()).unwrap_or_default()
+        }
         _ => Value::Null,
     }
 }

@@ -85,7 +85,7 @@ pub const GLOBALS: [Template<i128>; 17] = [
     ("all_different_except([$a, $b, $c], $d)", |v| {
         (0..3).all(|i| v[i] == v[3] || !v[..i].contains(&v[i]))
     }),
-    ("given([[$a, $b], [$c, 2]], [[1, 0], [0, 2]]) and $b div 1 = $b and $c div 1 = $c", |v| {
+    ("given([[$a, $b], [$c, 2]], [[1, 0], [0, 2]], 0) and $b div 1 = $b and $c div 1 = $c", |v| {
         v[0] == 1
     }),
     ("cardinality([$a, $b, $c], [0, 1], [$d, 1])", |v| {

@@ -1,0 +1,202 @@
+//! Blank cells, which a model may test for but never compute with.
+//!
+//! A variable index may or may not land on a blank. Whether it can is known only once all the
+//! constraints are: the model is then compiled again with an unknown number for each such use, and
+//! a search must show that no solution picks a blank.
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+
+use super::compiler::{Call, Compiler, Result};
+use super::value::{BlankCell, BlankUse, Kind, MaybeBlank, Number, StandIn, Value, verdict};
+use crate::language::syntax::tree::Operator;
+use crate::report::{Diagnostic, Error, Span, error};
+use crate::solver::model::{Condition, Sum};
+use crate::solver::run::{Answer, Refuter};
+use crate::solver::search::Options;
+
+/// How long the search tries to rule one blank out, in its turns.
+const TURNS: u64 = 200;
+
+/// Whether a comparison only asks what a cell holds, or whether it holds anything, as `= 3` and
+/// `> 0` do. Only then may a blank stand for 0.
+pub(super) fn is_test(operator: Operator, a: &Value, b: &Value) -> bool {
+    let is = |value: &Value, limit: u8| matches!(value, Value::Integer(it) if *it == limit.into());
+    let is_known = |value: &Value| value.is_constant() || matches!(value, Value::MaybeBlank(_));
+    match operator {
+        Operator::Greater | Operator::AtMost => is(b, 0) || is(a, 1),
+        Operator::Less | Operator::AtLeast => is(b, 1) || is(a, 0),
+        _ => is_known(a) && is_known(b),
+    }
+}
+
+/// `is_blank(value)`, or `is_blank(clues, cell)`, which knows what stands for a blank in that grid.
+pub(super) fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
+    let (mut value, mut stand_in) = (call.values[0].clone(), None);
+    if call.values.len() == 2 {
+        let cell = compiler.cell_of(&call.values[1..], call.spans[1])?;
+        let clues = compiler.rows_of(&value, call.spans[0])?;
+        let clue = clues.cell(cell).ok_or_else(|| compiler.outside(cell, call.spans[1]))?;
+        (value, stand_in) = (compiler.settle(clue.clone(), call.span)?, clues.blank_number());
+        if clues.stand_in == StandIn::Unclear && value.is_zero() {
+            return Err(error!(call.spans[0], "a 0 among these clues could be a clue or a blank")
+                .hint("declare their parameter with `blank 0` if it is a blank, or `blank -1` if it is a clue"));
+        }
+    }
+    Ok(match (&value, stand_in) {
+        _ if value.is_blank() => Value::Bool(true),
+        (Value::String(_), _) => Value::Bool(false),
+        (Value::MaybeBlank(it), _) => {
+            Value::Condition(compiler.graph.any(it.cells.iter().map(|it| it.is_picked).collect()))
+        }
+        (Value::Text(_), _) => {
+            compiler.compare(Operator::Equal, &value, &Value::String("".into()), [call.span; 2])?
+        }
+        (_, Some(blank)) => {
+            let number = compiler.scalar(&value, call.spans[0])?;
+            verdict(
+                compiler.graph.is_zero(number.top.shifted(-IBig::from(blank))),
+                number.is_constant,
+            )
+        }
+        _ if value.is_list() => return Err(compiler.mismatch("one item", &value, call.spans[0])),
+        _ => Value::Bool(false),
+    })
+}
+
+impl Compiler<'_> {
+    /// Whether this is all of a statement such as `x[r, c] = clues[r, c]`, which copies a puzzle's
+    /// blank into a variable as 0. Where the variable cannot be 0, the blank is the mistake.
+    pub fn is_copy(&self, operator: Operator, a: &Value, b: &Value, span: Span) -> bool {
+        let copies = |blank: &Value, variable: &Value| {
+            let is_in_grid = matches!(blank, Value::MaybeBlank(it) if it.cells[0].is_in_grid);
+            let fits = operator == Operator::Equal && self.may_be_zero(variable);
+            blank.is_blank() && is_in_grid && (fits || operator == Operator::NotEqual)
+        };
+        self.required_span == Some(span) && (copies(a, b) || copies(b, a))
+    }
+
+    /// The number in a cell that may be blank, which matters only where `is_needed` holds.
+    pub fn unless_blank(
+        &mut self,
+        value: &MaybeBlank,
+        is_needed: Condition,
+        span: Span,
+    ) -> Result<Number> {
+        let number = self.scalar(&value.filled, span)?;
+        if value.filled.is_condition() {
+            return Ok(number);
+        }
+        for cell in &value.cells {
+            let span = self.library_call.unwrap_or(span);
+            let used = BlankUse { cell: cell.clone(), span, picker: value.picker };
+            match self.graph.both(is_needed, cell.is_picked) {
+                Condition::TRUE => return Err(self.missing_number(&used)),
+                Condition::FALSE => {}
+                is_used => _ = self.blank_uses.entry(is_used).or_insert(used),
+            }
+        }
+        if !self.probes_blanks {
+            return Ok(number);
+        }
+        let unknown = self.graph.model.helper(i64::from(i32::MIN)..=i64::from(i32::MAX));
+        Ok(Number { top: Sum::of_view(unknown), is_constant: false, ..number })
+    }
+
+    /// One side of a product. It may be blank wherever the other side is 0.
+    pub fn factor(&mut self, value: &Value, other: &Value, span: Span) -> Result<Number> {
+        match value {
+            Value::MaybeBlank(value) if !matches!(other, Value::MaybeBlank(_)) => {
+                let other = self.number(other, span)?;
+                let is_needed = !self.graph.is_zero(other.top);
+                self.unless_blank(value, is_needed, span)
+            }
+            _ => self.number(value, span),
+        }
+    }
+
+    /// As [`select`](Self::select), where some options may be blank.
+    pub fn select_with_blanks(
+        &mut self,
+        position: &Sum,
+        defined: Condition,
+        options: &[Option<Value>],
+        span: Span,
+    ) -> Result<Value> {
+        let mut cells = Vec::new();
+        for (at, option) in options.iter().enumerate() {
+            let Some(Value::MaybeBlank(option)) = option else { continue };
+            self.tick(option.cells.len() as u64, span)?;
+            let is_here = self.graph.is_zero(position.clone().shifted(-IBig::from(at)));
+            let is_here = self.graph.both(defined, is_here);
+            for cell in &option.cells {
+                let is_picked = self.graph.both(is_here, cell.is_picked);
+                cells.push(BlankCell { is_picked, ..cell.clone() });
+            }
+        }
+        let filled = options.iter().map(|option| Some(option.as_ref()?.filled().clone()));
+        let filled = self.select(position, defined, &Vec::from_iter(filled), span)?;
+        Ok(Value::MaybeBlank(Arc::new(MaybeBlank { filled, cells, picker: Some(self.graph.span) })))
+    }
+
+    /// Fails unless the constraints rule out every blank that arithmetic could meet.
+    pub fn rule_out_blanks(&mut self) -> Result<()> {
+        let mut questions = Vec::new();
+        for &is_used in self.blank_uses.keys() {
+            let question = self.graph.model.helper(0..=1).at_least(1);
+            self.graph.require_if(question, is_used)?;
+            questions.push(question);
+        }
+        let options = Options { stop: self.stop[1].clone(), ..Options::default() };
+        let mut refuter = Refuter::new(self.graph.model.clone(), &options);
+        for (at, question) in questions.into_iter().enumerate() {
+            self.check_limits(self.blank_uses[at].span)?;
+            match refuter.as_mut().map(|refuter| refuter.ask(&[question], TURNS)) {
+                None | Some(Ok(Answer::Core(_))) => {}
+                Some(answer) => {
+                    self.is_stopped = matches!(answer, Err(Error::Stopped { .. }));
+                    return Err(self.missing_number(&self.blank_uses[at]));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn missing_number(&self, used: &BlankUse) -> Diagnostic {
+        let name = &used.cell.parameter;
+        let rule = |picker| {
+            format!("if it cannot be chosen, require `not is_blank({})`", self.sources.text(picker))
+        };
+        error!(used.cell.place, "`{name}` has a blank here, and the model needs a number")
+            .label(used.span, "it is needed here")
+            .hint(format!("fill it in, or say what a blank is: declare `{name}` with `blank 0`"))
+            .maybe_hint(used.picker.map(rule))
+            .about_data()
+    }
+}
+
+/// What the blanks of one parameter are read as.
+pub(super) struct Blanks {
+    pub parameter: Arc<str>,
+    /// The declared `blank`, or the empty string among words.
+    pub stand_in: Option<Value>,
+    pub kind: Kind,
+    pub is_in_grid: bool,
+    /// Whether they only hold the place of clues that are to come, so that none is a mistake.
+    pub are_placeholders: bool,
+}
+
+impl Blanks {
+    pub fn at(&self, place: Span, written: &str) -> Value {
+        if let Some(value) = &self.stand_in {
+            return value.clone();
+        }
+        let (parameter, is_in_grid) = (self.parameter.clone(), self.is_in_grid);
+        let is_picked = Condition::constant(!self.are_placeholders);
+        let is_dot = [".", "_", "·"].contains(&written);
+        let cell = BlankCell { is_picked, place, parameter, is_in_grid, is_dot };
+        let filled = Value::of_kind(0, self.kind);
+        Value::MaybeBlank(Arc::new(MaybeBlank { filled, cells: vec![cell], picker: None }))
+    }
+}
