@@ -82,8 +82,10 @@ fn a_turned_model_has_the_solutions_of_each_puzzle() {
         let kinds = random.choose_multiple(0..KINDS, 3);
         let rules = Vec::from_iter(kinds.iter().map(|&kind| rule(kind, written, random)));
         let text = format!(
-            "param clues[2, 2] in {{{}}}\nvar x[2, 2] in 0..2\n{}",
+            "param clues[2, 2] in {{{}}}{}\nvar x[2, 2] in 0..2\n{}",
             written[1..].join(", "),
+            // That kind of rule computes with blanks.
+            if written == NUMBERS && kinds.contains(&8) { " blank 0" } else { "" },
             Vec::from_iter(rules.iter().map(|rule| &*rule.0)).join("\n")
         );
         let solutions = |clues: &[i64]| {

@@ -53,6 +53,7 @@ fn prices_are_read_as_people_write_them() {
         (".csv", "Item\tPrice\nrope\t4,50 €\nlamp\t1,25 €\nmap\t7 €"),
         (".csv", "Item,Price ($)\nrope,$4.50\nlamp,$1.25\nmap,$7"),
         (".txt", "4.5\n1.25\n7"),
+        (".txt", "4.5E+00\n125e-02\n7"),
         (".txt", "4,5;1,25;7"),
         (".json", "[4.5, 125e-2, 7.0]"),
         (".dzn", "price = [0.45E+1, 1.250, 7];"),
@@ -65,6 +66,7 @@ fn prices_are_read_as_people_write_them() {
         ("Item;Price\nrope;4,5\nlamp;1.250", 3, "thousands"),
         ("Item;Price\nrope;4\nlamp;1,250", 3, "thousands"),
         ("Item;Price\nrope;4\nlamp;1.250,50", 3, "thousands"),
+        ("Item,Price\nrope,4\nlamp,1.23457E+11", 3, "is neither"),
         ("Item,Price\nrope,$4\nlamp,£5", 3, "`£5` is neither"),
         ("Item,Price\nrope,4\nlamp,4,50", 3, "this row has 3 fields"),
     ] {

@@ -55,7 +55,10 @@ impl Converter {
                 self.blanks.at(span, datum.span().map_or(".", |it| compiler.sources.text(it)))
             }
             Datum::Word(word) if self.places.is_some() => Value::String(word.as_str().into()),
-            Datum::Word(word) => self.enum_value(compiler, word, span)?,
+            Datum::Word(word) => match (self.enum_value(compiler, word, span), word.parse()) {
+                (Err(_), Ok(number)) => Value::Integer(number),
+                (value, _) => value?,
+            },
             Datum::Placed(_, datum) => return self.convert(compiler, datum, shape),
             Datum::List(items) => {
                 let items = items.iter().map(|item| self.convert(compiler, item, inner));

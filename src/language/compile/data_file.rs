@@ -8,7 +8,7 @@ use super::inputs::{Contents, entry_for, only_array, unknown_parameter};
 use super::request::{Input, Rows};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Value};
-use crate::language::data::{Assigned, Datum, Offer, is_named};
+use crate::language::data::{Assigned, Datum, Offer, Sheet, is_named};
 use crate::language::syntax::tree::Param;
 use crate::report::error;
 
@@ -21,6 +21,10 @@ impl Compiler<'_> {
                 let only = only_array(&unset, path);
                 let offers = self.share_table(params, &rows, only.as_ref().ok().copied())?;
                 if self.unset(params).len() == unset.len() {
+                    if matches!(rows.sheet(), Sheet::Text(_, text) if text.trim().lines().count() < 2 && !text.contains(char::is_numeric))
+                    {
+                        return Err(error!(rows.start(), "this file has no rows of data"));
+                    }
                     only?;
                 }
                 self.refuse_lost_number(&self.unset(params), rows.sheet())?;

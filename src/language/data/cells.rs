@@ -55,19 +55,25 @@ pub(super) fn is_name(word: &str) -> bool {
     unquoted(word).starts_with(char::is_alphabetic) && !is_cell(word) && !is_like_cell(word)
 }
 
-/// Reads `8`, `+8`, `−8`, `4.50`, `4,50` and the like.
+/// Reads `8`, `+8`, `−8`, `4.50`, `4,50`, `5E+02` and the like.
 pub(crate) fn number(text: &str) -> Option<Datum> {
+    /// From this exponent on, a spreadsheet saves only the first digits of a number.
+    const ROUNDED: usize = 11;
     if let Ok(number) = text.parse::<i64>() {
         return Some(Datum::Integer(number.into()));
     }
     let unsigned = text.strip_prefix('-').or(text.strip_prefix(DASHES));
     let body = unsigned.or(text.strip_prefix('+')).unwrap_or(text);
+    let (body, exponent) = body.split_once(['e', 'E']).unwrap_or((body, "+0"));
     let (whole, decimals) = body.split_once(['.', ',']).unwrap_or((body, "0"));
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    if !is_digits(whole) || !is_digits(decimals) {
+    let is_rounded = exponent.parse().is_ok_and(|it: usize| it >= ROUNDED && it > decimals.len());
+    if !is_digits(whole) || !is_digits(decimals) || !exponent.starts_with(['+', '-']) || is_rounded
+    {
         return None;
     }
-    scientific(&format!("{}{whole}.{decimals}", if unsigned.is_some() { "-" } else { "" }))
+    let sign = if unsigned.is_some() { "-" } else { "" };
+    scientific(&format!("{sign}{whole}.{decimals}e{exponent}"))
 }
 
 /// A number as JSON and MiniZinc write it, such as `1.5e-6`. `None` if it is past the limit too.

@@ -34,6 +34,9 @@ pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Vec<Assigned>, Diagnosti
     })?;
     let assignments = pairs.map(|pair| Vec::from_iter(pair.into_inner()));
     let mut assignments = Vec::from_iter(assignments.flat_map(<[_; 2]>::try_from));
+    if assignments.is_empty() {
+        return Err(error!(Span::new(file, 0..0), "this file sets nothing"));
+    }
     // Their order has no meaning, so sizes and index sets are read before the arrays that name them.
     assignments.sort_by_key(|[_, value]| {
         let atoms = Vec::from_iter(value.clone().into_inner().map(|atom| atom.as_rule()));

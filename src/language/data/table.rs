@@ -181,6 +181,8 @@ impl Table<'_> {
         let is_prose = |text: &str| text.contains(':') || text.split_whitespace().count() > 3;
         let is_note = filled == 1
             && matches!(texts[..], [only] if !is_cell(only) && (is_footer || is_prose(only)));
+        let is_units = row.span == self.rows[0].span
+            && row.fields.iter().all(|it| ["-", ""].contains(&&*it.text));
         if row.may_be_comment {
             Err(cells::ambiguous(row.span, "a comment, or a row that starts with `#`")
                 .hint("put a space after the `#` of a comment, or quotes round a name"))
@@ -194,6 +196,9 @@ impl Table<'_> {
         } else if texts.iter().any(|text| TOTALS.iter().any(|total| is_named(text, total))) {
             Err(cells::ambiguous(row.span, "an item, or the total of the others")
                 .hint("delete it, or put `# ` before it"))
+        } else if is_units {
+            Err(cells::ambiguous(row.span, "units, or a row of blanks")
+                .hint("write `.` for each blank, or delete it"))
         } else if is_note {
             Err(cells::ambiguous(row.span, "a note, or a row of blanks")
                 .hint("write `.` for each blank, or put `# ` before it"))
