@@ -15,7 +15,10 @@ use crate::solver::threads::lock;
 
 #[derive(Clone)]
 pub(super) struct Buffer {
+    /// The files that it uses are found from here.
     pub path: PathBuf,
+    /// Only a `file:` URI names the file at that path. A `git:` one, say, is an older version of it.
+    is_file: bool,
     pub version: Value,
     pub text: Arc<str>,
 }
@@ -40,10 +43,12 @@ impl Buffers {
             _ => return None,
         };
         if let Some(text) = text.and_then(Value::as_str) {
+            let url = Url::parse(uri).ok();
+            let path = url.as_ref().and_then(|url| url.to_file_path().ok());
+            let is_file = path.is_some() && url.is_some_and(|url| url.scheme() == "file");
             // A text that has never been saved has no folder.
-            let path = Url::parse(uri).ok().and_then(|url| url.to_file_path().ok());
             let (path, version) = (path.unwrap_or("untitled".into()), document["version"].clone());
-            open.insert(uri.into(), Buffer { path, version, text: text.into() });
+            open.insert(uri.into(), Buffer { path, is_file, version, text: text.into() });
         }
         self.interrupt();
         Some(uri.into())
@@ -73,7 +78,7 @@ impl Files for Buffers {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
         let (buffers, wanted) =
             (Vec::from_iter(lock(&self.open).values().cloned()), Disk.canonical(path));
-        match buffers.into_iter().find(|buffer| Disk.canonical(&buffer.path) == wanted) {
+        match buffers.into_iter().find(|it| it.is_file && Disk.canonical(&it.path) == wanted) {
             Some(buffer) => Ok(Box::new(Cursor::new(Arc::<[u8]>::from(buffer.text)))),
             // Reading a pipe or a device might never end.
             None if !path.metadata()?.is_file() => Err(io::ErrorKind::Unsupported.into()),

@@ -3,20 +3,103 @@
 mod answers;
 mod buffers;
 mod checker;
+mod wire;
 
-use std::sync::mpsc;
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Sender};
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Response};
-use serde_json::json;
+use lsp_server::{ErrorCode, Notification, Request, Response};
+use serde_json::{Value, json};
 
 use self::answers::Answerer;
 use self::buffers::Buffers;
+use self::wire::Incoming;
 use crate::language::compile::Loader;
 use crate::report::Error;
 
+/// How far the conversation has come.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Uninitialized,
+    Serving,
+    ShutDown,
+}
+
+struct Server<'a> {
+    stage: Stage,
+    answerer: Answerer<'a>,
+    /// Tells the checker the URI of a text that has changed.
+    changes: Sender<String>,
+}
+
 /// Returns the exit status, which by the protocol is 1 unless the client asked it to shut down.
 pub(super) fn serve(loader: Loader) -> Result<u8, Error> {
-    let (connection, threads) = Connection::stdio();
+    let misuse = || Error::Invalid("`cpsolve lsp` is for an editor to start".into());
+    if io::stdin().is_terminal() {
+        return Err(misuse());
+    }
+    let buffers = Buffers::default();
+    let loader = loader.files(buffers.clone());
+    let (changes, changed) = mpsc::channel();
+    let answerer = Answerer { loader: &loader, buffers: &buffers, library: None };
+    std::thread::scope(|scope| {
+        scope.spawn(|| checker::check(&loader, &buffers, changed, |it| _ = wire::send(it)));
+        let mut server = Server { stage: Stage::Uninitialized, answerer, changes };
+        let was_told_to_exit = server.converse();
+        buffers.interrupt();
+        match (was_told_to_exit, server.stage) {
+            (Err(cause), _) => Err(Error::Invalid(format!("cannot talk to the editor: {cause}"))),
+            (Ok(false), Stage::Uninitialized) => Err(misuse()),
+            (Ok(_), stage) => Ok(u8::from(stage != Stage::ShutDown)),
+        }
+    })
+}
+
+impl Server<'_> {
+    /// Returns true at `exit`, and false at the end of the input.
+    fn converse(&mut self) -> io::Result<bool> {
+        while let Some(incoming) = wire::read(&mut io::stdin().lock())? {
+            match incoming {
+                Incoming::Request(request) => wire::send(self.respond(request))?,
+                Incoming::Notification(it) if it.method == "exit" => return Ok(true),
+                Incoming::Notification(Notification { method, params }) => {
+                    if self.stage == Stage::Serving
+                        && let Some(uri) = self.answerer.buffers.follow(&method, params)
+                    {
+                        _ = self.changes.send(uri);
+                    }
+                }
+                Incoming::Response => {}
+                Incoming::Malformed(refusal) => refusal.send()?,
+            }
+        }
+        Ok(false)
+    }
+
+    fn respond(&mut self, request: Request) -> Response {
+        let (code, cause) = match (self.stage, &*request.method) {
+            (Stage::Uninitialized, "initialize") => {
+                self.stage = Stage::Serving;
+                return Response::new_ok(request.id, greeting());
+            }
+            (Stage::Uninitialized, _) => {
+                (ErrorCode::ServerNotInitialized, "`initialize` comes first")
+            }
+            (Stage::Serving, "initialize") => {
+                (ErrorCode::InvalidRequest, "`initialize` comes once")
+            }
+            (Stage::Serving, "shutdown") => {
+                self.stage = Stage::ShutDown;
+                return Response::new_ok(request.id, ());
+            }
+            (Stage::Serving, _) => return self.answerer.answer(request),
+            (Stage::ShutDown, _) => (ErrorCode::InvalidRequest, "the server is shut down"),
+        };
+        Response::new_err(request.id, code as i32, cause.into())
+    }
+}
+
+fn greeting() -> Value {
     let capabilities = json!({
         // Each change brings the whole text.
         "textDocumentSync": {"openClose": true, "change": 1, "save": true},
@@ -26,49 +109,5 @@ pub(super) fn serve(loader: Loader) -> Result<u8, Error> {
         "definitionProvider": true,
     });
     let server = json!({"name": "cpsolve", "version": env!("CARGO_PKG_VERSION")});
-    let greeting = json!({"capabilities": capabilities, "serverInfo": server});
-    (connection.initialize_start())
-        .and_then(|(id, _)| connection.initialize_finish(id, greeting))
-        .map_err(|cause| {
-            Error::Invalid(format!("`cpsolve lsp` is for an editor to start: {cause}"))
-        })?;
-
-    let buffers = Buffers::default();
-    let loader = loader.files(buffers.clone());
-    let (changes, changed) = mpsc::channel();
-    let send = |message: Message| _ = connection.sender.send(message);
-    let mut answerer = Answerer { loader: &loader, buffers: &buffers, library: None };
-    let is_orderly = std::thread::scope(|scope| {
-        scope.spawn(|| checker::check(&loader, &buffers, changed, send));
-        let mut is_shut_down = false;
-        for message in &connection.receiver {
-            match message {
-                Message::Request(request) if is_shut_down => {
-                    let code = ErrorCode::InvalidRequest as i32;
-                    send(
-                        Response::new_err(request.id, code, "the server is shut down".into())
-                            .into(),
-                    )
-                }
-                Message::Request(request) if request.method == "shutdown" => {
-                    is_shut_down = true;
-                    send(Response::new_ok(request.id, ()).into())
-                }
-                Message::Request(request) => send(answerer.answer(request).into()),
-                Message::Notification(Notification { method, params }) => buffers
-                    .follow(&method, params)
-                    .into_iter()
-                    .for_each(|uri| _ = changes.send(uri)),
-                Message::Response(_) => {}
-            }
-        }
-        buffers.interrupt();
-        drop(changes);
-        is_shut_down
-    });
-    drop(connection);
-    threads
-        .join()
-        .map_err(|cause| Error::Invalid(format!("cannot talk to the editor: {cause}")))?;
-    Ok(u8::from(!is_orderly))
+    json!({"capabilities": capabilities, "serverInfo": server})
 }
