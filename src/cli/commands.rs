@@ -91,7 +91,10 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Error>
         Some(Command::Man) => clap_mangen::Man::new(Cli::command()).render(out)?,
         None => {
             let (input, flags) = (cli.input, cli.solving);
-            input.refuse_as_outputs(flags.svg.iter().chain(&flags.tree), &[])?;
+            input.refuse_as_outputs(
+                flags.svg.iter().chain(&flags.tree),
+                &Vec::from_iter(&flags.start),
+            )?;
             let status = solve::solve(input.open(loader, flags.each.is_none())?, &flags, out)?;
             if status == 1 && !flags.json && !flags.count && flags.each.is_none() {
                 out.flush()?;

@@ -1,5 +1,6 @@
 //! The files that the command line names: the model, its data, and those to write.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -106,15 +107,25 @@ impl ModelArgs {
     }
 }
 
-/// Writes a new file and renames it, so that a failure leaves the old one whole.
+/// Writes where a shell's `>` would, but leaves an old file whole if it fails.
 pub(super) fn save(path: &Path, text: &str) -> Result<(), Error> {
     let write = || {
-        if path.starts_with("/dev") || path.exists() && !path.is_file() {
+        let is_new = !path.exists();
+        // The system follows any links, checks the permissions, and gives a new file its mode.
+        let mut file = File::options().append(true).create(true).open(path)?;
+        if path.starts_with("/dev") && !is_new || !file.metadata()?.is_file() {
             return std::fs::write(path, text);
         }
-        let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into()))?;
-        file.write_all(text.as_bytes())?;
-        file.commit()
+        let target = path.canonicalize()?;
+        if is_new {
+            return file
+                .write_all(text.as_bytes())
+                .inspect_err(|_| _ = std::fs::remove_file(target));
+        }
+        drop(file);
+        let mut replacement = AtomicWriteFile::open(target)?;
+        replacement.write_all(text.as_bytes())?;
+        replacement.commit()
     };
     write().map_err(|error| Error::Invalid(format!("cannot write {}: {error}", path.display())))
 }

@@ -227,7 +227,8 @@ impl Canvas<'_> {
             let row = self.program.row_of(task[0].index());
             let (x, y, width) =
                 (place(start), self.bottom + top * unit, place(start + length) - place(start));
-            let title = Title::new(format!("{name}: from {start} to {}", start + length));
+            let title =
+                Title::new(printable(&format!("{name}: from {start} to {}", start + length)));
             self.shapes.append(
                 rectangle([x, y, width, used * unit], COLOURS[row % COLOURS.len()]).add(title),
             );

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::page::printable;
 use crate::language::compile::Program;
 use crate::solver::model::Model;
 use crate::solver::presolve::{presolve, settled};
@@ -18,10 +19,10 @@ pub(crate) struct Tree {
     most: usize,
 }
 
-/// A string in which nothing has a special meaning.
+/// A string in which nothing has a special meaning, or would spoil the SVG that Graphviz makes.
 fn quoted(text: &str) -> String {
     let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    format!("\"{}\"", escaped.replace('\n', "\\n"))
+    format!("\"{}\"", printable(&escaped.replace('\n', "\\n")))
 }
 
 impl Tree {

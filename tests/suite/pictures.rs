@@ -66,6 +66,46 @@ fn a_tree_has_decisions_on_edges_and_source_on_leaves() {
 }
 
 #[test]
+fn no_character_in_a_name_spoils_the_xml() {
+    let names = tempfile::NamedTempFile::with_suffix(".json").unwrap();
+    std::fs::write(&names, r#"{"Job": ["a\u0001<", "b\u001b\uffff&"]}"#).unwrap();
+    let model = "enum Job\nvar s[Job] in 0..2\nno_overlap(s, [1, 2])";
+    let flags = format!("{} --ordered", names.path().display());
+    let svg = drawn(model, "--svg", &flags);
+    assert_eq!(texts(&svg, "title", None), ["s[a <]: from 0 to 1", "s[b  &]: from 1 to 3"]);
+    let dot = drawn(model, "--tree", &flags);
+    assert!(dot.contains("s[a <]") && !dot.contains(['\u{1}', '\u{1b}', '\u{ffff}']), "{dot}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_written_through_links_with_the_usual_mode() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let mode = |name: &str| path(name).metadata().unwrap().permissions().mode();
+    let draw = |flag: &str, name: &str| {
+        solve("var x in 1..2", &format!("--{flag} {}", path(name).display()))
+    };
+    std::fs::write(path("usual"), "").unwrap();
+    for flag in ["svg", "tree"] {
+        let [first, second] = [1, 2].map(|number| format!("{flag}{number}"));
+        symlink(&second, path(&first)).unwrap();
+        symlink(flag, path(&second)).unwrap();
+        assert_eq!(draw(flag, &first).status, 0);
+        assert!(path(&first).is_symlink() && path(&second).is_symlink());
+        assert!(path(flag).metadata().unwrap().len() > 100 && mode(flag) == mode("usual"));
+    }
+    symlink("loop", path("loop")).unwrap();
+    symlink("missing/x.svg", path("astray")).unwrap();
+    for name in ["loop", "astray"] {
+        let ran = draw("svg", name);
+        assert!(ran.status == 2 && ran.err.contains("cannot write") && path(name).is_symlink());
+    }
+}
+
+#[test]
 fn completions_and_the_man_page_know_the_flags() {
     for arguments in [&["completions", "bash"][..], &["completions", "fish"], &["man"]] {
         let ran = run(arguments);

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::scene::{Emphasis, Known, Mark, Picture, spot};
 use crate::language::compile::Shape;
-use crate::output::page::{MARGIN, document};
+use crate::output::page::{MARGIN, document, printable};
 
 const CELL: f64 = 40.0;
 const BLACK: &str = "#111";
@@ -102,7 +102,10 @@ fn circle([x, y]: Point, radius: f64, fill: &str, stroke: &str) -> Circle {
 /// Text that is centred on a point, and shrinks to fit its room.
 fn label(text: &str, [x, y]: Point, size: f64, room: f64, colour: &str) -> Text {
     let size = tidy(size.min(room / (0.62 * text.width().max(1) as f64)));
-    let text = Text::new(text).set("x", x).set("y", tidy(y + 0.36 * size)).set("font-size", size);
+    let text = Text::new(printable(text))
+        .set("x", x)
+        .set("y", tidy(y + 0.36 * size))
+        .set("font-size", size);
     text.set("text-anchor", "middle").set("fill", colour)
 }
 
