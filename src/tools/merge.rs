@@ -82,6 +82,9 @@ fn parse<'a>(path: &'a Path, line: &str) -> Result<Finished<'a>, String> {
     let record =
         summary.shard.filter(|it| Shard::new(it.number, it.total).is_some()).ok_or(other)?;
     match summary.complete {
+        true if record.fingerprint.is_empty() => {
+            Err("this shard looked for one solution; each must count or list them all".into())
+        }
         true => Ok(Finished {
             path,
             record,
@@ -94,9 +97,7 @@ fn parse<'a>(path: &'a Path, line: &str) -> Result<Finished<'a>, String> {
 }
 
 fn total(summaries: &[Finished<'_>]) -> Result<UBig, String> {
-    let kind = |it: &'_ Finished<'_>| {
-        (it.record.version.clone(), it.record.total, it.record.fingerprint.clone())
-    };
+    let kind = |it: &'_ Finished<'_>| (it.record.total, it.record.fingerprint.clone());
     let mut kinds = BTreeMap::<_, Vec<&Finished<'_>>>::new();
     summaries.iter().for_each(|it| kinds.entry(kind(it)).or_default().push(it));
     // The odd one out is blamed, even if it comes first.
@@ -106,10 +107,14 @@ fn total(summaries: &[Finished<'_>]) -> Result<UBig, String> {
     for Finished { path, record: ShardRecord { number, total, version, fingerprint }, .. } in
         summaries
     {
-        let fault = if *version != usual.version {
-            format!("is from version {version}, and {other} from {}", usual.version)
-        } else if *total != usual.total {
+        let fault = if *total != usual.total {
             format!("is from another split than {other}, which is one of {}", usual.total)
+        } else if *fingerprint != usual.fingerprint && *version != usual.version {
+            format!(
+                "is from version {version}, and {other} from {}, and their searches differ; \
+                run every shard with one version",
+                usual.version
+            )
         } else if *fingerprint != usual.fingerprint {
             format!("is from another model, other data or other search flags than {other}")
         } else if let Some(earlier) = seen.insert(number, path) {

@@ -97,7 +97,9 @@ fn merge_names_the_shard_that_it_refuses() {
     let other_data = &shards(model, "--count -Dn=4", 3)[1];
     let other_model = &shards(&format!("{model}\nx[1] != 2"), "--count", 3)[1];
     let other_split = &shards(model, "--count", 4)[1];
-    let other_version = b.replace(env!("CARGO_PKG_VERSION"), "9.9.9");
+    let of_other_version = |shard: &str| shard.replace(env!("CARGO_PKG_VERSION"), "9.9.9");
+    assert_eq!(merge(&[a, &of_other_version(b), c]).out, "120\n");
+    let other_version = of_other_version(other_model);
     let stopped = b.replace("\"complete\": true", "\"complete\": false");
     for (second, words) in [
         (&**a, "part2.json (shard 1/3) is repeated"),

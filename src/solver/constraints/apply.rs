@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake,
+    Assignment, Conflict, Constraint, Domains, Fingerprint, Propagator, Setup, Status, Var, Wake,
 };
 
 pub(crate) type Mapping = Arc<dyn Fn(&[i64]) -> i64 + Send + Sync>;
@@ -41,6 +41,12 @@ impl Constraint for Apply {
     fn post(&self, setup: &mut Setup<'_>) {
         setup.add(self.clone(), Wake::Fixed, &self.arguments);
         setup.filter_with_holds();
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("apply");
+        fingerprint
+            .results(&self.arguments, |values| (self.function)(&values.values(&self.arguments)));
     }
 }
 

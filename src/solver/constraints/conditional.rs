@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::solver::engine::{Assignment, Atom, Constraint, Setup, Var};
+use crate::solver::engine::{Assignment, Atom, Constraint, Fingerprint, Setup, Var};
 
 /// If the atom is true, the constraint holds. The constraint's own propagators run once the atom
 /// is true; until then its `holds` makes the atom false when all its variables are fixed.
@@ -22,6 +22,12 @@ impl Constraint for Conditional {
         setup.post_if(self.0, self.1.clone());
         setup.filter_with_holds();
     }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("if");
+        fingerprint.atoms(&[self.0]);
+        fingerprint.constraint(&*self.1);
+    }
 }
 
 /// The constraint does not hold. This is noticed only when at most one variable is not fixed.
@@ -35,6 +41,11 @@ impl Constraint for Negation {
 
     fn holds(&self, values: &Assignment) -> bool {
         !self.0.holds(values)
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("not");
+        fingerprint.constraint(&*self.0);
     }
 }
 

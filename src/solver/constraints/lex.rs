@@ -4,8 +4,8 @@
 use super::sequence;
 use crate::report::Error;
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status, Tie,
-    Var, Wake, Why,
+    Assignment, Conflict, Constraint, Domains, Fingerprint, Propagator, Reader, Reading, Setup,
+    Status, Tie, Var, Wake, Why,
 };
 
 /// One list comes before another in dictionary order.
@@ -63,6 +63,10 @@ impl Constraint for Lex {
 
     fn ties(&self, reading: &Reading) -> Vec<Tie> {
         sequence::ties(2.0, reading)
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word(if self.is_strict { "lex_less" } else { "lex_less_or_equal" });
     }
 }
 

@@ -2,7 +2,7 @@
 //! least 1 passes on its bounds.
 
 use crate::solver::engine::{
-    Assignment, Conflict, Constraint, Domains, Propagator, Setup, Status, Var, Wake,
+    Assignment, Conflict, Constraint, Domains, Fingerprint, Propagator, Setup, Status, Var, Wake,
 };
 
 /// A negative exponent gives the reciprocal, rounded toward zero.
@@ -39,6 +39,10 @@ impl Constraint for Power {
     fn post(&self, setup: &mut Setup<'_>) {
         setup.add(self.clone(), Wake::Bounds, &self.0);
         setup.filter_with_holds();
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("power");
     }
 }
 

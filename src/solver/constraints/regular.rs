@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use super::sequence;
 use crate::report::Error;
 use crate::solver::engine::{
-    Assignment, Atom, Conflict, Constraint, Domains, IntSet, Priority, Propagator, Reader, Reading,
-    Setup, Status, Tie, Var, Wake, Why,
+    Assignment, Atom, Conflict, Constraint, Domains, Fingerprint, IntSet, Priority, Propagator,
+    Reader, Reading, Setup, Status, Tie, Var, Wake, Why,
 };
 
 /// The moves on one symbol from the states `mask` in the word `from`, to the word `to`.
@@ -176,6 +176,28 @@ impl Constraint for Regular {
         let mut states = vec![0u64; self.accepting.len()];
         self.symbols.iter().flat_map(|it| &it.1).for_each(|shift| states[shift.from] |= shift.mask);
         sequence::ties(states.iter().map(|word| f64::from(word.count_ones())).sum(), reading)
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("regular");
+        let members = |word: usize, mask: u64| {
+            (0..64).filter(move |bit| mask >> bit & 1 == 1).map(move |bit| 64 * word as i64 + bit)
+        };
+        let mut moves = Vec::new();
+        for (symbol, shifts) in &self.symbols {
+            for shift in shifts {
+                let target =
+                    |from: i64| 64 * shift.to as i64 + (from + i64::from(shift.rotation)) % 64;
+                moves.extend(
+                    members(shift.from, shift.mask).map(|from| [from, *symbol, target(from)]),
+                );
+            }
+        }
+        moves.sort_unstable();
+        fingerprint.numbers(moves.into_flattened());
+        fingerprint.numbers(
+            self.accepting.iter().enumerate().flat_map(|(word, &mask)| members(word, mask)),
+        );
     }
 }
 

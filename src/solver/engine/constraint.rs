@@ -10,6 +10,7 @@ use super::assignment::Assignment;
 use super::domains::{Cell, Domains};
 use super::fence::Fence;
 use super::filter::Filter;
+use super::fingerprint::Fingerprint;
 use super::int_set::IntSet;
 use super::log::Cause;
 use super::propagation::{Engine, Slot};
@@ -55,6 +56,28 @@ pub trait Constraint: Any + Debug + Send + Sync {
     /// between. The order of `reading` means nothing here.
     fn ties(&self, reading: &Reading) -> Vec<Tie> {
         vec![Tie::new(0..reading.order().len(), f64::INFINITY)]
+    }
+
+    /// Adds what tells an opaque constraint from every other with the same scope: a name for its
+    /// kind, and its parameters. Shards are merged only if they agree on this.
+    ///
+    /// By default it is the verdict of [`holds`](Self::holds) on every assignment. If there are
+    /// more than 4,096, it is some verdicts and the `Debug` text.
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.verdicts(&self.scope(), |values| self.holds(values), &self);
+    }
+}
+
+impl Fingerprint<'_> {
+    /// Adds a whole constraint, such as one that another holds inside it.
+    pub fn constraint(&mut self, constraint: &dyn Constraint) {
+        match constraint.structure() {
+            Structure::Opaque => {
+                self.kind("opaque", &[&constraint.scope()]);
+                self.list([constraint], |this, constraint| constraint.identify(this));
+            }
+            structure => self.structure(structure),
+        }
     }
 }
 

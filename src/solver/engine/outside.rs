@@ -5,22 +5,23 @@
 use std::any::{Any, type_name};
 use std::cell::Cell;
 use std::fmt;
-use std::sync::{Arc, Once};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::assignment::Assignment;
+use super::audit::{Audit, Finding, Point};
 use super::constraint::{Constraint, Setup};
-use super::fence::Fence;
+use super::fence::{Fence, trespass};
+use super::fingerprint::Fingerprint;
 use super::int_set::IntSet;
 use super::reader::{Reader, Reading, Tie};
 use super::structure::Structure;
 use super::var::Var;
-use crate::solver::random::Rng;
+use crate::report::Error;
 
-/// On how many assignments a structure or a reader is compared with `holds` before it is used: all,
-/// if it has no more. The solutions that the search visits are then compared too.
-const SAMPLES: u128 = 256;
+/// On about how many assignments a reader is compared with `holds` before it is used.
+const READER_TRIALS: usize = 256;
 
 thread_local! {
     /// Spares each call of `holds` an allocation.
@@ -31,13 +32,14 @@ pub(crate) struct Outside {
     inner: Box<dyn Constraint>,
     name: String,
     fence: Arc<Fence>,
-    sampling: Once,
+    /// Whether its structure may be acted on, once that has been audited.
+    is_trusted: OnceLock<bool>,
 }
 
 impl Outside {
     pub fn new(inner: impl Constraint, name: &str) -> Outside {
         let fence = Arc::new(Fence::new(&inner.scope()));
-        Outside { inner: Box::new(inner), name: name.into(), fence, sampling: Once::new() }
+        Outside { inner: Box::new(inner), name: name.into(), fence, is_trusted: OnceLock::new() }
     }
 
     /// The constraint as a model keeps it: wrapped, unless it is one of this crate's.
@@ -79,43 +81,58 @@ impl Outside {
         }
     }
 
-    /// Notes a fault if its structure is seen to mean something else. Counting may go by that
-    /// alone.
-    pub fn sample(&self, domains: &[IntSet]) {
-        self.sampling.call_once(|| {
-            let structure = self.structure();
-            let accepts =
-                |values: &Assignment| self.fence.guard("structure", || structure.holds(values))?;
-            self.compare("`structure`", |var| domains[var].clone(), accepts);
-        });
+    /// The indices of its scope, in ascending order from the constant variable.
+    pub fn vars(&self) -> &[usize] {
+        &self.fence.vars
     }
 
-    /// Notes a fault if some part of it is seen to disagree with `holds`.
-    fn compare(
+    /// The same view, in a model that has only [`vars`](Self::vars).
+    pub fn local(&self, x: Var) -> Var {
+        let place = self.vars().binary_search(&x.index()).unwrap_or_else(|_| trespass(x.index()));
+        Var { side: 2 * place as u32 + x.side % 2, ..x }
+    }
+
+    /// Notes a fault if its structure is seen to mean something else, since the solver may go by
+    /// that alone. `examples` finds telling assignments, within the domains of its `vars`.
+    pub fn audit_structure<I: Iterator<Item = Point>>(
+        &self,
+        domains: &[IntSet],
+        trials: usize,
+        examples: impl FnOnce(&Structure<'_>, &[IntSet]) -> Result<I, Error>,
+    ) {
+        let audit = || {
+            let structure = self.inner.structure();
+            if let Structure::Opaque = structure {
+                return true;
+            }
+            let domains = Vec::from_iter(self.vars().iter().map(|&var| domains[var].clone()));
+            let claim = |values: &Assignment| structure.holds(values) == Some(true);
+            match examples(&structure, &domains) {
+                Ok(examples) => self.audit("`structure`", &domains, &claim, trials, examples),
+                Err(cause) => {
+                    _ = self.fence.fault.set(format!("its `structure` is malformed: {cause}"));
+                    false
+                }
+            }
+        };
+        self.is_trusted.get_or_init(|| self.fence.guard("structure", audit) == Some(true));
+    }
+
+    /// Whether some part of it is seen to agree with `holds`. A disagreement is a fault.
+    fn audit(
         &self,
         part: &str,
-        domain: impl Fn(usize) -> IntSet,
-        accepts: impl Fn(&Assignment) -> Option<bool>,
-    ) {
-        let domains = Vec::from_iter(self.fence.vars.iter().map(|&var| (var, domain(var))));
-        let count = domains.iter().map(|it| it.1.len()).fold(1, u128::saturating_mul);
-        let mut random = Rng::with_seed(0);
-        let mut compare = |mut number: u128| {
-            let pick = |(var, domain): &(usize, IntSet)| {
-                let length = domain.len();
-                let rank = if count <= SAMPLES { number % length } else { random.u128(..length) };
-                number /= length;
-                (*var, domain.nth(rank))
-            };
-            let values = Assignment::scoped(domains.iter().map(pick).collect());
-            let accepts = accepts(&values)?;
-            let agrees = accepts == self.holds(&values);
-            agrees.then_some(()).or_else(|| {
-                self.disagree(part, accepts, &values);
-                None
-            })
-        };
-        _ = (0..count.min(SAMPLES)).try_for_each(&mut compare);
+        domains: &[IntSet],
+        claim: &dyn Fn(&Assignment) -> bool,
+        trials: usize,
+        examples: impl Iterator<Item = Point>,
+    ) -> bool {
+        let definition = |values: &Assignment| self.holds(values);
+        let finding = Audit::new(self.vars(), domains, claim, &definition, trials).run(examples);
+        if let Finding::Disagrees { values, is_accepted } = &finding {
+            self.disagree(part, *is_accepted, values);
+        }
+        matches!(finding, Finding::Agrees)
     }
 
     fn disagree(&self, part: &str, accepts: bool, values: &Assignment) {
@@ -146,20 +163,29 @@ impl Constraint for Outside {
     }
 
     fn structure(&self) -> Structure<'_> {
-        if self.fault().is_some() { Structure::Opaque } else { self.inner.structure() }
+        if self.fault().is_some() || self.is_trusted.get() == Some(&false) {
+            return Structure::Opaque;
+        }
+        self.inner.structure()
     }
 
     fn reader(&self, reading: &Reading) -> Option<Reader> {
         let (reader, scope) = (self.inner.reader(reading)?, self.scope());
         let plain = |(place, x): (usize, &Var)| (x.index(), x.preimage(reading.domain(place)));
         let domains = FxHashMap::from_iter(scope.iter().enumerate().map(plain));
-        let domain = |var| domains.get(&var).cloned().unwrap_or([0].into());
-        self.compare("`reader`", domain, |values| Some(reader.accepts(&scope, reading, values)));
+        let domain = |var| domains.get(var).cloned().unwrap_or([0].into());
+        let domains = Vec::from_iter(self.vars().iter().map(domain));
+        let claim = |values: &Assignment| reader.accepts(&scope, reading, values);
+        self.audit("`reader`", &domains, &claim, READER_TRIALS, std::iter::empty());
         Some(reader)
     }
 
     fn ties(&self, reading: &Reading) -> Vec<Tie> {
         self.inner.ties(reading)
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        self.fence.guard("holds", || self.inner.identify(fingerprint));
     }
 }
 

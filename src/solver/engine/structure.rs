@@ -72,13 +72,14 @@ pub enum Structure<'a> {
 }
 
 impl Structure<'_> {
-    /// What the shape says of these values, if it is one that the solver acts on.
+    /// What the shape says of these values, unless it is opaque.
     pub(crate) fn holds(&self, values: &Assignment) -> Option<bool> {
         let pick = |list: &[Var], first: i64, x: Var| {
             usize::try_from(values.value(x).checked_sub(first)?).ok().filter(|&at| at < list.len())
         };
         Some(match self {
-            Structure::Opaque | Structure::Schedule(..) => return None,
+            Structure::Opaque => return None,
+            Structure::Schedule(tasks, capacity) => is_within(tasks, *capacity, values),
             Structure::Pieces(cells, labels, pieces) => {
                 let places =
                     |label| (0..cells.len()).filter(move |&at| values.value(cells[at]) == label);
@@ -128,4 +129,25 @@ impl Structure<'_> {
             }
         })
     }
+}
+
+/// Whether the tasks keep within the capacity.
+fn is_within(tasks: &[[Var; 3]], capacity: Var, values: &Assignment) -> bool {
+    let value = |x: Var| i128::from(values.value(x));
+    let mut changes = Vec::with_capacity(2 * tasks.len());
+    for task in tasks {
+        let [start, length, used] = task.map(value);
+        if length < 0 || used < 0 {
+            return false;
+        }
+        changes.extend([(start, used), (start + length, -used)]);
+    }
+    // At equal times, what is released comes first.
+    changes.sort_unstable();
+    let mut free = value(capacity);
+    free >= 0
+        && changes.iter().all(|(_, taken)| {
+            free -= taken;
+            free >= 0
+        })
 }

@@ -1,8 +1,10 @@
 //! Variables, constraints and an objective, and the expressions that become them.
 
+mod claims;
 mod expression;
 mod problem;
 
+pub(crate) use claims::Auditor;
 pub(crate) use expression::{
     Condition, Evaluator, Graph, Operation, Sum, Term, Test, TooWide, abridged, bits, floor_div_mod,
 };

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::claims::Auditor;
 use crate::report::{Error, Stop};
 use crate::solver::engine::{Assignment, Constraint, IntSet, ModelId, Outside, Var};
 use crate::solver::tuning::{Tuning, USUAL};
@@ -117,7 +118,7 @@ pub struct Model {
     pub(crate) stop: Stop,
 }
 
-/// The problem alone. A shard's fingerprint is a digest of this.
+/// The problem alone.
 impl fmt::Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Model { domains, is_visible, constraints, objective, phases, advice, restarts, .. } =
@@ -261,8 +262,15 @@ impl Model {
         let objective =
             self.objective.iter().flat_map(|objective| [objective.value, objective.cost]);
         searched.chain(objective).chain(more).try_for_each(|x| self.accept(x))?;
-        self.stop.until_due(&self.outsiders).for_each(|outside| outside.sample(&self.domains));
+        self.audit_outsiders();
         self.check_outsiders()
+    }
+
+    /// Compares the structure of each constraint from another crate with its definition, unless
+    /// that has been done. One that fails is opaque from then on.
+    pub(crate) fn audit_outsiders(&self) {
+        let auditor = Auditor::new(&self.domains, &self.outsiders);
+        self.stop.until_due(&self.outsiders).for_each(|outside| auditor.audit(outside));
     }
 
     /// Fails if a constraint from another crate has been seen to disagree with itself.

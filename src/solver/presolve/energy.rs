@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::solver::engine::{Relation, Structure, Var};
+use crate::solver::engine::{Outside, Relation, Structure, Var};
 use crate::solver::model::Model;
 
 /// Raises the least value of an objective that is minimised, if it is such a time.
@@ -26,7 +26,10 @@ pub(super) fn bound_makespan(model: &mut Model) {
                     note(x, top, total);
                 }
             }
-            Structure::Schedule(tasks, capacity) => schedules.push((tasks, capacity)),
+            // An audit can miss the one schedule that is best, and no solution would show it.
+            Structure::Schedule(tasks, capacity) if Outside::of(constraint).is_none() => {
+                schedules.push((tasks, capacity))
+            }
             _ => {}
         }
     }

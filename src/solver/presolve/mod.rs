@@ -25,6 +25,7 @@ use super::tuning::Route;
 
 /// The result has the same variables in the same places, and perhaps more helpers after them.
 pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
+    model.audit_outsiders();
     let mut model = folded(model).ok_or(Infeasible)?;
     cliques::add_cliques(&mut model);
     energy::bound_makespan(&mut model);

@@ -1,12 +1,9 @@
 //! Deals the branches of a search out to shards, in the same way on every machine.
 
 use std::collections::VecDeque;
-use std::fmt::Write;
-
-use sha2::{Digest, Sha256};
 
 use crate::solver::count::{Branch, Symmetries};
-use crate::solver::engine::{Atom, IntSet, Var};
+use crate::solver::engine::{Atom, Fingerprint, IntSet, Var};
 use crate::solver::model::{Model, ValueRule, VarRule};
 use crate::solver::search::{Plan, Shard};
 use crate::solver::tuning::Route;
@@ -46,13 +43,12 @@ impl Splitter {
                 plan.tuning.take(Route::Shard);
             }
             let all = std::mem::take(&mut self.made);
-            let mut fingerprint = Fingerprint::default();
-            _ = write!(fingerprint, "{all:?}");
+            let split = digest(&all);
             let own = all
                 .into_iter()
                 .skip(self.shard.number as usize - 1)
                 .step_by(self.shard.total as usize);
-            return Some((own.collect(), fingerprint.finish()));
+            return Some((own.collect(), split));
         };
         let domains = model.narrowed(&branch.atoms)?.settled_domains()?;
         let by_symmetry = symmetries
@@ -95,19 +91,24 @@ fn values_to_try(model: &Model, plan: &Plan, domains: &[IntSet]) -> Option<Vec<A
     Some(atoms)
 }
 
-/// A digest of whatever is written to it.
-#[derive(Default)]
-pub(super) struct Fingerprint(Sha256);
-
-impl Fingerprint {
-    pub fn finish(self) -> String {
-        self.0.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
-    }
+/// Which branches there are, in which order, and how many each stands for. With the model and the
+/// number of shards, that settles what every shard counts.
+fn digest(branches: &[Branch]) -> String {
+    let mut fingerprint = Fingerprint::new(&[]);
+    fingerprint.list(branches, |fingerprint, branch| {
+        fingerprint.atoms(&branch.atoms);
+        fingerprint.number(&branch.weight);
+    });
+    fingerprint.finish()
 }
 
-impl Write for Fingerprint {
-    fn write_str(&mut self, text: &str) -> std::fmt::Result {
-        self.0.update(text);
-        Ok(())
-    }
+/// What the shards of one search share. `model` has the run's assumptions and optimum in its
+/// domains, and `split` is the [`Splitter`]'s digest, or empty if nothing was left to split.
+pub(super) fn fingerprint(model: &Model, total: u32, split: &str) -> String {
+    let mut fingerprint = Fingerprint::new(&model.domains);
+    fingerprint.list(model.visible().map(Var::index), Fingerprint::number);
+    fingerprint.list(&model.constraints, |fingerprint, it| fingerprint.constraint(&**it));
+    fingerprint.number(total);
+    fingerprint.word(split);
+    fingerprint.finish()
 }

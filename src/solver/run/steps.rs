@@ -1,6 +1,5 @@
 //! One run of the solver, from presolve to the last solution, a step at a time.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use dashu_int::UBig;
@@ -11,7 +10,7 @@ use super::counter::Counter;
 use super::pool::Pool;
 use super::portfolio::Portfolio;
 use super::query::{Ending, Query, Summary};
-use super::shard::Fingerprint;
+use super::shard;
 use crate::report::{Count, Error};
 use crate::solver::count::Symmetries;
 use crate::solver::engine::{Assignment, Atom};
@@ -330,9 +329,10 @@ impl Run {
         // Whether a count went past its cap or stopped there depends on the threads.
         let is_capped = self.ending.is_some() && self.query.is_capped(|| self.found().0);
         let ending = if is_capped { Ending::Enough } else { self.ending.unwrap_or_default() };
-        let digest = |shard| {
-            if ending == Ending::Complete { self.fingerprint(shard) } else { String::new() }
-        };
+        // Every shard finds the same optimum, so one optimal solution is no share of anything.
+        let is_optimum = self.query == Query::ONE && self.objective().is_some();
+        let is_share = ending == Ending::Complete && !is_optimum;
+        let digest = |shard| if is_share { self.fingerprint(shard) } else { String::new() };
         // The cost of a value that is maximised is its complement.
         let bound =
             |(goal, cost): (Objective, i64)| if goal.cost == goal.value { cost } else { !cost };
@@ -378,8 +378,6 @@ impl Run {
             State::Counting(counter) => &counter.split,
             _ => "",
         };
-        let (mut fingerprint, version) = (Fingerprint::default(), env!("CARGO_PKG_VERSION"));
-        _ = write!(fingerprint, "{version} {:?} {split} {:?}", Some(shard.total), self.model);
-        fingerprint.finish()
+        shard::fingerprint(&self.narrowed(), shard.total, split)
     }
 }

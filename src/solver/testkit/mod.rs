@@ -27,6 +27,7 @@ pub use case::Case;
 use trial::{Trial, brute_force};
 
 use super::engine::{Constraint, IntSet, ModelId, Outside, Var};
+use super::model::Auditor;
 
 const CASES: u64 = 300;
 
@@ -94,7 +95,8 @@ fn examine(case: &mut Case, outside: &Arc<Outside>, outcomes: &mut Outcomes) -> 
     {
         return Err("its `scope` has a variable that is not from `case.var`".into());
     }
-    outside.sample(&case.domains.iter().cloned().map(IntSet::from_iter).collect::<Vec<_>>());
+    let domains = Vec::from_iter(case.domains.iter().cloned().map(IntSet::from_iter));
+    Auditor::new(&domains, std::slice::from_ref(outside)).audit(outside);
     let solutions = brute_force(case, &**constraint)?;
     if scope.iter().any(|x| x.index() > 0) {
         outcomes.has_accepted |= !solutions.is_empty();

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::case::Case;
-use crate::solver::constraints::{Cumulative, Member};
+use crate::solver::constraints::Member;
 use crate::solver::engine::{
-    Assignment, Atom, Constraint, Engine, IntSet, Propagation, Reading, Space, Structure, Var,
+    Assignment, Atom, Constraint, Engine, IntSet, Propagation, Reading, Space, Var,
 };
 use crate::solver::tuning::{Tuning, USUAL};
 
@@ -45,7 +45,7 @@ pub(super) fn brute_force(
         };
         let values = Assignment::new(case.domains.iter().map(digit).collect());
         let holds = constraint.holds(&values);
-        if meaning(constraint.structure(), &values).is_some_and(|meant| meant != holds) {
+        if constraint.structure().holds(&values).is_some_and(|meant| meant != holds) {
             return Err(format!("`structure` and `holds` disagree on {}", list(&values)));
         } else if reader.as_ref().is_some_and(|it| it.accepts(&scope, &reading, &values) != holds) {
             let (values, order) = (list(&values), reading.order());
@@ -56,12 +56,6 @@ pub(super) fn brute_force(
         solutions.extend(holds.then_some(values));
     }
     Ok(solutions)
-}
-
-fn meaning(structure: Structure<'_>, values: &Assignment) -> Option<bool> {
-    let Structure::Schedule(tasks, capacity) = structure else { return structure.holds(values) };
-    let [starts, lengths, uses] = [0, 1, 2].map(|at| tasks.iter().map(|task| task[at]).collect());
-    Some(Cumulative::new(starts, lengths, uses, capacity).ok()?.holds(values))
 }
 
 fn list(values: &Assignment) -> String {

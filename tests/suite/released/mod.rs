@@ -1,13 +1,14 @@
 //! What was promised to users of the release at commit 579e4de: its Rust API, flags, exit statuses
 //! and JSON, and the models, data and shard files that it read or wrote.
 //!
-//! That release wrote or read everything in `tests/released`. None of it may be edited.
+//! That release wrote or read the files in `tests/released`, and a later one wrote those in the
+//! folder that is named for its commit. The playground's tests open its link and stored work. None of it may be edited.
 
 mod api;
 
 use serde_json::Value;
 
-use crate::command::{Ran, finish, start};
+use crate::command::{Ran, finish, saved, start};
 
 fn run(command: &str) -> Ran {
     let arguments = command.split_whitespace().map(|word| word.trim_matches('\''));
@@ -57,13 +58,19 @@ fn every_flag_is_still_offered() {
 }
 
 #[test]
-fn a_count_that_the_release_began_can_be_finished() {
-    for stored in ["shard1.json shard2.json", "shard2.json shard3.json", "shard3.json shard1.json"]
-    {
-        let missing = (1..=3).find(|k| !stored.contains(&k.to_string())).unwrap();
-        let file = tempfile::NamedTempFile::new().unwrap();
-        let shard = run(&format!("queens.cp -D n=9 --count --json --shard {missing}/3"));
-        std::fs::write(&file, shard.out).unwrap();
-        assert_eq!(run(&format!("merge {stored} {}", file.path().display())).out, "352\n");
+fn the_shards_that_a_release_stored_merge_among_themselves() {
+    for (files, count) in [
+        ("3745803/count1.json 3745803/count2.json 3745803/count3.json", "7040\n"),
+        ("3745803/listed2.json 3745803/listed1.json", "40\n"),
+    ] {
+        assert_eq!(run(&format!("merge {files}")).out, count);
     }
+}
+
+/// Their fingerprints were made in another way, so nothing shows that the shares are the same.
+#[test]
+fn a_stored_shard_is_refused_beside_a_new_one() {
+    let new = saved(&run("queens.cp -D n=9 --count --json --shard 3/3").out);
+    let ran = run(&format!("merge shard1.json shard2.json {}", new.path().display()));
+    assert!(ran.status == 2 && ran.out.is_empty() && ran.err.contains("(shard 3/3) is from"));
 }

@@ -1,6 +1,8 @@
 //! All different, but for one value. Each fixed variable's value is removed from the others.
 
-use crate::solver::engine::{Assignment, Constraint, Reader, Reading, Setup, Tie, Var};
+use crate::solver::engine::{
+    Assignment, Constraint, Fingerprint, Reader, Reading, Setup, Tie, Var,
+};
 
 /// No value occurs twice among the variables, except that one may.
 #[derive(Clone, Debug)]
@@ -37,6 +39,10 @@ impl Constraint for AllDifferentExcept {
 
     fn ties(&self, reading: &Reading) -> Vec<Tie> {
         super::taken::ties(self.xs.len(), reading)
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("all_different_except");
     }
 }
 

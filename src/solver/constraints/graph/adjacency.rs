@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::report::Error;
+use crate::solver::engine::Fingerprint;
 use crate::solver::engine::Tie;
 
 /// The edges between the cells of a grid that share a side. The cells are numbered row by row.
@@ -36,6 +37,10 @@ impl Adjacency {
             }
         }
         Ok(Adjacency { edges: edges.into(), links: links.into(), starts: starts.into() })
+    }
+
+    pub fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.numbers(self.edges.iter().flatten().map(|&node| node as i64));
     }
 
     /// The graph of just these edges, with its nodes numbered afresh.

@@ -9,8 +9,8 @@ use crate::report::Error;
 use crate::solver::constraints::frontier::{self, CLOSED, Walk};
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading, Setup,
-    Status, Tie, Var, Wake, Why,
+    Assignment, Atom, Conflict, Constraint, Domains, Fingerprint, Priority, Propagator, Reader,
+    Reading, Setup, Status, Tie, Var, Wake, Why,
 };
 
 /// The nodes that are at least 1 form at most one region.
@@ -93,6 +93,12 @@ impl Constraint for Connected {
 
     fn ties(&self, _: &Reading) -> Vec<Tie> {
         self.graph.edges.iter().map(|&ends| Tie::new(ends, 2.5)).collect()
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("connected");
+        self.graph.identify(fingerprint);
+        fingerprint.atoms(&self.nodes);
     }
 }
 

@@ -8,8 +8,8 @@ use crate::report::Error;
 use crate::solver::constraints::frontier::{self, Walk};
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Cell, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup,
-    Status, Tie, Var, Wake, Why,
+    Assignment, Atom, Cell, Conflict, Constraint, Domains, Fingerprint, Propagator, Reader,
+    Reading, Setup, Status, Tie, Var, Wake, Why,
 };
 
 /// The edges whose variables are at least 1 close no cycle.
@@ -85,6 +85,12 @@ impl Constraint for Forest {
 
     fn ties(&self, _: &Reading) -> Vec<Tie> {
         self.graph.ties(3.0)
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("forest");
+        self.graph.identify(fingerprint);
+        fingerprint.atoms(&self.used);
     }
 }
 

@@ -9,8 +9,8 @@ use super::adjacency::{Adjacency, Visited};
 use crate::report::Error;
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Setup, Status, Var,
-    Wake, Why,
+    Assignment, Atom, Conflict, Constraint, Domains, Fingerprint, Priority, Propagator, Setup,
+    Status, Var, Wake, Why,
 };
 
 /// How far beyond its least total the reach of a node with no value yet is explored.
@@ -123,6 +123,13 @@ impl Constraint for Groups {
         let growth =
             Growth { of: self.clone(), pending, done, group, beside, reach, watchers, changed };
         setup.add(growth, Wake::Domain, &self.scope()).tracking(&self.scope());
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("groups");
+        self.graph.identify(fingerprint);
+        fingerprint.numbers([&self.values, &self.weights].map(|list| list.len() as i64));
+        fingerprint.numbers(self.blank);
     }
 }
 

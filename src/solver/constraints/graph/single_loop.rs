@@ -11,8 +11,8 @@ use crate::solver::constraints::frontier::{self, CLOSED, Walk};
 use crate::solver::constraints::linear::Linear;
 use crate::solver::constraints::lists::same_length;
 use crate::solver::engine::{
-    Assignment, Atom, Cell, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading,
-    Relation, Setup, Status, Tie, Var, Wake, Why,
+    Assignment, Atom, Cell, Conflict, Constraint, Domains, Fingerprint, Priority, Propagator,
+    Reader, Reading, Relation, Setup, Status, Tie, Var, Wake, Why,
 };
 
 /// The edges whose variables are 1 form exactly one cycle, and the others' are 0. It need not visit
@@ -112,6 +112,11 @@ impl Constraint for Loop {
 
     fn ties(&self, _: &Reading) -> Vec<Tie> {
         self.graph.ties(3.0)
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("loop");
+        self.graph.identify(fingerprint);
     }
 }
 

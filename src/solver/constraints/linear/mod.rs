@@ -17,7 +17,8 @@ use dashu_int::IBig;
 use row::{Integer, Reduced};
 
 use crate::solver::engine::{
-    Assignment, Atom, Constraint, Domains, Reader, Reading, Relation, Setup, Structure, Tie, Var,
+    Assignment, Atom, Constraint, Domains, Fingerprint, Reader, Reading, Relation, Setup,
+    Structure, Tie, Var,
 };
 
 /// A sum of `coefficient * variable` terms, compared with a constant.
@@ -170,6 +171,14 @@ impl Constraint for Linear {
             0..reading.order().len(),
             sums + f64::from(self.relation == Relation::NotEqual),
         )]
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("sum");
+        self.terms.iter().for_each(|(a, _)| fingerprint.word(&a.to_string()));
+        fingerprint.relation(self.relation);
+        fingerprint.word(&self.total.to_string());
+        fingerprint.atoms(&[self.condition]);
     }
 }
 

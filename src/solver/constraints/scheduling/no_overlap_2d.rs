@@ -8,7 +8,7 @@ use super::interval::{Interval, prepare};
 use super::precedence;
 use crate::report::Error;
 use crate::solver::constraints::maximum::Maximum;
-use crate::solver::engine::{Assignment, Atom, Constraint, Setup, Var};
+use crate::solver::engine::{Assignment, Atom, Constraint, Fingerprint, Setup, Var};
 
 /// No two rectangles share any area.
 #[derive(Clone, Debug)]
@@ -72,6 +72,10 @@ impl Constraint for NoOverlap2d {
             };
             setup.post_if(Atom::TRUE, Arc::new(Cumulative { tasks, capacity }));
         }
+    }
+
+    fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
+        fingerprint.word("no_overlap_2d");
     }
 }
 
