@@ -6,6 +6,7 @@ import {
   choose,
   cpsolve,
   editor,
+  mode,
   ENDLESS,
   picture,
   says,
@@ -96,4 +97,27 @@ test("the editor completes, explains and finds names", async ({ page }) => {
   for (const key of ["Home", ...Array<string>(5).fill("ArrowRight"), "F12"])
     await page.keyboard.press(key);
   await expect(page.locator("#model .cm-activeLine")).toHaveText("var width in 1..3");
+});
+
+test("warnings stand beside every kind of result", async ({ page }) => {
+  const model = "var g[1, 2] in 1..2\nvar i in 1..1\nfor i in 1..2 { g[1, i] = i }\ndraw text(g)";
+  const warnings = page.getByLabel("Warnings");
+  await start(page, model);
+  for (const [name, words] of [
+    ["Solve", "Solved"],
+    ["Count", "1 solution"],
+    ["Explain", /solution/],
+    ["Grade", "Grade "],
+  ] as const) {
+    await button(page, name).click();
+    await says(page, words);
+    await expect(warnings).toContainText("model.cp:3:5");
+  }
+  for (const name of ["Set clues", "Play"]) {
+    await mode(page, name);
+    await expect(warnings).toBeVisible();
+    await write(page, "Model", model.replace("var i", "var j"));
+    await expect(warnings).toBeHidden();
+    await write(page, "Model", model);
+  }
 });

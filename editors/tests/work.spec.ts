@@ -2,8 +2,9 @@
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 
-import { expect } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 
+import { ROOT } from "../playground/build/examples.ts";
 import {
   button,
   choose,
@@ -19,6 +20,17 @@ import {
 
 const link = (work: unknown): string =>
   `/#v1=${deflateSync(JSON.stringify(work)).toString("base64url")}`;
+
+const piece = (model: string) => ({ title: "Sent", project: { model, files: [], parameters: "" } });
+
+/** The model of each piece in storage, in alphabetical order. */
+const keptModels = (page: Page): Promise<string[]> =>
+  page.evaluate(() =>
+    Object.entries<string>(localStorage)
+      .filter(([key]) => key.startsWith("cpsolve.work."))
+      .map(([, text]) => (JSON.parse(text) as { project: { model: string } }).project.model)
+      .sort(),
+  );
 
 test("work survives a reload, an example and another tab", async ({ page, context }) => {
   await write(page, "Model", "var mine in 4..4");
@@ -40,7 +52,111 @@ test("work survives a reload, an example and another tab", async ({ page, contex
   }
 });
 
-test("full storage is a message", async ({ page }) => {
+test("a list that another tab has outdated loses nothing", async ({ page, context }) => {
+  await start(page, "var a in 1..1");
+  const other = await context.newPage();
+  // A tab in the background may hear of no change.
+  await other.addInitScript(() =>
+    addEventListener("storage", (it) => it.stopImmediatePropagation()),
+  );
+  await other.goto("/");
+  await says(other, "Solved");
+  other.on("dialog", (dialog) => void dialog.accept());
+  await button(other, "Examples").click();
+  await write(page, "Model", "var b in 2..2");
+  await expect.poll(() => keptModels(other)).toEqual(["var b in 2..2"]);
+  await button(other, "Delete Untitled").click();
+  await write(page, "Model", "var c in 3..3");
+  await expect.poll(() => keptModels(other)).toEqual(["var c in 3..3"]);
+  await expect(other.getByRole("listitem")).toHaveCount(1);
+  await other.getByRole("listitem").getByRole("button").first().click();
+  await editor(other, "Model").press("ControlOrMeta+End");
+  await other.keyboard.type("0");
+  expect(await keptModels(other)).toEqual(["var c in 3..30"]);
+});
+
+test("work from a link is kept once, and still runs nothing", async ({ page }) => {
+  const sent = link(piece("var sent in 1..2"));
+  for (const url of [sent, "about:blank", sent, "about:blank", "/"]) {
+    await page.goto(url);
+    if (url !== "about:blank") await says(page, "Opened from a link");
+  }
+  await choose(page, "Masyu");
+  expect(await keptModels(page)).toEqual(["var sent in 1..2"]);
+});
+
+test("what is said of a link goes when the work changes", async ({ page }) => {
+  await page.goto(link(piece("var x in 1..2")));
+  await says(page, "Opened from a link");
+  await button(page, "Copy link").click();
+  await expect(page.getByRole("alert")).toContainText("link");
+  await write(page, "Model", "var y in 1..2");
+  await says(page, /^Press Solve/);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.goto("/#v1=damaged");
+  await expect(page.getByRole("alert")).toContainText("cannot be opened");
+  await page.getByLabel("Title").fill("Mine");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await page.reload();
+  await says(page, "Solved");
+  await expect(editor(page, "Model")).toHaveText("var y in 1..2");
+});
+
+test("typing leaves the history alone, which may refuse", async ({ page }) => {
+  await page.evaluate(() => {
+    history.replaceState = () => {
+      document.title += "!";
+      throw new DOMException("too often", "SecurityError");
+    };
+  });
+  await page.goto(link(piece("var x in 1..2")));
+  await says(page, "Opened from a link");
+  const title = await page.title();
+  await editor(page, "Model").press("ControlOrMeta+End");
+  await page.keyboard.type("345");
+  expect([await page.title(), await keptModels(page)]).toEqual([title, ["var x in 1..2345"]]);
+  await mode(page, "Play");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("data that a typed clue rewrites stays in the list", async ({ page }) => {
+  const model = "param clues[2, 2]\nvar g[2, 2] in 1..2\ngiven(g, clues)\ndraw text(g)";
+  await start(page, model);
+  await write(page, "Data", "# v2\n1 .\n. .");
+  await mode(page, "Set clues");
+  for (const cell of ["r1c2", "r2c1"]) await page.getByLabel(cell).press("2");
+  await expect(editor(page, "Data")).toHaveText("1 22 .");
+  expect(await keptModels(page)).toEqual([model, model]);
+});
+
+test("the link and the stored work of a release open whole", async ({ page }) => {
+  const stored = (name: string): string =>
+    readFileSync(`${ROOT}/tests/released/3745803/${name}`, "utf8").trim();
+  const isWhole = async (): Promise<void> => {
+    await expect(page.getByLabel("grid[1, 2]")).toHaveValue("2");
+    await expect(page.getByLabel("Title")).toHaveValue("Größe");
+    await expect(page.getByLabel("Parameters")).toHaveValue("n = 3");
+    await expect(page.getByLabel("File").locator("option")).toHaveText(["rules.cp", "clues.txt"]);
+    await mode(page, "Solve");
+    await button(page, "Count").click();
+    await says(page, /^1 solution/);
+  };
+  await page.evaluate((items) => {
+    sessionStorage.clear();
+    Object.assign(localStorage, JSON.parse(items));
+  }, stored("storage.json"));
+  await page.reload();
+  await isWhole();
+  await choose(page, "Masyu");
+  await page.goto(`/${stored("link.txt")}`);
+  await says(page, "Opened from a link");
+  await mode(page, "Play");
+  await isWhole();
+});
+
+test("full storage is a message, until there is room", async ({ page }) => {
+  await start(page, `# ${"old ".repeat(999)}`);
+  await choose(page, "Masyu");
   await page.evaluate(() => {
     for (let size = 1 << 22; size > 0; size >>= 1) {
       try {
@@ -52,6 +168,14 @@ test("full storage is a message", async ({ page }) => {
   });
   await write(page, "Model", ENDLESS);
   await expect(page.getByRole("alert")).toContainText("cannot keep your work");
+  await button(page, "Copy link").click();
+  await expect(page.getByRole("alert")).toContainText(["cannot keep your work", "link"]);
+  await write(page, "Data", " ");
+  page.on("dialog", (dialog) => void dialog.accept());
+  await button(page, "Examples").click();
+  await button(page, "Delete Untitled").click();
+  expect(await keptModels(page)).toEqual([ENDLESS]);
+  await expect(page.locator("#storage-notice")).toBeHidden();
 });
 
 test("a link carries the model and the data, and runs nothing", async ({ page, browser }) => {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::play::keys;
-use super::project::{File, Project, options};
+use super::project::{File, Project, options, printed};
 use crate::language::compile::{ClueSource, Kind, Program, Request, cell_name};
 use crate::language::data::{self, Datum};
 use crate::output::{Picture, Spaced};
@@ -64,9 +64,12 @@ pub(super) fn grid(project: &Project) -> Result<Value, Error> {
         .filter(|_| is_blank)
         .map(|it| Puzzle::new(&it.name, &it.shape(), clues.clone(), false));
     let blank = blank.and_then(|puzzle| written(project, &puzzle).ok());
-    Ok(
-        json!({"svg": picture.svg(), "fields": Vec::from_iter(fields.take_while(|_| fits)), "blank": blank}),
-    )
+    Ok(json!({
+        "svg": picture.svg(),
+        "fields": Vec::from_iter(fields.take_while(|_| fits)),
+        "blank": blank,
+        "warnings": printed(program.warnings()),
+    }))
 }
 
 /// The data file with one clue changed.

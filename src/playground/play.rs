@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::project::options;
+use super::project::{options, printed};
 use crate::language::compile::{Kind, Program, Request, Template};
 use crate::language::data;
 use crate::output::{Known, Picture};
@@ -89,9 +89,12 @@ pub(super) fn position(template: &Template, typed: &Typed) -> Result<Value, Erro
             .solution()
             .is_some();
     }
-    Ok(
-        json!({"svg": picture.svg(), "fields": Vec::from_iter(places.iter().map(field)), "is_solved": is_solved}),
-    )
+    Ok(json!({
+        "svg": picture.svg(),
+        "fields": Vec::from_iter(places.iter().map(field)),
+        "is_solved": is_solved,
+        "warnings": printed(program.warnings()),
+    }))
 }
 
 /// The next hint, with the entries that it adds; or the entries that are wrong.

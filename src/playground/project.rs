@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::language::compile::{Loader, Template};
-use crate::report::Error;
+use crate::report::{Error, Report};
 use crate::solver::search::Options;
 
 /// The name that messages give the model.
@@ -30,6 +30,11 @@ pub(super) struct Project {
 
 pub(super) fn options() -> Options {
     Options { memory: COUNTING_BYTES, ..Options::default() }
+}
+
+/// Warnings as the command prints them. Each reply that holds an answer holds these too.
+pub(super) fn printed(warnings: &[Report]) -> Vec<String> {
+    warnings.iter().map(Report::to_string).collect()
 }
 
 impl Project {

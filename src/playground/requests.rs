@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::project::{MODEL, Project, options};
+use super::project::{MODEL, Project, options, printed};
 use super::search::{Goal, Search};
 use super::{clues, play};
 use crate::editor::{Document, Position};
@@ -69,11 +69,17 @@ pub(super) fn reply(request: &[u8], search: &mut Option<Search>) -> Result<Value
         Request::Step { milliseconds } => search.as_mut().ok_or_else(idle)?.step(milliseconds),
         Request::Explain { project } => {
             let explanation = tools::explain(&project.template()?, &options())?;
-            Ok(json!({"status": explanation.headline(), "text": explanation.to_string()}))
+            Ok(json!({
+                "status": explanation.headline(),
+                "text": explanation.to_string(),
+                "warnings": printed(&explanation.warnings),
+            }))
         }
         Request::Grade { project } => {
-            let grade = Tutor::new(&project.template()?, &options())?.grade()?;
-            Ok(grade.map_or("no solution".into(), |grade| grade.to_string()).into())
+            let tutor = Tutor::new(&project.template()?, &options())?;
+            let status =
+                tutor.grade()?.map_or("no solution".into(), |grade| format!("grade {grade}"));
+            Ok(json!({"status": status, "warnings": printed(tutor.program().warnings())}))
         }
         Request::Generate { project, level, size, seed } => {
             let level = Level::ALL.iter().find(|it| Some(it.to_string()) == level);

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::project::{Project, options};
+use super::project::{Project, options, printed};
 use crate::language::compile::Program;
 use crate::output::{Emphasis, progress};
 use crate::report::{Error, plural};
@@ -26,6 +26,7 @@ pub(super) enum Goal {
 
 pub(super) struct Search {
     program: Program,
+    warnings: Vec<String>,
     goal: Goal,
     run: Run,
     /// The solutions that have been found, up to the second.
@@ -45,7 +46,8 @@ fn start(program: &Program, goal: Goal) -> Result<Run, Error> {
 impl Search {
     pub fn new(project: &Project, goal: Goal) -> Result<Search, Error> {
         let program = project.template()?.compile()?;
-        Ok(Search { run: start(&program, goal)?, program, goal, first: Vec::new(), shown: 0 })
+        let (run, warnings) = (start(&program, goal)?, printed(program.warnings()));
+        Ok(Search { program, warnings, goal, run, first: Vec::new(), shown: 0 })
     }
 
     /// The quickest way to one solution does not go on to the others, so they are listed afresh.
@@ -77,6 +79,7 @@ impl Search {
             "is_over": is_over,
             "solution": found.map(|values| self.solution(&values)),
             "may_have_more": is_solution || self.goal == Goal::Solve && self.shown > 0,
+            "warnings": self.warnings,
         }))
     }
 

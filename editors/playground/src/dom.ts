@@ -21,11 +21,27 @@ export function imageSource(svg: string): string {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-export function notify(text: string, ...more: Node[]): void {
-  const notice = element("notice");
-  const dismiss = make("button", { onclick: () => (notice.hidden = true) }, "Dismiss");
+/** The outcome of what the user last did, or that the work is not being kept. Each has its own place. */
+type Topic = "action" | "storage";
+
+export function notify(topic: Topic, text: string, ...more: Node[]): void {
+  const notice = element(`${topic}-notice`);
+  const dismiss = make("button", { onclick: () => withdraw(topic) }, "Dismiss");
   notice.replaceChildren(make("span", {}, text), ...more, dismiss);
   notice.hidden = false;
+}
+
+export function withdraw(topic: Topic): void {
+  element(`${topic}-notice`).hidden = true;
+}
+
+/** For what a browser may refuse. */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
 }
 
 export function messageOf(error: unknown): string {
@@ -35,7 +51,7 @@ export function messageOf(error: unknown): string {
 /** A failure of the action becomes a notice. */
 export function onClick(id: string, action: () => unknown): void {
   const act = async (): Promise<unknown> => await action();
-  element(id).onclick = () => act().catch((error) => notify(messageOf(error)));
+  element(id).onclick = () => act().catch((error) => notify("action", messageOf(error)));
 }
 
 export function download(name: string, text: string, type = "text/plain"): void {

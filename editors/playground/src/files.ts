@@ -3,7 +3,7 @@ import { PATIENCE } from "./assistance.ts";
 import { element, messageOf, notify, onClick } from "./dom.ts";
 import { checker } from "./engine.ts";
 import type { File as TextFile } from "./protocol.ts";
-import { keep, open, work } from "./work.ts";
+import { openNew, work } from "./work.ts";
 
 const MOST_BYTES = 2 << 20;
 const STARTER = `# Say what a solution looks like, and press Solve.
@@ -48,22 +48,19 @@ async function openFiles(chosen: File[]): Promise<void> {
         ...work.project,
         files: [...files, ...work.project.files.filter((old) => !isReplaced(old))],
       };
-  if (open({ title: model?.name.slice(0, -".cp".length) ?? work.title, project, entries: {} }))
-    keep();
+  openNew({ title: model?.name.slice(0, -".cp".length) ?? work.title, project, entries: {} });
 }
 
 chooser.onchange = () => {
   const chosen = [...(chooser.files ?? [])];
   chooser.value = "";
-  if (chosen.length > 0) openFiles(chosen).catch((error) => notify(messageOf(error)));
+  if (chosen.length > 0) openFiles(chosen).catch((error) => notify("action", messageOf(error)));
 };
 onClick("open", () => chooser.click());
-onClick(
-  "new",
-  () =>
-    open({
-      title: "Untitled",
-      project: { model: STARTER, files: [], parameters: "" },
-      entries: {},
-    }) && keep(),
+onClick("new", () =>
+  openNew({
+    title: "Untitled",
+    project: { model: STARTER, files: [], parameters: "" },
+    entries: {},
+  }),
 );

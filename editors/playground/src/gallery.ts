@@ -3,13 +3,13 @@ import examples from "virtual:examples";
 
 import { element, imageSource, make, onClick } from "./dom.ts";
 import type { Example } from "./protocol.ts";
-import { forget, type Kept, keptWork, lastOpened, open } from "./work.ts";
+import { forget, type Kept, keptWork, lastOpened, openExample, openKept } from "./work.ts";
 
 const FIRST = "masyu";
 const dialog = element<HTMLDialogElement>("gallery");
 
-function openExample({ name, title, project }: Example): void {
-  open({ title, project, entries: {} }, name);
+function choose({ name, title, project }: Example): void {
+  openExample(name, { title, project, entries: {} });
 }
 
 /** What was open last time, or else an example. */
@@ -17,8 +17,8 @@ export function reopen(): void {
   const name = lastOpened();
   const kept = keptWork().find((it) => it.key === name);
   const example = [name, FIRST].flatMap((wanted) => examples.filter((it) => it.name === wanted))[0];
-  if (kept) open(kept, kept.key);
-  else if (example) openExample(example);
+  if (kept) openKept(kept);
+  else if (example) choose(example);
 }
 
 function choice(action: () => void, ...content: Node[]): HTMLElement {
@@ -31,14 +31,14 @@ function choice(action: () => void, ...content: Node[]): HTMLElement {
 
 function card(example: Example): HTMLElement {
   const image = make("img", { src: imageSource(example.svg), alt: "", loading: "lazy" });
-  return choice(() => openExample(example), image, make("span", {}, example.title));
+  return choice(() => choose(example), image, make("span", {}, example.title));
 }
 
 function row(kept: Kept): HTMLElement {
   const title = kept.title || "Untitled";
   const onclick = (): void => {
     if (!confirm(`Delete “${title}” for good?`)) return;
-    forget(kept.key);
+    forget(kept);
     fill();
   };
   const time = make("small", {}, new Date(kept.time).toLocaleString());
@@ -46,7 +46,7 @@ function row(kept: Kept): HTMLElement {
   return make(
     "li",
     {},
-    choice(() => open(kept, kept.key), make("span", {}, title), time),
+    choice(() => openKept(kept), make("span", {}, title), time),
     remove,
   );
 }
@@ -73,4 +73,6 @@ onClick("browse", () => {
   fill();
   dialog.showModal();
 });
+// Another tab has changed the work.
+addEventListener("storage", () => dialog.open && fill());
 onClick("close", () => dialog.close());

@@ -1,15 +1,16 @@
 // Starts the page, and switches between its modes.
 import "./files.ts";
 
+import { dropFragment, setState } from "./address.ts";
 import { element, make, messageOf, notify, onClick } from "./dom.ts";
 import { loadSolver } from "./engine.ts";
 import { reopen } from "./gallery.ts";
 import { linkedWork, linkTo } from "./link.ts";
 import * as playing from "./playing.ts";
-import { say, showFigures } from "./result.ts";
+import { say, showFigures, showWarnings } from "./result.ts";
 import * as setting from "./setting.ts";
 import { offer, search } from "./solving.ts";
-import { changes, open, work } from "./work.ts";
+import { changes, isLinked, openLinked, work } from "./work.ts";
 
 /** How long a run may take that nobody pressed a button for, in milliseconds. */
 const BRIEFLY = 3000;
@@ -25,7 +26,8 @@ type Mode = keyof typeof MODES;
 
 const radios = [...document.querySelectorAll<HTMLInputElement>("#modes input")];
 let mode: Mode = "solve";
-let isLinked = false;
+/** Whether a link is being opened, which starts on the bare puzzle whatever the mode was. */
+let isArriving = false;
 let timer: number | undefined;
 
 function setMode(next: Mode): void {
@@ -35,17 +37,23 @@ function setMode(next: Mode): void {
   for (const tools of document.querySelectorAll<HTMLElement>("[data-mode]"))
     tools.hidden = tools.dataset.mode !== mode;
   // The history keeps it over a reload, which must not give a player the solution.
-  history.replaceState(mode, "");
+  setState(mode);
   showFigures([]);
 }
 
-async function followLink(): Promise<boolean> {
-  const linked = await linkedWork(location.hash).catch((error) => notify(messageOf(error)));
-  if (!linked) return false;
-  isLinked = true;
-  const isOpen = open(linked);
-  isLinked = false;
-  return isOpen;
+/** Opens the work in the address. If there is none that can be read, it does the `fallback`. */
+async function followLink(fallback?: () => void): Promise<void> {
+  const linked = await linkedWork(location.hash).catch(messageOf);
+  if (typeof linked === "object") {
+    isArriving = true;
+    openLinked(linked);
+    isArriving = false;
+    return;
+  }
+  fallback?.();
+  if (linked === undefined) return;
+  dropFragment();
+  notify("action", linked);
 }
 
 async function share(): Promise<void> {
@@ -59,6 +67,7 @@ async function share(): Promise<void> {
   // There is no clipboard on a page that is served without TLS.
   const copy = async (): Promise<void> => navigator.clipboard.writeText(link);
   notify(
+    "action",
     await copy().then(
       () => "This link has been copied:",
       () => "Copy this link:",
@@ -68,11 +77,11 @@ async function share(): Promise<void> {
 }
 
 changes.addEventListener("opened", () => {
-  element("notice").hidden = true;
+  showWarnings([]);
   // Someone who is in the middle of a puzzle must not be shown its solution.
   const isBegun = Object.keys(work.entries).length > 0;
-  setMode(isLinked ? "solve" : isBegun ? "play" : mode);
-  void (isLinked ? offer(BRIEFLY) : MODES[mode](BRIEFLY));
+  setMode(isArriving ? "solve" : isBegun ? "play" : mode);
+  void (isLinked() && mode === "solve" ? offer(BRIEFLY) : MODES[mode](BRIEFLY));
 });
 
 changes.addEventListener("edited", () => {
@@ -98,11 +107,7 @@ async function start(): Promise<void> {
   addEventListener("hashchange", () => void followLink());
   onClick("share", share);
   mode = (Object.keys(MODES) as Mode[]).find((it) => it === history.state) ?? mode;
-  if (await followLink()) return;
-  // Any complaint about a link stays on show.
-  const { hidden } = element("notice");
-  reopen();
-  element("notice").hidden = hidden;
+  await followLink(reopen);
 }
 
 void start().then(

@@ -3,7 +3,7 @@ import { element, onClick } from "./dom.ts";
 import { solver } from "./engine.ts";
 import { Figure } from "./figure.ts";
 import type { Entries } from "./protocol.ts";
-import { run, say, showFigures, showText, withoutPicture } from "./result.ts";
+import { run, say, showFigures, showText, showWarnings, withoutPicture } from "./result.ts";
 import { keep, work } from "./work.ts";
 
 const figure = new Figure((field, text) => {
@@ -18,7 +18,7 @@ function enter(entries: Entries): void {
 
 /** Returns whether it is solved. */
 async function draw(): Promise<boolean> {
-  const { svg, fields, is_solved } = await solver
+  const { svg, fields, is_solved, warnings } = await solver
     .ask({
       ask: "play",
       project: work.project,
@@ -29,6 +29,7 @@ async function draw(): Promise<boolean> {
   figure.lay(fields);
   showFigures([figure]);
   showText("");
+  showWarnings(warnings);
   const hidden = fields.find((field) => field.is_undrawn)?.name.split("[")[0];
   const how = fields.some((field) => field.keys === "switch")
     ? "Click to mark a place, and again to cross it out."

@@ -59,7 +59,12 @@ export interface Solution {
   text: string;
 }
 
-export interface Step {
+/** An answer comes with the warnings about the model and its data, as the command prints them. */
+interface Answer {
+  warnings: string[];
+}
+
+export interface Step extends Answer {
   status: string;
   is_over: boolean;
   solution: Solution | null;
@@ -79,7 +84,7 @@ export interface Field {
   is_wrong?: boolean;
 }
 
-export interface Grid {
+export interface Grid extends Answer {
   svg: string;
   fields: Field[];
 }
@@ -104,8 +109,8 @@ interface Exchanges {
   start: [About & { goal: Goal }, Step];
   next: [object, Step];
   step: [{ milliseconds: number }, Step];
-  explain: [About, { status: string; text: string }];
-  grade: [About, string];
+  explain: [About, Answer & { status: string; text: string }];
+  grade: [About, Answer & { status: string }];
   generate: [About & { level: string; size: number[] | null; seed: number }, File];
   clues: [About, Grid & { blank: File | null }];
   set_clue: [About & { cell: number; text: string }, File];

@@ -49,6 +49,11 @@ export function showText(text: string, plain = ""): void {
   [element("plain-text").textContent, element("plain").hidden] = [plain, !plain];
 }
 
+export function showWarnings(warnings: string[]): void {
+  const text = warnings.join("\n\n");
+  Object.assign(element("warnings"), { textContent: text, hidden: !text });
+}
+
 export function showProgress(words: string): void {
   say((progress = words));
 }
@@ -85,6 +90,7 @@ export async function run(doing: string, job: () => Promise<void>, limit?: numbe
     } else {
       const [first = "", ...rest] = messageOf(error).split("\n");
       say(first, "bad");
+      showWarnings([]);
       showText(rest.join("\n"));
     }
   } finally {

@@ -3,10 +3,19 @@ import { PATIENCE } from "./assistance.ts";
 import { element, messageOf, onClick } from "./dom.ts";
 import { checker, solver, Stopped } from "./engine.ts";
 import { Figure, MOST_FIELDS } from "./figure.ts";
-import type { Field } from "./protocol.ts";
-import { run, say, showFigures, showProgress, showText, toneOf, withoutPicture } from "./result.ts";
+import type { Field, File } from "./protocol.ts";
+import {
+  run,
+  say,
+  showFigures,
+  showProgress,
+  showText,
+  showWarnings,
+  toneOf,
+  withoutPicture,
+} from "./result.ts";
 import { grade } from "./solving.ts";
-import { changes, edit, filesWith, keep, open, work } from "./work.ts";
+import { branch, changes, edit, filesWith, openNew, work } from "./work.ts";
 
 /** The clues are written one after another, each into the data that the last one left. */
 let writing = Promise.resolve();
@@ -18,6 +27,20 @@ const figure = new Figure((field, text, cell) => {
 /** What the model has refused stays on show, by the field's name, until that is typed in again. */
 const refused = new Map<string, { text: string; cause: string }>();
 changes.addEventListener("opened", () => refused.clear());
+
+/**
+ * Puts data that the solver has written in place of the user's. If that drops more than the
+ * `clues` that it is meant to, such as a comment or the layout, the old piece of work stays.
+ */
+function rewrite(file: File, clues: number): void {
+  const words = (text = ""): string[] => text.match(/[^\s,[\]]+/g) ?? [];
+  const lost = new Map<string, number>();
+  const old = work.project.files.find((it) => it.name === file.name);
+  for (const word of words(old?.text)) lost.set(word, (lost.get(word) ?? 0) + 1);
+  for (const word of words(file.text)) lost.set(word, (lost.get(word) ?? 0) - 1);
+  if ([...lost.values()].reduce((sum, times) => sum + Math.max(times, 0), 0) > clues) branch();
+  edit({ files: filesWith(file) });
+}
 
 async function write({ name }: Field, text: string, cell: number): Promise<void> {
   const { project } = work;
@@ -31,7 +54,7 @@ async function write({ name }: Field, text: string, cell: number): Promise<void>
   if (project !== work.project) return;
   refused.delete(name);
   if (typeof file === "string") refused.set(name, { text, cause: file });
-  if (typeof file !== "string") edit({ files: filesWith(file) });
+  if (typeof file !== "string") rewrite(file, 1);
   else if (figure.dom.isConnected) void refresh();
 }
 
@@ -39,31 +62,33 @@ async function write({ name }: Field, text: string, cell: number): Promise<void>
 export function refresh(limit?: number): Promise<void> {
   const job = async (): Promise<void> => {
     const { project } = work;
-    const { svg, fields, blank } = await solver
+    const { svg, fields, blank, warnings } = await solver
       .ask({ ask: "clues", project })
       .catch(withoutPicture);
-    if (blank && project === work.project) return edit({ files: filesWith(blank) });
+    if (blank && project === work.project) return rewrite(blank, 0);
     figure.draw(svg);
     figure.lay(
       fields.map((it) => ({ ...it, ...refused.get(it.name), is_wrong: refused.has(it.name) })),
     );
     showFigures([figure]);
     showText("");
+    showWarnings(warnings);
     const isTyped = fields.length > 0 && fields.length <= MOST_FIELDS;
     if (!element("caption").textContent) {
       element("caption").textContent = isTyped
         ? "Choose a cell, and type its clue."
         : "These clues are not a grid to type in, so change them in the data or the model.";
     }
-    const { status } = await solver.ask({ ask: "start", project, goal: "unique" }, (step) =>
+    const last = await solver.ask({ ask: "start", project, goal: "unique" }, (step) =>
       showProgress(step.status),
     );
-    const verdict = status.replace(/^several solutions:[^;]*/, "several solutions");
+    showWarnings(last.warnings);
+    const verdict = last.status.replace(/^several solutions:[^;]*/, "several solutions");
     const causes = [...refused].map(
       ([name, it]) => `“${it.text}” in ${name} is not kept: ${it.cause}`,
     );
     if (causes.length > 0) say(`Without the clue in red: ${verdict}`, "bad");
-    else say(verdict, toneOf(status));
+    else say(verdict, toneOf(last.status));
     showText(causes.join("\n"));
   };
   return run("Checking", job, limit);
@@ -84,8 +109,7 @@ async function generate(): Promise<void> {
       ? error
       : new Error(`this model cannot make such a puzzle\n${messageOf(error)}`);
   });
-  if (open({ title: work.title, project: { ...project, files: filesWith(file) }, entries: {} }))
-    keep();
+  openNew({ title: work.title, project: { ...project, files: filesWith(file) }, entries: {} });
 }
 
 onClick("generate", () => run("Generating", generate));

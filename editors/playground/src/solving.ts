@@ -3,8 +3,11 @@ import { element, onClick } from "./dom.ts";
 import { solver, unlessStopped } from "./engine.ts";
 import { Figure } from "./figure.ts";
 import type { Goal, Request, Step } from "./protocol.ts";
-import { run, say, showFigures, showProgress, showText, toneOf } from "./result.ts";
-import { changes, work } from "./work.ts";
+import { run, say, showFigures, showProgress, showText, showWarnings, toneOf } from "./result.ts";
+import { changes, isLinked, work } from "./work.ts";
+
+const PROMPT = "Press Solve to run it.";
+const OFFER = `Opened from a link. ${PROMPT}`;
 
 const next = element<HTMLButtonElement>("next");
 
@@ -12,7 +15,8 @@ const next = element<HTMLButtonElement>("next");
 async function follow(request: Request<"start" | "next">): Promise<void> {
   const [showsEach, project] = [request.ask === "start" && request.goal === "unique", work.project];
   let shown: Figure[] = [];
-  const show = ({ solution }: Step): void => {
+  const show = ({ solution, warnings }: Step): void => {
+    showWarnings(warnings);
     if (!solution) return;
     const figure = new Figure();
     figure.draw(solution.svg);
@@ -36,12 +40,14 @@ async function showPuzzle(): Promise<void> {
   const figure = new Figure();
   if (grid) figure.draw(grid.svg);
   showFigures(grid ? [figure] : []);
+  showWarnings(grid?.warnings ?? []);
 }
 
 function afresh(doing: string, job: () => Promise<void>, limit?: number): Promise<void> {
   next.disabled = true;
   showFigures([]);
   showText("");
+  showWarnings([]);
   return run(doing, job, limit);
 }
 
@@ -58,25 +64,30 @@ export function search(goal: Goal, limit?: number): Promise<void> {
 export function offer(limit: number): Promise<void> {
   const job = async (): Promise<void> => {
     await showPuzzle();
-    say("Opened from a link. Press Solve to run it.");
+    say(isLinked() ? OFFER : PROMPT);
   };
   return afresh("Drawing", job, limit);
 }
 
 export async function grade(): Promise<void> {
-  const words = await solver.ask({ ask: "grade", project: work.project });
-  say(words === "no solution" ? words : `Grade ${words}`, toneOf(words));
+  const { status, warnings } = await solver.ask({ ask: "grade", project: work.project });
+  say(status, toneOf(status));
+  showWarnings(warnings);
 }
 
 async function explain(): Promise<void> {
   const { project } = work;
   await showPuzzle();
-  const { status, text } = await solver.ask({ ask: "explain", project });
+  const { status, text, warnings } = await solver.ask({ ask: "explain", project });
   say(status, toneOf(status));
   showText(text);
+  showWarnings(warnings);
 }
 
-changes.addEventListener("edited", () => (next.disabled = true));
+changes.addEventListener("edited", () => {
+  next.disabled = true;
+  if (element("status").textContent === OFFER) say(PROMPT);
+});
 onClick("solve", () => search("solve"));
 onClick("count", () => search("count"));
 onClick("unique", () => search("unique"));

@@ -1,6 +1,7 @@
 // The user's work, which the browser keeps. Nothing but editing replaces any: opening something
-// else starts another piece.
-import { notify } from "./dom.ts";
+// else starts another piece. A tab writes only over the very text that it last read or wrote.
+import { dropFragment } from "./address.ts";
+import { attempt, notify, withdraw } from "./dom.ts";
 import type { Entries, File, Project } from "./protocol.ts";
 
 const PREFIX = "cpsolve.work.";
@@ -15,6 +16,9 @@ export interface Work {
 export interface Kept extends Work {
   key: string;
   time: number;
+  /** The item in storage that it was read from. */
+  text: string;
+  isFromLink: boolean;
 }
 
 export const work: Work = {
@@ -22,11 +26,18 @@ export const work: Work = {
   project: { model: "", files: [], parameters: "" },
   entries: {},
 };
-/** Where it is kept, once it has been changed, and what this tab last put there. */
+/** Where it is kept, unless it is an untouched example, and what this tab last saw there. */
 let kept: { key: string; text: string } | undefined;
+let isUnsaved = false;
+let isFromLink = false;
 
 /** `opened` is for other work, and `edited` for any change to the project. */
 export const changes = new EventTarget();
+
+/** Whether the work is just as a link brought it. It then runs only when the user says so. */
+export function isLinked(): boolean {
+  return isFromLink;
+}
 
 /** From storage or from a link, so nothing about it is taken on trust. */
 export function parseWork(json: string): Work {
@@ -48,19 +59,12 @@ export function parseWork(json: string): Work {
   };
 }
 
-/** Storage can be full or forbidden, and an item can be damaged. */
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
-
+/** Storage can be forbidden, and an item can be damaged. */
 function read(key: string): Kept | undefined {
   return attempt(() => {
     const text = localStorage.getItem(key) ?? "";
-    return { ...parseWork(text), key, time: Number((JSON.parse(text) as Kept).time) };
+    const { time, isFromLink } = JSON.parse(text) as Partial<Kept>;
+    return { ...parseWork(text), key, text, time: Number(time), isFromLink: isFromLink === true };
   });
 }
 
@@ -71,8 +75,11 @@ export function keptWork(): Kept[] {
   return keys.flatMap((key) => read(key) ?? []).sort((a, b) => b.time - a.time);
 }
 
-export function forget(key: string): void {
+/** Deletes a piece, unless another tab has changed it since it was listed. */
+export function forget({ key, text }: Kept): void {
+  if (localStorage.getItem(key) !== text) return;
   localStorage.removeItem(key);
+  if (isUnsaved) store();
 }
 
 /** The key of some work, or the name of an example. A tab has its own, and a new tab the latest. */
@@ -82,41 +89,78 @@ export function lastOpened(): string | undefined {
   );
 }
 
+/** Makes this what a reload opens, in place of any link in the address. */
 function remember(name: string): void {
   attempt(() => [sessionStorage, localStorage].forEach((it) => it.setItem(CURRENT, name)));
-  history.replaceState(history.state, "", location.pathname + location.search);
+  dropFragment();
 }
 
-let isUnsaved = false;
 addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
 
-export function keep(): void {
-  const text = JSON.stringify({ ...work, time: Date.now() });
+function store(): void {
+  const text = JSON.stringify({ ...work, time: Date.now(), isFromLink });
+  // If another tab has changed it meanwhile, both versions are kept.
+  const own = kept && read(kept.key)?.text === kept.text ? kept.key : undefined;
+  const key = own ?? `${PREFIX}${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
   try {
-    // If another tab has changed it meanwhile, both versions are kept.
-    const isOwn = kept && localStorage.getItem(kept.key) === kept.text;
-    const key =
-      kept && isOwn ? kept.key : `${PREFIX}${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
     localStorage.setItem(key, text);
-    [kept, isUnsaved] = [{ key, text }, false];
-    remember(key);
   } catch {
     isUnsaved = true;
-    notify(
+    return notify(
+      "storage",
       "This browser cannot keep your work, so save it as files. Deleting old work may make room.",
     );
   }
+  [kept, isUnsaved] = [{ key, text }, false];
+  withdraw("storage");
+  remember(key);
 }
 
-/** `name` is the key that it is kept under, or an example's name. Returns whether it was opened. */
-export function open({ title, project, entries }: Work, name?: string): boolean {
+/** Keeps a change that the user has made. */
+export function keep(): void {
+  isFromLink = false;
+  withdraw("action");
+  store();
+}
+
+/** Later changes go to a new piece, and this one stays as it is. */
+export function branch(): void {
+  kept = undefined;
+}
+
+/** Returns whether the user has let it take the place of what was open. */
+function show({ title, project, entries }: Work, from?: Kept, isLink = false): boolean {
   if (isUnsaved && !confirm("Your changes could not be kept. Leave them?")) return false;
   Object.assign(work, structuredClone({ title, project, entries }));
-  const text = name?.startsWith(PREFIX) && localStorage.getItem(name);
-  [kept, isUnsaved] = [name && text ? { key: name, text } : undefined, false];
-  if (name) remember(name);
+  [kept, isUnsaved, isFromLink] = [from, false, isLink];
+  withdraw("action");
+  withdraw("storage");
   changes.dispatchEvent(new Event("opened"));
   return true;
+}
+
+export function openNew(piece: Work): void {
+  if (show(piece)) store();
+}
+
+/** An example is kept only once it is changed. */
+export function openExample(name: string, piece: Work): void {
+  if (show(piece)) remember(name);
+}
+
+/** Opens a piece as it is now, which is not as it was listed if another tab has changed it. */
+export function openKept(listed: Kept): void {
+  const piece = read(listed.key);
+  if (!piece) openNew(listed);
+  else if (show(piece, piece, piece.isFromLink)) remember(piece.key);
+}
+
+/** A link that is opened twice makes one piece. */
+export function openLinked(piece: Work): void {
+  const content = ({ title, project, entries }: Work): string =>
+    JSON.stringify([title, project, entries]);
+  const same = keptWork().find((it) => it.isFromLink && content(it) === content(piece));
+  if (show(piece, same, true)) store();
 }
 
 export function edit(change: Partial<Project>): void {
