@@ -19,7 +19,8 @@ use crate::solver::search::{Options, Statistics};
 
 /// Solves a FlatZinc file. The flags have FlatZinc's meanings.
 #[derive(Parser)]
-#[command(name = "cpsolve", version)]
+// MiniZinc passes a flag on as often as its own command line and configuration files give it.
+#[command(name = "cpsolve", version, args_override_self = true)]
 pub(super) struct Flags {
     #[arg(value_name = "MODEL.fzn")]
     model: PathBuf,

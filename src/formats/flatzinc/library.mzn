@@ -4,10 +4,15 @@
 % A file here hides the standard's file of that name. So it includes and defines all that the hidden
 % file does in any MiniZinc from 2.6 on. Parameters have their names of 2.10, which finds the reified
 % form of a predicate by them.
+%
+% From `-O3` on, MiniZinc first compiles for Gecode, whose files then hide some of these, and
+% `redefinitions.mzn` among them. So each file includes the declarations that it needs. If a
+% `cpsolve_` constraint reaches Gecode, MiniZinc warns, and goes on without its propagation.
 
 %= redefinitions.mzn
 include "nosets.mzn";
 
+%= cpsolve.mzn
 predicate cpsolve_all_different(array[int] of var int: xs);
 predicate cpsolve_all_different_except(array[int] of var int: xs, int: except);
 predicate cpsolve_table(array[int] of var int: xs, array[int] of int: cells);
@@ -101,10 +106,12 @@ predicate array_float_maximum(var float: m, array[int] of var float: xs);
 predicate array_float_minimum(var float: m, array[int] of var float: xs);
 
 %= fzn_all_different_int.mzn
+include "cpsolve.mzn";
 predicate fzn_all_different_int(array[int] of var int: xs) = cpsolve_all_different(xs);
 
 %= fzn_alldifferent_except.mzn
 % Where several values may repeat, one stands for them all.
+include "cpsolve.mzn";
 include "global_cardinality_low_up.mzn";
 predicate fzn_alldifferent_except(array[int] of var int: xs, set of int: except) =
   let { set of int: free = array_union([dom(x) intersect except | x in xs]) } in
@@ -115,19 +122,23 @@ predicate fzn_alldifferent_except(array[int] of var int: xs, set of int: except)
   endif;
 
 %= fzn_table_int.mzn
+include "cpsolve.mzn";
 predicate fzn_table_int(array[int] of var int: xs, array[int, int] of int: tuples) =
   if length(xs) > 0 then cpsolve_table(xs, array1d(tuples)) endif;
 
 %= fzn_table_bool.mzn
+include "cpsolve.mzn";
 predicate fzn_table_bool(array[int] of var bool: xs, array[int, int] of bool: tuples) =
   if length(xs) > 0 then cpsolve_table([bool2int(x) | x in xs], [bool2int(cell) | cell in tuples]) endif;
 
 %= fzn_regular.mzn
+include "cpsolve.mzn";
 predicate fzn_regular(array[int] of var int: xs, int: Q, int: S,
     array[int, int] of int: d, int: q0, set of int: F) =
   cpsolve_regular(xs, 1..S, array1d(d), q0, [state | state in F]);
 
 %= fzn_regular_set.mzn
+include "cpsolve.mzn";
 predicate fzn_regular_set(array[int] of var int: xs, int: Q, set of int: S,
     array[int, int] of int: d, int: q0, set of int: F) =
   cpsolve_regular(xs, S, array1d(d), q0, [state | state in F]);
@@ -137,12 +148,14 @@ predicate fzn_regular(array[int] of var int: xs, int: Q, set of int: S,
 
 %= fzn_regular_reif.mzn
 % Given a solver's own `regular`, the standard's reified one loses the words outside the alphabet.
+include "cpsolve.mzn";
 include "fzn_regular.mzn";
 predicate fzn_regular_reif(array[int] of var int: xs, int: Q, int: S,
     array[int, int] of int: d, int: q0, set of int: F, var bool: b) =
   cpsolve_regular_iff(xs, Q, 1..S, d, q0, F, b);
 
 %= fzn_regular_set_reif.mzn
+include "cpsolve.mzn";
 include "fzn_regular_set.mzn";
 predicate fzn_regular_set_reif(array[int] of var int: xs, int: Q, set of int: S,
     array[int, int] of int: d, int: q0, set of int: F, var bool: b) =
@@ -153,6 +166,7 @@ predicate fzn_regular_reif(array[int] of var int: xs, int: Q, set of int: S,
 
 %= fzn_global_cardinality.mzn
 % The standard limits the sum of the counts even if a value is covered, and so counted, twice.
+include "cpsolve.mzn";
 include "count.mzn";
 predicate fzn_global_cardinality(array[int] of var int: xs, array[int] of int: cover,
     array[int] of var int: count) =
@@ -160,6 +174,7 @@ predicate fzn_global_cardinality(array[int] of var int: xs, array[int] of int: c
   if card(array2set(cover)) < length(cover) then sum(count) <= length(xs) endif;
 
 %= fzn_global_cardinality_low_up.mzn
+include "cpsolve.mzn";
 include "count_fn.mzn";
 predicate fzn_global_cardinality_low_up(array[int] of var int: xs, array[int] of int: cover,
     array[int] of int: lower_bound, array[int] of int: upper_bound) =
@@ -167,36 +182,43 @@ predicate fzn_global_cardinality_low_up(array[int] of var int: xs, array[int] of
     [let { var lower_bound[i]..upper_bound[i]: times } in times | i in index_set(cover)]);
 
 %= fzn_circuit.mzn
+include "cpsolve.mzn";
 include "all_different.mzn";
 predicate fzn_circuit(array[int] of var int: xs) =
   length(xs) != 1 /\ cpsolve_circuit(xs, cpsolve_first(index_set(xs)));
 
 %= fzn_subcircuit.mzn
+include "cpsolve.mzn";
 include "alldifferent.mzn";
 predicate fzn_subcircuit(array[int] of var int: xs) = cpsolve_subcircuit(xs, cpsolve_first(index_set(xs)));
 
 %= fzn_inverse.mzn
+include "cpsolve.mzn";
 predicate fzn_inverse(array[int] of var int: f, array[int] of var int: invf) =
   cpsolve_inverse(f, cpsolve_first(index_set(f)), invf, cpsolve_first(index_set(invf)));
 
 %= fzn_connected.mzn
+include "cpsolve.mzn";
 include "reachable.mzn";
 predicate fzn_connected(array[int] of int: from, array[int] of int: to,
     array[int] of var bool: ns, array[int] of var bool: es) =
   exists(ns) /\ cpsolve_joined(from, to, ns, es);
 
 %= fzn_tree_int.mzn
+include "cpsolve.mzn";
 include "subgraph.mzn";
 predicate fzn_tree(int: N, int: E, array[int] of int: from, array[int] of int: to, var int: root,
     array[int] of var bool: ns, array[int] of var bool: es) =
   cpsolve_tree(from, to, root, ns, es);
 
 %= fzn_tree_enum.mzn
+include "cpsolve.mzn";
 predicate fzn_tree(array[int] of int: from, array[int] of int: to, var int: root,
     array[int] of var bool: ns, array[int] of var bool: es) =
   cpsolve_tree(from, to, root, ns, es);
 
 %= fzn_path_int.mzn
+include "cpsolve.mzn";
 include "tree.mzn";
 include "subgraph.mzn";
 predicate fzn_path(int: N, int: E, array[int] of int: from, array[int] of int: to,
@@ -204,6 +226,7 @@ predicate fzn_path(int: N, int: E, array[int] of int: from, array[int] of int: t
   cpsolve_path(from, to, source, sink, ns, es);
 
 %= fzn_path_enum.mzn
+include "cpsolve.mzn";
 include "tree.mzn";
 include "subgraph.mzn";
 predicate fzn_path(array[int] of int: from, array[int] of int: to,
@@ -211,22 +234,27 @@ predicate fzn_path(array[int] of int: from, array[int] of int: to,
   cpsolve_path(from, to, source, sink, ns, es);
 
 %= fzn_lex_less_int.mzn
+include "cpsolve.mzn";
 predicate fzn_lex_less_int(array[int] of var int: xs, array[int] of var int: ys) =
   cpsolve_lex(xs, ys, false);
 
 %= fzn_lex_lesseq_int.mzn
+include "cpsolve.mzn";
 predicate fzn_lex_lesseq_int(array[int] of var int: xs, array[int] of var int: ys) =
   cpsolve_lex(xs, ys, true);
 
 %= fzn_lex_less_bool.mzn
+include "cpsolve.mzn";
 predicate fzn_lex_less_bool(array[int] of var bool: xs, array[int] of var bool: ys) =
   cpsolve_lex([bool2int(x) | x in xs], [bool2int(y) | y in ys], false);
 
 %= fzn_lex_lesseq_bool.mzn
+include "cpsolve.mzn";
 predicate fzn_lex_lesseq_bool(array[int] of var bool: xs, array[int] of var bool: ys) =
   cpsolve_lex([bool2int(x) | x in xs], [bool2int(y) | y in ys], true);
 
 %= fzn_cumulative.mzn
+include "cpsolve.mzn";
 predicate fzn_cumulative(array[int] of var int: start, array[int] of var int: duration,
     array[int] of var int: resource, var int: capacity) =
   cpsolve_cumulative(start, duration, resource, capacity);
@@ -236,22 +264,26 @@ predicate fzn_cumulative_task(array[int] of var int: s, array[int] of var int: d
     array[int] of var int: r, var int: b) = fzn_cumulative(s, d, r, b);
 
 %= fzn_disjunctive.mzn
+include "cpsolve.mzn";
 predicate fzn_disjunctive(array[int] of var int: start, array[int] of var int: duration) =
   cpsolve_no_overlap(start, duration);
 
 %= fzn_disjunctive_strict.mzn
 % Here a task of length 0 may not lie inside another.
+include "cpsolve.mzn";
 predicate fzn_disjunctive_strict(array[int] of var int: start, array[int] of var int: duration) =
   cpsolve_no_overlap(start, duration) /\
   forall(i, j in index_set(start) where i < j /\ min(lb(duration[i]), lb(duration[j])) <= 0)(
     start[i] + duration[i] <= start[j] \/ start[j] + duration[j] <= start[i]);
 
 %= fzn_diffn_nonstrict.mzn
+include "cpsolve.mzn";
 predicate fzn_diffn_nonstrict(array[int] of var int: x, array[int] of var int: y,
     array[int] of var int: dx, array[int] of var int: dy) =
   cpsolve_diffn(x, y, dx, dy, false);
 
 %= fzn_diffn.mzn
+include "cpsolve.mzn";
 predicate fzn_diffn(array[int] of var int: x, array[int] of var int: y,
     array[int] of var int: dx, array[int] of var int: dy) =
   cpsolve_diffn(x, y, dx, dy, true);

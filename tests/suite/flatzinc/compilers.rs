@@ -24,6 +24,8 @@ pub struct Compiler {
     library_folder: String,
     /// What `install` wrote. A test may change it.
     pub library: Files,
+    /// More flags for each compilation.
+    pub flags: &'static [&'static str],
     node: Option<(Child, BufReader<ChildStdout>)>,
 }
 
@@ -34,7 +36,13 @@ impl Compiler {
         let name = |path: &Path| path.file_name().unwrap().to_str().unwrap().to_string();
         let paths = library.read_dir().unwrap().map(|entry| entry.unwrap().path());
         let files = paths.map(|path| (name(&path), std::fs::read_to_string(path).unwrap()));
-        Compiler { folder, library_folder: name(&library), library: files.collect(), node }
+        Compiler {
+            folder,
+            library_folder: name(&library),
+            library: files.collect(),
+            flags: &[],
+            node,
+        }
     }
 
     pub fn installed() -> Option<Compiler> {
@@ -97,7 +105,7 @@ impl Compiler {
     /// The FlatZinc is in `out`, and traces and warnings are in `err`.
     pub fn flatten(&mut self, model: &str, library: Library) -> Ran {
         let flags = "-c --solver ./cpsolve.msc --no-output-ozn --output-fzn-to-stdout model.mzn";
-        let mut arguments: Vec<&str> = flags.split(' ').collect();
+        let mut arguments: Vec<&str> = flags.split(' ').chain(self.flags.iter().copied()).collect();
         if let Library::Standard = library {
             arguments.extend(["-G", "std"]);
         }

@@ -44,6 +44,18 @@ fn models_with_data_sets_and_objectives_are_solved() {
     );
 }
 
+#[test]
+fn every_level_of_optimisation_is_served_and_flags_may_repeat() {
+    let Some(home) = home() else { return };
+    let model = "array[1..4] of var 0..4: x;
+        constraint subcircuit(x) /\\ all_different(x) /\\ x[1] = 3 /\\ x[3] = 2 /\\ x[4] = 4;";
+    for flags in ["-O0", "-O2", "-O3", "--shave --pre-passes 2", "--sac", "-f -f --fzn-flag -f"] {
+        let flags = Vec::from_iter(flags.split(' ').chain(["-a"]));
+        let out = minizinc(&home, model, &flags);
+        assert!(out.starts_with("x = [3, 1, 2, 4];\n----------\n==========\n"), "{flags:?}: {out}");
+    }
+}
+
 /// Each model leaves MiniZinc without bounds for some variable, but has few solutions.
 fn models_that_imply_their_bounds_are_finished(mut compiler: Compiler) {
     let small = "var -5..5: x; var -3..4: y; constraint";

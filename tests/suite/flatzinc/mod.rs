@@ -57,6 +57,9 @@ fn flags_have_their_flatzinc_meanings() {
         ("satisfy", "-a", "x=1|x=2|x=3|END"),
         ("satisfy", "-n 0 -p 2 -r 18446744073709551615 -t 60000", "x=1|x=2|x=3|END"),
         ("satisfy", "-n 2", "x=1|x=2|"),
+        ("satisfy", "-n 1 -n 2 -t 1 -t 0 -p 2 -p 1 -r 1 -r 2 -i -i -v -v", "x=1|x=2|"),
+        ("satisfy", "-a -a --all-solutions", "x=1|x=2|x=3|END"),
+        ("maximize x", "-f -f --free-search", "x=3|END"),
         ("maximize x", "", "x=3|END"),
         ("maximize x", "-f", "x=3|END"),
     ] {

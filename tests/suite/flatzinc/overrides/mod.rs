@@ -87,7 +87,7 @@ fn signatures(text: &str) -> Vec<Vec<String>> {
 
 fn files_offer_all_that_they_hide(compiler: &mut Compiler) {
     let has_final_names = compiler.version() >= (2, 10);
-    for (name, ours) in compiler.library.clone() {
+    for (name, ours) in compiler.library.clone().into_iter().filter(|it| it.0 != "cpsolve.mzn") {
         let hidden = compiler.standard(&name).unwrap_or_else(|| panic!("{name} overrides nothing"));
         for include in code(&hidden).lines().filter(|line| line.starts_with("include")) {
             assert!(ours.contains(include.trim_end()), "{name} lacks {include}");
@@ -127,8 +127,29 @@ fn each_override_is_used(compiler: &mut Compiler) {
     assert!(unused.is_empty(), "no case reaches {unused:?}");
 }
 
+/// From `-O3` on, a first pass mixes Gecode's library with ours.
+fn two_passes_change_no_solution(compiler: &mut Compiler) {
+    let mut constraints = [in_context(CONTEXTS[0].0), in_context(CONTEXTS[1].0)].concat();
+    // Whatever the solver, a first pass refuses these.
+    constraints.retain(|it| !it.contains("fzn_") && !it.contains("<-> (regular"));
+    let expected = batch::solve(compiler, &constraints, Library::Ours);
+    let mut faults = Vec::new();
+    // The Gecode pass of 2.10 does not read our library, and loses solutions of its own accord.
+    let levels = if compiler.version() < (2, 10) { 4 } else { 2 };
+    for flags in [&["-O0"], &["-O2"], &["-O3"], &["-O5"]].into_iter().take(levels) {
+        compiler.flags = flags;
+        let found = batch::solve(compiler, &constraints, Library::Ours);
+        for ((constraint, found), expected) in constraints.iter().zip(&found).zip(&expected) {
+            faults.extend(compare(&format!("{flags:?} {constraint}"), found, expected));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    compiler.flags = &[];
+}
+
 fn check(mut compiler: Compiler) {
     solutions_are_those_of_the_standard(&mut compiler);
+    two_passes_change_no_solution(&mut compiler);
     files_offer_all_that_they_hide(&mut compiler);
     each_override_is_used(&mut compiler);
 }
