@@ -22,8 +22,14 @@ fn a_blank_that_the_model_rules_out_does_no_harm() {
             DIAGONAL,
         ),
     ] {
-        let ran = solve_with(&format!("enum City; param d[City, City]\n{rules}"), ".csv", table);
-        assert!(ran.out.contains("optimal objective: 74") && ran.err.is_empty(), "{ran:?}");
+        for blank in ["", "blank -1"] {
+            let ran = solve_with(
+                &format!("enum City; param d[City, City] {blank}\n{rules}"),
+                ".csv",
+                table,
+            );
+            assert!(ran.out.contains("optimal objective: 74") && ran.err.is_empty(), "{ran:?}");
+        }
     }
 }
 

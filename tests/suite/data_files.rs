@@ -140,6 +140,7 @@ fn what_stays_unclear_is_an_error() {
         ("p[r, c]", "1,2,\n3,4,", "spare separator"),
         ("p[n]", "1,2,3,", "spare separator"),
         ("p[n]", "1 40\n2 20", "a row of a table"),
+        ("p[n]", "9 2\n3 4", "a row of a table"),
         ("p[n]", "day,need\n1,40\n2", "a row of a table"),
         ("p[r, c]", "5 1\u{a0}200\n6 1\u{a0}300", "thousands separators"),
         ("p[r, c]", "1 200,5\n3 400,6", "decimals, or cells"),

@@ -26,7 +26,7 @@ fn an_objective_prints_with_its_decimals() {
     let model = "var x in 1..3; minimize [15.05, 20, 17.5][x]";
     assert!(solve(model, "").out.ends_with("optimal objective: 15.05\n"));
     let lines = solve(model, "--json").objects();
-    assert!(lines.len() == 2 && lines.iter().all(|line| line["objective"].to_string() == "15.05"));
+    assert!(lines.len() == 2 && lines.iter().all(|line| line["objective"] == 15.05));
     let ran = solve("var x in 1..3; maximize -x / 4", "--json");
     assert_eq!(ran.objects()[0]["objective"].to_string(), "-0.25");
 }
@@ -34,12 +34,19 @@ fn an_objective_prints_with_its_decimals() {
 #[test]
 fn a_decimal_is_never_dropped_where_a_whole_number_is_needed() {
     let pick = "var x, y in 1..3; let price = [1.5, 2, 2.5]\n";
-    for rule in ["all_different(price[x], price[y])", "price[x] in 1..3", "price[price[x]] > 1"] {
+    for rule in [
+        "all_different(price[x], price[y])",
+        "price[x] in 1..3",
+        "price[price[x]] > 1",
+        "y = price[x]",
+    ] {
         assert_refused(&solve(&format!("{pick}{rule}"), ""), 2, "may have decimals");
     }
     let in_cents = format!("{pick}all_different(100 * price[x], 100 * price[y])");
     assert_eq!(solve(&in_cents, "--count").out, "6\n");
     assert_eq!(solve(&format!("{pick}increasing(price[x], price[y])"), "--count").out, "6\n");
+    assert_eq!(solve("var x, y in 0..4; y = 1.5 * x", "--count").out, "2\n");
+    assert_refused(&solve("var x in 0..9; x = 2 * 2.25", ""), 1, "a variable is whole");
     assert_refused(&solve("var x in 0..4.5", ""), 1, "found 4.5");
 }
 

@@ -33,7 +33,10 @@ pub(super) fn is_test(operator: Operator, a: &Value, b: &Value) -> bool {
 
 /// `is_blank(value)`, or `is_blank(clues, cell)`, which knows what stands for a blank in that grid.
 pub(super) fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let (mut value, mut stand_in) = (call.values[0].clone(), None);
+    // An item does not know its parameter, so that is told by how the item is written.
+    let parameter = compiler.sources.text(call.spans[0]).split('[').next().unwrap_or_default();
+    let mut stand_in = compiler.declared_blanks.get(parameter.trim()).copied();
+    let mut value = call.values[0].clone();
     if call.values.len() == 2 {
         let cell = compiler.cell_of(&call.values[1..], call.spans[1])?;
         let clues = compiler.rows_of(&value, call.spans[0])?;
@@ -170,7 +173,7 @@ impl Compiler<'_> {
         };
         error!(used.cell.place, "`{name}` has a blank here, and the model needs a number")
             .label(used.span, "it is needed here")
-            .hint(format!("fill it in, or say what a blank is: declare `{name}` with `blank 0`"))
+            .hint(format!("fill it in; or, if a blank means 0, declare `{name}` with `blank 0`"))
             .maybe_hint(used.picker.map(rule))
             .about_data()
     }

@@ -157,6 +157,21 @@ impl Compiler<'_> {
         Ok(verdict(self.graph.all(parts), true))
     }
 
+    /// `total = sum(price)` would quietly rule out every total that is not whole.
+    fn refuse_whole_total(&self, a: &Value, b: &Value, span: Span) -> Result<()> {
+        let ((Value::Variable(..), Value::Number(total))
+        | (Value::Number(total), Value::Variable(..))) = (a, b)
+        else {
+            return Ok(());
+        };
+        let is_hopeless = total.is_constant && self.required_span == Some(span);
+        if total.is_decimal && !total.bottom.is_one() && (self.has_prices || is_hopeless) {
+            return Err(error!(span, "a variable is whole, and the other side may have decimals")
+                .hint("name the amount with `let`, or count it in a smaller unit, as in `cents = 100 * amount`"));
+        }
+        Ok(())
+    }
+
     fn compare_numbers(
         &mut self,
         operator: Operator,
@@ -164,6 +179,9 @@ impl Compiler<'_> {
         b: &Value,
         spans: [Span; 2],
     ) -> Result<Value> {
+        if operator == Operator::Equal {
+            self.refuse_whole_total(a, b, spans[0].to(spans[1]))?;
+        }
         let (a, b) = (self.scalar(a, spans[0])?, self.scalar(b, spans[1])?);
         self.same_kind(a.kind, b.kind, spans[0].to(spans[1]))?;
         let difference = if a.bottom == b.bottom {

@@ -92,6 +92,10 @@ pub(super) struct Compiler<'a> {
     pub inputs: IndexMap<String, Input>,
     /// What the data says of names that are not parameters.
     pub stated: Vec<(String, Datum)>,
+    /// The `blank` of each parameter that declares one.
+    pub declared_blanks: HashMap<String, i64>,
+    /// Whether the data, or a list in the model, has had a decimal in it.
+    pub has_prices: bool,
     /// By the condition that the blank is used.
     pub blank_uses: IndexMap<Condition, BlankUse>,
     /// Whether the model is being compiled only to see if those can happen.

@@ -49,7 +49,10 @@ impl Converter {
         let (span, inner) = (datum.span().unwrap_or(self.span), shape.get(1..).unwrap_or_default());
         let cell = match datum.bare() {
             Datum::Integer(number) => Value::Integer(number.clone()),
-            Datum::Decimal(number) => Number::decimal(number).into(),
+            Datum::Decimal(number) => {
+                compiler.has_prices = true;
+                Number::decimal(number).into()
+            }
             Datum::Bool(holds) => Value::Bool(*holds),
             Datum::Blank => {
                 self.blanks.at(span, datum.span().map_or(".", |it| compiler.sources.text(it)))

@@ -103,7 +103,10 @@ impl Compiler<'_> {
                 let pieces = self.eval_all(pieces, scope)?;
                 self.joined(pieces, span)?
             }
-            NodeKind::List(items) => Value::list(self.eval_all(items, scope)?),
+            NodeKind::List(items) => {
+                self.has_prices |= items.iter().any(|it| matches!(it.kind, NodeKind::Decimal(_)));
+                Value::list(self.eval_all(items, scope)?)
+            }
             NodeKind::Set(items) => {
                 let items = self.eval_all(items, scope)?;
                 match self.set_of(&items, span) {

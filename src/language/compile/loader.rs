@@ -178,6 +178,8 @@ impl<'a> Compiler<'a> {
             enum_uses: Vec::new(),
             inputs: IndexMap::new(),
             stated: Vec::new(),
+            declared_blanks: HashMap::new(),
+            has_prices: false,
             blank_uses: IndexMap::new(),
             probes_blanks: false,
             required_span: None,

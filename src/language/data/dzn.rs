@@ -160,7 +160,7 @@ impl DznReader {
         let Datum::Set(ranges) = set else { return Axis::default() };
         let ends = || ranges.iter().flatten().map(Datum::bare);
         if let (Some(Datum::Integer(first)), Some(Datum::Integer(last))) =
-            (ends().next(), ends().last())
+            (ends().next(), ends().next_back())
         {
             let length = usize::try_from(last - first + 1u8).unwrap_or(0);
             return Axis { first: first.try_into().ok(), length: Some(length) };

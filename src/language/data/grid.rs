@@ -90,10 +90,12 @@ fn without_size_line(
     parts.rows.insert(top, line);
     let Ok((_, Datum::List(rows))) = &rest else { return whole };
     let (height, width) = (rows.len(), rows.first().map_or(0, |row| row.cells().len()));
-    let is_size = [&[height][..], &[height, width], &[width, height]].contains(&&sizes[..]);
+    let is_grid = shape.len() > 1;
+    let is_size =
+        sizes == [height] || is_grid && (sizes == [height, width] || sizes == [width, height]);
     let is_node = |cell: &Datum| matches!(cell, Datum::Integer(node) if *node <= sizes[0].into());
     let has_nodes = || rows.iter().all(|row| row.cells().iter().take(2).all(is_node));
-    let counts_edges = sizes.get(1) == Some(&height) && has_nodes();
+    let counts_edges = is_grid && sizes.get(1) == Some(&height) && has_nodes();
     if (is_size || counts_edges) && (whole.is_err() || is_alone && sizes.len() == 1) {
         return rest;
     }

@@ -90,7 +90,8 @@ impl Table<'_> {
     }
 
     pub fn row_labels(&self, params: &[&str]) -> Option<Vec<String>> {
-        let column = self.label_column(params).or(self.free_columns(params).next())?;
+        let is_filled = |&at: &usize| self.texts(at).any(|text| !text.is_empty());
+        let column = self.label_column(params).or(self.free_columns(params).find(is_filled))?;
         Some(self.texts(column).filter(|text| !text.is_empty()).map(String::from).collect())
     }
 
@@ -156,7 +157,9 @@ impl Table<'_> {
     }
 
     fn read(&self, columns: &[usize], wanted: &Wanted) -> Result<Vec<Vec<Datum>>, Diagnostic> {
-        self.rows.iter().try_for_each(|row| self.check_row(row, columns))?;
+        let mut is_used = vec![false; columns.iter().max().map_or(0, |last| last + 1)];
+        columns.iter().for_each(|&at| is_used[at] = true);
+        self.rows.iter().try_for_each(|row| self.check_row(row, &is_used))?;
         let currency =
             |&at: &usize| self.texts(at).find_map(|text| text.matches(CURRENCIES).next());
         let currencies = Vec::from_iter(columns.iter().map(currency));
@@ -167,14 +170,11 @@ impl Table<'_> {
         self.in_order(columns, wanted)?.into_iter().map(read).collect()
     }
 
-    /// Refuses a row that may not be an item's.
-    fn check_row(&self, row: &Row, columns: &[usize]) -> Result<(), Diagnostic> {
+    /// Refuses a row that may not be an item's. `is_used` ends at the last column that is read.
+    fn check_row(&self, row: &Row, is_used: &[bool]) -> Result<(), Diagnostic> {
         let full = self.header.fields.len();
-        let needed = match self.layout {
-            Layout::Spaced => full,
-            _ => columns.iter().max().map_or(0, |last| last + 1),
-        };
-        let unused = (0..row.fields.len()).filter(|at| !columns.contains(at));
+        let needed = if self.layout == Layout::Spaced { full } else { is_used.len() };
+        let unused = (0..row.fields.len()).filter(|&at| is_used.get(at) != Some(&true));
         let texts = Vec::from_iter(unused.map(|at| row.text(at)).filter(|text| !text.is_empty()));
         let filled = row.fields.iter().filter(|field| !field.text.is_empty()).count();
         let is_footer = full > 2 && self.rows.last().is_some_and(|last| last.span == row.span);
