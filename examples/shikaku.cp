@@ -1,5 +1,5 @@
 # Shikaku: cut the grid into rectangles. Each holds one number, which is its area.
-param clues[rows, cols] in 1..rows * cols blank 0
+param clues[rows, cols] in 1..rows * cols
 let numbers = clued(clues)
 var room[rows, cols] in indices(numbers)
 

@@ -58,8 +58,13 @@ fn a_blank_that_could_change_the_answer_is_an_error_at_its_cell() {
     assert_refused(&solve_with(copy, "", "1 2 3\n4 . 6"), 2, "`c` has a blank here");
     let (cost, grid) = ("param cost[n]; show sum(cost)", "param c[h, w]; show sum(c)");
     assert_refused(&solve_with(cost, "", "4\n.\n7"), 2, "has a blank here");
-    assert_refused(&solve_with(grid, "", "1 . 3\n4 ? 6"), 2, "has a blank here");
-    assert_eq!(solve_with(grid, "", "1 . 3\n4 . 6").out, "sum(c) = 14\n");
+    assert_refused(&solve_with(grid, "", "1 2 3\n4 . 6"), 2, "has a blank here");
+    let clues = "param c[h, w]; show len(clued(c)), sum(c)";
+    assert_eq!(solve_with(clues, "", "1 . 3\n4 - 6").out, "len(clued(c)) = 4\nsum(c) = 14\n");
+    let need = "param c[h, w]; var on[h, 3] in bool; for i in 1..h { count(on[i]) = c[i, 2] }";
+    assert_refused(&solve_with(need, "", "2 1 1\n1 ? 1"), 2, "has a blank here");
+    let cheap = "param p[n]; var i in 1..n; p[i] < 1";
+    assert_refused(&solve_with(cheap, "", "4.50\n?\n1.75"), 2, "has a blank here");
     assert_refused(&solve_with(cost, ".json", "[1,\nnull]"), 2, "has a blank here");
     assert_refused(&solve_with(cost, ".dzn", "cost = [1,\n\n<>];"), 3, "has a blank here");
 }
@@ -107,9 +112,11 @@ fn zero_and_false_are_clues_where_the_grid_may_hold_them() {
         let ran = solve_with_flags(&model, "", file, "--count");
         assert_eq!((&*ran.out, &*ran.err), (&*format!("{count}\n"), ""), "{model}");
     }
-    for model in
-        ["var x[3] in 0..1; given(x, [0, 1, 0])", "param c[1, 2] in 0..4 = [[0, 3]]; show clued(c)"]
-    {
+    for model in [
+        "var x[3] in 0..1; given(x, [0, 1, 0])",
+        "show clued([[false, true]])",
+        "param c[1, 2] in 0..4 = [[0, 3]]; show clued(c)",
+    ] {
         assert_refused(&solve(model, ""), 1, "could be a clue or a blank");
     }
 }

@@ -68,7 +68,9 @@ fn prices_are_read_as_people_write_them() {
         let ran = solve_with(model, suffix, file);
         assert_eq!((&*ran.out, &*ran.err), ("4.5 1.25 7\n", ""), "{file}");
     }
+    assert_eq!(solve_with(model, "", ".5,.25,.75").out, "0.5 0.25 0.75\n");
     for (file, line, cause) in [
+        ("1.5 .25 2.75", 1, "ambiguous"),
         ("Item;Price\nrope;4\nlamp;1.250", 3, "thousands"),
         ("Item;Price\nrope;4,5\nlamp;1.250", 3, "thousands"),
         ("Item;Price\nrope;4\nlamp;1,250", 3, "thousands"),

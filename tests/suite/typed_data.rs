@@ -165,6 +165,7 @@ fn a_slip_does_not_become_a_value_of_an_enum() {
     }
     for names in [
         ["Shift #1", "Shift #2"],
+        ["2024 #1", "2024 #2"],
         ["Team A", "Team B"],
         ["C", "C++"],
         ["A", "A-"],
@@ -182,6 +183,7 @@ fn a_slip_does_not_become_a_value_of_an_enum() {
         solve_with_flags(model, "", "garden\ncook", &flags)
     };
     assert_refused(&with_second("wash\ngardn"), 2, "`gardn` is nearly `garden`");
+    assert_refused(&with_second("cok\nwash"), 1, "`cok` is nearly `cook`");
     assert_refused(&with_second("cooks\nwash"), 1, "`cooks` is nearly `cook`");
     assert_eq!(with_second("Garden\nwash").out, "{garden, cook, wash}\n");
 }

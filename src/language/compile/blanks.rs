@@ -19,18 +19,6 @@ use crate::solver::search::Options;
 /// How long the search tries to rule one blank out, in its turns.
 const TURNS: u64 = 200;
 
-/// Whether a comparison only asks what a cell holds, or whether it holds anything, as `= 3` and
-/// `> 0` do. Only then may a blank stand for 0.
-pub(super) fn is_test(operator: Operator, a: &Value, b: &Value) -> bool {
-    let is = |value: &Value, limit: u8| matches!(value, Value::Integer(it) if *it == limit.into());
-    let is_known = |value: &Value| value.is_constant() || matches!(value, Value::MaybeBlank(_));
-    match operator {
-        Operator::Greater | Operator::AtMost => is(b, 0) || is(a, 1),
-        Operator::Less | Operator::AtLeast => is(b, 1) || is(a, 0),
-        _ => is_known(a) && is_known(b),
-    }
-}
-
 /// `is_blank(value)`, or `is_blank(clues, cell)`, which knows what stands for a blank in that grid.
 pub(super) fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     // An item does not know its parameter, so that is told by how the item is written.
@@ -42,9 +30,14 @@ pub(super) fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value>
         let clues = compiler.rows_of(&value, call.spans[0])?;
         let clue = clues.cell(cell).ok_or_else(|| compiler.outside(cell, call.spans[1]))?;
         (value, stand_in) = (compiler.settle(clue.clone(), call.span)?, clues.blank_number());
-        if clues.stand_in == StandIn::Unclear && value.is_zero() {
-            return Err(error!(call.spans[0], "a 0 among these clues could be a clue or a blank")
-                .hint("declare their parameter with `blank 0` if it is a blank, or `blank -1` if it is a clue"));
+        compiler.note_no_clue(&value);
+        let is_unstated_false =
+            clues.stand_in == StandIn::Unstated && stand_in.is_some() && value.is_condition();
+        if value.is_zero() && (clues.stand_in == StandIn::Unclear || is_unstated_false) {
+            let zero = compiler.brief(&value).unwrap_or_default();
+            return Err(error!(call.spans[0], "a {zero} among these clues could be a clue or a blank").hint(format!(
+                "declare their parameter with `blank {zero}` if it is a blank, or `blank -1` if it is a clue"
+            )));
         }
     }
     Ok(match (&value, stand_in) {
@@ -69,15 +62,44 @@ pub(super) fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value>
 }
 
 impl Compiler<'_> {
+    /// Whether a comparison only asks what a cell holds, or whether it holds anything, as `= 3` and
+    /// `> 0` do. Only then may a blank stand for 0. Among decimals, `>= 1` asks more.
+    pub fn is_test(&self, operator: Operator, a: &Value, b: &Value) -> bool {
+        let is_one =
+            |value: &Value| !self.has_prices && matches!(value, Value::Integer(it) if it.is_one());
+        let is_known = |value: &Value| value.is_constant() || matches!(value, Value::MaybeBlank(_));
+        match operator {
+            Operator::Greater | Operator::AtMost => b.is_zero() || is_one(a),
+            Operator::Less | Operator::AtLeast => is_one(b) || a.is_zero(),
+            _ => is_known(a) && is_known(b),
+        }
+    }
+
     /// Whether this is all of a statement such as `x[r, c] = clues[r, c]`, which copies a puzzle's
     /// blank into a variable as 0. Where the variable cannot be 0, the blank is the mistake.
     pub fn is_copy(&self, operator: Operator, a: &Value, b: &Value, span: Span) -> bool {
         let copies = |blank: &Value, variable: &Value| {
             let is_in_grid = matches!(blank, Value::MaybeBlank(it) if it.cells[0].is_in_grid);
             let fits = operator == Operator::Equal && self.may_be_zero(variable);
-            blank.is_blank() && is_in_grid && (fits || operator == Operator::NotEqual)
+            let is_plain = blank.is_blank() && matches!(variable, Value::Variable(..));
+            is_plain && is_in_grid && (fits || operator == Operator::NotEqual)
         };
         self.required_span == Some(span) && (copies(a, b) || copies(b, a))
+    }
+
+    /// Notes that the model takes this, if it is a blank of a grid, for a cell with no clue.
+    pub fn note_no_clue(&mut self, value: &Value) {
+        if let Value::MaybeBlank(blank) = value
+            && let [BlankCell { parameter, is_in_grid: true, .. }] = &blank.cells[..]
+            && !self.clue_grids.contains(parameter)
+        {
+            self.clue_grids.insert(parameter.clone());
+        }
+    }
+
+    /// Whether it is such a blank, which a sum of clues passes over.
+    pub fn is_no_clue(&self, blank: &MaybeBlank) -> bool {
+        blank.picker.is_none() && self.clue_grids.contains(&blank.cells[0].parameter)
     }
 
     /// The number in a cell that may be blank, which matters only where `is_needed` holds.
@@ -191,14 +213,13 @@ pub(super) struct Blanks {
 }
 
 impl Blanks {
-    pub fn at(&self, place: Span, written: &str) -> Value {
+    pub fn at(&self, place: Span) -> Value {
         if let Some(value) = &self.stand_in {
             return value.clone();
         }
         let (parameter, is_in_grid) = (self.parameter.clone(), self.is_in_grid);
         let is_picked = Condition::constant(!self.are_placeholders);
-        let is_dot = [".", "_", "·"].contains(&written);
-        let cell = BlankCell { is_picked, place, parameter, is_in_grid, is_dot };
+        let cell = BlankCell { is_picked, place, parameter, is_in_grid };
         let filled = Value::of_kind(0, self.kind);
         Value::MaybeBlank(Arc::new(MaybeBlank { filled, cells: vec![cell], picker: None }))
     }

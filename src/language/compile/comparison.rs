@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use super::blanks::is_test;
 use super::compiler::{Compiler, Result};
 use super::value::{Kind, Text, Value, verdict};
 use crate::language::syntax::tree::Operator;
@@ -57,7 +56,7 @@ impl Compiler<'_> {
                 Ok(Value::Bool(is_equal == (operator == Operator::Equal)))
             }
             (Value::MaybeBlank(_), _) | (_, Value::MaybeBlank(_))
-                if is_test(operator, a, b)
+                if self.is_test(operator, a, b)
                     || self.is_copy(operator, a, b, spans[0].to(spans[1])) =>
             {
                 self.compare(operator, a.filled(), b.filled(), spans)

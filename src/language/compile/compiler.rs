@@ -1,8 +1,9 @@
 //! The interpreter's state. The other files here each add the methods for one part of the language.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -92,6 +93,8 @@ pub(super) struct Compiler<'a> {
     pub inputs: IndexMap<String, Input>,
     /// What the data says of names that are not parameters.
     pub stated: Vec<(String, Datum)>,
+    /// The grids whose blanks `given`, `clued` or `is_blank` have passed over.
+    pub clue_grids: HashSet<Arc<str>>,
     /// The `blank` of each parameter that declares one.
     pub declared_blanks: HashMap<String, i64>,
     /// Whether the data, or a list in the model, has had a decimal in it.

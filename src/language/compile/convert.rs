@@ -54,9 +54,7 @@ impl Converter {
                 Number::decimal(number).into()
             }
             Datum::Bool(holds) => Value::Bool(*holds),
-            Datum::Blank => {
-                self.blanks.at(span, datum.span().map_or(".", |it| compiler.sources.text(it)))
-            }
+            Datum::Blank => self.blanks.at(span),
             Datum::Word(word) if self.places.is_some() => Value::String(word.as_str().into()),
             Datum::Word(word) => match (self.enum_value(compiler, word, span), word.parse()) {
                 (Err(_), Ok(number)) => Value::Integer(number),

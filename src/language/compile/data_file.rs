@@ -1,16 +1,17 @@
 //! Shares the data file out among the parameters that it names.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
 use super::compiler::{Compiler, Result};
 use super::inputs::{Contents, entry_for, only_array, unknown_parameter};
-use super::request::{Input, Rows};
+use super::request::{EnumUse, Input, Rows};
 use super::scope::{Meaning, Namespace, Scope};
-use super::value::{Kind, Value};
+use super::value::{Enum, Kind, Value};
 use crate::language::data::{Assigned, Datum, Offer, Sheet, is_named};
 use crate::language::syntax::tree::Param;
-use crate::report::error;
+use crate::report::{Diagnostic, Span, error};
 
 impl Compiler<'_> {
     pub fn share_data_file(&mut self, params: &[&Param], path: &Path) -> Result<()> {
@@ -157,31 +158,47 @@ impl Compiler<'_> {
     /// Compares what the data says of names that are not parameters with what they have become.
     pub fn check_stated(&mut self, scope: &Scope) -> Result<()> {
         for (name, datum) in std::mem::take(&mut self.stated) {
-            let own = self.modules.find(scope, Namespace::Values, &name.as_str().into());
-            let (own, stated) = match (own, datum.bare()) {
-                (Some(Meaning::Value(Value::Integer(own))), Datum::Integer(number)) => {
-                    (own.to_string(), number.to_string())
-                }
-                (Some(Meaning::Value(Value::Set(_, Kind::Enum(at)))), datum) => {
-                    let words: Vec<String> = match datum {
-                        Datum::Set(ranges) => ranges.iter().flat_map(|[it, _]| it.text()).collect(),
-                        Datum::List(items) if datum.records().is_none() => {
-                            items.iter().flat_map(Datum::text).collect()
-                        }
-                        _ => continue,
-                    };
-                    (self.enums[*at as usize].values.join(", "), words.join(", "))
-                }
-                _ => continue,
+            let (Some(span), words) = (datum.span(), words_of(&datum)) else { continue };
+            let lowered =
+                |words: &[String]| Vec::from_iter(words.iter().map(|it| it.to_lowercase()));
+            // Under any name, an index's values in another order may be the order of the lists.
+            let is_reordered = |known: &&Enum| {
+                let is_index = |it: &EnumUse| it.enum_name == known.name && it.depth.is_some();
+                let set = |words: &[String]| BTreeSet::from_iter(lowered(words));
+                words.len() == known.values.len()
+                    && self.enum_uses.iter().any(is_index)
+                    && set(&words) == set(&known.values)
             };
-            if let (Some(span), false) = (datum.span(), own.to_lowercase() == stated.to_lowercase())
-            {
-                return Err(error!(
-                    span,
-                    "this does not agree with the model, where `{name}` is {own}"
-                ));
+            let known = match (
+                self.modules.find(scope, Namespace::Values, &name.as_str().into()),
+                datum.bare(),
+            ) {
+                (Some(Meaning::Value(Value::Integer(own))), Datum::Integer(number))
+                    if own != number =>
+                {
+                    return Err(disagreement(span, &name, &own.to_string()));
+                }
+                (Some(Meaning::Value(Value::Set(_, Kind::Enum(at)))), _) if !words.is_empty() => {
+                    Some(&self.enums[*at as usize])
+                }
+                _ => self.enums.iter().find(is_reordered),
+            };
+            if let Some(known) = known.filter(|known| lowered(&known.values) != lowered(&words)) {
+                return Err(disagreement(span, &known.name, &known.values.join(", ")));
             }
         }
         Ok(())
     }
+}
+
+fn words_of(datum: &Datum) -> Vec<String> {
+    match datum.bare() {
+        Datum::Set(ranges) => ranges.iter().flat_map(|[first, _]| first.text()).collect(),
+        Datum::List(items) => items.iter().flat_map(Datum::text).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn disagreement(span: Span, name: &str, own: &str) -> Diagnostic {
+    error!(span, "this does not agree with the model, where `{name}` is {own}")
 }

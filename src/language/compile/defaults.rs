@@ -8,22 +8,26 @@ use crate::language::data::{Offer, Sheet, is_named};
 use crate::language::syntax::tree::{NodeKind, Param};
 use crate::report::{Diagnostic, Span, error};
 
-/// Whether a heading such as `Max. Capacity`, `cap` or `capacities` may mean a name.
+/// Whether a heading such as `Max. Capacity`, `cap` or `capacities` may mean a name, or shares a
+/// long word with it, as `Maximum hours` does with `max_hours`.
 fn resembles(heading: &str, name: &str) -> bool {
     let [heading, name] = [heading, name].map(|text| {
-        String::from_iter(text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase))
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        Vec::from_iter(words.map(str::to_lowercase))
     });
+    let shares_word = name.iter().any(|word| word.chars().count() > 3 && heading.contains(word));
+    let (heading, name) = (heading.concat(), name.concat());
     let shorter = heading.chars().count().min(name.chars().count());
     let is_part = heading.contains(&name) || name.contains(&heading);
-    heading == name
-        || shorter >= 3 && (is_part || strsim::osa_distance(&heading, &name) <= (shorter + 1) / 3)
+    let is_near = || strsim::osa_distance(&heading, &name) <= (shorter + 1) / 3;
+    heading == name || shares_word || shorter >= 3 && (is_part || is_near())
 }
 
 fn kept_default(param: &Param, span: Span, message: String) -> Diagnostic {
     let name = &param.name.text;
     Diagnostic::new(span, message)
         .label(param.name.span, "this would keep its default")
-        .hint(format!("give it a column or a key named `{name}`, or pass `-D {name}=…`"))
+        .hint(format!("give it a column or a top-level key named `{name}`, or pass `-D {name}=…`"))
 }
 
 impl Compiler<'_> {

@@ -118,14 +118,14 @@ impl Compiler<'_> {
     fn admitted(&self, value: &Value, place: Span, check: &Check<'_>) -> Option<Value> {
         let Allowed { values, kind, symbols } = &check.allowed;
         let is_enum = |kind| matches!(kind, Kind::Enum(_));
-        let blank = |written: &str| check.blanks.map(|blanks| blanks.at(place, written));
+        let blank = || check.blanks.map(|blanks| blanks.at(place));
         let number = match value {
             Value::MaybeBlank(_) => return check.blanks.map(|_| value.clone()),
             Value::String(text) if let Some(symbol) = self.symbol(text, check) => {
                 return Some(symbol);
             }
             Value::String(text) => match data::cell(text) {
-                Some(Datum::Blank) => return blank(text),
+                Some(Datum::Blank) => return blank(),
                 Some(Datum::Integer(number)) => i64::try_from(number).ok(),
                 _ => None,
             },
@@ -143,7 +143,7 @@ impl Compiler<'_> {
             Some(it) if values.contains(it) && is_enum(*kind) == is_enum(value.kind()) => {
                 Some(Value::of_kind(it, *kind))
             }
-            _ if let Some(blank) = blank("").filter(is_blank) => Some(blank.filled().clone()),
+            _ if let Some(blank) = blank().filter(is_blank) => Some(blank.filled().clone()),
             _ if matches!(symbols, Symbols::Any) => Some(Value::String(self.spelt(value)?.into())),
             Some(it) if !is_enum(value.kind()) => self.symbol(&it.to_string(), check),
             _ => None,

@@ -65,7 +65,7 @@ fn sum(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
             Value::Variable(index, Kind::Bool | Kind::Integer) => {
                 plain.terms.push((compiler.mention(index), IBig::ONE))
             }
-            Value::MaybeBlank(ref cell) if cell.is_empty_cell() => {}
+            Value::MaybeBlank(ref blank) if compiler.is_no_clue(blank) => {}
             _ => numbers.push(compiler.number(item, call.span)?),
         }
     }

@@ -98,6 +98,7 @@ impl Given {
     ) -> Result<()> {
         if !cells.is_list() && !clues.is_list() {
             let mut cell = GivenCell { value: cells.clone(), var: None, clue: None };
+            compiler.note_no_clue(clues);
             let is_blank = match clues {
                 _ if clues.is_blank() => true,
                 Value::String(_) => false,

@@ -178,6 +178,7 @@ impl<'a> Compiler<'a> {
             enum_uses: Vec::new(),
             inputs: IndexMap::new(),
             stated: Vec::new(),
+            clue_grids: Default::default(),
             declared_blanks: HashMap::new(),
             has_prices: false,
             blank_uses: IndexMap::new(),

@@ -14,7 +14,7 @@ use super::program::Dimension;
 use super::request::{ClueSource, Input};
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, List, StandIn, Value};
-use crate::language::data::{self, Datum, Size, Wanted};
+use crate::language::data::{self, Datum, Size, Variety, Wanted};
 use crate::language::syntax::tree::{Name, NodeKind, Param};
 use crate::report::{Diagnostic, Span, error, plural};
 
@@ -63,7 +63,7 @@ impl Compiler<'_> {
             };
             value = self.checked(&value, &mut check)?;
         }
-        let blank = reader.blanks.at(name.span, ".");
+        let blank = reader.blanks.at(name.span);
         match source {
             // Clues that are all numbers can be computed with as variables.
             Some(ClueSource::Open)
@@ -162,7 +162,7 @@ impl Compiler<'_> {
         reader: &mut Converter,
     ) -> Result<Value> {
         let name = &param.name;
-        let (mut datum, mut is_one_number) = match (&input, &param.default) {
+        let (mut datum, may_be_one) = match (&input, &param.default) {
             (Some(Input::Expression(expr)), _) | (None, Some(expr)) => {
                 reader.span = expr.span;
                 let value = self.eval(expr, &reader.scope)?;
@@ -202,11 +202,30 @@ impl Compiler<'_> {
             }
             (None, None) => return Err(missing(param)),
         };
-        // A column that repeats its value may be wanted as a list, unless the default says otherwise.
-        let sole = datum.sole_value().filter(|_| is_one_number);
-        is_one_number = sole.is_some_and(|sole| sole.is_repeated && param.default.is_none());
-        if let (Some(sole), false) = (sole, is_one_number) {
-            datum = Cow::Owned(sole.value.clone());
+        // A column that repeats its value may be wanted as a list, unless the default is a number.
+        let is_number = param.default.as_ref().is_some_and(|default| {
+            matches!(
+                default.kind,
+                NodeKind::Integer(_)
+                    | NodeKind::Decimal(_)
+                    | NodeKind::Bool(_)
+                    | NodeKind::Negate(_)
+            )
+        });
+        let mut is_one_number = false;
+        match datum.variety().filter(|_| may_be_one) {
+            Some(Variety::Repeated(_)) if !is_number => is_one_number = true,
+            Some(Variety::Once(value) | Variety::Repeated(value)) => {
+                datum = Cow::Owned(value.clone())
+            }
+            Some(Variety::Several(other)) if is_number => {
+                let span = other.span().unwrap_or(reader.span);
+                return Err(error!(
+                    span,
+                    "`{}` is one number, and its column has several", name.text
+                ));
+            }
+            _ => {}
         }
         if datum.is_blank() && reader.blanks.stand_in.is_none() {
             let span = datum.span().unwrap_or(reader.span);

@@ -99,8 +99,10 @@ fn is_slip(a: &str, b: &str, are_apart: bool) -> bool {
     }
     let differing = Vec::from_iter(first.iter().zip(&second).filter(|(a, b)| a != b));
     let ([(a, b)], true) = (&differing[..], first.len() == second.len()) else { return false };
-    let letters = a.chars().count().min(b.chars().count());
+    let lengths = [a, b].map(|word| word.chars().count());
+    let letters = lengths[0].min(lengths[1]);
     let is_replaced = strsim::hamming(a, b) == Ok(1);
     let is_inside = letters > LEAST_LETTERS && !is_replaced && a.chars().last() == b.chars().last();
-    letters >= LEAST_LETTERS && strsim::osa_distance(a, b) == 1 && (are_apart || is_inside)
+    let is_long = lengths[0].max(lengths[1]) >= LEAST_LETTERS;
+    strsim::osa_distance(a, b) == 1 && (are_apart && is_long || is_inside)
 }

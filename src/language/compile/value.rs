@@ -91,15 +91,6 @@ pub(crate) struct BlankCell {
     pub parameter: Arc<str>,
     /// Whether that is a grid with numbered rows and columns, as a puzzle is.
     pub is_in_grid: bool,
-    /// Whether it is written `.` or `_`, which say that nothing is there.
-    pub is_dot: bool,
-}
-
-impl MaybeBlank {
-    /// Whether it is an empty cell of a puzzle, and so not a number that is missing.
-    pub fn is_empty_cell(&self) -> bool {
-        self.picker.is_none() && self.cells[0].is_in_grid && self.cells[0].is_dot
-    }
 }
 
 /// Arithmetic on what may be a blank.

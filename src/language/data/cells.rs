@@ -68,6 +68,7 @@ pub(crate) fn number(text: &str) -> Option<Datum> {
     let (whole, decimals) = body.split_once(['.', ',']).unwrap_or((body, "0"));
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_rounded = exponent.parse().is_ok_and(|it: usize| it >= ROUNDED && it > decimals.len());
+    let whole = if whole.is_empty() && body.starts_with('.') { "0" } else { whole };
     if !is_digits(whole) || !is_digits(decimals) || !exponent.starts_with(['+', '-']) || is_rounded
     {
         return None;

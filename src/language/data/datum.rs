@@ -55,10 +55,11 @@ pub(crate) struct Offer {
     pub is_one: bool,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct SoleValue<'a> {
-    pub value: &'a Datum,
-    pub is_repeated: bool,
+/// What a column holds besides blanks: its one value, or the first that differs from the others.
+pub(crate) enum Variety<'a> {
+    Once(&'a Datum),
+    Repeated(&'a Datum),
+    Several(&'a Datum),
 }
 
 impl From<RBig> for Datum {
@@ -112,15 +113,18 @@ impl Datum {
         (!items.is_empty() && items.iter().all(is_object)).then_some(items)
     }
 
-    /// What a column holds, if its cells are all alike but for blanks.
-    pub fn sole_value(&self) -> Option<SoleValue<'_>> {
+    /// `None` unless it is a column. One with nothing in it holds a blank once.
+    pub fn variety(&self) -> Option<Variety<'_>> {
         let Datum::List(cells) = self else { return None };
-        let filled = Vec::from_iter(cells.iter().filter(|cell| !cell.is_blank()));
-        let value = filled.first().copied().or(cells.first())?;
-        if matches!(value, Datum::List(_)) || filled.iter().any(|it| it.bare() != value.bare()) {
-            return None;
-        }
-        Some(SoleValue { value, is_repeated: filled.len() > 1 })
+        let top = cells.first().filter(|top| !matches!(top, Datum::List(_)))?;
+        Some(match Vec::from_iter(cells.iter().filter(|cell| !cell.is_blank()))[..] {
+            [] => Variety::Once(top),
+            [only] => Variety::Once(only),
+            [first, ref rest @ ..] => match rest.iter().find(|cell| cell.bare() != first.bare()) {
+                Some(other) => Variety::Several(other),
+                None => Variety::Repeated(first),
+            },
+        })
     }
 
     /// Offers a key that holds this, and any keys inside it.

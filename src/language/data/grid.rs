@@ -205,10 +205,13 @@ fn may_be_characters(lines: &[Line], shape: &[Size]) -> bool {
     let is_known = is_known(shape);
     let is_decimal = |word: &str| word.contains('.') && is_number(word);
     let is_negative =
-        |word: &str| !word.starts_with(|c: char| c.is_ascii_digit()) && is_number(word);
-    // `1.3` over `2.1` could be a grid of three columns.
+        |word: &str| !word.starts_with(|c: char| c.is_ascii_digit() || c == '.') && is_number(word);
+    // `1.3` over `2.1` could be a grid of three columns, and `.5 .2` a row of four.
     let is_column = shape.len() > 1 && lines.iter().all(|line| line.words().count() <= 1);
-    let has_decimals = !is_column && words().any(is_decimal) && words().all(is_cell);
+    let has_bare_point = !lines.iter().any(Line::has_separators)
+        && words().any(|word| word.starts_with('.') && is_number(word));
+    let has_decimals =
+        !is_column && !has_bare_point && words().any(is_decimal) && words().all(is_cell);
     let could_be_numbers = has_decimals || words().any(is_negative);
     if !words().any(|word| word.chars().count() > 1) || (could_be_numbers && !is_known) {
         false
@@ -218,7 +221,8 @@ fn may_be_characters(lines: &[Line], shape: &[Size]) -> bool {
             || words()
                 .any(|word| word.parse::<i64>().is_err() || word.len() > 1 && word.starts_with('0'))
     } else {
-        let has_blanks = words().any(|word| word.contains(['.', '_']) && !is_decimal(word));
+        let has_blanks =
+            has_bare_point || words().any(|word| word.contains(['.', '_']) && !is_decimal(word));
         let shortest = words().map(|word| word.chars().count()).min().unwrap_or(0);
         (shortest >= 2 && has_blanks) || (shortest >= 3 && is_known && shape.len() > 1)
     }

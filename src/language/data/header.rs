@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::cells::{is_cell, is_name, is_number};
 use super::datum::{Datum, is_named};
@@ -42,10 +42,16 @@ impl<'a> Table<'a> {
     /// Each key is a column. A record that lacks it has a blank there.
     pub fn of_records(list: &'a Datum) -> Option<Table<'a>> {
         let (records, mut headings) = (list.records()?, IndexMap::new());
+        // Letter case matters only if it tells two keys of one record apart.
+        let is_cased = records.iter().map(Datum::members).any(|members| {
+            IndexSet::<String>::from_iter(members.iter().map(|it| it.name.to_lowercase())).len()
+                < members.len()
+        });
+        let key = |name: &str| if is_cased { name.into() } else { name.to_lowercase() };
         for member in records.iter().flat_map(Datum::members) {
             let heading =
                 Field { text: Cow::Borrowed(&member.name), span: member.span, datum: None };
-            headings.entry(&member.name).or_insert(heading);
+            headings.entry(key(&member.name)).or_insert(heading);
         }
         if records.len().saturating_mul(headings.len()) > limits::LIST_LENGTH {
             return None;
@@ -56,7 +62,7 @@ impl<'a> Table<'a> {
             let mut fields = vec![Field { text: "".into(), span, datum: None }; headings.len()];
             for member in record.members() {
                 let (text, span) = (member.value.text().unwrap_or_default(), member.value.span()?);
-                fields[headings.get_index_of(&member.name)?] =
+                fields[headings.get_index_of(&key(&member.name))?] =
                     Field { text: text.into(), span, datum: Some(&member.value) };
             }
             rows.push(Row { fields, span, may_be_comment: false });
@@ -78,12 +84,18 @@ fn header<'a>(lines: impl Iterator<Item = Line<'a>>, names: &[&str]) -> Option<L
     let score = |at: usize| {
         let (line, mut below) = (&top[at], top[at + 1..].iter().take(3));
         let is_as_wide = |row: &Line| (width(line)..=line.fields.len()).contains(&width(row));
-        let is_header = line.fields.iter().filter(|field| !is_cell(field)).count() > 1
-            && !starts_with_hash(line)
-            && below.any(|row| is_as_wide(row) || row.fields.len() == line.fields.len());
         let has = |name: &&&str| line.fields.iter().any(|field| is_named(field, name));
         let count = names.iter().filter(has).count();
-        (is_header && !has_number(line) && (count > 0 || names.is_empty())).then_some(count)
+        // Under two of the names, it is the rows that are wrong.
+        let fits = below.any(|row| {
+            is_as_wide(row)
+                || row.fields.len() == line.fields.len()
+                || count > 1 && row.has_separators()
+        });
+        let is_header = line.fields.iter().filter(|field| !is_cell(field)).count() > 1
+            && !starts_with_hash(line)
+            && !has_number(line);
+        (is_header && fits && (count > 0 || names.is_empty())).then_some(count)
     };
     let first = (0..top.len()).find(|&at| score(at).is_some())?;
     if top[..first].iter().any(|line| line.words().all(is_cell)) {

@@ -192,8 +192,8 @@ pub(super) fn comment_start(text: &str, has_separators: bool) -> Option<usize> {
         }
         let field = before.rsplit([',', ';', '\t', '|']).next().unwrap_or_default();
         let is_quoted = before.matches('"').count() % 2 == 1;
-        let follows_cell = !field.trim().is_empty() && !field.contains(char::is_alphabetic);
-        !is_quoted && (follows_cell || is_spaced && field.trim().is_empty())
+        let is_row = field.split_whitespace().count() > 1;
+        !is_quoted && !field.contains(char::is_alphabetic) && (is_spaced || is_row)
     };
     text.match_indices('#').map(|(at, _)| at).take(MAX_HASHES).find(is_comment)
 }

@@ -1,7 +1,7 @@
 //! Data in rows and columns, which is read as a table or as a grid once a parameter wants it.
 
 use super::batch::{Entries, Entry};
-use super::cells::{self, is_grouped, is_name, is_number};
+use super::cells::{self, is_grouped, is_name};
 use super::datum::{Datum, Offer, Size, Wanted, is_named};
 use super::grid::read_grid;
 use super::header::MAX_TITLES;
@@ -64,17 +64,21 @@ impl<'a> Sheet<'a> {
         (0..table.header.fields.len()).map(offer).collect()
     }
 
-    /// The number on a line such as `Capacity: 13` or `Max. capacity,13`.
+    /// The number that follows a name, as in `Capacity: 13kg` or `Max. budget,$20`.
     pub fn number_beside(self, name: &str) -> Option<Span> {
         let Sheet::Text(file, text) = self else { return None };
+        let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
         lines(file, text, Separator::Spaces).take(MAX_TITLES).find_map(|line| {
             let words = line.words().flat_map(|word| word.split(['=', ':']));
             let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
-            let (number, label) = words.split_last()?;
-            let has_name = is_named(&label.concat(), name)
-                || label.iter().any(|word| is_named(word, name)) && name.chars().count() > 1;
-            let is_setting = has_name && is_name(label[0]) && !label.iter().any(|it| is_number(it));
-            (is_setting && is_number(number)).then(|| line.span_of(number))
+            let is_setting = |run: &&[&str]| {
+                let Some((number, label @ [_, ..])) = run.split_last() else { return false };
+                let has_name = is_named(&label.concat(), name)
+                    || label.iter().any(|word| is_named(word, name)) && name.chars().count() > 1;
+                has_name && has_digit(number) && !is_name(number) && !line.text.starts_with('#')
+            };
+            let run = words.split_inclusive(has_digit).find(is_setting)?;
+            Some(line.span_of(run[run.len() - 1]))
         })
     }
 
@@ -90,15 +94,22 @@ impl<'a> Sheet<'a> {
     fn read_cells(self, wanted: &Wanted) -> Result<Datum, Diagnostic> {
         let across = Vec::from_iter(wanted.across().iter().map(String::as_str));
         // Under a header with the parameter's name, the values of its index are the names of rows.
-        let own = if wanted.shape.len() < 2 { self.named_table(&[wanted.name]) } else { None };
+        let names = [&[wanted.name], &wanted.others[..]].concat();
+        let own = if wanted.shape.len() < 2 { self.named_table(&names) } else { None };
+        let own = own.filter(|table| table.has(wanted.name));
         if let Some(table) = own.or_else(|| self.named_table(&across)) {
             return table.by_names(wanted);
         }
         // Only a header could say which column is which.
-        let needs_names = wanted.is_shared || wanted.shape.len() == 2 && !across.is_empty();
+        let needs_names = |table: &Table| {
+            let is_across = wanted.shape.len() == 2
+                || table.rows.len() == 1 && table.layout == Layout::Separated;
+            wanted.is_shared || is_across && !across.is_empty()
+        };
+        let may_need_names = wanted.is_shared || !across.is_empty();
         let by_contents = || self.table(&wanted.others)?.by_contents(wanted);
         match self {
-            _ if needs_names && let Some(table) = self.any_table() => {
+            _ if may_need_names && let Some(table) = self.any_table().filter(needs_names) => {
                 if wanted.shape.len() > 1 && across.is_empty() {
                     return Err(no_column(table.header.span));
                 }
@@ -108,6 +119,7 @@ impl<'a> Sheet<'a> {
                 .unwrap_or_else(|| Err(no_column(list.span().expect("records have a place")))),
             Sheet::Text(file, _) if wanted.is_shared => Err(no_column(Span::new(file, 0..0))),
             Sheet::Text(file, text) => {
+                refuse_lost_header(file, text, &across)?;
                 let grid = match &wanted.symbols {
                     Some(symbols) if !wanted.is_of_numbers() => {
                         return symbols::read(file, text, wanted.name, wanted.shape, symbols);
@@ -120,6 +132,27 @@ impl<'a> Sheet<'a> {
             }
         }
     }
+}
+
+/// A line that names two of the columns is no title, though it could not be read as a header.
+fn refuse_lost_header(file: u32, text: &str, columns: &[&str]) -> Result<(), Diagnostic> {
+    let Some(top) = lines(file, text, Separator::Spaces)
+        .take(MAX_TITLES)
+        .position(|line| !line.is_empty() && line.words().all(cells::is_cell))
+    else {
+        return Ok(());
+    };
+    for line in lines(file, text, Separator::Spaces).take(top) {
+        let named = columns.iter().filter(|name| line.words().any(|word| is_named(word, name)));
+        if named.count() > 1 && !line.text.starts_with('#') {
+            return Err(error!(
+                line.span,
+                "this names the columns, but has not one heading for each"
+            )
+            .hint("put commas between the headings and between the cells"));
+        }
+    }
+    Ok(())
 }
 
 fn no_column(span: Span) -> Diagnostic {

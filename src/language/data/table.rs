@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
+use dashu_ratio::RBig;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{self, is_cell, is_name};
 use super::datum::{Datum, Size, Symbols, Wanted, is_named, letters, spelling};
 use crate::report::{Diagnostic, Span, did_you_mean, error, plural};
 
 const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
-const TOTALS: [&str; 4] = ["total", "totals", "sum", "grand total"];
+const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "sum", "grand total"];
 
 pub(super) struct Table<'a> {
     pub header: Row<'a>,
@@ -160,6 +161,7 @@ impl Table<'_> {
         let mut is_used = vec![false; columns.iter().max().map_or(0, |last| last + 1)];
         columns.iter().for_each(|&at| is_used[at] = true);
         self.rows.iter().try_for_each(|row| self.check_row(row, &is_used))?;
+        self.refuse_totals(&is_used)?;
         let currency =
             |&at: &usize| self.texts(at).find_map(|text| text.matches(CURRENCIES).next());
         let currencies = Vec::from_iter(columns.iter().map(currency));
@@ -194,8 +196,7 @@ impl Table<'_> {
         } else if self.layout == Layout::Records {
             Ok(())
         } else if texts.iter().any(|text| TOTALS.iter().any(|total| is_named(text, total))) {
-            Err(cells::ambiguous(row.span, "an item, or the total of the others")
-                .hint("delete it, or put `# ` before it"))
+            Err(total_or_item(row))
         } else if is_units {
             Err(cells::ambiguous(row.span, "units, or a row of blanks")
                 .hint("write `.` for each blank, or delete it"))
@@ -205,6 +206,35 @@ impl Table<'_> {
         } else {
             Ok(())
         }
+    }
+
+    /// Refuses a last row that adds up the others in every column of numbers, whatever it is called.
+    /// In a small table that may be chance, unless it has no name where they have.
+    fn refuse_totals(&self, is_used: &[bool]) -> Result<(), Diagnostic> {
+        let Some((last, items @ [_, _, ..])) = self.rows.split_last() else { return Ok(()) };
+        let number = |row: &Row, at: usize| match cells::number(
+            row.text(at).trim_matches(CURRENCIES).trim(),
+        )? {
+            Datum::Integer(number) => Some(RBig::from(number)),
+            Datum::Decimal(number) => Some(*number),
+            _ => None,
+        };
+        let mut sums = 0;
+        for at in 0..last.fields.len() {
+            let Some(total) = number(last, at) else { continue };
+            let sum = items.iter().flat_map(|row| number(row, at)).fold(RBig::ZERO, |a, b| a + b);
+            if sum != total {
+                return Ok(());
+            }
+            sums += usize::from(sum != RBig::ZERO);
+        }
+        let labels = self.label_column(&[]).filter(|&at| is_used.get(at) != Some(&true));
+        let is_unnamed = labels.is_some_and(|at| last.text(at).is_empty());
+        let is_clear = is_unnamed && sums > 0 || items.len() > 2 && sums > 1;
+        if is_clear && self.layout != Layout::Records {
+            return Err(total_or_item(last));
+        }
+        Ok(())
     }
 
     /// The rows. If the first index is an enum and they have names, they come in its order.
@@ -223,8 +253,10 @@ impl Table<'_> {
         let count = |column: &usize| self.texts(*column).flat_map(place).count();
         let unused = (0..self.header.fields.len()).rev().filter(|at| !used.contains(at));
         let matching = unused.max_by_key(count).filter(|column| count(column) > 0);
-        let has_names = self.label_column(&wanted.others) == Some(0) && !used.contains(&0);
-        let Some(column) = matching.or(has_names.then_some(0)) else {
+        let are_names = |at: &usize| {
+            !used.contains(at) && FxHashSet::from_iter(self.texts(*at)).len() == self.rows.len()
+        };
+        let Some(column) = matching.or(self.label_column(&wanted.others).filter(are_names)) else {
             return Ok(self.rows.iter().collect());
         };
         let mut ordered = vec![None; labels.len()];
@@ -246,6 +278,11 @@ impl Table<'_> {
             .map(|(row, label)| row.ok_or_else(|| absent(label)))
             .collect()
     }
+}
+
+fn total_or_item(row: &Row) -> Diagnostic {
+    cells::ambiguous(row.span, "an item, or the total of the others")
+        .hint("delete a total, or put `# ` before it; an item may move up")
 }
 
 /// A name, or such a one as `#12`.
