@@ -31,7 +31,8 @@ const RULES: [Rule; 5] = [
     }),
 ];
 
-const TOTALS: [Total; 4] = [
+const TOTALS: [Total; 5] = [
+    ("sum(if x[i] = j then t[i, j] + 0 else 0 for i in 1..3, j in 1..3)", own_cells),
     ("sum(t[i, x[i]] for i in 1..3)", own_cells),
     ("sum(t[i, j] * (x[i] = j) for i in 1..3, j in 1..3)", own_cells),
     ("t[x[1], x[2]] + t[x[2], x[3]]", |x| {

@@ -11,6 +11,16 @@ const TOUR: &str =
 fn a_blank_that_the_model_rules_out_does_no_harm() {
     for (rules, table) in [
         (TOUR, DIAGONAL),
+        (
+            "var next[City] in City; var leg[City] in 0..99; circuit(next); minimize sum(leg)
+             for a in City, b in City { next[a] = b -> leg[a] >= d[a, b] }",
+            DIAGONAL,
+        ),
+        (
+            "var next[City] in City; var leg[City] in 0..99; circuit(next); minimize sum(leg)
+             for a in City, b in City { if next[a] = b { leg[a] = d[a, b] } }",
+            DIAGONAL,
+        ),
         (&format!("{TOUR}; for c in City {{ not is_blank(d[c, next[c]]) }}"), NO_ROAD),
         (
             "var at[4] in City; all_different(at); minimize sum(d[at[i], at[i mod 4 + 1]] for i in 1..4)",
@@ -37,6 +47,7 @@ fn a_blank_that_the_model_rules_out_does_no_harm() {
 fn a_blank_that_could_change_the_answer_is_an_error_at_its_cell() {
     for (rules, table, line) in [
         (TOUR, NO_ROAD, 2),
+        ("var c in City; var x in 0..99; for b in City { c = b -> x >= d[\"B\", b] }", DIAGONAL, 3),
         // A town may be its own depot, at no distance; nobody may be their own partner.
         ("var to[City] in City; minimize sum(d[c, to[c]] for c in City)", DIAGONAL, 2),
         ("var c in City; d[\"B\", c] >= 30", DIAGONAL, 3),

@@ -113,6 +113,8 @@ impl Compiler<'_> {
         if value.filled.is_condition() {
             return Ok(number);
         }
+        self.blank_reads += 1;
+        let is_needed = self.graph.all([&self.premises[..], &[is_needed]].concat());
         for cell in &value.cells {
             let span = self.library_call.unwrap_or(span);
             let used = BlankUse { cell: cell.clone(), span, picker: value.picker };
@@ -127,6 +129,14 @@ impl Compiler<'_> {
         }
         let unknown = self.graph.model.helper(i64::from(i32::MIN)..=i64::from(i32::MAX));
         Ok(Number { top: Sum::of_view(unknown), is_constant: false, ..number })
+    }
+
+    /// Does some work whose result matters only where a condition holds.
+    pub fn assuming<T>(&mut self, premise: Condition, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.premises.push(premise);
+        let result = work(self);
+        self.premises.pop();
+        result
     }
 
     /// One side of a product. It may be blank wherever the other side is 0.

@@ -137,7 +137,10 @@ impl Compiler<'_> {
     /// It grows whenever a call does more than work out its result, and so may not be remembered.
     fn effects(&self) -> usize {
         let figures = self.drawing.as_ref().map_or(0, |drawing| drawing.figures.len());
-        self.givens.len() + figures + self.turning.as_ref().map_or(0, |turning| turning.reads)
+        self.givens.len()
+            + figures
+            + self.blank_reads
+            + self.turning.as_ref().map_or(0, |turning| turning.reads)
     }
 
     pub fn function_names<'s>(&'s self, scope: &'s Scope) -> impl Iterator<Item = &'s str> {

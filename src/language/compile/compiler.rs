@@ -101,6 +101,9 @@ pub(super) struct Compiler<'a> {
     pub has_prices: bool,
     /// By the condition that the blank is used.
     pub blank_uses: IndexMap<Condition, BlankUse>,
+    /// How often that has come up, and the conditions under which the expression in hand matters.
+    pub blank_reads: usize,
+    pub premises: Vec<Condition>,
     /// Whether the model is being compiled only to see if those can happen.
     pub probes_blanks: bool,
     /// The statement in hand, if nothing but constants decides whether it is required.

@@ -7,7 +7,7 @@ use super::compiler::{Compiler, Result};
 use super::program::Dimension;
 use super::scope::{Meaning, Namespace, Scope};
 use super::value::{Kind, Number, Value};
-use crate::language::data::{self, Axis, Datum, Member, Size};
+use crate::language::data::{self, Array, Datum, Member, Size};
 use crate::language::syntax::tree::Name;
 use crate::report::{Span, did_you_mean, error, plural};
 use crate::solver::engine::IntSet;
@@ -65,9 +65,9 @@ impl Converter {
                 let items = items.iter().map(|item| self.convert(compiler, item, inner));
                 return Ok(Value::list(items.collect::<Result<_>>()?));
             }
-            Datum::Array(axes, items) => {
-                let lengths = lengths(axes, items.len(), shape, span)?;
-                let array = data::nest(&mut items.iter().cloned(), &lengths);
+            Datum::Array(array) => {
+                let lengths = lengths(array, shape, span)?;
+                let array = data::nest(&mut array.items.iter().cloned(), &lengths);
                 return self.convert(compiler, &array, shape);
             }
             Datum::Set(ranges) => return self.set(compiler, ranges, span),
@@ -125,8 +125,8 @@ impl Converter {
 }
 
 /// The length of each dimension of an array. The model's shape supplies those that the file lacks.
-fn lengths(axes: &[Axis], count: usize, shape: &[Extent], span: Span) -> Result<Vec<usize>> {
-    let (own, mut sizes) = (sizes(shape), Vec::new());
+fn lengths(Array { axes, items }: &Array, shape: &[Extent], span: Span) -> Result<Vec<usize>> {
+    let (own, count, mut sizes) = (sizes(shape), items.len(), Vec::new());
     for (depth, axis) in axes.iter().enumerate() {
         let expected = match shape.get(depth) {
             Some(Extent::Known(dimension)) => dimension.first,

@@ -15,9 +15,8 @@ use crate::report::{Span, error, limits};
 fn add_words(datum: &Datum, span: Span, words: &mut Vec<Word>) {
     let span = datum.span().unwrap_or(span);
     match datum.bare() {
-        Datum::List(items) | Datum::Array(_, items) => {
-            items.iter().for_each(|item| add_words(item, span, words))
-        }
+        Datum::Array(array) => array.items.iter().for_each(|item| add_words(item, span, words)),
+        Datum::List(items) => items.iter().for_each(|item| add_words(item, span, words)),
         Datum::Object(members) => members.iter().for_each(|it| add_words(&it.value, span, words)),
         Datum::Set(ranges) => {
             for [first, last] in ranges {

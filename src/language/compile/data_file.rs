@@ -88,18 +88,31 @@ impl Compiler<'_> {
 
     /// Gives each parameter the entry of its name, or a column of a list of records. Returns the
     /// other keys and headings.
-    fn share_entries(&mut self, params: &[&Param], entries: Vec<Assigned>) -> Result<Vec<Offer>> {
+    fn share_entries(
+        &mut self,
+        params: &[&Param],
+        mut entries: Vec<Assigned>,
+    ) -> Result<Vec<Offer>> {
         let mut is_taken = vec![false; entries.len()];
         for param in params {
             let Some(at) = entry_for(param, params, &entries)? else { continue };
-            let Assigned { span, value, .. } = &entries[at];
+            let Assigned { span, value, .. } = &mut entries[at];
             // The records under an enum's name are a table of its values.
             if param.is_enum && value.as_ref().is_ok_and(|value| value.records().is_some()) {
                 continue;
             }
             is_taken[at] = true;
             if !self.inputs.contains_key(&*param.name.text) {
-                let input = Input::of(value.clone()?, *span, param);
+                // An enum may share its key with the parameter that has its values.
+                let is_shared =
+                    params.iter().filter(|it| is_named(&it.name.text, &param.name.text)).count()
+                        > 1;
+                let value = if is_shared {
+                    value.clone()
+                } else {
+                    std::mem::replace(value, Ok(Datum::Blank))
+                };
+                let input = Input::of(value?, *span, param);
                 self.inputs.insert(param.name.text.to_string(), input);
             }
         }

@@ -182,6 +182,8 @@ impl<'a> Compiler<'a> {
             declared_blanks: HashMap::new(),
             has_prices: false,
             blank_uses: IndexMap::new(),
+            blank_reads: 0,
+            premises: Vec::new(),
             probes_blanks: false,
             required_span: None,
             graph: Graph::new(Model::new()),

@@ -41,11 +41,17 @@ impl Compiler<'_> {
         let operator = rest[0].0;
         let (needs_all, is_parity) =
             (operator == Operator::And, matches!(operator, Operator::Iff | Operator::Xor));
-        let (mut parts, mut is_constant) = (Vec::new(), true);
+        let (mut parts, mut is_constant) = (Vec::<Condition>::new(), true);
         for (place, operand) in
             std::iter::once(first).chain(rest.iter().map(|it| &it.1)).enumerate()
         {
-            let value = self.eval(operand, scope)?.tested();
+            // An operand matters only if the one before it has left the outcome open.
+            let premise = match parts.last() {
+                Some(&last) if needs_all => last,
+                Some(&last) if !is_parity => !last,
+                _ => Condition::TRUE,
+            };
+            let value = self.assuming(premise, |compiler| compiler.eval(operand, scope))?.tested();
             let part = match operator {
                 Operator::Implies if place == 0 => !self.negatable(&value, operand.span)?,
                 _ if is_parity => self.negatable(&value, operand.span)?,
@@ -85,7 +91,8 @@ impl Compiler<'_> {
             return self.eval(if holds { yes } else { no }, scope);
         }
         let condition = self.negatable(&value, test.span)?;
-        let (yes, no) = (self.eval(yes, scope)?, self.eval(no, scope)?);
+        let yes = self.assuming(condition, |compiler| compiler.eval(yes, scope))?;
+        let no = self.assuming(!condition, |compiler| compiler.eval(no, scope))?;
         let index = self.graph.truth(condition);
         self.select(&index, Condition::TRUE, &[Some(no), Some(yes)], span)
     }

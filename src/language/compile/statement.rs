@@ -263,11 +263,8 @@ impl Compiler<'_> {
             let reached = none_yet.unwrap_or(Condition::TRUE);
             let taken = self.graph.both(reached, holds);
             let guard = self.graph.both(block.guard, taken);
-            let body = self.collect(
-                body,
-                scope,
-                Block { parts: Some(Vec::new()), guard, helper: None, ..*block },
-            )?;
+            let inner = Block { parts: Some(Vec::new()), guard, helper: None, ..*block };
+            let body = self.assuming(taken, |compiler| compiler.collect(body, scope, inner))?;
             let body = self.condition(&body, span)?;
             let implication = verdict(self.graph.implies(taken, body), false);
             self.impose(implication, whole, block)?;

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::cells::{is_cell, is_separator, words};
-use super::datum::{Datum, Size};
+use super::datum::{Datum, Size, Wanted};
 use super::grid::{one_digit_a_cell, read_grid};
 use super::letters;
 use super::line::{Line, uncommented};
@@ -26,8 +26,13 @@ impl Entry {
     /// The cells, row by row, or `None` if they do not fit the shape.
     pub fn cells(&self, shape: &[usize]) -> Option<Vec<Datum>> {
         let sizes: Vec<Size> = shape.iter().map(|&length| Size::Known(length)).collect();
-        one_digit_a_cell(&self.text, &sizes)
-            .or_else(|| Some(read_grid(0, &self.text, "", &sizes).ok()?.cells()))
+        one_digit_a_cell(&self.text, &sizes).or_else(|| {
+            Some(
+                read_grid(0, &self.text, &Wanted { shape: &sizes, ..Wanted::default() })
+                    .ok()?
+                    .cells(),
+            )
+        })
     }
 }
 

@@ -15,14 +15,20 @@ pub(crate) enum Datum {
     Blank,
     /// The name of an enum value, a symbol or any text.
     Word(String),
-    /// A value, and where it stands.
+    /// A value, and where it stands. Plain integers in bulk go without, which halves their cost.
     Placed(Span, Box<Datum>),
     List(Vec<Datum>),
-    /// The index sets of an array, and its items row by row.
-    Array(Vec<Axis>, Vec<Datum>),
+    Array(Box<Array>),
     /// The ends of each range.
     Set(Vec<[Datum; 2]>),
     Object(Vec<Member>),
+}
+
+/// The index sets of an array, and its items row by row.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Array {
+    pub axes: Vec<Axis>,
+    pub items: Vec<Datum>,
 }
 
 /// An index set, as far as the file defines it.

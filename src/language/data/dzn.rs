@@ -7,7 +7,7 @@ use pest::error::InputLocation;
 use pest::iterators::Pair;
 
 use super::cells::scientific;
-use super::datum::{Assigned, Axis, Datum, Member};
+use super::datum::{Array, Assigned, Axis, Datum, Member};
 use crate::report::{Diagnostic, Span, error, limits};
 
 mod grammar {
@@ -80,10 +80,10 @@ impl DznReader {
     ) -> Result<Entries, Diagnostic> {
         let mut entries = Entries::default();
         for pair in pairs {
-            if pair.as_rule() == Rule::colon {
-                entries.keys.extend(entries.items.pop());
-            } else {
-                entries.items.push(self.value(pair)?);
+            match pair.as_rule() {
+                Rule::colon => entries.keys.extend(entries.items.pop()),
+                Rule::plain => entries.items.extend(scientific(pair.as_str())),
+                _ => entries.items.push(self.value(pair)?),
             }
         }
         Ok(entries)
@@ -143,7 +143,8 @@ impl DznReader {
         let last = arguments.pop().expect("a call has an argument").into_bare();
         Ok(match (name, last) {
             (_, Datum::List(items)) if name == format!("array{}d", arguments.len()) => {
-                Some(Datum::Array(arguments.iter().map(|set| self.axis(set)).collect(), items))
+                let axes = arguments.iter().map(|set| self.axis(set)).collect();
+                Some(Datum::Array(Array { axes, items }.into()))
             }
             ("anon_enum", count) => range(Datum::Integer(IBig::ONE), "..", count),
             ("_", set @ Datum::Set(_)) => Some(set),
@@ -238,7 +239,7 @@ fn list(Entries { keys, items }: Entries, span: Span) -> Option<Datum> {
         [] => Some(Datum::List(items)),
         [start] if let Datum::Integer(first) = start.bare() => {
             let axis = Axis { first: Some(first.try_into().ok()?), length: Some(items.len()) };
-            Some(Datum::Array(vec![axis], items))
+            Some(Datum::Array(Array { axes: vec![axis], items }.into()))
         }
         _ if keys.len() == items.len() => keyed(keys, items, span),
         _ => None,

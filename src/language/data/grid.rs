@@ -4,7 +4,7 @@
 //! Two that fit and differ are an error, never a guess.
 
 use super::cells::{ambiguous, is_cell, is_grouped, is_number, is_separator, thousands};
-use super::datum::{Datum, Size};
+use super::datum::{Datum, Size, Wanted};
 use super::fitting::{GridRow, Misfit, fit};
 use super::letters;
 use super::line::{Cut, Line, Separator};
@@ -15,14 +15,9 @@ fn is_known(shape: &[Size]) -> bool {
     !shape.is_empty() && shape.iter().all(|size| matches!(size, Size::Known(_)))
 }
 
-/// An empty `shape` takes one list for each line.
-pub(super) fn read_grid(
-    file: u32,
-    text: &str,
-    name: &str,
-    shape: &[Size],
-) -> Result<Datum, Diagnostic> {
-    letters::read(file, text, shape).unwrap_or_else(|| any_layout(file, text, name, shape))
+/// An empty shape takes one list for each line.
+pub(super) fn read_grid(file: u32, text: &str, wanted: &Wanted) -> Result<Datum, Diagnostic> {
+    letters::read(file, text, wanted.shape).unwrap_or_else(|| any_layout(file, text, wanted))
 }
 
 /// The two layouts of large collections, which have no other reading: `53..7....` on one line, and
@@ -43,13 +38,8 @@ pub(super) fn one_digit_a_cell(text: &str, shape: &[Size]) -> Option<Vec<Datum>>
     (cells.len() == count).then_some(cells)
 }
 
-/// Each cell comes with its place.
-pub(super) fn any_layout(
-    file: u32,
-    text: &str,
-    name: &str,
-    shape: &[Size],
-) -> Result<Datum, Diagnostic> {
+pub(super) fn any_layout(file: u32, text: &str, wanted: &Wanted) -> Result<Datum, Diagnostic> {
+    let Wanted { name, shape, .. } = *wanted;
     let is_square = matches!(shape, [a, b] if a == b);
     let has_height = matches!(shape, [Size::Known(_), ..]);
     let mut parts = split(file, text, name, has_height || is_square)?;
@@ -57,7 +47,7 @@ pub(super) fn any_layout(
         parts.check_corner()?;
         parts.rows.iter().try_for_each(refuse_thousands)?;
     }
-    let reading = without_size_line(file, &mut parts, shape);
+    let reading = without_size_line(file, &mut parts, wanted);
     // If the rows fill the shape, no title can be another. One line fills some square or other.
     let has_rows = parts.rows.iter().filter(|row| !row.is_doubtful()).count() > 1;
     if reading.is_err() || !(has_height || is_square && has_rows) {
@@ -74,9 +64,9 @@ pub(super) fn any_layout(
 fn without_size_line(
     file: u32,
     parts: &mut Parts,
-    shape: &[Size],
+    wanted: &Wanted,
 ) -> Result<(Cut, Datum), Diagnostic> {
-    let whole = only_reading(file, parts, shape);
+    let (shape, whole) = (wanted.shape, only_reading(file, parts, wanted));
     let Some(top) = parts.rows.iter().position(|row| !row.is_empty()) else { return whole };
     let size = |word: &str| word.parse::<usize>().ok().filter(|size| size.to_string() == word);
     let sizes: Option<Vec<usize>> = parts.rows[top].words().take(3).map(size).collect();
@@ -84,7 +74,7 @@ fn without_size_line(
         return whole;
     };
     let line = parts.rows.remove(top);
-    let rest = only_reading(file, parts, shape);
+    let rest = only_reading(file, parts, wanted);
     let is_alone = parts.rows[top..].iter().all(|row| row.words().count() != sizes.len());
     let span = line.span;
     parts.rows.insert(top, line);
@@ -121,8 +111,8 @@ fn refuse_thousands(line: &Line) -> Result<(), Diagnostic> {
     }
 }
 
-fn only_reading(file: u32, parts: &Parts, shape: &[Size]) -> Result<(Cut, Datum), Diagnostic> {
-    let lines = &parts.rows;
+fn only_reading(file: u32, parts: &Parts, wanted: &Wanted) -> Result<(Cut, Datum), Diagnostic> {
+    let (lines, shape) = (&parts.rows, wanted.shape);
     let Some(first) = lines.iter().find(|line| !line.is_empty() && !line.is_dashes()) else {
         let has_number = |line: &&Line| line.has_separators() && line.words().any(is_number);
         parts.titles.iter().find(has_number).map(|line| line.cut(Cut::Words)).transpose()?;
@@ -141,7 +131,8 @@ fn only_reading(file: u32, parts: &Parts, shape: &[Size]) -> Result<(Cut, Datum)
     let (mut fits, mut faults) = (Vec::new(), Vec::new());
     for cut in cuts {
         let rows = lines.iter().filter(|line| cut == Cut::Characters || !line.is_dashes());
-        let rows = rows.map(|line| Ok(GridRow { line, cells: line.cut(cut)? }));
+        let rows = rows
+            .map(|line| Ok(GridRow { line, cells: line.cells(cut, wanted.symbols.is_some())? }));
         match rows.collect::<Result<Vec<GridRow>, Diagnostic>>() {
             Err(error) => faults.push((0, error)),
             Ok(rows) => match fit(rows, shape, cut, parts.has_header() && first.has_separators()) {
@@ -247,7 +238,9 @@ fn a_grid_of_digits_has_no_other_reading() {
         if let Some(cells) = one_digit_a_cell(&text, &sizes) {
             assert_eq!(
                 Some(cells),
-                any_layout(0, &text, "", &sizes).ok().map(|grid| grid.cells()),
+                any_layout(0, &text, &Wanted { shape: &sizes, ..Wanted::default() })
+                    .ok()
+                    .map(|grid| grid.cells()),
                 "{shape:?} {text:?}"
             );
             read += 1;

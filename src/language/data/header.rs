@@ -31,7 +31,7 @@ impl<'a> Table<'a> {
         let below = lines(file, text, header.separator);
         let below = below.filter(|line| line.span.start > header.span.start && is_filled(line));
         let layout = if header.has_separators() { Layout::Separated } else { Layout::Spaced };
-        let table = Table { rows: rows(&header, below.collect()), header: row(&header), layout };
+        let table = Table { rows: rows(&header, below), header: row(&header), layout };
         // `Demand per day` over one line of numbers is a title.
         let is_title = layout == Layout::Spaced
             && names.iter().filter(|name| table.has(name)).count() == 1
@@ -61,7 +61,10 @@ impl<'a> Table<'a> {
             let span = record.span()?;
             let mut fields = vec![Field { text: "".into(), span, datum: None }; headings.len()];
             for member in record.members() {
-                let (text, span) = (member.value.text().unwrap_or_default(), member.value.span()?);
+                let (text, span) = (
+                    member.value.text().unwrap_or_default(),
+                    member.value.span().unwrap_or(member.span),
+                );
                 fields[headings.get_index_of(&key(&member.name))?] =
                     Field { text: text.into(), span, datum: Some(&member.value) };
             }
@@ -109,25 +112,26 @@ fn header<'a>(lines: impl Iterator<Item = Line<'a>>, names: &[&str]) -> Option<L
 }
 
 /// The lines under a header, without their comments.
-fn rows<'a>(header: &Line, mut lines: Vec<Line<'a>>) -> Vec<Row<'a>> {
-    lines.retain(|line| {
-        !starts_with_hash(line) || is_hash_field(line) && line.fields.len() == header.fields.len()
-    });
-    let are_all_hashed = lines.iter().all(starts_with_hash);
-    let has_names = lines.iter().any(|line| is_name(line.fields[0]));
-    let read = |mut line: Line<'a>| {
-        if starts_with_hash(&line) {
-            // Among names, `#2` is no row that has been commented out.
-            let is_numbered = line.fields[0][1..].starts_with(|c: char| c.is_ascii_digit());
-            let is_text = are_all_hashed || has_names && is_numbered;
-            return Row { may_be_comment: !is_text, ..row(&line) };
+fn rows<'a>(header: &Line, lines: impl Iterator<Item = Line<'a>>) -> Vec<Row<'a>> {
+    let mut rows = Vec::new();
+    for mut line in lines {
+        if !starts_with_hash(&line) {
+            if let Some(start) = comment_start(line.text, header.has_separators()) {
+                line.truncate(start);
+            }
+            rows.push(row(&line));
+        } else if is_hash_field(&line) && line.fields.len() == header.fields.len() {
+            rows.push(Row { may_be_comment: true, ..row(&line) });
         }
-        if let Some(start) = comment_start(line.text, header.has_separators()) {
-            line.truncate(start);
-        }
-        row(&line)
-    };
-    lines.into_iter().map(read).collect()
+    }
+    // Among names, `#2` is no row that has been commented out.
+    let are_all_hashed = rows.iter().all(|row| row.may_be_comment);
+    let has_names = rows.iter().any(|row| is_name(row.text(0)));
+    for row in rows.iter_mut().filter(|row| row.may_be_comment) {
+        let is_numbered = row.text(0)[1..].starts_with(|c: char| c.is_ascii_digit());
+        row.may_be_comment = !(are_all_hashed || has_names && is_numbered);
+    }
+    rows
 }
 
 fn row<'a>(line: &Line<'a>) -> Row<'a> {

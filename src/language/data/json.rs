@@ -39,7 +39,6 @@ fn plain(text: &str) -> String {
     plain
 }
 
-/// Every value comes with its place.
 pub(crate) fn read_json(file: u32, original: &str) -> Result<Datum, Diagnostic> {
     let text = &plain(original);
     let reader = JsonReader { file, original, text };
@@ -81,7 +80,10 @@ impl<'a> JsonReader<'a> {
             b'"' => Datum::Word(self.parse(text)?),
             b'[' => {
                 let items = self.parse::<Vec<&RawValue>>(text)?.into_iter();
-                let items = items.map(|item| self.value(item, depth + 1));
+                let items = items.map(|item| match item.get().parse::<i64>() {
+                    Ok(number) => Ok(Datum::Integer(number.into())),
+                    Err(_) => self.value(item, depth + 1),
+                });
                 Datum::List(items.collect::<Result<_, _>>()?)
             }
             b'{' => self.object(text, depth)?,

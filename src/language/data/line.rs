@@ -171,11 +171,18 @@ impl<'a> Line<'a> {
         pieces
     }
 
-    /// Each cell comes with its place.
     pub fn cut(&self, cut: Cut) -> Result<Vec<Datum>, Diagnostic> {
-        let read = |word| match cells::cell(word) {
-            Some(cell) => Ok(Datum::Placed(self.span_of(word), cell.into())),
-            None => Err(cells::not_a_cell(word, self.span_of(word))),
+        self.cells(cut, false)
+    }
+
+    /// `is_placed` is whether plain integers are to come with their places, as all other cells do.
+    pub fn cells(&self, cut: Cut, is_placed: bool) -> Result<Vec<Datum>, Diagnostic> {
+        let read = |word: &str| match (word.parse::<i64>(), is_placed) {
+            (Ok(number), false) => Ok(Datum::Integer(number.into())),
+            _ => match cells::cell(word) {
+                Some(cell) => Ok(Datum::Placed(self.span_of(word), cell.into())),
+                None => Err(cells::not_a_cell(word, self.span_of(word))),
+            },
         };
         self.pieces(cut).into_iter().map(read).collect()
     }

@@ -21,7 +21,7 @@ mod text;
 pub(crate) use batch::{Entries, Entry};
 pub(crate) use cells::{cell, number};
 pub(crate) use datum::{
-    Assigned, Axis, Datum, Member, Offer, Size, Symbols, Variety, Wanted, is_named, nest, spelling,
+    Array, Assigned, Datum, Member, Offer, Size, Symbols, Variety, Wanted, is_named, nest, spelling,
 };
 pub(crate) use dzn::read_dzn;
 pub(crate) use fitting::lengths_for;

@@ -82,7 +82,6 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    /// Nearly every cell comes with its place.
     pub fn read(self, wanted: &Wanted) -> Result<Datum, Diagnostic> {
         let datum = self.read_cells(wanted)?;
         if let Sheet::Text(_, text) = self {
@@ -122,9 +121,9 @@ impl<'a> Sheet<'a> {
                 refuse_lost_header(file, text, &across)?;
                 let grid = match &wanted.symbols {
                     Some(symbols) if !wanted.is_of_numbers() => {
-                        return symbols::read(file, text, wanted.name, wanted.shape, symbols);
+                        return symbols::read(file, text, wanted, symbols);
                     }
-                    _ => read_grid(file, text, wanted.name, wanted.shape),
+                    _ => read_grid(file, text, wanted),
                 };
                 grid.or_else(|error| {
                     by_contents().unwrap_or_else(|| Err(error.maybe_hint(each_hint(text, wanted))))
@@ -204,7 +203,7 @@ fn each_hint(text: &str, wanted: &Wanted) -> Option<String> {
     let length = |size: &Size| if let Size::Known(length) = *size { Some(length) } else { None };
     let lengths: Option<Vec<usize>> = wanted.shape.iter().map(length).collect();
     let entries = Entries::new(text.lines().map(|line| Ok(line.into())), lengths.as_deref());
-    let fits = |entry: &Entry| read_grid(0, &entry.text, "", wanted.shape).is_ok();
+    let fits = |entry: &Entry| read_grid(0, &entry.text, wanted).is_ok();
     (wanted.shape.len() > 1 && entries.flatten().take(2).filter(fits).count() == 2)
         .then(|| format!("to solve each puzzle in it, pass `--each {}=@FILE`", wanted.name))
 }

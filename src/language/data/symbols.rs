@@ -4,7 +4,7 @@
 //! The cells and any error are then traced back to the file as it is.
 
 use super::cells::{is_cell, is_number, is_separator, unquoted};
-use super::datum::{Datum, Size, Symbols, is_named, spelling};
+use super::datum::{Datum, Size, Symbols, Wanted, is_named, spelling};
 use super::grid::any_layout;
 use super::line::{Cut, Line, lines};
 use super::skipping::separator;
@@ -14,10 +14,10 @@ use crate::report::{Diagnostic, Span, error};
 pub(super) fn read(
     file: u32,
     text: &str,
-    name: &str,
-    shape: &[Size],
+    wanted: &Wanted,
     symbols: &Symbols,
 ) -> Result<Datum, Diagnostic> {
+    let Wanted { name, shape, .. } = *wanted;
     if let Symbols::Listed(listed) = symbols
         && let Some(symbol) =
             listed.iter().find(|symbol| !symbol.is_empty() && symbol.chars().all(is_separator))
@@ -47,7 +47,7 @@ pub(super) fn read(
         }
     }
     mask.replace(text.len(), text.len(), "");
-    match any_layout(file, &mask.text, name, shape) {
+    match any_layout(file, &mask.text, wanted) {
         Ok(datum) => Ok(mask.restored(datum)),
         Err(mut error) => {
             error.0.span = error.0.span.map(|span| mask.traced(span));

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use dashu_ratio::RBig;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{self, is_cell, is_name};
@@ -195,7 +194,7 @@ impl Table<'_> {
             ))
         } else if self.layout == Layout::Records {
             Ok(())
-        } else if texts.iter().any(|text| TOTALS.iter().any(|total| is_named(text, total))) {
+        } else if texts.iter().copied().any(is_total) {
             Err(total_or_item(row))
         } else if is_units {
             Err(cells::ambiguous(row.span, "units, or a row of blanks")
@@ -212,21 +211,17 @@ impl Table<'_> {
     /// In a small table that may be chance, unless it has no name where they have.
     fn refuse_totals(&self, is_used: &[bool]) -> Result<(), Diagnostic> {
         let Some((last, items @ [_, _, ..])) = self.rows.split_last() else { return Ok(()) };
-        let number = |row: &Row, at: usize| match cells::number(
-            row.text(at).trim_matches(CURRENCIES).trim(),
-        )? {
-            Datum::Integer(number) => Some(RBig::from(number)),
-            Datum::Decimal(number) => Some(*number),
-            _ => None,
+        let number = |row: &Row, at: usize| {
+            row.text(at).trim_matches(CURRENCIES).trim().replace(',', ".").parse::<f64>().ok()
         };
         let mut sums = 0;
         for at in 0..last.fields.len() {
-            let Some(total) = number(last, at) else { continue };
-            let sum = items.iter().flat_map(|row| number(row, at)).fold(RBig::ZERO, |a, b| a + b);
-            if sum != total {
+            let Some(total) = number(last, at).filter(|total| total.is_finite()) else { continue };
+            let sum: f64 = items.iter().flat_map(|row| number(row, at)).sum();
+            if (sum - total).abs() > 1e-9 * total.abs() {
                 return Ok(());
             }
-            sums += usize::from(sum != RBig::ZERO);
+            sums += usize::from(total != 0.0);
         }
         let labels = self.label_column(&[]).filter(|&at| is_used.get(at) != Some(&true));
         let is_unnamed = labels.is_some_and(|at| last.text(at).is_empty());
@@ -280,6 +275,11 @@ impl Table<'_> {
     }
 }
 
+fn is_total(label: &str) -> bool {
+    let initial = letters(label).next().unwrap_or_default();
+    TOTALS.iter().any(|total| total.starts_with(initial) && is_named(label, total))
+}
+
 fn total_or_item(row: &Row) -> Diagnostic {
     cells::ambiguous(row.span, "an item, or the total of the others")
         .hint("delete a total, or put `# ` before it; an item may move up")
@@ -298,6 +298,9 @@ impl Field<'_> {
             return Ok(datum.clone());
         }
         let text = &*self.text;
+        if let (Ok(number), None, [_, ..]) = (text.parse::<i64>(), &wanted.symbols, wanted.shape) {
+            return Ok(Datum::Integer(number.into()));
+        }
         let number = || cells::cell(text.replacen(currency?, "", 1).trim());
         let cell = cells::cell(text).or_else(number);
         let datum = match &wanted.symbols {
