@@ -1,4 +1,4 @@
-//! The interpreter's state. The other files here each add the methods for one part of the language.
+//! The interpreter's state. The files in the folders here each add the methods for one part of the language.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
@@ -9,22 +9,24 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::clues::{Claims, Clues, Given, Turning};
-use super::figure::Drawing;
-use super::memo::Memo;
+use super::budget::Budget;
+use super::expressions::memo::Memo;
+use super::mentions::Mentions;
 use super::program::{Declared, Shown};
-use super::request::{ClueSource, EnumUse, Input};
+use super::request::Supplied;
 use super::scope::{Modules, Scope, Standard};
+use super::setting::clues::{Claims, Clues, Given, Turning};
+use super::statements::figure::Drawing;
 use super::value::{BlankUse, Enum, Value};
-use crate::language::data::{Datum, Files};
-use crate::report::{Diagnostic, Sources, Span, Stop, error, limits};
+use crate::language::data::Files;
+use crate::report::{Diagnostic, Sources, Span};
 use crate::solver::model::{Condition, Graph};
 
-pub(super) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// Maps until the first error. Unlike `collect`, it knows how much room it needs.
 #[inline]
-pub(super) fn try_map<T, U>(items: &[T], mut map: impl FnMut(&T) -> Result<U>) -> Result<Vec<U>> {
+pub(crate) fn try_map<T, U>(items: &[T], mut map: impl FnMut(&T) -> Result<U>) -> Result<Vec<U>> {
     let mut mapped = Vec::with_capacity(items.len());
     for item in items {
         mapped.push(map(item)?);
@@ -33,14 +35,14 @@ pub(super) fn try_map<T, U>(items: &[T], mut map: impl FnMut(&T) -> Result<U>) -
 }
 
 /// The evaluated arguments of a call.
-pub(super) struct Call {
+pub(crate) struct Call {
     pub values: SmallVec<[Value; 3]>,
     pub spans: SmallVec<[Span; 4]>,
     pub span: Span,
 }
 
 /// How a function is called, in the form that `Registry::with` describes.
-pub(super) struct Signature {
+pub(crate) struct Signature {
     pub text: String,
     /// How many arguments it takes, or `None` if it flattens any number into one list.
     pub counts: Option<RangeInclusive<usize>>,
@@ -68,111 +70,96 @@ impl Signature {
     }
 }
 
-pub(super) type Callee = dyn Fn(&mut Compiler<'_>, Call) -> Result<Value> + Send + Sync;
+pub(crate) type Callee = dyn Fn(&mut Compiler<'_>, Call) -> Result<Value> + Send + Sync;
 
 /// A signature, and what a call does.
-pub(super) type Function = (&'static str, &'static Callee);
+pub(crate) type Function = (&'static str, &'static Callee);
 
 /// The functions and constraints that are written in Rust, by name.
-pub(super) type Builtins = IndexMap<String, (Signature, Box<Callee>), FxBuildHasher>;
+pub(crate) type Builtins = IndexMap<String, (Signature, Box<Callee>), FxBuildHasher>;
 
-pub(super) struct Compiler<'a> {
+pub(crate) struct Compiler<'a> {
     pub builtins: &'a Builtins,
-    pub stop: [&'a Stop; 2],
     pub files: &'a dyn Files,
     pub sources: Sources,
+    pub budget: Budget<'a>,
+    /// One for each place, however often a loop passes it.
+    pub warnings: IndexMap<Option<Span>, Diagnostic>,
+
     pub modules: Modules,
-    /// The files being read, outermost first, and the libraries that have been.
-    pub open_files: Vec<PathBuf>,
-    pub libraries: HashMap<PathBuf, Scope>,
+    pub libraries: Libraries,
     pub standard: Standard,
     pub memo: Memo,
-    /// Where the enums that list no values may find them.
-    pub enum_uses: Vec<EnumUse>,
-    /// The values that were supplied for parameters not yet reached.
-    pub inputs: IndexMap<String, Input>,
-    /// What the data says of names that are not parameters.
-    pub stated: Vec<(String, Datum)>,
-    /// The grids whose blanks `given`, `clued` or `is_blank` have passed over.
-    pub clue_grids: HashSet<Arc<str>>,
-    /// The `blank` of each parameter that declares one.
-    pub declared_blanks: HashMap<String, i64>,
+    pub supplied: Supplied<'a>,
+    pub blanks: BlankNotes,
     /// Whether the data, or a list in the model, has had a decimal in it.
     pub has_prices: bool,
-    /// By the condition that the blank is used.
-    pub blank_uses: IndexMap<Condition, BlankUse>,
-    /// How often that has come up, and the conditions under which the expression in hand matters.
-    pub blank_reads: usize,
-    pub premises: Vec<Condition>,
-    /// Whether the model is being compiled only to see if those can happen.
-    pub probes_blanks: bool,
-    /// The statement in hand, if nothing but constants decides whether it is required.
-    pub required_span: Option<Span>,
+
     pub graph: Graph,
     pub enums: Vec<Enum>,
     pub outputs: IndexMap<String, Declared>,
+    pub mentions: Mentions,
+    pub objective: Option<Span>,
     pub shows: Vec<Shown>,
+    pub skips_shows: bool,
     /// If the model draws, and its picture is wanted.
     pub drawing: Option<Drawing>,
-    pub objective: Option<Span>,
+
     /// If the constraints are being kept apart, and not required.
     pub claims: Option<Claims>,
     pub origins: Vec<(usize, Span)>,
     pub givens: Vec<Given>,
-    /// The clue parameter that was asked about, and then what has been seen of it.
-    pub wanted_clues: Option<(String, ClueSource)>,
     pub clues: Option<Clues>,
-    /// The lengths to give blank clues, if the model leaves them open.
-    pub clue_shape: Option<&'a [usize]>,
     /// Once the clues have been declared, if they are variables.
     pub turning: Option<Box<Turning>>,
-    /// One for each place, however often a loop passes it.
-    pub warnings: IndexMap<Option<Span>, Diagnostic>,
-    /// Which variables have gone into an expression, outside `show` and `search`.
-    pub mentioned: Vec<bool>,
-    pub is_constraining: bool,
-    pub is_showing: bool,
-    pub skips_shows: bool,
-    /// While the standard library is at work, the place in the model that called it.
-    pub library_call: Option<Span>,
-    pub steps: u64,
-    pub calls: u64,
-    pub call_depth: usize,
+
+    pub here: Here,
+}
+
+/// What surrounds the expression in hand.
+#[derive(Default)]
+pub(crate) struct Here {
     /// How many expressions are being worked out, each inside the last.
     pub depth: usize,
-    pub is_stopped: bool,
+    pub is_showing: bool,
+    /// While the standard library is at work, the place in the model that called it.
+    pub library_call: Option<Span>,
+    /// The statement, if nothing but constants decides whether it is required.
+    pub required_span: Option<Span>,
+    /// The conditions on variables under which it matters.
+    pub premises: Vec<Condition>,
+}
+
+/// The files that `use` names.
+pub(crate) struct Libraries {
+    /// Those being read, from the model inwards.
+    pub open: Vec<PathBuf>,
+    pub loaded: HashMap<PathBuf, Scope>,
+}
+
+/// What the model has said of blanks and done with them so far.
+#[derive(Default)]
+pub(crate) struct BlankNotes {
+    /// The `blank` of each parameter that declares one.
+    pub declared: HashMap<String, i64>,
+    /// The grids whose blanks `given`, `clued` or `is_blank` have passed over.
+    pub clue_grids: HashSet<Arc<str>>,
+    /// By the condition under which the blank is used, and how often one has come up.
+    pub uses: IndexMap<Condition, BlankUse>,
+    pub reads: usize,
+    /// Whether the model is being compiled only to see if those uses can happen.
+    pub is_probing: bool,
 }
 
 impl Compiler<'_> {
     pub fn warn(&mut self, mut warning: Diagnostic) {
-        warning.0.span = self.library_call.or(warning.0.span);
+        warning.0.span = self.here.library_call.or(warning.0.span);
         self.warnings.entry(warning.0.span).or_insert(warning);
     }
 
-    /// Refuses work that would go past the limit on steps.
-    pub fn afford(&self, steps: u128, span: Span) -> Result<()> {
-        limits::check(
-            steps + u128::from(self.steps),
-            limits::STEPS,
-            "loop turns and other steps",
-            span,
-        )
-    }
-
-    /// Counts steps, and now and then looks at the limit and the clock.
+    /// Counts steps toward the limit.
     #[inline]
     pub fn tick(&mut self, steps: u64, span: Span) -> Result<()> {
-        self.steps += steps;
-        if (self.steps - steps) / 1024 == self.steps / 1024 {
-            return Ok(());
-        }
-        self.check_limits(span)
-    }
-
-    #[cold]
-    pub fn check_limits(&mut self, span: Span) -> Result<()> {
-        self.afford(0, span)?;
-        self.is_stopped = self.stop.iter().any(|stop| stop.is_due());
-        if self.is_stopped { Err(error!(span, "stopped")) } else { Ok(()) }
+        self.budget.tick(steps, span)
     }
 }

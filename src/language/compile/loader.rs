@@ -6,14 +6,15 @@ use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 
-use super::clues::Claims;
-use super::compiler::{Builtins, Compiler, Result};
-use super::figure::Drawing;
-use super::inputs::clue_parameter;
+use super::budget::Budget;
+use super::builtins::registry::Registry;
+use super::compiler::{Builtins, Compiler, Libraries, Result};
+use super::inputs::files::clue_parameter;
 use super::program::Program;
-use super::registry::Registry;
-use super::request::{ClueSource, Request, Setting};
+use super::request::{ClueSource, Request, Setting, Supplied};
 use super::scope::{Block, Modules};
+use super::setting::clues::Claims;
+use super::statements::figure::Drawing;
 use crate::language::data::{self, Disk, Files, Memory, Remembered};
 use crate::language::syntax;
 use crate::language::syntax::tree::{Statement, StatementKind};
@@ -130,12 +131,14 @@ impl Loader {
         stacker::maybe_grow(PARSER_STACK, PARSER_STACK, || {
             let mut compiler = Compiler::new(self, path, &request, files);
             compiler.run_model(self, path, &text, &request).map_err(|it| compiler.failure(it))?;
-            if !compiler.blank_uses.is_empty() {
+            if !compiler.blanks.uses.is_empty() {
                 let request = Request { keeps_claims: false, ..request.clone() };
                 let mut prober = Compiler::new(self, path, &request, files);
-                prober.probes_blanks = true;
+                prober.blanks.is_probing = true;
                 let probed = prober.run_model(self, path, &text, &request);
-                probed.and_then(|()| prober.rule_out_blanks()).map_err(|it| prober.failure(it))?;
+                probed
+                    .and_then(|()| prober.rule_out_blanks(&self.stop))
+                    .map_err(|it| prober.failure(it))?;
             }
             Ok(compiler.into_program())
         })
@@ -165,61 +168,41 @@ impl Template {
 
 impl<'a> Compiler<'a> {
     fn new(loader: &'a Loader, path: &Path, request: &'a Request, files: &'a dyn Files) -> Self {
-        let mut compiler = Compiler {
+        let mut model = Model::new();
+        model.tuning = loader.tuning.unwrap_or(&USUAL);
+        let claims = Claims { keeps_calls_whole: request.keeps_calls_whole, ..Claims::default() };
+        Compiler {
             builtins: loader.builtins(),
-            stop: [&request.stop, &loader.stop],
             files,
             sources: Sources::default(),
+            budget: Budget::new([&request.stop, &loader.stop]),
+            warnings: IndexMap::new(),
             modules: Modules::default(),
-            open_files: vec![path.into()],
-            libraries: HashMap::new(),
+            libraries: Libraries { open: vec![path.into()], loaded: HashMap::new() },
             standard: Default::default(),
             memo: Default::default(),
-            enum_uses: Vec::new(),
-            inputs: IndexMap::new(),
-            stated: Vec::new(),
-            clue_grids: Default::default(),
-            declared_blanks: HashMap::new(),
+            supplied: Supplied { clue_shape: loader.clue_shape.as_deref(), ..Supplied::default() },
+            blanks: Default::default(),
             has_prices: false,
-            blank_uses: IndexMap::new(),
-            blank_reads: 0,
-            premises: Vec::new(),
-            probes_blanks: false,
-            required_span: None,
-            graph: Graph::new(Model::new()),
+            graph: Graph::new(model),
             enums: Vec::new(),
             outputs: IndexMap::new(),
-            shows: Vec::new(),
-            drawing: None,
+            mentions: Default::default(),
             objective: None,
-            claims: request.keeps_claims.then(|| Claims {
-                keeps_calls_whole: request.keeps_calls_whole,
-                ..Claims::default()
-            }),
+            shows: Vec::new(),
+            skips_shows: loader.skips_shows || request.skips_shows,
+            drawing: None,
+            claims: request.keeps_claims.then_some(claims),
             origins: Vec::new(),
             givens: Vec::new(),
-            wanted_clues: None,
             clues: None,
-            clue_shape: loader.clue_shape.as_deref(),
             turning: None,
-            warnings: IndexMap::new(),
-            mentioned: Vec::new(),
-            is_constraining: true,
-            is_showing: false,
-            skips_shows: loader.skips_shows || request.skips_shows,
-            library_call: None,
-            steps: 0,
-            calls: 0,
-            call_depth: 0,
-            depth: 0,
-            is_stopped: false,
-        };
-        compiler.graph.model.tuning = loader.tuning.unwrap_or(&USUAL);
-        compiler
+            here: Default::default(),
+        }
     }
 
     fn failure(&self, error: Diagnostic) -> Error {
-        if self.is_stopped {
+        if self.budget.is_stopped() {
             return Error::Stopped { found: Count::default() };
         }
         Error::Source(error.report(&self.sources))
@@ -248,7 +231,7 @@ impl<'a> Compiler<'a> {
             if let ClueSource::Sized | ClueSource::Text { .. } = source {
                 settings.push((name.clone(), Setting::Later));
             }
-            self.wanted_clues = Some((name, source.clone()));
+            self.supplied.wanted_clues = Some((name, source.clone()));
         }
         self.note_enum_uses(&params, &statements);
         self.gather_settings(&params, &settings)?;
@@ -266,8 +249,7 @@ impl<'a> Compiler<'a> {
     fn into_program(self) -> Program {
         let report = |warning: Diagnostic| warning.into_warning().report(&self.sources);
         let unmentioned = self.outputs.iter().filter_map(|(name, output)| {
-            let free: Vec<usize> =
-                output.cells().filter(|&var| self.mentioned.get(var) != Some(&true)).collect();
+            let free: Vec<usize> = output.cells().filter(|&var| !self.mentions.has(var)).collect();
             let what = match free[..] {
                 [] => return None,
                 _ if free.len() == output.cells().len() => format!("`{name}`"),

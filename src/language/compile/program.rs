@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::clues::{Claim, Clues, Given, OpenClues};
-use super::figure::Drawing;
+use super::setting::clues::{Claim, Clues, Given, OpenClues};
+use super::statements::figure::Drawing;
 use super::value::{Enum, Kind, Value};
 use crate::report::{Diagnostic, Error, Report, Sources, Span, limits};
 use crate::solver::engine::{Atom, IntSet, Var};
@@ -94,7 +94,7 @@ pub struct Program {
     pub(crate) open_clues: Option<OpenClues>,
 }
 
-pub(super) fn output_of(
+pub(crate) fn output_of(
     outputs: &IndexMap<String, Declared>,
     var: usize,
 ) -> Option<(&String, &Declared)> {
@@ -103,7 +103,7 @@ pub(super) fn output_of(
 }
 
 /// The name of a variable, and what its values stand for.
-pub(super) fn name_of(
+pub(crate) fn name_of(
     outputs: &IndexMap<String, Declared>,
     enums: &[Enum],
     var: usize,

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use crate::language::data::{Datum, Sheet};
 use crate::language::syntax::tree::{Node, Param};
 use crate::report::{Source, Span, Stop};
@@ -58,7 +60,7 @@ pub(crate) enum ClueSource {
 
 /// A parameter's value as the user gave it.
 #[derive(Clone)]
-pub(super) enum Setting {
+pub(crate) enum Setting {
     Expression(String),
     File(PathBuf),
     /// It comes with the request.
@@ -66,7 +68,7 @@ pub(super) enum Setting {
 }
 
 /// The same, parsed as far as it can be before the parameter's shape is known.
-pub(super) enum Input {
+pub(crate) enum Input {
     Expression(Node),
     Sheet {
         rows: Rows,
@@ -91,7 +93,7 @@ impl Input {
 
 /// A grid or a table.
 #[derive(Clone)]
-pub(super) enum Rows {
+pub(crate) enum Rows {
     Text(u32, Arc<Source>),
     Records(Rc<Datum>),
 }
@@ -122,10 +124,24 @@ impl From<Rows> for Input {
 }
 
 /// A parameter that has an enum as an index or as its domain.
-pub(super) struct EnumUse {
+pub(crate) struct EnumUse {
     pub enum_name: String,
     pub param: String,
     pub dimensions: usize,
     /// The dimension that the enum is the index of, unless it is the parameter's domain.
     pub depth: Option<usize>,
+}
+
+/// What the user and the tools have given, until the parameters take it.
+#[derive(Default)]
+pub(crate) struct Supplied<'a> {
+    pub inputs: IndexMap<String, Input>,
+    /// Where the enums that list no values may find them.
+    pub enum_uses: Vec<EnumUse>,
+    /// What the data says of names that are not parameters.
+    pub stated: Vec<(String, Datum)>,
+    /// The clue parameter that a tool has asked about.
+    pub wanted_clues: Option<(String, ClueSource)>,
+    /// The lengths to give blank clues, if the model leaves them open.
+    pub clue_shape: Option<&'a [usize]>,
 }

@@ -12,13 +12,13 @@ use crate::solver::model::Condition;
 
 /// Functions and values do not share names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Namespace {
+pub(crate) enum Namespace {
     Values,
     Functions,
 }
 
 #[derive(Clone)]
-pub(super) enum Meaning {
+pub(crate) enum Meaning {
     Value(Value),
     /// A def, and what could be seen from where it stands.
     Function(Rc<Def>, Scope),
@@ -41,7 +41,7 @@ struct Binding {
 
 /// What can be seen from one place. Cloning is cheap.
 #[derive(Clone)]
-pub(super) struct Scope {
+pub(crate) struct Scope {
     /// Which file's top level, and how many of its declarations come before this place.
     pub module: usize,
     seen: usize,
@@ -69,7 +69,7 @@ type TopLevel = [IndexMap<Identifier, (Meaning, Span, usize), FxBuildHasher>; 2]
 
 /// The top-level declarations of each file.
 #[derive(Default)]
-pub(super) struct Modules(Vec<TopLevel>);
+pub(crate) struct Modules(Vec<TopLevel>);
 
 impl Modules {
     pub fn open(&mut self) -> Scope {
@@ -143,7 +143,7 @@ impl Modules {
 }
 
 /// A def of the standard library.
-pub(super) struct StandardDef {
+pub(crate) struct StandardDef {
     pub def: Rc<Def>,
     /// Whether a call is false if an argument is undefined, as a constraint's is.
     pub is_strict: bool,
@@ -151,7 +151,7 @@ pub(super) struct StandardDef {
 
 /// What has been parsed of the standard library, or been looked for in vain.
 #[derive(Default)]
-pub(super) struct Standard {
+pub(crate) struct Standard {
     /// By name and number of arguments.
     pub defs: FxHashMap<(Identifier, usize), Option<Rc<StandardDef>>>,
     pub values: FxHashMap<Identifier, Value>,
@@ -160,7 +160,7 @@ pub(super) struct Standard {
 }
 
 /// Where the constraints of some statements go.
-pub(super) struct Block {
+pub(crate) struct Block {
     /// `None` if they are simply required. Otherwise they make up one condition.
     pub parts: Option<Vec<Value>>,
     /// The conditions of the enclosing `if`s, under which a `show` applies.

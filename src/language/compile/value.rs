@@ -94,7 +94,7 @@ pub(crate) struct BlankCell {
 }
 
 /// Arithmetic on what may be a blank.
-pub(super) struct BlankUse {
+pub(crate) struct BlankUse {
     pub cell: BlankCell,
     /// The place that needs a number.
     pub span: Span,
@@ -414,7 +414,7 @@ impl List {
     }
 }
 
-pub(super) fn verdict(condition: Condition, is_constant: bool) -> Value {
+pub(crate) fn verdict(condition: Condition, is_constant: bool) -> Value {
     match condition.as_constant() {
         Some(holds) if is_constant => Value::Bool(holds),
         _ => Value::Condition(condition),

@@ -1,0 +1,12 @@
+//! The functions that are written in Rust, and how a constraint type becomes one.
+
+pub(super) mod arguments;
+pub(super) mod cells;
+pub(super) mod functions;
+pub(super) mod given;
+pub(super) mod groups;
+pub(super) mod lists;
+pub(super) mod registry;
+pub(super) mod rounding;
+pub(super) mod strings;
+pub(super) mod vocabulary;

@@ -1,0 +1,150 @@
+//! The cells that a puzzle gives clues for.
+
+use std::sync::Arc;
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+use super::clues::{Clues, Given, GivenCell};
+use crate::language::compile::program::Program;
+use crate::language::compile::value::{Kind, Value};
+use crate::language::data::Datum;
+use crate::solver::engine::{Assignment, Atom, Var};
+use crate::solver::model::Evaluator;
+
+/// The cells that the clue parameter is given for.
+pub(crate) struct Board {
+    cells: Vec<Value>,
+    /// The number that stands for no clue.
+    blank: Option<i64>,
+    /// The lengths of the parameter's dimensions.
+    pub shape: Vec<usize>,
+    /// The cells, if each is a whole number and a clue does nothing but fix its cell. The program then
+    /// serves for any clues, as assumptions.
+    pub vars: Option<Vec<Var>>,
+}
+
+impl Board {
+    /// The clue that each cell would be, in this solution. One that equals the blank is blank.
+    pub fn clues(&self, program: &Program, values: &Assignment) -> Vec<Datum> {
+        let mut evaluator = Evaluator::new(&program.graph, values);
+        let mut clue = |cell: &Value| {
+            let (value, kind): (IBig, _) = match cell {
+                Value::Integer(number) => (number.clone(), Kind::Integer),
+                Value::Bool(holds) => (u8::from(*holds).into(), Kind::Bool),
+                Value::Condition(condition) => {
+                    (u8::from(evaluator.holds(*condition)).into(), Kind::Bool)
+                }
+                Value::Variable(var, kind) => (values.plain[*var as usize].into(), *kind),
+                Value::Number(it) => {
+                    (it.evaluate(&mut evaluator).filter(|it| it.1.is_one())?.0, it.kind)
+                }
+                _ => return None,
+            };
+            match kind {
+                _ if self.blank.is_some_and(|blank| value == blank.into()) => None,
+                Kind::Enum(_) => {
+                    Some(Datum::Word(kind.show(value.try_into().ok()?, &program.enums)))
+                }
+                _ => Some(Datum::Integer(value)),
+            }
+        };
+        self.cells.iter().map(|cell| clue(cell).unwrap_or(Datum::Blank)).collect()
+    }
+
+    /// The cells, if each is simply a variable.
+    #[cfg(feature = "playground")]
+    pub fn variables(&self) -> Option<Vec<usize>> {
+        let var = |cell: &Value| {
+            if let Value::Variable(var, _) = cell { Some(*var as usize) } else { None }
+        };
+        self.cells.iter().map(var).collect()
+    }
+
+    /// Whether `given` may have to ask what a 0 among these clues is.
+    pub fn doubts(&self, clues: &[Datum]) -> bool {
+        self.blank.is_none() && !clues.contains(&Datum::Blank)
+    }
+
+    /// What the clues say, if the program serves for them.
+    pub fn assumptions(&self, clues: &[Datum]) -> Option<Vec<Atom>> {
+        let mut atoms = Vec::with_capacity(clues.len());
+        for (x, clue) in self.vars.as_ref()?.iter().zip(clues) {
+            let value = match clue {
+                Datum::Blank => continue,
+                Datum::Integer(number) => i64::try_from(number).ok()?,
+                _ => return None,
+            };
+            atoms.extend((Some(value) != self.blank).then(|| x.equals(value)));
+        }
+        Some(atoms)
+    }
+}
+
+impl Program {
+    /// The variables that clues fix.
+    pub(crate) fn given_vars(&self) -> impl Iterator<Item = usize> + '_ {
+        let cells = self.givens.iter().flat_map(|given| &given.cells);
+        cells.filter_map(|cell| match cell {
+            GivenCell { value: Value::Variable(var, _), clue: Some(_), .. } => Some(*var as usize),
+            _ => None,
+        })
+    }
+
+    /// The cells of the clue parameter, row by row.
+    pub(crate) fn clue_data(&self) -> Vec<Datum> {
+        fn add(program: &Program, value: &Value, blank: Option<i64>, data: &mut Vec<Datum>) {
+            let datum = match value {
+                Value::List(list) => {
+                    return list.items.iter().for_each(|it| add(program, it, blank, data));
+                }
+                Value::Integer(it) if blank.is_none_or(|blank| *it != blank.into()) => {
+                    Datum::Integer(it.clone())
+                }
+                Value::Bool(it) if blank != Some(i64::from(*it)) => Datum::Bool(*it),
+                Value::String(text) if !text.is_empty() => Datum::Word(text.to_string()),
+                Value::Number(it) if it.is_decimal => {
+                    RBig::from_parts_signed(it.top.constant.clone(), it.bottom.constant.clone())
+                        .into()
+                }
+                Value::Number(it)
+                    if let Ok(code) = (&it.top.constant).try_into()
+                        && blank != Some(code) =>
+                {
+                    Datum::Word(it.kind.show(code, &program.enums))
+                }
+                _ => Datum::Blank,
+            };
+            data.push(datum);
+        }
+        let mut data = Vec::new();
+        if let Some(Clues { list, .. }) = &self.clues {
+            let blank = match self.given_of_clues() {
+                Some(given) => given.blank.map(|(number, _)| number),
+                None => list.blank_number(),
+            };
+            add(self, &Value::List(list.clone()), blank, &mut data);
+        }
+        data
+    }
+
+    fn given_of_clues(&self) -> Option<&Given> {
+        let clues = self.clues.as_ref()?;
+        self.givens.iter().find(|given| Arc::ptr_eq(&given.clues, &clues.list))
+    }
+
+    /// `None` if no `given` takes the clue parameter.
+    pub(crate) fn board(&self) -> Option<Board> {
+        let (clues, given) = (self.clues.as_ref()?, self.given_of_clues()?);
+        let shape = clues.shape();
+        let is_plain = given.is_required && clues.reads == 1;
+        let vars =
+            given.cells.iter().map(|cell| cell.var).collect::<Option<_>>().filter(|_| is_plain);
+        (shape.iter().product::<usize>() == given.cells.len()).then_some(Board {
+            cells: given.cells.iter().map(|cell| cell.value.clone()).collect(),
+            blank: given.blank.map(|(number, _)| number),
+            shape,
+            vars,
+        })
+    }
+}

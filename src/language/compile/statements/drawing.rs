@@ -1,0 +1,290 @@
+//! The layers of a `draw` statement.
+
+use super::figure::{COLOURS, Colour, Drawing, Figure, Shape};
+use crate::language::compile::compiler::{Call, Compiler, Result, Signature};
+use crate::language::compile::scope::Scope;
+use crate::language::compile::value::{Kind, StandIn, Value};
+use crate::language::syntax::tree::{Node, NodeKind, Operator};
+use crate::report::{Span, did_you_mean, error, limits};
+use crate::solver::model::Condition;
+
+type Cell = [i64; 2];
+type Layer = fn(&mut Pen<'_, '_>) -> Result<()>;
+
+pub(crate) const LAYERS: [(&str, Layer); 19] = [
+    ("text(grid)", |pen| pen.items()),
+    ("text(places, text)", |pen| pen.at_each(Shape::Text)),
+    ("corner(places, text)", |pen| pen.at_each(Shape::Corner)),
+    ("shade(places, colour?)", |pen| pen.at_each(Shape::Shade)),
+    ("circle(places, colour?)", |pen| pen.at_each(Shape::Circle)),
+    ("borders(map)", |pen| pen.borders()),
+    ("cage(places, text?)", |pen| pen.through(Shape::Cage)),
+    ("line(line)", |pen| pen.line(Shape::Link)),
+    ("fence(line)", |pen| pen.line(Shape::Fence)),
+    ("stroke(places, colour?)", |pen| pen.through(Shape::Stroke)),
+    ("thermometer(places)", |pen| pen.through(Shape::Thermometer)),
+    ("arrow(places)", |pen| pen.through(Shape::Arrow)),
+    ("dots(places, colour?)", |pen| pen.dots()),
+    ("split(places, down, across)", |pen| pen.split()),
+    ("left(clues)", |pen| pen.outside([0, -1])),
+    ("right(clues)", |pen| pen.outside([0, 1])),
+    ("above(clues)", |pen| pen.outside([-1, 0])),
+    ("below(clues)", |pen| pen.outside([1, 0])),
+    ("before(places, text)", |pen| pen.before()),
+];
+
+/// Draws one layer.
+pub(crate) struct Pen<'b, 'a> {
+    compiler: &'b mut Compiler<'a>,
+    call: Call,
+    guard: Condition,
+    colour: Option<Colour>,
+    text: Option<Value>,
+}
+
+/// A cell, and the condition for drawing something there.
+struct Place {
+    cell: Cell,
+    holds: Value,
+}
+
+impl Compiler<'_> {
+    pub fn draw(&mut self, layer: &Node, scope: &Scope, guard: Condition) -> Result<()> {
+        let (span, names) = (layer.span, LAYERS.map(|it| Signature::name_in(it.0)));
+        let NodeKind::Call(name, arguments) = &layer.kind else {
+            let error = error!(span, "expected a layer of the picture");
+            return Err(error.hint("write `draw text(grid)` for numbers, or `draw shade(grid)`"));
+        };
+        let named = || LAYERS.iter().filter(|it| Signature::name_in(it.0) == &*name.text);
+        let Some((signature, draw)) =
+            named().find(|it| Signature::new(it.0).takes(arguments.len()))
+        else {
+            let ways = Vec::from_iter(named().map(|it| it.0)).join("` or `");
+            return Err(match ways.is_empty() {
+                true => error!(name.span, "unknown layer `{}`", name.text)
+                    .maybe_hint(did_you_mean(&name.text, names.into_iter()))
+                    .note(format!("the layers are {}", names[1..].join(", "))),
+                false => error!(span, "this layer is written `{ways}`"),
+            });
+        };
+        let values = self.eval_shown(arguments, scope)?;
+        let spans = arguments.iter().map(|argument| argument.span).collect();
+        let call = Call { values: values.into(), spans, span };
+        let (colour, text) = match call.values.get(1) {
+            Some(name) if signature.contains("colour") => (Some(self.colour(name, span)?), None),
+            text => (None, text.cloned()),
+        };
+        draw(&mut Pen { compiler: self, call, guard, colour, text })
+    }
+
+    fn colour(&self, name: &Value, span: Span) -> Result<Colour> {
+        let name = self.spelt(name).ok_or_else(|| self.mismatch("a colour's name", name, span))?;
+        let plain = name.to_lowercase().replace("gray", "grey");
+        COLOURS.into_iter().find(|colour| colour.0 == plain).ok_or_else(|| {
+            let names = COLOURS.map(|colour| colour.0).join(", ");
+            error!(span, "unknown colour {name:?}").note(format!("the colours are {names}"))
+        })
+    }
+}
+
+/// Whether an item is a blank, or the number that stands for one.
+fn is_blank(item: &Value, blank: Option<i64>) -> bool {
+    item.is_blank()
+        || matches!(item, Value::Integer(it) if blank.is_some_and(|blank| *it == blank.into()))
+}
+
+impl Pen<'_, '_> {
+    fn drawing(&mut self) -> &mut Drawing {
+        self.compiler.drawing.as_mut().expect("the model draws")
+    }
+
+    /// Makes a cell part of the grid.
+    fn include(&mut self, cell: Cell) -> Result<Cell> {
+        let far = cell.map(i64::unsigned_abs).into_iter().max().unwrap_or(0);
+        limits::check(far.into(), limits::PICTURE_CELLS, "cells in a picture", self.call.span)?;
+        self.drawing().include(cell);
+        Ok(cell)
+    }
+
+    fn add(&mut self, shape: Shape, cells: &[Cell], holds: &Value) -> Result<()> {
+        let (span, text) = (self.call.span, self.text.clone().filter(|text| !text.is_blank()));
+        let condition = self.compiler.condition(holds, span)?;
+        let guard = self.compiler.graph.both(self.guard, condition);
+        let var = match (holds, &text) {
+            (Value::Variable(var, _), _) | (_, Some(Value::Variable(var, _))) => {
+                Some(*var as usize)
+            }
+            _ => None,
+        };
+        let is_constant = holds.is_constant() && text.as_ref().is_none_or(Value::is_constant);
+        let figure = Figure {
+            shape,
+            cells: cells.into(),
+            guard,
+            text,
+            colour: self.colour,
+            var,
+            is_constant,
+        };
+        self.drawing().figures.extend((guard != Condition::FALSE).then_some(figure));
+        self.drawing().span = Some(span);
+        self.compiler.tick(8 + cells.len() as u64, span)
+    }
+
+    fn grid(&mut self, value: &Value) -> Result<Vec<(Cell, Value)>> {
+        let span = self.call.spans[0];
+        let (rows, mut items) = (self.compiler.rows_of(value, span)?, Vec::new());
+        for (row, line) in (rows.first..=rows.last()).zip(&rows.items) {
+            let line = self.compiler.list(line, span)?;
+            let cells = (line.first..=line.last()).map(|column| [row, column]);
+            items.extend(cells.zip(line.items.iter().cloned()));
+        }
+        Ok(items)
+    }
+
+    /// The first argument: a grid of conditions; or cells, which may be written in a string or
+    /// stood for by the variables in them.
+    fn places(&mut self) -> Result<Vec<Place>> {
+        let (value, span) = (self.call.values[0].clone(), self.call.spans[0]);
+        let items = match &value {
+            Value::String(text) => Vec::from_iter(
+                text.split([' ', ','])
+                    .filter(|it| !it.is_empty())
+                    .map(|it| Value::String(it.into())),
+            ),
+            _ => self.compiler.flatten(std::slice::from_ref(&value), span)?,
+        };
+        let mut places = Vec::new();
+        if value.extent().1 == 2 && items.iter().all(Value::is_condition) {
+            places
+                .extend(self.grid(&value)?.into_iter().map(|(cell, holds)| Place { cell, holds }));
+        } else {
+            for item in items {
+                let (item, holds) = match item {
+                    Value::Optional(it, item) => (Value::clone(&item), Value::Condition(it)),
+                    item => (item, Value::Bool(true)),
+                };
+                let held = self.compiler.cell_held(&item);
+                let cell = held.map_or_else(|| self.compiler.cell_of(&[item], span), Ok);
+                let note = "places are cells, or a grid of conditions such as `mask(clues, 1)`";
+                places.push(Place { cell: cell.map_err(|error| error.note(note))?, holds });
+            }
+        }
+        places.iter().try_for_each(|place| self.include(place.cell).map(drop))?;
+        Ok(places)
+    }
+
+    /// The same, if they are constant.
+    fn cells(&mut self) -> Result<Vec<Cell>> {
+        let places = self.places()?;
+        if places.iter().any(|place| !place.holds.is_constant()) {
+            return Err(self.compiler.not_constant(self.call.spans[0]));
+        }
+        let chosen = places.iter().filter(|place| matches!(place.holds, Value::Bool(true)));
+        Ok(chosen.map(|place| place.cell).collect())
+    }
+
+    fn at_each(&mut self, shape: Shape) -> Result<()> {
+        self.places()?.iter().try_for_each(|place| self.add(shape, &[place.cell], &place.holds))
+    }
+
+    fn through(&mut self, shape: Shape) -> Result<()> {
+        let cells = self.cells()?;
+        if let (Some(first), Some(_)) = (cells.iter().min(), &self.text) {
+            self.add(Shape::Corner, &[*first], &Value::Bool(true))?;
+        }
+        self.text = None;
+        self.add(shape, &cells, &Value::Bool(!cells.is_empty()))
+    }
+
+    fn items(&mut self) -> Result<()> {
+        let grid = self.call.values[0].clone();
+        let rows = self.compiler.rows_of(&grid, self.call.spans[0])?;
+        for (cell, item) in self.grid(&grid)? {
+            if item.kind() == Kind::Bool {
+                let error = error!(self.call.spans[0], "these are conditions, which have no text");
+                return Err(
+                    error.hint("write `shade(grid)`, `circle(grid)` or `text(grid, \"*\")`")
+                );
+            }
+            let is_clue = Value::Bool(!is_blank(&item, rows.blank_number()));
+            self.text = Some(item);
+            self.include(cell).and_then(|cell| self.add(Shape::Text, &[cell], &is_clue))?;
+        }
+        Ok(())
+    }
+
+    fn borders(&mut self) -> Result<()> {
+        let (map, span) = (self.call.values[0].clone(), self.call.spans[0]);
+        let rows = self.compiler.rows_of(&map, span)?;
+        for (cell, label) in self.grid(&map)? {
+            let [row, column] = self.include(cell)?;
+            for next in [[row, column + 1], [row + 1, column]] {
+                let Some(other) = rows.cell(next) else { continue };
+                let differ = self.compiler.compare(Operator::NotEqual, &label, other, [span; 2])?;
+                self.add(Shape::Border, &[cell, next], &differ)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The two cells of a fence's edge are those on its sides, and may lie outside the grid.
+    fn line(&mut self, shape: Shape) -> Result<()> {
+        let grids = self.compiler.line(&self.call.values[0], self.call.spans[0])?;
+        let mut ends = Drawing::default();
+        for (grid, [down, right]) in grids.into_iter().zip([[0, 1], [1, 0]]) {
+            for (cell, holds) in self.grid(&Value::List(grid))? {
+                let [row, column] = cell.map(|it| it.clamp(i32::MIN.into(), i32::MAX.into()));
+                let next = [row + down, column + right];
+                let other = if shape == Shape::Link { next } else { [row - right, column - down] };
+                [cell, next].into_iter().for_each(|end| ends.include(end));
+                self.add(shape, &[cell.min(other), cell.max(other)], &holds)?;
+            }
+        }
+        let Some([first, last]) = ends.grid else { return Ok(()) };
+        self.include(first)?;
+        self.include(last.map(|it| it - i64::from(shape == Shape::Fence))).map(drop)
+    }
+
+    fn dots(&mut self) -> Result<()> {
+        self.cells()?.windows(2).try_for_each(|two| self.add(Shape::Dot, two, &Value::Bool(true)))
+    }
+
+    fn split(&mut self) -> Result<()> {
+        for (shape, at) in [(Shape::Below, 1), (Shape::Above, 2)] {
+            let is_sum = |sum: &Value| !is_blank(sum, Some(0));
+            self.text = Some(self.call.values[at].clone()).filter(is_sum);
+            self.at_each(shape)?;
+        }
+        Ok(())
+    }
+
+    /// A list of several clues for one line is read towards the grid from the left or above.
+    fn outside(&mut self, side: Cell) -> Result<()> {
+        let span = self.call.spans[0];
+        let lines = self.compiler.list(&self.call.values[0], span)?;
+        let blank = lines.blank_number().filter(|_| lines.stand_in != StandIn::Unstated);
+        for (index, clues) in (lines.first..=lines.last()).zip(&lines.items) {
+            let mut clues = self.compiler.flatten(std::slice::from_ref(clues), span)?;
+            if side[0] + side[1] < 0 {
+                clues.reverse();
+            }
+            let index = index.clamp(i32::MIN.into(), i32::MAX.into());
+            for (depth, clue) in (1..).zip(clues) {
+                let is_clue = Value::Bool(!is_blank(&clue, blank));
+                self.text = Some(clue);
+                let cell = side.map(|step| if step == 0 { index } else { step * depth });
+                self.add(Shape::Outside(side), &[cell], &is_clue)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn before(&mut self) -> Result<()> {
+        let [first, second, ..] = self.cells()?[..] else {
+            return Err(error!(self.call.spans[0], "it takes two cells to give a direction"));
+        };
+        let cell = [0, 1].map(|axis| 2 * first[axis] - second[axis]);
+        self.add(Shape::Text, &[cell], &Value::Bool(true))
+    }
+}

@@ -1,0 +1,101 @@
+//! What a model's `draw` statements lay out, before any variable has a value.
+
+use smallvec::SmallVec;
+
+use crate::language::compile::value::Value;
+use crate::report::{Diagnostic, Span, limits};
+use crate::solver::model::Condition;
+
+/// A colour's name, and its value in CSS.
+pub(crate) type Colour = (&'static str, &'static str);
+
+pub(crate) const COLOURS: [Colour; 9] = [
+    ("black", "#111"),
+    ("grey", "#c9c9c9"),
+    ("white", "#fff"),
+    ("red", "#f08c8c"),
+    ("orange", "#f9bd7d"),
+    ("yellow", "#fbe98a"),
+    ("green", "#93d693"),
+    ("blue", "#9cc8f0"),
+    ("purple", "#d2a6e8"),
+];
+
+/// They are painted in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Shape {
+    Shade,
+    /// A cell with a diagonal, and a text below that or above it.
+    Below,
+    Above,
+    /// These three run through their cells in order.
+    Stroke,
+    Thermometer,
+    Arrow,
+    Cage,
+    /// These four are between two cells. A link joins them, and a fence parts them.
+    Border,
+    Link,
+    Fence,
+    Dot,
+    Circle,
+    Text,
+    Corner,
+    /// Until the size of the grid is known: text on the side that lies in this direction. Its cell
+    /// counts from that side.
+    Outside([i64; 2]),
+}
+
+pub(crate) struct Figure {
+    pub shape: Shape,
+    pub cells: SmallVec<[[i64; 2]; 2]>,
+    /// It is drawn only if this holds.
+    pub guard: Condition,
+    pub text: Option<Value>,
+    pub colour: Option<Colour>,
+    /// The variable whose value it shows, if it is just that.
+    pub var: Option<usize>,
+    /// Whether no variable went into it, not even one that the constraints have settled.
+    pub is_constant: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Drawing {
+    pub figures: Vec<Figure>,
+    /// The top left and bottom right cells of the grid.
+    pub grid: Option<[[i64; 2]; 2]>,
+    /// The last layer.
+    pub(crate) span: Option<Span>,
+}
+
+/// The corners of the least rectangle that holds another, if any, and a cell.
+fn widened(corners: Option<[[i64; 2]; 2]>, [row, column]: [i64; 2]) -> [[i64; 2]; 2] {
+    let [[top, left], [bottom, right]] = corners.unwrap_or([[row, column]; 2]);
+    [[top.min(row), left.min(column)], [bottom.max(row), right.max(column)]]
+}
+
+impl Drawing {
+    pub(crate) fn include(&mut self, cell: [i64; 2]) {
+        self.grid = Some(widened(self.grid, cell));
+    }
+
+    /// The corners of the grid with the text round it.
+    pub fn extent(&self) -> Option<[[i64; 2]; 2]> {
+        let texts = self.figures.iter().filter(|figure| figure.shape == Shape::Text);
+        texts.fold(self.grid, |corners, figure| Some(widened(corners, figure.cells[0])))
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<(), Diagnostic> {
+        let corners = self.grid.unwrap_or([[1, 1]; 2]);
+        for figure in &mut self.figures {
+            let Shape::Outside(side) = figure.shape else { continue };
+            let axis = usize::from(side[0] == 0);
+            figure.cells[0][axis] += corners[usize::from(side[axis] > 0)][axis];
+            figure.shape = Shape::Text;
+        }
+        self.figures.sort_by_key(|figure| figure.shape);
+        let (Some([first, last]), Some(span)) = (self.extent(), self.span) else { return Ok(()) };
+        let cells = (0..2).map(|axis| (last[axis] - first[axis] + 1) as u128).product();
+        limits::check(cells, limits::PICTURE_CELLS, "cells in a picture", span)
+    }
+}

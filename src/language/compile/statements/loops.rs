@@ -1,0 +1,163 @@
+//! The heads of `for` statements and comprehensions.
+
+use super::slips;
+use crate::language::compile::compiler::{Compiler, Result};
+use crate::language::compile::scope::{Meaning, Namespace, Scope};
+use crate::language::compile::value::Value;
+use crate::language::syntax::tree::{Loop, Name, Pattern};
+use crate::report::limits::with_stack;
+use crate::report::{Diagnostic, error, plural};
+use crate::solver::model::Condition;
+
+type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope, Condition) -> Result<()>;
+
+impl<'a> Compiler<'a> {
+    /// With a `guard`, a `where` may depend on variables, and the body is told when its turn
+    /// counts.
+    pub fn for_each(
+        &mut self,
+        loops: &[Loop],
+        scope: &Scope,
+        guard: Option<Condition>,
+        body: LoopBody<'_, 'a>,
+    ) -> Result<()> {
+        let (pattern, source, rest) = match loops {
+            [] => return body(self, scope, guard.unwrap_or(Condition::TRUE)),
+            [Loop::Each(pattern, source), rest @ ..] => (pattern, source, rest),
+            [Loop::Where(test), rest @ ..] => {
+                let value = self.eval(test, scope)?.tested();
+                let holds = self.negatable(&value, test.span)?;
+                return match (value, guard) {
+                    (Value::Bool(true), _) => self.for_rest(rest, scope, guard, body),
+                    (Value::Bool(false), _) => Ok(()),
+                    (_, Some(guard)) => {
+                        let guard = Some(self.graph.both(guard, holds));
+                        self.for_rest(rest, scope, guard, body)
+                    }
+                    _ => Err(self
+                        .not_constant(test.span)
+                        .hint("for a condition on variables, write `C -> …` or `if C { … }`")),
+                };
+            }
+        };
+        let collection = match self.eval(source, scope)? {
+            text @ (Value::String(_) | Value::Cell(_)) => {
+                Value::List(self.list(&text, source.span)?)
+            }
+            collection => collection,
+        };
+        self.warn_of_hiding(pattern, scope);
+        slips::refuse_boxed_range(pattern, source)?;
+        let (count, items): (u128, Box<dyn Iterator<Item = Value>>) = match &collection {
+            Value::List(list) => (list.items.len() as u128, Box::new(list.items.iter().cloned())),
+            Value::Set(set, kind) => {
+                (set.len(), Box::new(set.iter().map(|value| Value::of_kind(value, *kind))))
+            }
+            _ => {
+                return Err(self
+                    .mismatch("a list or a range", &collection, source.span)
+                    .hint("to count, write `for i in 1..n`"));
+            }
+        };
+        self.budget.afford(count, source.span)?;
+        for item in items {
+            self.tick(1, source.span)?;
+            let (item, guard) = match (item, guard) {
+                (Value::Optional(is_there, item), Some(guard)) => {
+                    (Value::clone(&item), Some(self.graph.both(guard, is_there)))
+                }
+                other => other,
+            };
+            let mut turn = |compiler: &mut Self| {
+                let mut inner = scope.inner();
+                compiler.bind(pattern, &item, &mut inner)?;
+                let result = compiler.for_rest(rest, &inner, guard, body);
+                result.map_err(|error| compiler.with_pattern(error, pattern, &item))
+            };
+            match guard.filter(|_| self.turning.is_some()) {
+                Some(guard) => self.by_cases(guard, &mut turn)?,
+                None => self.with_own_bindings(turn)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn for_rest(
+        &mut self,
+        rest: &[Loop],
+        scope: &Scope,
+        guard: Option<Condition>,
+        body: LoopBody<'_, 'a>,
+    ) -> Result<()> {
+        match rest {
+            [] => body(self, scope, guard.unwrap_or(Condition::TRUE)),
+            _ => with_stack(|| self.for_each(rest, scope, guard, body)),
+        }
+    }
+
+    fn bind(&mut self, pattern: &Pattern, value: &Value, scope: &mut Scope) -> Result<()> {
+        match pattern {
+            Pattern::Name(name) if &*name.text == "_" => Ok(()),
+            Pattern::Name(name) => {
+                self.note_binding(name, value);
+                self.declare(scope, name, Meaning::Value(value.clone()))
+            }
+            Pattern::Unpack(parts, span) => {
+                let list = self.list(value, *span)?;
+                if list.items.len() != parts.len() {
+                    let message = format!(
+                        "this takes {}, and the list has {}",
+                        plural(parts.len(), "item"),
+                        list.items.len()
+                    );
+                    return Err(Diagnostic::new(*span, message));
+                }
+                parts
+                    .iter()
+                    .zip(&list.items)
+                    .try_for_each(|(part, item)| self.bind(part, item, scope))
+            }
+        }
+    }
+
+    fn warn_of_hiding(&mut self, pattern: &Pattern, scope: &Scope) {
+        match pattern {
+            Pattern::Unpack(parts, _) => {
+                parts.iter().for_each(|part| self.warn_of_hiding(part, scope))
+            }
+            Pattern::Name(name) if scope.module == 0 && self.outputs.contains_key(&*name.text) => {
+                let hidden = self
+                    .modules
+                    .find(scope, Namespace::Values, &name.text)
+                    .and(self.outputs.get(&*name.text));
+                if let Some(span) = hidden.map(|output| output.span) {
+                    let warning =
+                        error!(name.span, "this loop variable hides the variable `{}`", name.text);
+                    self.warn(warning.label(span, "declared here"));
+                }
+            }
+            Pattern::Name(_) => {}
+        }
+    }
+
+    fn with_pattern(&self, error: Diagnostic, pattern: &Pattern, value: &Value) -> Diagnostic {
+        match (pattern, value) {
+            (Pattern::Name(name), _) => self.with_binding(error, name, value),
+            (Pattern::Unpack(parts, _), Value::List(list)) => parts
+                .iter()
+                .zip(&list.items)
+                .rev()
+                .fold(error, |error, (part, item)| self.with_pattern(error, part, item)),
+            _ => error,
+        }
+    }
+
+    /// Adds `name = value` to an error, in front of the bindings further in.
+    pub fn with_binding(&self, mut error: Diagnostic, name: &Name, value: &Value) -> Diagnostic {
+        if let Some(value) = self.brief(value).filter(|_| error.0.bindings.len() < 12) {
+            error.0.bindings.insert(0, format!("{} = {value}", name.text));
+        }
+        error
+    }
+}

@@ -1,0 +1,9 @@
+//! Runs statements: declarations, loops, constraints and pictures.
+
+pub(super) mod declarations;
+pub(super) mod drawing;
+pub(super) mod figure;
+pub(super) mod libraries;
+pub(super) mod loops;
+pub(super) mod slips;
+pub(super) mod statement;
