@@ -91,7 +91,6 @@ fn levels() {
     println!();
 }
 
-/// `CPSOLVE_RELEASED` may name a binary of 579e4de, to compare with.
 fn generating() {
     heading(&["10×10", "Median s", "Slowest s"]);
     let row = |title: &str, command: &dyn Fn() -> Command, model: &str| {
@@ -111,12 +110,4 @@ fn generating() {
     }
     let arguments = ["generate", "benches/models/slitherlink_given.cp"];
     row("slitherlink_given", &|| cpsolve(&arguments), arguments[1]);
-    if let Some(binary) = std::env::var_os("CPSOLVE_RELEASED") {
-        let command = || {
-            let mut command = Command::new(&binary);
-            command.args(arguments);
-            command
-        };
-        row("the same, by 579e4de", &command, arguments[1]);
-    }
 }

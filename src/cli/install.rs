@@ -9,17 +9,11 @@ use crate::formats::flatzinc::library_files;
 const LIBRARY_FOLDER: &str = "cpsolve-library";
 /// The first line of each file, by which a later `install` knows that it may remove it.
 const HEADER: &str = "% Written by `cpsolve minizinc install`.\n";
-/// The one file that is no longer in the library and was written without that line.
-const RETIRED: &str = "fzn_alldifferent_except_0.mzn";
 
-/// Whether some version of `install` wrote this file. One built from a CRLF checkout could end
-/// the names with a carriage return.
+/// Whether some version of `install` wrote this file.
 fn is_ours(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name == RETIRED
-        || name.ends_with(".mzn\r")
-        || name.ends_with(".mzn")
-            && std::fs::read(path).is_ok_and(|text| text.starts_with(HEADER.as_bytes()))
+    path.extension().is_some_and(|extension| extension == "mzn")
+        && std::fs::read(path).is_ok_and(|text| text.starts_with(HEADER.as_bytes()))
 }
 
 /// Where MiniZinc looks for the user's own solvers.

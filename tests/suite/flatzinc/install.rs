@@ -20,8 +20,7 @@ fn installing_again_leaves_nothing_stale_and_keeps_the_files_of_others() {
     let folder = TempDir::new().unwrap();
     let library = install(folder.path());
     let circuit = std::fs::read_to_string(library.join("fzn_circuit.mzn")).unwrap();
-    let mut stale = vec![("fzn_alldifferent_except_0.mzn", "% old"), ("fzn_gone.mzn", &circuit)];
-    stale.extend(cfg!(unix).then_some(("fzn_circuit.mzn\r", "% old")));
+    let stale = [("fzn_gone.mzn", &*circuit)];
     for (name, text) in stale.iter().chain(&[("fzn_circuit.mzn", ""), ("fzn_mine.mzn", "% mine")]) {
         std::fs::write(library.join(name), text).unwrap();
     }
