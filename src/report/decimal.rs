@@ -29,6 +29,12 @@ impl Default for Unit {
 }
 
 impl Unit {
+    /// `None` if its decimals would never end, as a third's do.
+    pub fn new(denominator: u64) -> Option<Unit> {
+        decimal_text(&RBig::from_parts(1.into(), denominator.into()))?;
+        Some(Unit { denominator })
+    }
+
     /// So many of it, as a decimal.
     pub fn text(self, count: i64) -> String {
         let value = RBig::from_parts(count.into(), self.denominator.into());

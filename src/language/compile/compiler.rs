@@ -1,4 +1,5 @@
-//! The interpreter's state. The files in the folders here each add the methods for one part of the language.
+//! The interpreter's state. The files in the folders here each add the methods for one part of the
+//! language.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;

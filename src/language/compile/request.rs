@@ -145,3 +145,9 @@ pub(crate) struct Supplied<'a> {
     /// The lengths to give blank clues, if the model leaves them open.
     pub clue_shape: Option<&'a [usize]>,
 }
+
+impl Supplied<'_> {
+    pub fn has(&self, param: &Param) -> bool {
+        self.inputs.contains_key(&*param.name.text)
+    }
+}

@@ -137,10 +137,20 @@ impl Number {
         Number { bottom, is_decimal: true, ..Number::constant(value.numerator().clone()) }
     }
 
+    /// The value of a constant.
+    pub fn as_ratio(&self) -> RBig {
+        RBig::from_parts_signed(self.top.constant.clone(), self.bottom.constant.clone())
+    }
+
     /// `4.5` or `9/2`, for a numerator and a denominator that it may have.
     pub fn fraction_text(&self, top: &IBig, bottom: &IBig) -> String {
         let value = RBig::from_parts_signed(top.clone(), bottom.clone());
-        decimal_text(&value).filter(|_| self.is_decimal).unwrap_or_else(|| value.to_string())
+        if self.is_decimal
+            && let Some(text) = decimal_text(&value)
+        {
+            return text;
+        }
+        value.to_string()
     }
 
     /// Takes out any factor that a constant denominator shares with all of the numerator.

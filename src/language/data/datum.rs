@@ -174,6 +174,15 @@ pub(crate) enum Size {
     Open(usize),
 }
 
+/// The lengths of a shape, if none of them is open.
+pub(crate) fn known_lengths(shape: &[Size]) -> Option<Vec<usize>> {
+    let length = |size: &Size| match *size {
+        Size::Known(length) => Some(length),
+        Size::Open(_) => None,
+    };
+    shape.iter().map(length).collect()
+}
+
 /// The words that a parameter's cells may be.
 #[derive(Clone)]
 pub(crate) enum Symbols {

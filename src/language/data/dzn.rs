@@ -17,8 +17,6 @@ mod grammar {
 }
 use grammar::{DznGrammar, Rule};
 
-const WHAT_IS_READ: &str = "it reads `name = value;` with numbers, names, strings, sets, arrays and records, and does not compute";
-
 pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Vec<Assigned>, Diagnostic> {
     let mut depth = 0usize;
     for (at, bracket) in text.match_indices(['(', '[', '{', ')', ']', '}']) {
@@ -29,8 +27,7 @@ pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Vec<Assigned>, Diagnosti
     }
     let pairs = DznGrammar::parse(Rule::file, text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-        error!(Span::new(file, at..at), "this is not `.dzn` data that cpsolve can read")
-            .note(WHAT_IS_READ)
+        unread(Span::new(file, at..at))
     })?;
     let assignments = pairs.map(|pair| Vec::from_iter(pair.into_inner()));
     let mut assignments = Vec::from_iter(assignments.flat_map(<[_; 2]>::try_from));
@@ -172,7 +169,9 @@ impl DznReader {
 }
 
 fn unread(span: Span) -> Diagnostic {
-    error!(span, "this is not `.dzn` data that cpsolve can read").note(WHAT_IS_READ)
+    error!(span, "this is not `.dzn` data that cpsolve can read").note(
+        "it reads `name = value;` with numbers, names, strings, sets, arrays and records, and does not compute",
+    )
 }
 
 fn unquoted<'a>(name: &Pair<'a, Rule>) -> &'a str {

@@ -1,7 +1,7 @@
 //! Fits the rows of one reading of a grid file to a shape.
 
 use super::cells::{ambiguous, is_grouped, thousands};
-use super::datum::{Datum, Size, nest};
+use super::datum::{Datum, Size, known_lengths, nest};
 use super::line::{Cut, Line};
 use crate::language::pasted::DASHES;
 use crate::report::{Diagnostic, Span, error, plural};
@@ -97,10 +97,7 @@ pub(super) fn fit(
         outer = shape.to_vec();
     }
     let needed =
-        outer.iter().map(|size| if let Size::Known(length) = size { Some(*length) } else { None });
-    let needed = needed
-        .collect::<Option<Vec<usize>>>()
-        .map(|lengths| lengths.into_iter().fold(1, usize::saturating_mul));
+        known_lengths(&outer).map(|lengths| lengths.into_iter().fold(1, usize::saturating_mul));
     // Where other rows have `-` for a blank, `- - -` is a row, and must be as wide as they are.
     let is_dash = |piece: &&str| *piece == "-" || piece.strip_prefix(DASHES) == Some("");
     let has_dashes = needed.is_none()

@@ -128,6 +128,7 @@ fn only_reading(file: u32, parts: &Parts, wanted: &Wanted) -> Result<(Cut, Datum
     if may_be_characters(lines, shape) {
         cuts.push(Cut::Characters);
     }
+    let has_header = parts.has_header() && first.has_separators();
     let (mut fits, mut faults) = (Vec::new(), Vec::new());
     for cut in cuts {
         let rows = lines.iter().filter(|line| cut == Cut::Characters || !line.is_dashes());
@@ -135,7 +136,7 @@ fn only_reading(file: u32, parts: &Parts, wanted: &Wanted) -> Result<(Cut, Datum
             .map(|line| Ok(GridRow { line, cells: line.cells(cut, wanted.symbols.is_some())? }));
         match rows.collect::<Result<Vec<GridRow>, Diagnostic>>() {
             Err(error) => faults.push((0, error)),
-            Ok(rows) => match fit(rows, shape, cut, parts.has_header() && first.has_separators()) {
+            Ok(rows) => match fit(rows, shape, cut, has_header) {
                 Ok(datum) => fits.push((cut, datum)),
                 Err(Misfit::Doubt(error)) => return Err(error),
                 Err(Misfit::Shape(error)) => {

@@ -40,7 +40,8 @@ fn plain(text: &str) -> String {
 }
 
 pub(crate) fn read_json(file: u32, original: &str) -> Result<Datum, Diagnostic> {
-    let text = &plain(original);
+    let mended = (!original.is_ascii()).then(|| plain(original));
+    let text = mended.as_deref().unwrap_or(original);
     let reader = JsonReader { file, original, text };
     reader.value(reader.parse(text)?, 0)
 }

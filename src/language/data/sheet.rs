@@ -2,7 +2,7 @@
 
 use super::batch::{Entries, Entry};
 use super::cells::{self, is_grouped, is_name};
-use super::datum::{Datum, Offer, Size, Wanted, is_named};
+use super::datum::{Datum, Offer, Wanted, is_named, known_lengths};
 use super::grid::read_grid;
 use super::header::MAX_TITLES;
 use super::line::{Separator, lines};
@@ -135,6 +135,9 @@ impl<'a> Sheet<'a> {
 
 /// A line that names two of the columns is no title, though it could not be read as a header.
 fn refuse_lost_header(file: u32, text: &str, columns: &[&str]) -> Result<(), Diagnostic> {
+    if columns.len() < 2 {
+        return Ok(());
+    }
     let Some(top) = lines(file, text, Separator::Spaces)
         .take(MAX_TITLES)
         .position(|line| !line.is_empty() && line.words().all(cells::is_cell))
@@ -200,8 +203,7 @@ fn check_decimal_marks(datum: &Datum, text: &str) -> Result<(), Diagnostic> {
 
 /// Suggests `--each`, if the file starts with two puzzles.
 fn each_hint(text: &str, wanted: &Wanted) -> Option<String> {
-    let length = |size: &Size| if let Size::Known(length) = *size { Some(length) } else { None };
-    let lengths: Option<Vec<usize>> = wanted.shape.iter().map(length).collect();
+    let lengths = known_lengths(wanted.shape);
     let entries = Entries::new(text.lines().map(|line| Ok(line.into())), lengths.as_deref());
     let fits = |entry: &Entry| read_grid(0, &entry.text, wanted).is_ok();
     (wanted.shape.len() > 1 && entries.flatten().take(2).filter(fits).count() == 2)

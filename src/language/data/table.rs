@@ -91,7 +91,8 @@ impl Table<'_> {
 
     pub fn row_labels(&self, params: &[&str]) -> Option<Vec<String>> {
         let is_filled = |&at: &usize| self.texts(at).any(|text| !text.is_empty());
-        let column = self.label_column(params).or(self.free_columns(params).find(is_filled))?;
+        let column =
+            self.label_column(params).or_else(|| self.free_columns(params).find(is_filled))?;
         Some(self.texts(column).filter(|text| !text.is_empty()).map(String::from).collect())
     }
 
@@ -136,12 +137,11 @@ impl Table<'_> {
             .partition(|&at| wanted.is_of_numbers() && self.texts(at).all(is_label));
         let fits = match *wanted.shape {
             [_] => columns.len() == 1,
-            [_, Size::Known(width)] if columns.len() != width => false,
+            [_, Size::Known(width)] => columns.len() == width,
             // The rows of a matrix must be in the order of its columns.
             [height, width @ Size::Open(_)] if height == width => names.iter().all(|&label| {
                 self.texts(label).zip(&columns).all(|(name, &at)| is_named(name, heading(at)))
             }),
-            [_, Size::Known(_)] => true,
             // With no width to go by, a column of words among the others may be data.
             [_, _] => !columns.is_empty() && names.iter().all(|&at| at < columns[0]),
             _ => false,
@@ -210,6 +210,9 @@ impl Table<'_> {
     /// Refuses a last row that adds up the others in every column of numbers, whatever it is called.
     /// In a small table that may be chance, unless it has no name where they have.
     fn refuse_totals(&self, is_used: &[bool]) -> Result<(), Diagnostic> {
+        if self.layout == Layout::Records {
+            return Ok(());
+        }
         let Some((last, items @ [_, _, ..])) = self.rows.split_last() else { return Ok(()) };
         let number = |row: &Row, at: usize| {
             row.text(at).trim_matches(CURRENCIES).trim().replace(',', ".").parse::<f64>().ok()
@@ -225,8 +228,7 @@ impl Table<'_> {
         }
         let labels = self.label_column(&[]).filter(|&at| is_used.get(at) != Some(&true));
         let is_unnamed = labels.is_some_and(|at| last.text(at).is_empty());
-        let is_clear = is_unnamed && sums > 0 || items.len() > 2 && sums > 1;
-        if is_clear && self.layout != Layout::Records {
+        if is_unnamed && sums > 0 || items.len() > 2 && sums > 1 {
             return Err(total_or_item(last));
         }
         Ok(())
@@ -251,7 +253,8 @@ impl Table<'_> {
         let are_names = |at: &usize| {
             !used.contains(at) && FxHashSet::from_iter(self.texts(*at)).len() == self.rows.len()
         };
-        let Some(column) = matching.or(self.label_column(&wanted.others).filter(are_names)) else {
+        let column = matching.or_else(|| self.label_column(&wanted.others).filter(are_names));
+        let Some(column) = column else {
             return Ok(self.rows.iter().collect());
         };
         let mut ordered = vec![None; labels.len()];

@@ -37,10 +37,7 @@ impl Compiler<'_> {
     pub fn key(&mut self, value: &Value, span: Span) -> Result<Key> {
         Ok(match value {
             Value::Integer(number) => Key::Number(number.clone().into()),
-            Value::Number(it) if it.is_constant => Key::Number(RBig::from_parts_signed(
-                it.top.constant.clone(),
-                it.bottom.constant.clone(),
-            )),
+            Value::Number(it) if it.is_constant => Key::Number(it.as_ratio()),
             Value::Cell(cell) => Key::Cell(*cell),
             Value::String(text) => Key::String(text.clone()),
             _ if value.is_list() => {
@@ -126,11 +123,9 @@ fn grouped(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let mut groups = IndexMap::<_, _, FxBuildHasher>::default();
     for pair in &list.items {
         let [key, item] = compiler.pair(pair, span)?;
-        groups
-            .entry(compiler.key(key.filled(), span)?)
-            .or_insert_with(|| (key, Vec::new()))
-            .1
-            .push(item);
+        let entry = groups.entry(compiler.key(key.filled(), span)?);
+        let (_, items) = entry.or_insert_with(|| (key, Vec::new()));
+        items.push(item);
     }
     let group = |(key, items)| Value::list(vec![key, Value::list(items)]);
     Ok(Value::list(groups.into_values().map(group).collect()))

@@ -148,7 +148,7 @@ impl Compiler<'_> {
         let mut words = uses().find_map(|(used, input)| labels_in(used, input, used.depth?));
         if words.is_none() {
             let mut spellings = Spellings::new(name);
-            for (used, input) in uses().filter(|it| it.0.depth.is_none()) {
+            for (used, input) in uses().filter(|(used, _)| used.depth.is_none()) {
                 // The labels of a table's rows and columns are not among its cells.
                 let mut labels = vec![Vec::new(); used.dimensions];
                 for index in all.iter().filter(|it| it.param == used.param && it.dimensions > 1) {

@@ -22,7 +22,9 @@ impl Compiler<'_> {
                 let only = only_array(&unset, path);
                 let offers = self.share_table(params, &rows, only.as_ref().ok().copied())?;
                 if self.unset(params).len() == unset.len() {
-                    if matches!(rows.sheet(), Sheet::Text(_, text) if text.trim().lines().count() < 2 && !text.contains(char::is_numeric))
+                    if let Sheet::Text(_, text) = rows.sheet()
+                        && text.trim().lines().count() < 2
+                        && !text.contains(char::is_numeric)
                     {
                         return Err(error!(rows.start(), "this file has no rows of data"));
                     }
@@ -37,14 +39,14 @@ impl Compiler<'_> {
                 Vec::new()
             }
         };
-        let is_set = |param: &&Param| self.supplied.inputs.contains_key(&*param.name.text);
+        let is_set = |param: &&Param| self.supplied.has(param);
         let (set, left): (Vec<&Param>, Vec<&Param>) = unset.into_iter().partition(is_set);
         self.refuse_near_names(params, &left, &offers)?;
         self.refuse_mixed_samples(&set, &left, path)
     }
 
     fn unset<'p>(&self, params: &[&'p Param]) -> Vec<&'p Param> {
-        let is_unset = |param: &&Param| !self.supplied.inputs.contains_key(&*param.name.text);
+        let is_unset = |param: &&Param| !self.supplied.has(param);
         params.iter().copied().filter(is_unset).collect()
     }
 
@@ -102,7 +104,7 @@ impl Compiler<'_> {
                 continue;
             }
             is_taken[at] = true;
-            if !self.supplied.inputs.contains_key(&*param.name.text) {
+            if !self.supplied.has(param) {
                 // An enum may share its key with the parameter that has its values.
                 let is_shared =
                     params.iter().filter(|it| is_named(&it.name.text, &param.name.text)).count()
@@ -151,15 +153,13 @@ impl Compiler<'_> {
             _ => None,
         };
         for rows in tables {
-            let names = Vec::from_iter(unset.iter().map(|param| &*param.name.text));
-            let headings = rows.sheet().offers(&names);
-            let is_here = |param: &&Param| {
-                tables.len() == 1 || headings.iter().any(|it| is_named(&it.name, &param.name.text))
-            };
-            let own = Vec::from_iter(unset.iter().copied().filter(is_here));
-            if let Some(param) =
-                own.iter().find(|param| self.supplied.inputs.contains_key(&*param.name.text))
-            {
+            let mut own = unset.clone();
+            if tables.len() > 1 {
+                let names = Vec::from_iter(unset.iter().map(|param| &*param.name.text));
+                let headings = rows.sheet().offers(&names);
+                own.retain(|param| headings.iter().any(|it| is_named(&it.name, &param.name.text)));
+            }
+            if let Some(param) = own.iter().find(|param| self.supplied.has(param)) {
                 return Err(error!(
                     rows.start(),
                     "two lists of records have `{}`", param.name.text

@@ -39,8 +39,7 @@ impl Compiler<'_> {
         offers: &[Offer],
     ) -> Result<()> {
         let is_taken = |offer: &&Offer| {
-            let mut set =
-                params.iter().filter(|param| self.supplied.inputs.contains_key(&*param.name.text));
+            let mut set = params.iter().filter(|param| self.supplied.has(param));
             set.any(|param| is_named(&offer.name, &param.name.text))
         };
         let is_lettered = |offer: &&Offer| offer.name.chars().count() < 2;
@@ -59,8 +58,8 @@ impl Compiler<'_> {
     /// A line such as `Capacity: 13` would be skipped as a title, or read as an item.
     pub fn refuse_lost_number(&self, left: &[&Param], sheet: Sheet<'_>) -> Result<()> {
         for param in left.iter().filter(|param| !is_array(param)) {
-            if let (Some(default), Some(span)) =
-                (&param.default, sheet.number_beside(&param.name.text))
+            if let Some(default) = &param.default
+                && let Some(span) = sheet.number_beside(&param.name.text)
                 && self.sources.text(span) != self.sources.text(default.span)
             {
                 let message = format!("this may be meant for the parameter `{}`", param.name.text);

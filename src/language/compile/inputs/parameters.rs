@@ -14,7 +14,7 @@ use crate::language::compile::request::{ClueSource, Input};
 use crate::language::compile::scope::{Meaning, Namespace, Scope};
 use crate::language::compile::setting::clues::Clues;
 use crate::language::compile::value::{Kind, List, StandIn, Value};
-use crate::language::data::{self, Datum, Size, Variety, Wanted};
+use crate::language::data::{self, Datum, Variety, Wanted};
 use crate::language::syntax::tree::{Name, NodeKind, Param};
 use crate::report::{Diagnostic, Span, error, plural};
 
@@ -28,10 +28,7 @@ impl Compiler<'_> {
         self.blanks.declared.extend(declared.map(|(blank, _)| (name.text.to_string(), blank)));
         let allowed = param.domain.as_ref().map(|it| self.allowed(it, scope, false)).transpose()?;
         let mut reader = Converter {
-            blanks: Blanks {
-                are_placeholders: matches!(source, Some(ClueSource::Sized)),
-                ..blanks_of(param, &shape, declared, allowed.as_ref())
-            },
+            blanks: blanks_of(param, &shape, declared, allowed.as_ref(), source.as_ref()),
             places: allowed.as_ref().map(|_| Vec::new()),
             scope: scope.clone(),
             span: name.span,
@@ -116,9 +113,7 @@ impl Compiler<'_> {
         source: Option<&ClueSource>,
     ) -> Result<Option<Input>> {
         let (name, input) = (&param.name, self.supplied.inputs.swap_remove(&*param.name.text));
-        let length = |size| if let Size::Known(length) = size { Some(length) } else { None };
-        let lengths: Option<Vec<usize>> = sizes(shape).into_iter().map(length).collect();
-        let lengths = lengths.filter(|lengths| !lengths.is_empty());
+        let lengths = data::known_lengths(&sizes(shape)).filter(|lengths| !lengths.is_empty());
         let is_blank = matches!(source, Some(ClueSource::Blank | ClueSource::Open));
         let asked = self.supplied.clue_shape.filter(|_| is_blank);
         if let Some(asked @ [rows, columns]) = asked
@@ -213,7 +208,8 @@ impl Compiler<'_> {
             )
         });
         let mut is_one_number = false;
-        match datum.variety().filter(|_| may_be_one) {
+        let variety = if may_be_one { datum.variety() } else { None };
+        match variety {
             Some(Variety::Repeated(_)) if !is_number => is_one_number = true,
             Some(Variety::Once(value) | Variety::Repeated(value)) => {
                 datum = Cow::Owned(value.clone())
@@ -293,6 +289,7 @@ fn blanks_of(
     shape: &[Extent],
     declared: Option<(i64, Kind)>,
     allowed: Option<&Allowed>,
+    source: Option<&ClueSource>,
 ) -> Blanks {
     let stand_in = match declared {
         Some((number, kind)) => Some(Value::of_kind(number, kind)),
@@ -307,7 +304,7 @@ fn blanks_of(
         stand_in,
         kind,
         is_in_grid,
-        are_placeholders: false,
+        are_placeholders: matches!(source, Some(ClueSource::Sized)),
     }
 }
 

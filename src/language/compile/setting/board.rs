@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use dashu_int::IBig;
-use dashu_ratio::RBig;
 
 use super::clues::{Clues, Given, GivenCell};
 use crate::language::compile::program::Program;
@@ -103,10 +102,7 @@ impl Program {
                 }
                 Value::Bool(it) if blank != Some(i64::from(*it)) => Datum::Bool(*it),
                 Value::String(text) if !text.is_empty() => Datum::Word(text.to_string()),
-                Value::Number(it) if it.is_decimal => {
-                    RBig::from_parts_signed(it.top.constant.clone(), it.bottom.constant.clone())
-                        .into()
-                }
+                Value::Number(it) if it.is_decimal => it.as_ratio().into(),
                 Value::Number(it)
                     if let Ok(code) = (&it.top.constant).try_into()
                         && blank != Some(code) =>

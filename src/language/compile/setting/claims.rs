@@ -3,6 +3,7 @@
 use super::clues::{Claim, Claims};
 use crate::language::compile::builtins::cells::cell_name;
 use crate::language::compile::compiler::{Compiler, Result};
+use crate::language::compile::program::name_of;
 use crate::language::compile::scope::{Block, Meaning, Namespace, Scope};
 use crate::language::compile::value::{Text, Value};
 use crate::language::syntax::tree::{Body, Def, Name, Node, NodeKind, Operator, Statement};
@@ -102,14 +103,10 @@ impl Compiler<'_> {
     fn cells(&self, value: &Value) -> Option<String> {
         let either = |value: &Value| self.brief(value).or_else(|| self.cells(value));
         match value {
-            Value::Variable(var, _) => Some(
-                crate::language::compile::program::name_of(
-                    &self.outputs,
-                    &self.enums,
-                    *var as usize,
-                )
-                .0,
-            ),
+            Value::Variable(var, _) => {
+                let (name, _) = name_of(&self.outputs, &self.enums, *var as usize);
+                Some(name)
+            }
             Value::List(list) => Some(match &list.items[..] {
                 [first, _, _, .., last] => format!("[{}, …, {}]", either(first)?, either(last)?),
                 items => format!(

@@ -1,14 +1,12 @@
 //! Runs statements.
 
-use dashu_ratio::RBig;
-
 use crate::language::compile::compiler::{Compiler, Result};
 use crate::language::compile::program::Shown;
 use crate::language::compile::scope::{Block, Meaning, Scope};
 use crate::language::compile::value::{Text, Value, verdict};
 use crate::language::syntax::tree::{Name, Node, Statement, StatementKind};
 use crate::report::limits::{self, with_stack};
-use crate::report::{Span, Unit, decimal_text, did_you_mean, error};
+use crate::report::{Span, Unit, did_you_mean, error};
 use crate::solver::engine::Var;
 use crate::solver::model::{Condition, ValueRule, VarRule};
 
@@ -150,20 +148,34 @@ impl Compiler<'_> {
                 self.shows.push(Shown { guard: block.guard, items: labels.zip(values).collect() });
                 Ok(())
             }
-            StatementKind::Constraint(expr)
-                if block.parts.is_none() && (self.take_apart(expr, scope, block)? || self.state_clue(expr, scope, block)?) =>
-            {
-                Ok(())
-            }
-            StatementKind::Constraint(expr) => match self.eval(expr, scope)? {
-                value if value.is_condition() => self.impose(value, span, block),
-                value => Err(self.mismatch("a constraint", &value, span).hint(match value {
-                    Value::Text(_) | Value::String(_) => "to print it, put `show` in front; a label has `:` and its constraint after it",
-                    _ if value.is_list() => "`all(…)` requires every condition in a list",
-                    _ => "compare it with something, as in `x + y = 10`",
-                })),
-            },
+            StatementKind::Constraint(expr) => self.constraint(expr, scope, block, span),
         }
+    }
+
+    fn constraint(
+        &mut self,
+        expr: &Node,
+        scope: &Scope,
+        block: &mut Block,
+        span: Span,
+    ) -> Result<()> {
+        if block.parts.is_none()
+            && (self.take_apart(expr, scope, block)? || self.state_clue(expr, scope, block)?)
+        {
+            return Ok(());
+        }
+        let value = self.eval(expr, scope)?;
+        if value.is_condition() {
+            return self.impose(value, span, block);
+        }
+        let hint = match value {
+            Value::Text(_) | Value::String(_) => {
+                "to print it, put `show` in front; a label has `:` and its constraint after it"
+            }
+            _ if value.is_list() => "`all(…)` requires every condition in a list",
+            _ => "compare it with something, as in `x + y = 10`",
+        };
+        Err(self.mismatch("a constraint", &value, span).hint(hint))
     }
 
     fn check_place(&self, statement: &Statement, scope: &Scope, block: &Block) -> Result<()> {
@@ -286,10 +298,8 @@ impl Compiler<'_> {
         let value = self.eval(expr, scope)?;
         let mut number = self.scalar(&value, expr.span)?;
         number.cancel();
-        let has_unit =
-            |bottom: &u64| decimal_text(&RBig::from_parts(1.into(), (*bottom).into())).is_some();
         let denominator = number.bottom.as_constant().and_then(|bottom| bottom.try_into().ok());
-        let Some(denominator) = denominator.filter(has_unit) else {
+        let Some(unit) = denominator.and_then(Unit::new) else {
             let error = error!(
                 expr.span,
                 "an objective is whole or a decimal, and this may be any fraction"
@@ -303,7 +313,7 @@ impl Compiler<'_> {
         } else {
             self.graph.model.minimize(x)
         }
-        self.graph.model.objective_unit = Unit { denominator };
+        self.graph.model.objective_unit = unit;
         Ok(())
     }
 
