@@ -2,6 +2,7 @@
 //!
 //! `CPSOLVE_SEEDS=0..100000 cargo test --release random` runs more of them.
 
+mod clues;
 mod counts;
 mod grids;
 mod hints;
@@ -64,6 +65,13 @@ impl Tally {
 fn projected(solutions: Vec<Vec<i64>>, visible: usize) -> Vec<Vec<i64>> {
     let starts = solutions.into_iter().map(|values| values[..visible].to_vec());
     starts.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// Compiles a model with a data file that holds `file`.
+fn load_with(text: &str, file: String, seed: u64) -> Result<crate::Program, crate::Error> {
+    let mut loader = Loader::new().files(move |_: &std::path::Path| Ok(file.clone().into()));
+    loader.tuning = Some(tuning(seed));
+    loader.data("table").load_text(text)
 }
 
 /// Checks every way of asking for the solutions against `expected`, which is in dictionary order.

@@ -4,8 +4,8 @@
 use fastrand::Rng;
 
 use super::samples::{assignments, seeds};
-use super::{compare, tuning};
-use crate::{Loader, Query, Solver};
+use super::{compare, load_with};
+use crate::{Query, Solver};
 
 const SIDE: usize = 3;
 
@@ -56,6 +56,11 @@ fn table(random: &mut Rng) -> Table {
     })
 }
 
+fn written(table: Table) -> String {
+    let row = |row: [Option<i64>; SIDE]| row.map(|it| it.map_or("?".into(), decimal)).join(" ");
+    table.map(row).join("\n")
+}
+
 #[test]
 fn prices_are_exact_and_no_blank_is_added_up() {
     let (mut refused, mut ruled_out) = (0, 0);
@@ -74,13 +79,10 @@ fn prices_are_exact_and_no_blank_is_added_up() {
             (format!("minimize {total}"), &|_| true),
         ];
         let (test, passes) = &tests[random.usize(..tests.len())];
-        let row = |row: [Option<i64>; SIDE]| row.map(|it| it.map_or("?".into(), decimal)).join(" ");
-        let file = table.map(row).join("\n");
+        let file = written(table);
         let text = format!("param t[3, 3]\nvar x[3] in 1..3\n{test}\n{rule}");
         let context = format!("{text}\n{file}");
-        let mut loader = Loader::new().files(move |_: &std::path::Path| Ok(file.clone().into()));
-        loader.tuning = Some(tuning(seed));
-        let loaded = loader.data("table").load_text(&text);
+        let loaded = load_with(&text, file, seed);
 
         let mut allowed = assignments(&vec![vec![1, 2, 3]; SIDE]);
         allowed.retain(|x| holds(&table, x));
@@ -106,4 +108,43 @@ fn prices_are_exact_and_no_blank_is_added_up() {
         compare(program.model(), &program.vars("x").unwrap(), &allowed, seed, &context);
     }
     assert!(refused > 40 && ruled_out > 40, "{refused} refused, and {ruled_out} ruled out");
+}
+
+#[test]
+fn a_blank_under_a_condition_is_refused_only_if_a_solution_could_meet_it() {
+    let (mut refused, mut ruled_out) = (0, 0);
+    for seed in seeds(0..200) {
+        let mut random = Rng::with_seed(seed);
+        let table = table(&mut random);
+        let (rule, holds) = RULES[random.usize(..RULES.len())];
+        let limit = random.i64(50..400);
+        let tests: [(&str, &dyn Fn(i64) -> bool); 2] = [
+            ("2 * t[i, j]", &|price| 2 * price <= limit),
+            ("t[i, j]^2", &|price| price * price <= 100 * limit),
+        ];
+        let (term, passes) = tests[random.usize(..tests.len())];
+        let test = format!("{term} <= {}", decimal(limit));
+        let guarded = [format!("x[i] = j -> {test}"), format!("if x[i] = j {{ {test} }}")];
+        let guarded = &guarded[random.usize(..guarded.len())];
+        let text = format!(
+            "param t[3, 3]\nvar x[3] in 1..3\nfor i in 1..3, j in 1..3 {{ {guarded} }}\n{rule}"
+        );
+        let context = format!("{text}\n{}", written(table));
+        let loaded = load_with(&text, written(table), seed);
+
+        let prices = |x: &[i64]| own_cells(x).into_iter().map(|[row, at]| table[row][at]);
+        let mut allowed = assignments(&vec![vec![1, 2, 3]; SIDE]);
+        allowed.retain(|x| holds(&table, x) && prices(x).flatten().all(passes));
+        if allowed.iter().any(|x| prices(x).any(|price| price.is_none())) {
+            let error = loaded.err().unwrap_or_else(|| panic!("a blank is used in\n{context}"));
+            assert!(error.to_string().contains("has a blank here"), "{error}\n{context}");
+            refused += 1;
+            continue;
+        }
+        let program = loaded.unwrap_or_else(|error| panic!("{error}\n{context}"));
+        ruled_out += usize::from(table[0][0].is_none() && !allowed.is_empty());
+        allowed.sort();
+        compare(program.model(), &program.vars("x").unwrap(), &allowed, seed, &context);
+    }
+    assert!(refused > 15 && ruled_out > 15, "{refused} refused, and {ruled_out} ruled out");
 }
