@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::sequence;
 use crate::report::Error;
+use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
     Assignment, Atom, Conflict, Constraint, Domains, Fingerprint, IntSet, Priority, Propagator,
     Reader, Reading, Setup, Status, Tie, Var, Wake, Why,
@@ -180,9 +181,7 @@ impl Constraint for Regular {
 
     fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
         fingerprint.word("regular");
-        let members = |word: usize, mask: u64| {
-            (0..64).filter(move |bit| mask >> bit & 1 == 1).map(move |bit| 64 * word as i64 + bit)
-        };
+        let members = |word: usize, mask: u64| Ones(mask).map(move |bit| (64 * word + bit) as i64);
         let mut moves = Vec::new();
         for (symbol, shifts) in &self.symbols {
             for shift in shifts {
