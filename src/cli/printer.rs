@@ -180,6 +180,7 @@ impl<'a> Printer<'a> {
                 ));
             }
             say(format_args!("seconds: {:.3}", elapsed.as_secs_f64()));
+            progress::workers(summary).iter().for_each(|line| say(format_args!("{line}")));
         }
         Ok(match summary.ending {
             Ending::CutShort => status_of_stop(),

@@ -3,7 +3,7 @@
 use super::layout::{Look, Printed};
 use crate::language::compile::{Kind, Program};
 use crate::solver::run::{Run, Summary};
-use crate::solver::search::{Statistics, TraceNode, Traced};
+use crate::solver::search::{Contribution, Statistics, TraceNode, Traced};
 
 /// The progress line.
 pub(crate) fn line(program: &Program, run: &Run, seconds: f64) -> String {
@@ -35,6 +35,35 @@ pub(crate) fn line(program: &Program, run: &Run, seconds: f64) -> String {
 pub(crate) fn bound(summary: &Summary) -> Option<String> {
     let gap = summary.gap().map(|gap| format!(", gap {:.2}%", (1e4 * gap).ceil() / 100.0));
     Some(format!("bound {}{}", summary.unit.text(summary.bound?), gap.unwrap_or_default()))
+}
+
+/// A line for each kind of worker: its share of the work, and what came of that.
+pub(crate) fn workers(summary: &Summary) -> Vec<String> {
+    let total: u64 = summary.workers.iter().map(|worker| worker.work).sum();
+    let line = |worker: &Contribution| {
+        let mut parts = Vec::new();
+        if worker.work > 0 {
+            parts.push(format!("{:.0}% of the work", 100.0 * worker.work as f64 / total as f64));
+        }
+        let results = [
+            ("found", worker.solutions, "solution"),
+            ("proved", worker.bounds, "bound"),
+            ("shared", worker.facts, "fact"),
+            ("shared", worker.clauses, "clause"),
+        ];
+        for (verb, count, noun) in results {
+            if count > 0 {
+                parts.push(format!("{verb} {count} {noun}{}", if count == 1 { "" } else { "s" }));
+            }
+        }
+        match worker.finishes {
+            0 => {}
+            1 => parts.push("finished first".into()),
+            times => parts.push(format!("finished first {times} times")),
+        }
+        format!("worker {}: {}", worker.name, parts.join(", "))
+    };
+    summary.workers.iter().map(line).collect()
 }
 
 /// A length of time in the largest unit of which it has two.

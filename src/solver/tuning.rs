@@ -12,16 +12,16 @@ macro_rules! thresholds {
         #[derive(Debug)]
         pub(crate) struct Tuning {
             $($(#[$doc])* pub $name: $type,)*
-            /// A bit for each route that has been taken.
+            /// The routes that have been taken.
             #[cfg(test)]
-            taken: std::sync::Mutex<u128>,
+            taken: std::sync::Mutex<Vec<Route>>,
         }
 
         pub(crate) static USUAL: Tuning = Tuning::usual();
 
         impl Tuning {
             pub const fn usual() -> Tuning {
-                Tuning { $($name: $usual,)* #[cfg(test)] taken: std::sync::Mutex::new(0) }
+                Tuning { $($name: $usual,)* #[cfg(test)] taken: std::sync::Mutex::new(Vec::new()) }
             }
 
             #[cfg(test)]
@@ -113,9 +113,6 @@ thresholds! {
     /// It branches on atoms and on whole variables in turn, for this many restarts each.
     restarts_per_turn: u64 = 7, 1..=3;
 
-    /// The work before it first probes, when it has an objective.
-    probing_start: u64 = 3_000_000, 0..=3_000;
-
     // The linear relaxation.
 
     /// The most columns and terms in one, and the most values of a variable that get a column each.
@@ -138,41 +135,41 @@ thresholds! {
     /// The work that trying to drop each part of a core may take in all.
     core_work: u64 = 300_000, 0..=2_000;
 
-    // Taking turns.
+    // Scheduling.
 
-    /// The work in one turn: well under a millisecond. The first of a count is shorter, since the
-    /// count may then find a better way.
+    /// The most work between two looks at the stop: well under a millisecond.
     turn: u64 = 100_000, 20..=600;
-    first_turn: u64 = 20_000, 10..=600;
-    /// The work that the first method does alone, so that an easy model never pays for the others.
+    /// The least work in one round.
+    first_round: u64 = 20_000, 10..=600;
+    /// The work that the first worker does alone, so that an easy model never pays for the others.
     head_start: u64 = 2_000_000, 50..=3_000;
     /// The same where learning goes first.
-    learning_head_start: u64 = 30_000_000, 50..=3_000;
-    /// The same with an objective, and the work before a relaxation joins without one.
+    learning_head_start: u64 = 60_000_000, 50..=3_000;
+    /// The same with an objective, and the work before the relaxation joins without one.
     optimising_head_start: u64 = 200_000, 50..=3_000;
-    relaxation_start: u64 = 50_000_000, 50..=5_000;
-    /// The work before a sweep or an exact cover joins the search for one solution. The sweep's
-    /// planning gets a quarter as much.
-    scouting_start: u64 = 10_000_000, 0..=5_000;
-    /// The work for which a relaxation has a large share, whatever its bound.
-    first_solve: u64 = 10_000_000, 0..=100_000;
-    /// The share of a round that a relaxation or cores start from, where another method's is about 1.
-    bounding_share: f64 = 0.2, 1..=100;
-    /// With no more variables, cheap nodes usually prove an optimum sooner than weak clauses do.
-    small_model: usize = 100, 0..=20;
+    refutation_start: u64 = 50_000_000, 0..=1_000;
+    /// The work before cores and neighbourhoods join the search for an optimum.
+    improving_start: u64 = 10_000_000, 0..=3_000;
+    /// The work before a sweep or an exact cover joins the search for one solution.
+    walking_start: u64 = 10_000_000, 0..=5_000;
+    /// The patience of these workers, as the schedule means it.
+    relaxation_patience: f64 = 1e7, 0..=100_000;
+    cores_patience: f64 = 2e5, 0..=100_000;
+    restarts_patience: f64 = 2e6, 0..=100_000;
+    refutation_patience: f64 = 1e6, 0..=100_000;
+    walking_patience: f64 = 5e7, 0..=100_000;
+    planning_patience: f64 = 3e4, 0..=100_000;
     /// The most work that a first descent has to itself.
     descent_work: u64 = 1_000_000_000, 0..=3_000;
-    /// About the work of building a method, for each constraint.
+    /// About the work of building a worker, for each constraint.
     building_work: u64 = 200, 0..=1;
-    /// The bytes that one branch may take before its method makes way for the others.
+    /// The bytes that one branch may take before its worker makes way for the others.
     room: usize = 120 << 20, 300..=10_000_000;
-    /// The most work in one round, and the least that is worth another thread.
-    longest_round: u64 = 10_000_000, 600..=5_000;
+    /// The most work in one round for each lane, and the least in all that is worth another thread.
+    longest_lane: u64 = 5_000_000, 300..=2_500;
     shared_round: u64 = 400_000, 100..=100_000;
     /// The failures that each branching rule of the rapid restarts gets at first.
     rule_failures: u64 = 20, 1..=3;
-    /// The rapid restarts' first share of a round, where another method's is about 1.
-    restarts_share: f64 = 0.5, 1..=100;
     /// The failures that one neighbourhood may take.
     neighbourhood_failures: u64 = 60, 1..=5;
     /// After this many neighbourhoods without a better solution, one that is as good will do.
@@ -186,12 +183,21 @@ thresholds! {
     /// The work that a quick search gets for one question, besides that in proportion to the model.
     question_work: u64 = 1_000_000, 0..=5_000;
 
-    // Sharing a listing or a count out.
+    /// A learned clause goes to the other workers if its LBD is at most this.
+    shared_lbd: u32 = 8, 1..=10;
+    /// Optimal solutions are blocked one by one, until there are more than a few and one for each so
+    /// much work, or the most. A listing or a count then takes over.
+    few_blocked: u64 = 16, 2..=8;
+    blocking_work: u64 = 50_000, 100..=50_000;
+    max_blocked: u64 = 1_000, 2..=30;
 
-    /// The work between two donations of a listing job, besides that of building ten methods.
-    donation_work: u64 = 8_000_000, 20..=500;
-    /// How many values the later jobs of a listing may keep before they wait.
-    max_kept: usize = 2 << 20, 1..=1_000;
+    // Sharing the work out.
+
+    /// The work after which a search for a few solutions is split in two, and any search in four.
+    splitting_start: u64 = 30_000_000, 0..=3_000;
+    four_lanes_start: u64 = 2_000_000_000, 1_000..=100_000;
+    /// How many values a member of a listing may keep before it waits to be heard.
+    max_kept: usize = 1 << 15, 1..=1_000;
     /// How many values a listing with an order may keep, to sort what a sweep finds.
     max_sorted: usize = 16 << 20, 20..=10_000;
     /// With many branches each, the shards take about as long as each other.
@@ -200,11 +206,11 @@ thresholds! {
     shard_depth: usize = 1_000, 1..=30;
     /// A part with so few combinations of values, times its constraints, is counted by trying them.
     tiny_part: u128 = 2_000, 0..=100;
-    /// About the work of starting a counting job.
+    /// About the work of starting on a branch of a count.
     job_work: f64 = 400_000.0, 1..=200;
-    /// How many counting jobs are kept besides one for each thread.
-    spare_jobs: usize = 0, 0..=3;
-    /// Search gets one part in this many of a sweep's expected work, and so does planning.
+    /// How many lanes a count has besides one for each thread.
+    spare_lanes: usize = 0, 0..=3;
+    /// Planning gets one part in this many of a sweep's expected work.
     sweep_trial: f64 = 24.0, 1..=24;
     /// An exact cover keeps a table of up to this many blocks of 128 options, however few are left.
     narrow_table: usize = 3, 0..=1;
@@ -217,10 +223,6 @@ thresholds! {
     least_part: usize = 4, 1..=3;
     /// About how many words of successors one thread works out at a time.
     batch: usize = 1 << 15, 1..=200;
-    /// How much of a count's work the states get while they seem to be the slower way.
-    states_share: f64 = 0.02, 0..=8;
-    /// After this much work in the lead, the states leave the jobs a thread.
-    long_lead: u64 = 30_000_000, 0..=2_000;
     /// A variable with more values is read as its binary digits, if the count seems to need more
     /// than this much work, and to gain this factor.
     max_undivided: u128 = 64, 1..=4;
@@ -245,30 +247,34 @@ thresholds! {
 }
 
 /// A way of working that only some runs need.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Route {
     PartialSums,
     /// Parities were reduced, and a count did without their pivots.
     Parities,
     PivotsDropped,
-    /// An optimum was sought without dominated values, or with interchangeable ones in order.
-    Dominance,
+    /// An optimum was sought with interchangeable values in order.
     Interchange,
     Kernel,
-    /// The method that found a solution first, or proved that there was no other.
-    DepthFirstWins,
-    LearningWins,
-    LearningLeads,
-    LocalSearchWins,
-    RapidRestartsWin,
-    ScoutWins,
+    /// The worker of this name found a solution first, finished a task, gave up, donated a branch, or
+    /// shared a lemma.
+    Finds(&'static str),
+    Finishes(&'static str),
+    GivesUp(&'static str),
+    Splits(&'static str),
+    Shares(&'static str),
+    /// A search took in what another had learned.
+    SharedFact,
+    SharedClause,
+    /// The workers that proved an optimum went on to its ties, and a listing took over from them.
+    KeptForTies,
+    TooManyToBlock,
     NeighbourhoodImproves,
     /// A start, or a tour found by its arcs alone, was a better solution.
     Proposal,
     /// A neighbourhood held another solution that was as good.
     Sideways,
     Strides,
-    RelaxationWins,
     /// The relaxation found a conflict.
     RelaxationFails,
     StrongBranching,
@@ -278,27 +284,15 @@ pub(crate) enum Route {
     Roundings,
     /// A capacity was tied to the flag that opens it.
     Switches,
-    /// It searched under a guess at the optimum.
-    Aspiration,
-    CoresWin,
     /// The terms of a core became one sum.
     CoreSum,
-    Probing,
     /// A cycle of creeping bounds was a conflict.
     Creeping,
     Restart,
     ClauseDeletion,
-    LearningRetires,
     /// One method found a solution that another had reported or given away.
     Overlap,
-    ListingDonation,
-    CountingDonation,
-    Sweep,
-    SweepDonation,
-    Symmetry,
     Shard,
-    /// A count by states ended first.
-    States,
     /// A constraint took part as tables of moves, or by its reader's residues.
     Automata,
     Residues,
@@ -308,40 +302,34 @@ pub(crate) enum Route {
     FullLayer,
     FullCache,
     SharedLayer,
-    SideBySide,
     Congruence,
     BinaryDigits,
-    Cover,
-    CoverDonation,
     NarrowTable,
-    /// A sweep or an exact cover took over a listing.
-    FastListing,
     SortedListing,
     TooManyToSort,
     /// A census kept a diagram, or drew a solution without one.
     Diagram,
     NoDiagram,
-    /// One of many questions went to the learning search that is kept between them.
-    KeptLearning,
 }
 
 impl Tuning {
-    pub const fn with_max_threshold(self, max_threshold: usize) -> Tuning {
-        Tuning { max_threshold, ..self }
+    pub const fn with_max_threshold(mut self, max_threshold: usize) -> Tuning {
+        self.max_threshold = max_threshold;
+        self
     }
 
     /// Notes a route for the tests. It costs other builds nothing.
     #[inline(always)]
     pub fn take(&self, _route: Route) {
         #[cfg(test)]
-        {
-            *self.taken.lock().unwrap() |= 1 << _route as u32;
+        if !self.has_taken(_route) {
+            self.taken.lock().unwrap().push(_route);
         }
     }
 
     #[cfg(test)]
     pub fn has_taken(&self, route: Route) -> bool {
-        *self.taken.lock().unwrap() >> route as u32 & 1 == 1
+        self.taken.lock().unwrap().contains(&route)
     }
 }
 

@@ -100,7 +100,7 @@ fn rules_along_trees_agree_with_brute_force() {
         check(seed, &sizes, sizes.len() - helpers, rules, &mut tally);
     }
     tally.expect(&[
-        Route::States,
+        Route::Finishes("states"),
         Route::Automata,
         Route::Residues,
         Route::HelperSets,
@@ -108,7 +108,6 @@ fn rules_along_trees_agree_with_brute_force() {
         Route::FullLayer,
         Route::FullCache,
         Route::SharedLayer,
-        Route::SideBySide,
         Route::Diagram,
         Route::NoDiagram,
         Route::Shard,
@@ -144,13 +143,13 @@ fn exact_covers_agree_with_brute_force() {
         check(seed, &vec![2; count], count, rules, &mut tally);
     }
     tally.expect(&[
-        Route::Cover,
-        Route::CoverDonation,
+        Route::Finishes("exact cover"),
+        Route::Splits("exact cover"),
         Route::NarrowTable,
-        Route::FastListing,
+        Route::Finds("exact cover"),
         Route::SortedListing,
         Route::TooManyToSort,
-        Route::Symmetry,
+        Route::Finishes("symmetry"),
         Route::Shard,
     ]);
 }
@@ -185,7 +184,7 @@ fn tilings_agree_with_brute_force() {
         );
         check(seed, &sizes, count, vec![rule], &mut tally);
     }
-    tally.expect(&[Route::Cover, Route::FastListing]);
+    tally.expect(&[Route::Finishes("exact cover"), Route::Finds("exact cover")]);
 }
 
 #[test]
@@ -220,5 +219,5 @@ fn remainders_and_wide_sums_agree_with_brute_force() {
         let rules = (0..2).map(rule).collect();
         check(seed, &sizes, 5 - usize::from(seed % 3 == 0), rules, &mut tally);
     }
-    tally.expect(&[Route::States, Route::Congruence, Route::BinaryDigits]);
+    tally.expect(&[Route::Finishes("states"), Route::Congruence, Route::BinaryDigits]);
 }

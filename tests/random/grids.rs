@@ -208,11 +208,11 @@ fn rules_on_grids_agree_with_flood_fills() {
         tally.add(program.model(), !solutions.is_empty());
     }
     tally.expect(&[
-        Route::LearningLeads,
+        Route::Finds("learning"),
         Route::Restart,
-        Route::ListingDonation,
+        Route::Splits("depth-first"),
         Route::Overlap,
-        Route::States,
+        Route::Finishes("states"),
         Route::Residues,
         Route::Diagram,
     ]);

@@ -263,5 +263,5 @@ fn each_step_is_forced_and_needs_all_its_rules() {
     }
     // Each level, and the four ways to stand.
     assert!(seen.len() == Level::ALL.len() + 4 && seen.values().all(|&it| it >= 3), "{seen:?}");
-    tally.expect(&[Route::KeptLearning]);
+    tally.expect(&[Route::Finishes("learning")]);
 }

@@ -143,7 +143,7 @@ fn solution_sets_and_optima_agree_with_brute_force() {
         );
         tally.add(&sample.model, is_satisfiable);
     }
-    tally.expect(&[Route::Kernel, Route::PartialSums, Route::Sweep, Route::Shard]);
+    tally.expect(&[Route::Kernel, Route::PartialSums, Route::Finishes("sweep"), Route::Shard]);
 }
 
 /// Variables that start out fixed set off chains of propagation before any decision.

@@ -102,7 +102,7 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
             // Each bound is nearer to the optimum than the last, and on the same side of it.
             bounds.extend(summary.objective);
             assert!(bounds.is_sorted() || bounds.iter().rev().is_sorted(), "{bounds:?}, {context}");
-            (listed, summary.solutions.0)
+            (listed, summary.solutions.0, summary.statistics.nodes)
         };
         let sorted = |mut listed: Vec<Vec<i64>>| {
             listed.sort();
@@ -123,8 +123,9 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
         assert!(order != Order::Dictionary || expected.starts_with(&two), "two, {context}");
         if threads > 1 {
             let alone = Options { threads: 1, ..options.clone() };
-            assert_eq!(run(&alone, Query::ALL).0, listed, "order on one thread, {context}");
-            assert_eq!(run(&alone, Query::ONE).0, first, "choice on one thread, {context}");
+            for query in [Query::ONE, Query::first(2), Query::ALL] {
+                assert_eq!(run(&alone, query), run(&options, query), "{query:?} alone, {context}");
+            }
         }
         for (symmetry, memory) in [(true, memory), (false, memory), (random.bool(), 0)] {
             let counted = run(&Options { symmetry, memory, ..options.clone() }, Query::COUNT).1;
@@ -137,7 +138,7 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
             "{context}"
         );
         let shown = random.u64(1..4);
-        let (first, counted) = run(&options, Query::first(shown).and_count());
+        let (first, counted, _) = run(&options, Query::first(shown).and_count());
         assert!(
             listed.starts_with(&first) && first.len() == listed.len().min(shown as usize),
             "{context}"

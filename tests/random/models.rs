@@ -31,10 +31,9 @@ fn the_language_agrees_with_direct_evaluation() {
     assert!(refused <= tally.models / 50, "{refused} models were refused as too wide");
     tally.expect(&[
         Route::Overlap,
-        Route::ListingDonation,
-        Route::CountingDonation,
+        Route::Splits("depth-first"),
         Route::Restart,
-        Route::States,
+        Route::Finishes("states"),
         Route::HelperSets,
     ]);
 }
@@ -53,19 +52,23 @@ fn tight_puzzles_agree_with_backtracking() {
     let mut tally = Tally::default();
     seeds(0..700).for_each(|seed| check(Ring::tight(&mut Rng::with_seed(seed)), seed, &mut tally));
     tally.expect(&[
-        Route::DepthFirstWins,
-        Route::LearningWins,
-        Route::LearningLeads,
-        Route::LocalSearchWins,
-        Route::RapidRestartsWin,
+        Route::Finishes("depth-first"),
+        Route::Finishes("learning"),
+        Route::Finds("learning"),
+        Route::Finds("local search"),
+        Route::Finds("rapid restarts"),
         Route::NeighbourhoodImproves,
+        Route::Splits("learning"),
+        Route::Shares("learning"),
+        Route::Shares("depth-first"),
+        Route::SharedFact,
+        Route::SharedClause,
         Route::Strides,
         Route::Restart,
         Route::ClauseDeletion,
-        Route::LearningRetires,
+        Route::GivesUp("learning"),
         Route::Overlap,
-        Route::ListingDonation,
-        Route::CountingDonation,
+        Route::Splits("depth-first"),
         Route::Shard,
     ]);
 }
@@ -80,13 +83,13 @@ fn symmetric_puzzles_agree_with_backtracking() {
     }
     tally.expect(&[
         Route::Kernel,
-        Route::Symmetry,
-        Route::ScoutWins,
-        Route::Sweep,
-        Route::SweepDonation,
-        Route::FastListing,
+        Route::Finishes("symmetry"),
+        Route::Finds("sweep"),
+        Route::Finishes("sweep"),
+        Route::Splits("sweep"),
+        Route::Overlap,
         Route::SortedListing,
-        Route::States,
+        Route::Finishes("states"),
         Route::Shard,
     ]);
 }

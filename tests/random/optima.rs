@@ -60,26 +60,34 @@ fn optima_and_bounds_agree_with_brute_force() {
         let optimal = Vec::from_iter(optimal.map(|it| it.0.clone()));
         if random.u8(..12) == 0 && optimal.len() < 200 {
             compare(model, &xs, &optimal, seed, &plan.text);
+        } else if optimal.len() < 200 {
+            let listed = Solver::new(model).solutions().unwrap();
+            let mut listed = Vec::from_iter(listed.map(|solution| solution.unwrap().values(&xs)));
+            listed.sort();
+            assert_eq!(listed, optimal, "seed {seed}\n{}", plan.text);
         }
         tally.add(model, best.is_some());
         huge += usize::from(plan.is_huge && model.tuning.has_taken(Route::RelaxationFails));
     }
     assert!(huge >= 3, "the relaxation has met huge coefficients only {huge} times");
     tally.expect(&[
-        Route::RelaxationWins,
+        Route::Finishes("relaxation"),
         Route::RelaxationFails,
         Route::StrongBranching,
         Route::Subtours,
         Route::Cliques,
         Route::Roundings,
         Route::Switches,
-        Route::Aspiration,
-        Route::CoresWin,
+        Route::Finishes("cores"),
         Route::CoreSum,
-        Route::Probing,
+        Route::Shares("relaxation"),
+        Route::Shares("cores"),
+        Route::SharedFact,
+        Route::SharedClause,
+        Route::KeptForTies,
+        Route::TooManyToBlock,
         Route::Creeping,
         Route::Parities,
-        Route::Dominance,
         Route::Interchange,
         Route::Proposal,
         Route::NeighbourhoodImproves,
@@ -101,5 +109,10 @@ fn the_same_rules_without_a_cost_agree_with_brute_force() {
             tally.add(program.model(), !solutions.is_empty());
         }
     }
-    tally.expect(&[Route::Parities, Route::PivotsDropped, Route::RelaxationFails]);
+    tally.expect(&[
+        Route::Parities,
+        Route::PivotsDropped,
+        Route::RelaxationFails,
+        Route::Finishes("refutation"),
+    ]);
 }

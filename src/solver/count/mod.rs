@@ -9,7 +9,7 @@ mod walker;
 
 pub(crate) use components::{Component, components};
 pub(crate) use cover::Cover;
-pub(crate) use states::{Diagram, Progress, StatePlan, States, Union};
-pub(crate) use sweep::{Sweep, SweepPlan};
+pub(crate) use states::{Diagram, Progress, StateCount, StatePlan, States};
+pub(crate) use sweep::{OrderHint, PlannedSweep};
 pub(crate) use symmetry::{Branch, Symmetries};
-pub(crate) use walker::Walker;
+pub(crate) use walker::Walk;

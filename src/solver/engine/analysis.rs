@@ -1,53 +1,53 @@
 //! Conflict analysis: from a failure to a minimised first-UIP nogood.
 
-use super::log::Cause;
 use super::nogood::{Analysis, BLANK, Nogood, Redundancy};
 use super::propagation::Engine;
 use super::space::Space;
+use super::trail::Reason;
 use super::var::{Atom, Comparison, Var};
 use super::why::{Deferred, Why};
 
 impl Engine {
-    /// Appends the atoms that made `goal` true for `cause`, at the log entry `position`. Returns
+    /// Appends the atoms that made `goal` true for `reason`, at the trail entry `position`. Returns
     /// the place of one that the goal moves [in step](Why::in_step) with.
     pub(super) fn explain(
         &mut self,
-        cause: Cause,
+        reason: Reason,
         goal: Atom,
         position: u32,
         atoms: &mut Vec<Atom>,
     ) -> Option<usize> {
-        let (store, log) = (&self.domains.store, &self.domains.log);
+        let (store, trail) = (&self.domains.store, &self.domains.trail);
         let literals = &self.clauses.literals;
         let (before, mut in_step) = (atoms.len(), None);
-        match cause {
-            Cause::Decision => {}
-            Cause::Listed { start, end } => {
+        match reason {
+            Reason::Decision => {}
+            Reason::Listed { start, end } => {
                 atoms.extend(&self.domains.reasons[start as usize..end as usize]);
             }
-            Cause::Clause(clause) => {
+            Reason::Clause(clause) => {
                 atoms.extend(
                     self.clauses.literals_of(clause).skip(1).map(|other| literals.atom(!other)),
                 );
             }
-            Cause::Inequality(at) => self.inequalities.explain(at as usize, goal, atoms),
-            Cause::Implied(literal) => atoms.push(literals.atom(literal)),
-            Cause::ValueOf(var) => atoms.push(Var::new(var as usize).equals(store.bound(2 * var))),
-            Cause::BoundsMet => {
+            Reason::Inequality(at) => self.inequalities.explain(at as usize, goal, atoms),
+            Reason::Implied(literal) => atoms.push(literals.atom(literal)),
+            Reason::ValueOf(var) => atoms.push(Var::new(var as usize).equals(store.bound(2 * var))),
+            Reason::BoundsMet => {
                 let (x, value) = (goal.var(), store.bound(goal.side & !1));
                 atoms.extend([x.at_least(value), x.at_most(value)]);
             }
-            Cause::Skip => {
+            Reason::Skip => {
                 let x = Var { side: goal.side, ..Var::constant(0) };
-                let from = log.entries[position as usize].old[goal.side as usize & 1];
+                let from = trail.entries[position as usize].old[goal.side as usize & 1];
                 atoms.push(x.at_least(from));
                 atoms.extend((from..goal.value).map(|hole| x.differs(hole)));
             }
-            Cause::Later { propagator, .. } | Cause::Scope { propagator } => {
+            Reason::Later { propagator, .. } | Reason::Scope { propagator } => {
                 let slot = self.slots[propagator as usize].as_mut().expect("it ran");
-                let mut why = Why { store, log, position, atoms, deferred: None, in_step: None };
-                match cause {
-                    Cause::Later { hint, .. } => slot.propagator.explain(hint, goal, &mut why),
+                let mut why = Why { store, trail, position, atoms, deferred: None, in_step: None };
+                match reason {
+                    Reason::Later { hint, .. } => slot.propagator.explain(hint, goal, &mut why),
                     _ => why.deferred = Some(Deferred::Scope),
                 }
                 if why.deferred.is_some() {
@@ -59,38 +59,38 @@ impl Engine {
                     if slot.is_tracking { 0 } else { 2 * slot.watched.len() as u64 };
             }
         }
-        self.domains.work += 4 + 4 * (atoms.len() - before) as u64;
+        self.domains.work += 8 + 7 * (atoms.len() - before) as u64;
         in_step
     }
 
     /// Appends the reason for the part `needed` of the entry at `position`.
     pub(super) fn explain_entry(&mut self, position: u32, needed: Atom, atoms: &mut Vec<Atom>) {
-        let entry = self.domains.log.entries[position as usize];
+        let entry = self.domains.trail.entries[position as usize];
         let goal = if entry.atom.test == Comparison::AtLeast {
             as_bound(needed, entry.atom)
         } else {
             entry.atom
         };
-        self.explain(entry.cause, goal, position, atoms);
+        self.explain(entry.reason, goal, position, atoms);
     }
 
     /// Appends true atoms that the last conflict showed cannot all hold.
     pub(super) fn explain_failure(&mut self, atoms: &mut Vec<Atom>) {
-        let (atom, cause) = self.domains.failure;
-        self.explain(cause, atom, self.domains.log.entries.len() as u32, atoms);
+        let (atom, reason) = self.domains.failure;
+        self.explain(reason, atom, self.domains.trail.entries.len() as u32, atoms);
         atoms.push(!atom);
     }
 
     #[inline]
     pub(super) fn locate(&self, atom: Atom) -> (Atom, u32) {
-        let (store, log) = (&self.domains.store, &self.domains.log);
-        let atom = log.canonical(store, atom);
-        let position = log.position(store, atom);
+        let (store, trail) = (&self.domains.store, &self.domains.trail);
+        let atom = trail.canonical(store, atom);
+        let position = trail.position(store, atom);
         (atom, if position < self.premises_end { 0 } else { position })
     }
 
     fn level_of(&self, position: u32) -> u32 {
-        self.domains.log.entries[position as usize].level
+        self.domains.trail.entries[position as usize].level
     }
 
     /// Analyses the last conflict into `nogood`, and returns the level at which it arose. If that
@@ -128,7 +128,7 @@ impl Engine {
         involved.clear();
         scratch.earlier.clear();
         let (mut position, mut open) = (latest + 1, 0);
-        let mut reason = None;
+        let mut used_clause = None;
         loop {
             let mut levels = [0u64; 4];
             for atom in scratch.atoms.drain(..) {
@@ -137,7 +137,7 @@ impl Engine {
                     continue;
                 }
                 debug_assert!(at < position, "a reason cites {atom:?}, which came later");
-                let entry = &self.domains.log.entries[at as usize];
+                let entry = &self.domains.trail.entries[at as usize];
                 levels[entry.level as usize / 64 % 4] |= 1 << (entry.level % 64);
                 let needed = &mut scratch.notes[at as usize].needed;
                 if let Some(other) = needed {
@@ -152,7 +152,7 @@ impl Engine {
                     false => scratch.earlier.push(at),
                 }
             }
-            if let Some(clause) = reason.take() {
+            if let Some(clause) = used_clause.take() {
                 self.clauses.mark_used(clause, levels.iter().map(|word| word.count_ones()).sum());
             }
             let needed = loop {
@@ -165,8 +165,8 @@ impl Engine {
             if open == 0 {
                 return (needed, level);
             }
-            if let Cause::Clause(clause) = self.domains.log.entries[position as usize].cause {
-                reason = Some(clause);
+            if let Reason::Clause(clause) = self.domains.trail.entries[position as usize].reason {
+                used_clause = Some(clause);
             }
             self.explain_entry(position, needed, &mut scratch.atoms);
         }
@@ -204,7 +204,7 @@ impl Engine {
         atoms.retain(|&(atom, _)| atom != Atom::TRUE);
         atoms.push(first);
         atoms.sort_by_key(|&(_, level)| std::cmp::Reverse(level));
-        nogood.glue = atoms.chunk_by(|a, b| a.1 == b.1).count() as u32;
+        nogood.lbd = atoms.chunk_by(|a, b| a.1 == b.1).count() as u32;
     }
 
     /// Whether the part `needed` of an entry follows from earlier atoms of the nogood.
@@ -215,9 +215,9 @@ impl Engine {
         needed: Atom,
         depth: usize,
     ) -> bool {
-        let entry = &self.domains.log.entries[position as usize];
-        let is_costly = matches!(entry.cause, Cause::Scope { .. });
-        if entry.cause == Cause::Decision
+        let entry = &self.domains.trail.entries[position as usize];
+        let is_costly = matches!(entry.reason, Reason::Scope { .. });
+        if entry.reason == Reason::Decision
             || is_costly
             || depth > self.domains.store.tuning.minimisation_depth
         {
@@ -233,7 +233,7 @@ impl Engine {
             } else if note.verdict != Redundancy::Unknown {
                 return note.verdict == Redundancy::Redundant;
             }
-            let entry = self.domains.log.entries[at as usize];
+            let entry = self.domains.trail.entries[at as usize];
             let follows = scratch.level_is_used[entry.level as usize]
                 && self.follows(scratch, at, entry.atom, depth + 1);
             scratch.notes[at as usize].verdict =

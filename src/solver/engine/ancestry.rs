@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::analysis::both;
 use super::domains::Domains;
-use super::log::Cause;
 use super::propagation::Engine;
 use super::space::Space;
+use super::trail::Reason;
 use super::var::Atom;
 
 /// A true atom that is met on the way.
@@ -31,12 +31,12 @@ impl Engine {
         }
         loop {
             for (atom, at) in atoms.drain(..).map(|atom| self.locate(atom)).filter(|it| it.1 > 0) {
-                let entry = self.domains.log.entries[at as usize].atom;
+                let entry = self.domains.trail.entries[at as usize].atom;
                 waiting.entry(at).and_modify(|it| *it = both(*it, atom, entry)).or_insert(atom);
             }
             let Some((at, atom)) = waiting.pop_last() else { return };
-            let entry = &self.domains.log.entries[at as usize];
-            let (level, is_decision) = (entry.level as usize, entry.cause == Cause::Decision);
+            let entry = &self.domains.trail.entries[at as usize];
+            let (level, is_decision) = (entry.level as usize, entry.reason == Reason::Decision);
             if visit(&self.domains, Ancestor { atom, level, is_decision }) {
                 self.explain_entry(at, atom, &mut atoms);
             }
@@ -55,9 +55,9 @@ impl Engine {
 
     /// What has become true at the last level, in order, but for bounds that only skip holes.
     pub fn news(&self) -> impl Iterator<Item = Atom> {
-        let entries = &self.domains.log.entries;
+        let entries = &self.domains.trail.entries;
         let start = entries.partition_point(|entry| (entry.level as usize) < self.level());
-        entries[start..].iter().filter(|entry| entry.cause != Cause::Skip).map(|entry| entry.atom)
+        entries[start..].iter().filter(|entry| entry.reason != Reason::Skip).map(|entry| entry.atom)
     }
 
     /// From now on, optional propagators always run.

@@ -2,14 +2,14 @@
 
 use super::domains::{Conflict, Domains};
 use super::literals::{Literal, Literals};
-use super::log::Cause;
+use super::trail::Reason;
 use crate::solver::tuning::Route;
 
 /// A clause in the arena is these words and then its literals. The first two are watched, and a
-/// clause that is a cause has the implied literal first.
+/// clause that is a reason has the implied literal first.
 const LENGTH: usize = 0;
 /// The number of decision levels that a learned clause spanned, or 0 for one of the model's.
-const GLUE: usize = 1;
+const LBD: usize = 1;
 /// The number of clauses that had been learned when this one last took part in a conflict.
 const LAST_USED: usize = 2;
 /// Where the last search for a new watch ended.
@@ -32,7 +32,7 @@ pub(super) struct Clauses {
     arena: Vec<u32>,
     /// For each literal, the clauses to visit when it becomes false.
     watches: Vec<Vec<Watch>>,
-    /// How much of the literal trail has been propagated.
+    /// How many of the true literals have been propagated.
     head: usize,
     learned_ever: u32,
     learned_now: usize,
@@ -42,22 +42,22 @@ pub(super) struct Clauses {
 }
 
 impl Clauses {
-    /// Adds a clause of two or more literals, and returns the cause with which it implies the
+    /// Adds a clause of two or more literals, and returns the reason with which it implies the
     /// first.
-    pub fn add(&mut self, literals: &[Literal], glue: u32) -> Cause {
+    pub fn add(&mut self, literals: &[Literal], lbd: u32) -> Reason {
         self.watches.resize_with(self.literals.len(), Vec::new);
         if let ([first, second], None) = (literals, self.lasting) {
             let (first, second) = (*first, *second);
             self.watch(BINARY, first, second);
-            return Cause::Implied(!second);
+            return Reason::Implied(!second);
         }
-        self.learned_ever = self.learned_ever.saturating_add(u32::from(glue > 0));
-        self.learned_now += usize::from(glue > 0);
+        self.learned_ever = self.learned_ever.saturating_add(u32::from(lbd > 0));
+        self.learned_now += usize::from(lbd > 0);
         let clause = self.arena.len() as u32;
-        self.arena.extend([literals.len() as u32, glue, self.learned_ever, 2]);
+        self.arena.extend([literals.len() as u32, lbd, self.learned_ever, 2]);
         self.arena.extend(literals.iter().map(|literal| literal.0));
         self.watch(clause, literals[0], literals[1]);
-        Cause::Clause(clause)
+        Reason::Clause(clause)
     }
 
     fn watch(&mut self, clause: u32, first: Literal, second: Literal) {
@@ -72,27 +72,27 @@ impl Clauses {
 
     /// Notes that a clause has taken part in a conflict, where it spanned about this many levels.
     pub fn mark_used(&mut self, clause: u32, levels: u32) {
-        let glue = &mut self.arena[clause as usize + GLUE];
-        *glue = (levels + 1).min(*glue);
+        let lbd = &mut self.arena[clause as usize + LBD];
+        *lbd = (levels + 1).min(*lbd);
         self.arena[clause as usize + LAST_USED] = self.learned_ever;
     }
 
     #[inline]
     pub fn has_work(&self) -> bool {
-        self.head < self.literals.truth.trail.len()
+        self.head < self.literals.truth.assigned.len()
     }
 
     #[inline]
     pub fn backtrack(&mut self, level: usize) {
         self.literals.backtrack(level);
-        self.head = self.literals.truth.trail.len();
+        self.head = self.literals.truth.assigned.len();
     }
 
     pub fn propagate(&mut self, domains: &mut Domains) -> Result<(), Conflict> {
-        while let Some(&literal) = self.literals.truth.trail.get(self.head) {
+        while let Some(&literal) = self.literals.truth.assigned.get(self.head) {
             self.head += 1;
             let mut watches = std::mem::take(&mut self.watches[(!literal).index()]);
-            domains.work += 2 + watches.len() as u64;
+            domains.work += 3 + 2 * watches.len() as u64;
             let result = self.visit(&mut watches, !literal, domains);
             self.watches[(!literal).index()] = watches;
             result?;
@@ -117,8 +117,8 @@ impl Clauses {
             if truth.of(blocker) {
                 continue;
             }
-            let (implied, cause) = if clause == BINARY {
-                (blocker, Cause::Implied(!falsified))
+            let (implied, reason) = if clause == BINARY {
+                (blocker, Reason::Implied(!falsified))
             } else {
                 let (header, body) = self.arena[clause as usize..].split_at_mut(HEADER);
                 let body = &mut body[..header[LENGTH] as usize];
@@ -132,7 +132,7 @@ impl Clauses {
                 let found = (body[cursor..].iter().position(is_open).map(|at| at + cursor))
                     .or_else(|| body[2..cursor].iter().position(is_open).map(|at| at + 2));
                 (body[0], body[1]) = (other.0, falsified.0);
-                domains.work += 4;
+                domains.work += 8;
                 if let Some(found) = found {
                     header[CURSOR] = found as u32;
                     body.swap(1, found);
@@ -140,9 +140,9 @@ impl Clauses {
                     kept -= 1;
                     continue;
                 }
-                (other, Cause::Clause(clause))
+                (other, Reason::Clause(clause))
             };
-            result = domains.apply(self.literals.atom(implied), cause);
+            result = domains.apply(self.literals.atom(implied), reason);
             if result.is_err() {
                 break;
             }
@@ -189,19 +189,19 @@ impl Clauses {
         let starts: Vec<usize> = std::iter::successors(Some(0), next).collect();
 
         let mut learned: Vec<usize> =
-            starts.iter().copied().filter(|&at| old[at + GLUE] > 0).collect();
+            starts.iter().copied().filter(|&at| old[at + LBD] > 0).collect();
         learned.sort_by_cached_key(|&at| {
             let idle = u64::from(self.learned_ever - old[at + LAST_USED]);
-            let glue = u64::from(old[at + GLUE]);
-            if glue <= 2 { idle / 64 } else { (idle + 100) * glue.min(20) }
+            let lbd = u64::from(old[at + LBD]);
+            if lbd <= 2 { idle / 64 } else { (idle + 100) * lbd.min(20) }
         });
         // From here on `CURSOR` says whether a clause is kept, and then where it went.
         const DROPPED: u32 = u32::MAX;
         for &at in &learned[learned.len() / 2..] {
             old[at + CURSOR] = DROPPED;
         }
-        for entry in &domains.log.entries {
-            if let Cause::Clause(clause) = entry.cause {
+        for entry in &domains.trail.entries {
+            if let Reason::Clause(clause) = entry.reason {
                 old[clause as usize + CURSOR] = 2;
             }
         }
@@ -218,11 +218,11 @@ impl Clauses {
             self.arena.extend(words);
             self.watch(clause, Literal(words[HEADER]), Literal(words[HEADER + 1]));
             words[HEADER..].iter().for_each(|&word| is_used[word as usize] = true);
-            self.learned_now += usize::from(words[GLUE] > 0);
+            self.learned_now += usize::from(words[LBD] > 0);
             old[at + CURSOR] = clause;
         }
-        for entry in &mut domains.log.entries {
-            if let Cause::Clause(clause) = &mut entry.cause {
+        for entry in &mut domains.trail.entries {
+            if let Reason::Clause(clause) = &mut entry.reason {
                 *clause = old[*clause as usize + CURSOR];
             }
         }

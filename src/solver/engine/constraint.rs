@@ -4,15 +4,12 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::assignment::Assignment;
 use super::domains::{Cell, Domains};
 use super::fence::Fence;
 use super::filter::Filter;
 use super::fingerprint::Fingerprint;
 use super::int_set::IntSet;
-use super::log::Cause;
 use super::propagation::{Engine, Slot};
 use super::propagator::{Fenced, Priority, Propagator, Wake};
 use super::reader::{Reader, Reading, Tie};
@@ -139,7 +136,7 @@ impl Setup<'_> {
     pub fn add(&mut self, propagator: impl Propagator, wake: Wake, xs: &[Var]) -> Added<'_> {
         let engine = &mut *self.engine;
         let priority = propagator.priority();
-        let id = engine.agenda.add(priority, &mut engine.domains.store);
+        let id = engine.queue.add(priority, &mut engine.domains.store);
         if engine.slots.len() <= id {
             engine.slots.resize_with(id + 1, || None);
         }
@@ -163,45 +160,7 @@ impl Setup<'_> {
 
     /// Requires at least one of `atoms` to hold.
     pub fn clause(&mut self, atoms: impl IntoIterator<Item = Atom>) {
-        let Engine { domains, scratch, .. } = self.engine;
-        scratch.clear();
-        for atom in atoms.into_iter().chain([!self.guard]) {
-            if domains.is_true(atom) {
-                return;
-            } else if !domains.is_false(atom) {
-                scratch.push(match domains.learning {
-                    true => domains.log.canonical(&domains.store, atom),
-                    false => atom,
-                });
-            }
-        }
-        self.add_open_clause();
-    }
-
-    /// Its atoms are in the engine's scratch space.
-    fn add_open_clause(&mut self) {
-        let Engine { domains, clauses, degrees, scratch: open, .. } = self.engine;
-        open.sort_unstable();
-        open.dedup();
-        let has_opposites = |same_var: &[Atom]| {
-            same_var.len() > 1
-                && same_var.iter().any(|&atom| same_var.binary_search(&!atom).is_ok())
-        };
-        if open.chunk_by(|a, b| a.index() == b.index()).any(has_opposites) {
-            return;
-        }
-        match open[..] {
-            [] => self.engine.failed_at_setup = true,
-            [atom] => _ = domains.apply(atom, Cause::Decision),
-            _ => {
-                let share = 1.0 / open.len() as f32;
-                open.iter().for_each(|atom| degrees[atom.index()] += share);
-                let literals =
-                    open.iter().map(|&atom| clauses.literals.intern(&domains.store, atom));
-                let literals: SmallVec<[_; 8]> = literals.collect();
-                clauses.add(&literals, 0);
-            }
-        }
+        self.engine.add_clause(atoms.into_iter().chain([!self.guard]), 0);
     }
 
     /// Requires `x` to be in `set`.
@@ -297,11 +256,11 @@ impl Added<'_> {
 
     /// Also runs the propagator on this change to any of `xs`.
     pub fn and_on(self, wake: Wake, xs: &[Var]) -> Self {
-        let Engine { slots, agenda, domains, .. } = self.engine;
+        let Engine { slots, queue, domains, .. } = self.engine;
         let slot = slots[self.id].as_mut().expect("the propagator was just added");
         for &x in xs.iter().filter(|x| x.index() != 0) {
             domains.touch(x.index());
-            agenda.watch(self.id, x, wake);
+            queue.watch(self.id, x, wake);
             slot.watched.push(x.index() as u32);
         }
         self

@@ -5,8 +5,8 @@
 
 use super::bits::Ones;
 use super::domains::{Conflict, Domains};
-use super::log::Cause;
 use super::store::{DomainState, Store};
+use super::trail::Reason;
 use super::var::Var;
 
 #[derive(Clone, Copy)]
@@ -101,7 +101,7 @@ impl Differences {
                 if domains.learning {
                     for bit in Ones(gone) {
                         let atom = Var::new(to).differs(base + bit as i64);
-                        domains.apply(atom, Cause::ValueOf(var as u32)).map_err(|e| (to, e))?;
+                        domains.apply(atom, Reason::ValueOf(var as u32)).map_err(|e| (to, e))?;
                     }
                 } else if gone == bits {
                     return Err((to, Conflict(())));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::bits::Ones;
 use super::changes::Changes;
 use super::fence::{Fence, trespass};
-use super::log::{Cause, Log};
 use super::store::Store;
+use super::trail::{Reason, Trail};
 use super::var::{Atom, Var};
 use super::why::{Deferred, Why};
 use crate::solver::tuning::Tuning;
@@ -27,15 +27,15 @@ pub struct Cell(pub(super) usize);
 pub struct Domains {
     pub(super) store: Store,
     pub(super) learning: bool,
-    pub(super) log: Log,
-    /// The atoms of every `Cause::Listed`, and how many there were when each level opened.
+    pub(super) trail: Trail,
+    /// The atoms of every `Reason::Listed`, and how many there were when each level opened.
     pub(super) reasons: Vec<Atom>,
     reason_marks: Vec<usize>,
     /// The propagator that is running, and the atom under which it applies.
     pub(super) running: u32,
     pub(super) guard: Atom,
     /// After a conflict in the learning mode: a false atom, and why it had to be true.
-    pub(super) failure: (Atom, Cause),
+    pub(super) failure: (Atom, Reason),
     /// A machine-independent measure of time spent, about a few nanoseconds a unit.
     pub(super) work: u64,
     /// Set while code from another crate runs.
@@ -50,12 +50,12 @@ impl Domains {
         Domains {
             store: Store::new(tuning),
             learning,
-            log: Log::new(),
+            trail: Trail::new(),
             reasons: Vec::new(),
             reason_marks: Vec::new(),
             running: 0,
             guard: Atom::TRUE,
-            failure: (Atom::FALSE, Cause::Decision),
+            failure: (Atom::FALSE, Reason::Decision),
             work: 0,
             fence: None,
             model_vars: 0,
@@ -259,7 +259,7 @@ impl Domains {
     #[inline]
     pub fn fail(&mut self, why: impl FnOnce(&mut Why<'_>)) -> Conflict {
         if self.learning {
-            self.failure = (Atom::FALSE, self.cause(why));
+            self.failure = (Atom::FALSE, self.reason(why));
         }
         Conflict(())
     }
@@ -295,46 +295,47 @@ impl Domains {
 
     #[inline(never)]
     fn explained(&mut self, atom: Atom, why: impl FnOnce(&mut Why<'_>)) -> Result<(), Conflict> {
-        let cause = self.cause(why);
-        self.apply(atom, cause)
+        let reason = self.reason(why);
+        self.apply(atom, reason)
     }
 
-    fn cause(&mut self, give: impl FnOnce(&mut Why<'_>)) -> Cause {
+    fn reason(&mut self, give: impl FnOnce(&mut Why<'_>)) -> Reason {
         let (start, propagator) = (self.reasons.len() as u32, self.running);
-        if self.store.level() == 0 {
+        if self.store.level() == 0 && !self.trail.covers_root {
             // What holds at the root needs no reason.
-            return Cause::Listed { start, end: start };
+            return Reason::Listed { start, end: start };
         }
-        let (store, log, atoms) = (&self.store, &self.log, &mut self.reasons);
-        let mut why = Why { store, log, position: u32::MAX, atoms, deferred: None, in_step: None };
+        let (store, trail, atoms) = (&self.store, &self.trail, &mut self.reasons);
+        let mut why =
+            Why { store, trail, position: u32::MAX, atoms, deferred: None, in_step: None };
         give(&mut why);
         match why.deferred {
-            Some(Deferred::Scope) => Cause::Scope { propagator },
-            Some(Deferred::Later(hint)) => Cause::Later { propagator, hint },
+            Some(Deferred::Scope) => Reason::Scope { propagator },
+            Some(Deferred::Later(hint)) => Reason::Later { propagator, hint },
             None => {
                 if self.guard != Atom::TRUE {
                     self.reasons.push(self.guard);
                 }
                 self.work += (self.reasons.len() - start as usize) as u64;
-                Cause::Listed { start, end: self.reasons.len() as u32 }
+                Reason::Listed { start, end: self.reasons.len() as u32 }
             }
         }
     }
 
-    /// Makes `atom` true for a cause that the engine knows how to explain.
+    /// Makes `atom` true for a reason that the engine knows how to explain.
     #[inline]
-    pub(super) fn apply(&mut self, atom: Atom, cause: Cause) -> Result<(), Conflict> {
+    pub(super) fn apply(&mut self, atom: Atom, reason: Reason) -> Result<(), Conflict> {
         if self.store.is_true(atom) {
             Ok(())
         } else if self.store.is_true(!atom) {
-            self.failure = (atom, cause);
+            self.failure = (atom, reason);
             Err(Conflict(()))
         } else if self.learning {
             let old = self.store.states[atom.index()].bounds;
-            let atom = self.log.canonical(&self.store, atom);
+            let atom = self.trail.canonical(&self.store, atom);
             self.store.enforce(atom);
-            self.log.record(&self.store, atom, cause, old);
-            self.work += 6;
+            self.trail.record(&self.store, atom, reason, old);
+            self.work += 12;
             Ok(())
         } else {
             self.store.enforce(atom);
@@ -345,7 +346,7 @@ impl Domains {
     pub(super) fn add_var(&mut self, low: i64, high: i64) -> Var {
         let x = self.store.add(low, high);
         if self.learning {
-            self.log.add(&self.store);
+            self.trail.add(&self.store);
         }
         x
     }
@@ -363,7 +364,7 @@ impl Domains {
         self.store.backtrack(level);
         self.changes.clear();
         if self.learning {
-            self.log.backtrack(&self.store, level);
+            self.trail.backtrack(&self.store, level);
             self.reasons.truncate(self.reason_marks[level]);
             self.reason_marks.truncate(level);
         }

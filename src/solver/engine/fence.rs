@@ -33,7 +33,7 @@ impl Fence {
 
     /// What `code` returns, unless `method`, which it calls, leaves the scope.
     pub fn guard<T>(&self, method: &str, code: impl FnOnce() -> T) -> Option<T> {
-        let var = match catch_unwind(AssertUnwindSafe(code)).map_err(|cause| cause.downcast()) {
+        let var = match catch_unwind(AssertUnwindSafe(code)).map_err(|reason| reason.downcast()) {
             Ok(result) => return Some(result),
             Err(Ok::<Box<Trespass>, _>(trespass)) => Var::new(trespass.0),
             Err(Err(panic)) => resume_unwind(panic),

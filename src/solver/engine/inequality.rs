@@ -2,7 +2,7 @@
 //! and explain as a linear constraint does.
 
 use super::domains::{Conflict, Domains};
-use super::log::Cause;
+use super::trail::Reason;
 use super::var::{Atom, Comparison, Var};
 
 /// A number that a solution determines.
@@ -124,7 +124,7 @@ impl Inequalities {
             let steps = match quantity {
                 Quantity::Truth(_) => i128::from(atom != Atom::TRUE),
                 _ if atom == Atom::TRUE => 0,
-                _ => i128::from(atom.value) - i128::from(domains.log.root_bound(atom.side)),
+                _ => i128::from(atom.value) - i128::from(domains.trail.root_bound(atom.side)),
             };
             let premise = Weighted { atom, worth: a.abs() * steps, rate: rate(a, quantity) };
             self.premises.extend((steps > 0).then_some(premise));
@@ -145,7 +145,7 @@ impl Inequalities {
             }
         }
         let result = (starts[1]..self.deductions.len()).try_for_each(|at| {
-            domains.apply(self.deductions[at].atom, Cause::Inequality(at as u32))
+            domains.apply(self.deductions[at].atom, Reason::Inequality(at as u32))
         });
         if level > 0 && self.deductions.len() > starts[1] {
             self.stack.push(Inequality { level, starts, is_sorted: false });

@@ -1,9 +1,9 @@
 //! Looks inside the engine on behalf of the test kit.
 
-use super::log::Cause;
 use super::propagation::Engine;
 use super::propagator::Status;
 use super::space::Space;
+use super::trail::Reason;
 use super::var::{Atom, Comparison};
 
 /// A claim that `premises`, with the constraints, force `conclusion`.
@@ -17,21 +17,22 @@ pub(crate) struct Inference {
 impl Engine {
     /// The inferences of the current level in the learning mode, and of its conflict if `failed`.
     pub fn inferences(&mut self, failed: bool) -> Vec<Inference> {
-        let (level, end) = (self.level() as u32, self.domains.log.entries.len());
-        let logged = self.domains.log.entries.iter().enumerate();
+        let (level, end) = (self.level() as u32, self.domains.trail.entries.len());
+        let logged = self.domains.trail.entries.iter().enumerate();
         let logged =
-            logged.filter(|(_, entry)| entry.level == level && entry.cause != Cause::Decision);
-        let mut steps: Vec<_> = logged.map(|(at, entry)| (at, (entry.atom, entry.cause))).collect();
+            logged.filter(|(_, entry)| entry.level == level && entry.reason != Reason::Decision);
+        let mut steps: Vec<_> =
+            logged.map(|(at, entry)| (at, (entry.atom, entry.reason))).collect();
         if failed && level > 0 {
             steps.push((end, self.domains.failure));
         }
-        let infer = |(position, (conclusion, cause)): (usize, (Atom, Cause))| {
+        let infer = |(position, (conclusion, reason)): (usize, (Atom, Reason))| {
             let mut premises = Vec::new();
-            let in_step = self.explain(cause, conclusion, position as u32, &mut premises);
-            let (store, log) = (&self.domains.store, &self.domains.log);
+            let in_step = self.explain(reason, conclusion, position as u32, &mut premises);
+            let (store, trail) = (&self.domains.store, &self.domains.trail);
             let was_true = |atom: Atom| {
                 store.is_true(atom)
-                    && (log.position(store, log.canonical(store, atom)) as usize) < position
+                    && (trail.position(store, trail.canonical(store, atom)) as usize) < position
             };
             let premature = premises.iter().copied().find(|&atom| !was_true(atom));
             // A reason that is in step also claims to hold when both bounds are moved.
@@ -63,7 +64,7 @@ impl Engine {
             }
             (domains.running, domains.guard) = (id as u32, slot.guard);
             let status: Result<Status, _> = slot.propagator.propagate(domains);
-            status.is_ok() && domains.store.reported == domains.store.trail.len()
+            status.is_ok() && domains.store.reported == domains.store.undo.len()
         })
     }
 }

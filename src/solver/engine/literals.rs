@@ -39,7 +39,7 @@ struct LiteralTable {
 #[derive(Default)]
 pub(super) struct Truth {
     is_true: Vec<bool>,
-    pub trail: Vec<Literal>,
+    pub assigned: Vec<Literal>,
 }
 
 impl Truth {
@@ -51,7 +51,7 @@ impl Truth {
     #[inline]
     pub fn set(&mut self, literal: Literal) {
         if !std::mem::replace(&mut self.is_true[literal.index()], true) {
-            self.trail.push(literal);
+            self.assigned.push(literal);
         }
     }
 }
@@ -61,7 +61,7 @@ pub(super) struct Literals {
     atoms: Vec<Atom>,
     tables: Vec<LiteralTable>,
     pub truth: Truth,
-    /// The length of the trail when each level opened.
+    /// How many were true when each level opened.
     marks: Vec<usize>,
     /// Literals made after their atoms became true, with the level at which that happened.
     late: BinaryHeap<(u32, Literal)>,
@@ -162,12 +162,12 @@ impl Literals {
 
     #[inline]
     pub fn push_level(&mut self) {
-        self.marks.push(self.truth.trail.len());
+        self.marks.push(self.truth.assigned.len());
     }
 
     #[inline]
     pub fn backtrack(&mut self, level: usize) {
-        for literal in self.truth.trail.drain(self.marks[level]..) {
+        for literal in self.truth.assigned.drain(self.marks[level]..) {
             self.truth.is_true[literal.index()] = false;
         }
         self.marks.truncate(level);

@@ -1,11 +1,10 @@
 //! The propagation engine: domains, propagators, clauses and conflict analysis.
 //!
 //! One engine serves both ways to search. In the *plain* mode it only changes domains. In the
-//! *learning* mode it also logs each change with its reason, and can turn a failure into a clause.
+//! *learning* mode it also puts each change on a trail with its reason, and can turn a failure into a clause.
 //! It makes no decisions of its own, and never reads a clock: it pauses after a given amount of
 //! work, so that its caller can.
 
-mod agenda;
 mod analysis;
 mod ancestry;
 mod assignment;
@@ -25,17 +24,18 @@ mod inspect;
 mod int_set;
 mod kernel;
 mod literals;
-mod log;
 mod model_id;
 mod nogood;
 mod outside;
 mod pacing;
 mod propagation;
 mod propagator;
+mod queue;
 mod reader;
 mod space;
 mod store;
 mod structure;
+mod trail;
 mod var;
 mod why;
 mod within;

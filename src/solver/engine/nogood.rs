@@ -7,8 +7,8 @@ use super::var::Atom;
 pub(crate) struct Nogood {
     /// Each atom with the level since which it has been true, the latest two first.
     pub(super) atoms: Vec<(Atom, u32)>,
-    /// The number of different levels.
-    pub glue: u32,
+    /// The literal block distance: the number of different levels.
+    pub lbd: u32,
     /// The atoms met on the way.
     pub involved: Vec<Atom>,
 }
@@ -17,6 +17,11 @@ impl Nogood {
     /// The lowest level at which the nogood forces its first atom false.
     pub fn backjump_level(&self) -> usize {
         self.atoms.get(1).map_or(0, |&(_, level)| level as usize)
+    }
+
+    /// The clause that forbids it.
+    pub fn clause(&self) -> impl Iterator<Item = Atom> + '_ {
+        self.atoms.iter().map(|&(atom, _)| !atom)
     }
 
     /// The atom that is forced.
@@ -41,7 +46,7 @@ pub(super) struct Note {
 
 pub(super) const BLANK: Note = Note { needed: None, verdict: Redundancy::Unknown };
 
-/// Scratch space, by log position.
+/// Scratch space, by trail position.
 #[derive(Default)]
 pub(super) struct Analysis {
     pub notes: Vec<Note>,

@@ -109,8 +109,8 @@ impl Outside {
             let claim = |values: &Assignment| structure.holds(values) == Some(true);
             match examples(&structure, &domains) {
                 Ok(examples) => self.audit("`structure`", &domains, &claim, trials, examples),
-                Err(cause) => {
-                    _ = self.fence.fault.set(format!("its `structure` is malformed: {cause}"));
+                Err(reason) => {
+                    _ = self.fence.fault.set(format!("its `structure` is malformed: {reason}"));
                     false
                 }
             }

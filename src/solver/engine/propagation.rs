@@ -1,15 +1,17 @@
 //! The loop that runs propagators and clauses to a fixpoint.
 
-use super::agenda::{Agenda, change};
+use smallvec::SmallVec;
+
 use super::clauses::Clauses;
 use super::differences::Differences;
 use super::domains::{Conflict, Domains};
 use super::inequality::{Inequalities, Quantity};
-use super::log::Cause;
 use super::nogood::{Analysis, Nogood};
 use super::pacing::Pacing;
 use super::propagator::{Propagator, Status};
+use super::queue::{Queue, change};
 use super::space::{Propagation, Space};
+use super::trail::Reason;
 use super::var::{Atom, Var};
 use crate::solver::tuning::Tuning;
 
@@ -51,14 +53,14 @@ pub(super) enum Culprit {
 pub(crate) struct Engine {
     pub domains: Domains,
     pub(super) slots: Vec<Option<Slot>>,
-    pub(super) agenda: Agenda,
+    pub(super) queue: Queue,
     pub(super) differences: Differences,
     /// Newly fixed variables whose differences have not been propagated.
     pub(super) fixed: Vec<u32>,
     pub(super) clauses: Clauses,
     pub(super) analysis: Analysis,
     pub(super) inequalities: Inequalities,
-    /// No nogood mentions the log entries before this one.
+    /// No nogood mentions the trail entries before this one.
     pub(super) premises_end: u32,
     pub(super) degrees: Vec<f32>,
     /// The clause that is being posted.
@@ -80,7 +82,7 @@ impl Engine {
         let mut engine = Engine {
             domains: Domains::new(learning, tuning),
             slots: Vec::new(),
-            agenda: Agenda::default(),
+            queue: Queue::default(),
             differences: Default::default(),
             fixed: Vec::new(),
             clauses: Default::default(),
@@ -112,7 +114,7 @@ impl Engine {
             }
         }
         let store = &self.domains.store;
-        self.agenda.finish(store.states.len());
+        self.queue.finish(store.states.len());
         self.differences.drop_edges_to_fixed(store);
         self.differences.finish(store);
         self.fixed = (0..store.states.len() as u32)
@@ -132,7 +134,58 @@ impl Engine {
 
     /// Makes true an atom that holds in every solution still wanted.
     pub fn assert_fact(&mut self, atom: Atom) -> Result<(), Conflict> {
-        self.domains.apply(atom, Cause::Listed { start: 0, end: 0 })
+        self.domains.apply(atom, Reason::Listed { start: 0, end: 0 })
+    }
+
+    /// At the root: requires one of `atoms` to hold. Unless `lbd` is 0, the clause counts as learned,
+    /// and may be dropped again.
+    pub fn add_clause(&mut self, atoms: impl IntoIterator<Item = Atom>, lbd: u32) {
+        let Engine { domains, scratch, .. } = self;
+        scratch.clear();
+        for atom in atoms {
+            if domains.is_true(atom) {
+                return;
+            } else if domains.is_false(atom) {
+                continue;
+            }
+            scratch.push(if domains.learning {
+                domains.trail.canonical(&domains.store, atom)
+            } else {
+                atom
+            });
+        }
+        self.add_open_clause(lbd);
+    }
+
+    /// Its atoms are in the scratch space.
+    fn add_open_clause(&mut self, lbd: u32) {
+        let Engine { domains, clauses, degrees, scratch: open, .. } = self;
+        open.sort_unstable();
+        open.dedup();
+        let has_opposites = |same_var: &[Atom]| {
+            same_var.len() > 1
+                && same_var.iter().any(|&atom| same_var.binary_search(&!atom).is_ok())
+        };
+        if open.chunk_by(|a, b| a.index() == b.index()).any(has_opposites) {
+            return;
+        }
+        match open[..] {
+            [] => self.failed_at_setup = true,
+            [atom] => _ = domains.apply(atom, Reason::Decision),
+            _ => {
+                let share = 1.0 / open.len() as f32;
+                open.iter().for_each(|atom| degrees[atom.index()] += share);
+                let literals =
+                    open.iter().map(|&atom| clauses.literals.intern(&domains.store, atom));
+                let literals: SmallVec<[_; 8]> = literals.collect();
+                clauses.add(&literals, lbd);
+            }
+        }
+    }
+
+    /// In the learning mode: the least and greatest values of a plain variable before any decision.
+    pub fn root_bounds(&self, x: Var) -> (i64, i64) {
+        (self.domains.trail.root_bound(x.side), !self.domains.trail.root_bound(x.side ^ 1))
     }
 
     /// Adds the clause that forbids `nogood`, and makes its consequence true. The search must be
@@ -147,14 +200,14 @@ impl Engine {
         literals.extend(
             nogood.atoms[1..].iter().map(|&(atom, level)| !table.intern_true(store, atom, level)),
         );
-        let cause = self.clauses.add(&literals, nogood.glue);
-        self.domains.apply(nogood.consequence(), cause)
+        let reason = self.clauses.add(&literals, nogood.lbd);
+        self.domains.apply(nogood.consequence(), reason)
     }
 
     /// Takes all that is true now for granted, so that nogoods are short, but hold only until the
     /// search is next at the root. It must then [`forget`](Self::forget) them.
     pub fn presume(&mut self) {
-        self.premises_end = self.domains.log.entries.len() as u32;
+        self.premises_end = self.domains.trail.entries.len() as u32;
     }
 
     /// At the root: drops the clauses that were learned since the last call.
@@ -177,21 +230,21 @@ impl Engine {
         (domains.running, domains.guard) = (id as u32, slot.guard);
         domains.work += 6 + if slot.is_tracking { 0 } else { slot.watched.len() as u64 };
         let result = slot.propagator.propagate(domains);
-        let changed = domains.store.reported < domains.store.trail.len();
+        let changed = domains.store.reported < domains.store.undo.len();
         if let Some(nodes @ 1..) =
             slot.pacing.as_mut().map(|pacing| pacing.note(changed || result.is_err()))
         {
-            self.agenda.sleep(id, nodes);
+            self.queue.sleep(id, nodes);
         }
         let status = result?;
         let is_settled = status == Status::Fixpoint && !slot.has_repeats;
         if status == Status::Done {
-            self.agenda.retire(id, &mut domains.store);
+            self.queue.retire(id, &mut domains.store);
         }
         if changed {
             self.report();
             if is_settled {
-                self.agenda.cancel(id);
+                self.queue.cancel(id);
             }
         }
         Ok(())
@@ -203,8 +256,8 @@ impl Engine {
         let store = &mut self.domains.store;
         let literals = &mut self.clauses.literals;
         let has_literals = literals.len() > 0;
-        for index in store.reported..store.trail.len() {
-            let old = store.trail[index];
+        for index in store.reported..store.undo.len() {
+            let old = store.undo[index];
             let (var, state) = (old.var as usize, &store.states[old.var as usize]);
             let changes = change::ANY
                 | (change::MIN * usize::from(state.bounds[0] != old.bounds[0]))
@@ -214,20 +267,20 @@ impl Engine {
                 self.fixed.push(old.var);
             }
             store.dirty[var] = false;
-            self.agenda.wake(var, changes, &store.cells);
+            self.queue.wake(var, changes, &store.cells);
             self.domains.changes.report(var, &store.cells);
             if has_literals {
                 literals.report(store, &old);
             }
         }
-        self.domains.work += 3 * (store.trail.len() - store.reported) as u64;
-        store.reported = store.trail.len();
+        self.domains.work += 3 * (store.undo.len() - store.reported) as u64;
+        store.reported = store.undo.len();
         if has_literals {
-            for &(var, value) in &store.hole_trail[store.holes_reported..] {
+            for &(var, value) in &store.undo_holes[store.holes_reported..] {
                 literals.report_hole(var, value);
             }
         }
-        store.holes_reported = store.hole_trail.len();
+        store.holes_reported = store.undo_holes.len();
     }
 
     /// Prunes by `terms <= total`, which must hold in every solution that is still wanted, in the
@@ -272,23 +325,23 @@ impl Space for Engine {
     }
 
     fn bytes(&self) -> usize {
-        let Domains { store, log, reasons, .. } = &self.domains;
-        store.trail_bytes()
-            + size_of_val(&log.entries[..])
+        let Domains { store, trail, reasons, .. } = &self.domains;
+        store.undo_bytes()
+            + size_of_val(&trail.entries[..])
             + size_of_val(&reasons[..])
             + self.inequalities.bytes()
     }
 
     #[inline]
     fn push_level(&mut self) {
-        self.agenda.tick();
+        self.queue.tick();
         self.domains.push_level();
         self.clauses.literals.push_level();
     }
 
     #[inline]
     fn assume(&mut self, atom: Atom) -> Result<(), Conflict> {
-        self.domains.apply(atom, Cause::Decision)
+        self.domains.apply(atom, Reason::Decision)
     }
 
     #[inline]
@@ -297,7 +350,7 @@ impl Space for Engine {
             self.domains.backtrack(level);
             self.clauses.backtrack(level);
             self.inequalities.backtrack(level);
-            self.agenda.clear();
+            self.queue.clear();
             self.fixed.clear();
         }
     }
@@ -335,7 +388,7 @@ impl Space for Engine {
                     return Propagation::Conflict;
                 }
                 self.report();
-            } else if let Some(id) = self.agenda.pop() {
+            } else if let Some(id) = self.queue.pop() {
                 if self.run(id).is_err() {
                     self.culprit = Culprit::Propagator(id);
                     return Propagation::Conflict;

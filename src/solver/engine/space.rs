@@ -27,11 +27,9 @@ pub(crate) trait Space {
 
     fn contains(&self, x: Var, value: i64) -> bool;
 
-    /// Fills `values` from domains that are all fixed.
-    fn read(&self, values: &mut Assignment) {
-        for (var, value) in values.plain.iter_mut().enumerate() {
-            *value = self.bounds(Var::new(var)).0;
-        }
+    /// The values of the first `count` variables, which must be fixed.
+    fn solution(&self, count: usize) -> Assignment {
+        Assignment::new((0..count).map(|var| self.bounds(Var::new(var)).0).collect())
     }
 
     fn level(&self) -> usize;

@@ -1,4 +1,4 @@
-//! The domains themselves, the propagators' cells, and the trail that undoes changes to both.
+//! The domains themselves, the propagators' cells, and the undo stack for both.
 //!
 //! A domain is its bounds plus, by its first width, one of:
 //! - *word*, up to 64 values: the exact set, in the same cache line as the bounds;
@@ -51,7 +51,7 @@ struct Holes {
 
 #[derive(Clone, Copy)]
 struct Mark {
-    trail: usize,
+    undo: usize,
     holes: usize,
     cells: usize,
 }
@@ -60,18 +60,18 @@ pub(super) struct Store {
     pub tuning: &'static Tuning,
     pub states: Vec<DomainState>,
     /// The entries from `reported` on are also the changes that nobody has been told of yet.
-    pub trail: Vec<Saved>,
+    pub undo: Vec<Saved>,
     pub reported: usize,
-    /// Whether a variable has an unreported trail entry.
+    /// Whether a variable has an unreported undo stack entry.
     pub dirty: Vec<bool>,
     /// The holes made in dense and sparse domains, oldest first.
-    pub hole_trail: Vec<(u32, i64)>,
+    pub undo_holes: Vec<(u32, i64)>,
     pub holes_reported: usize,
     holes: Vec<Holes>,
     hole_words: Vec<u64>,
     sparse_holes: FxHashSet<(u32, i64)>,
     pub cells: Vec<u64>,
-    cell_trail: Vec<(usize, u64)>,
+    undo_cells: Vec<(usize, u64)>,
     marks: Vec<Mark>,
 }
 
@@ -80,16 +80,16 @@ impl Store {
         Store {
             tuning,
             states: Vec::new(),
-            trail: Vec::new(),
+            undo: Vec::new(),
             reported: 0,
             dirty: Vec::new(),
-            hole_trail: Vec::new(),
+            undo_holes: Vec::new(),
             holes_reported: 0,
             holes: Vec::new(),
             hole_words: Vec::new(),
             sparse_holes: FxHashSet::default(),
             cells: Vec::new(),
-            cell_trail: Vec::new(),
+            undo_cells: Vec::new(),
             marks: Vec::new(),
         }
     }
@@ -217,7 +217,7 @@ impl Store {
     fn save(&mut self, var: usize) {
         if !std::mem::replace(&mut self.dirty[var], true) {
             let DomainState { bounds, bits, .. } = self.states[var];
-            self.trail.push(Saved { var: var as u32, bounds, bits });
+            self.undo.push(Saved { var: var as u32, bounds, bits });
         }
     }
 
@@ -279,7 +279,7 @@ impl Store {
             self.raise_large(2 * var as u32 + 1, !value + 1);
         } else {
             self.save(var);
-            self.hole_trail.push((var as u32, value));
+            self.undo_holes.push((var as u32, value));
             self.holes[var].count += 1;
             match self.hole_bit(var, value) {
                 Some((word, bit)) => self.hole_words[word] |= bit,
@@ -302,7 +302,7 @@ impl Store {
     pub fn set_cell(&mut self, cell: usize, value: u64) {
         let old = std::mem::replace(&mut self.cells[cell], value);
         if old != value {
-            self.cell_trail.push((cell, old));
+            self.undo_cells.push((cell, old));
         }
     }
 
@@ -314,15 +314,15 @@ impl Store {
     /// Opens a level. Every change so far must have been reported.
     #[inline]
     pub fn push_level(&mut self) {
-        debug_assert_eq!(self.reported, self.trail.len());
-        let (trail, holes) = (self.trail.len(), self.hole_trail.len());
-        self.marks.push(Mark { trail, holes, cells: self.cell_trail.len() });
+        debug_assert_eq!(self.reported, self.undo.len());
+        let (undo, holes) = (self.undo.len(), self.undo_holes.len());
+        self.marks.push(Mark { undo, holes, cells: self.undo_cells.len() });
     }
 
     /// The variables that changed above `level`, perhaps repeated.
     pub fn changed_above(&self, level: usize) -> impl Iterator<Item = usize> + '_ {
-        let start = self.marks.get(level).map_or(self.trail.len(), |mark| mark.trail);
-        self.trail[start..].iter().map(|saved| saved.var as usize)
+        let start = self.marks.get(level).map_or(self.undo.len(), |mark| mark.undo);
+        self.undo[start..].iter().map(|saved| saved.var as usize)
     }
 
     /// Undoes every level above `level`, which must be below the current one.
@@ -330,56 +330,56 @@ impl Store {
     pub fn backtrack(&mut self, level: usize) {
         let mark = self.marks[level];
         self.marks.truncate(level);
-        for saved in self.trail[mark.trail..].iter().rev() {
+        for saved in self.undo[mark.undo..].iter().rev() {
             let state = &mut self.states[saved.var as usize];
             (state.bounds, state.bits) = (saved.bounds, saved.bits);
             self.dirty[saved.var as usize] = false;
         }
-        self.trail.truncate(mark.trail);
-        self.reported = mark.trail;
-        for &(cell, old) in self.cell_trail[mark.cells..].iter().rev() {
+        self.undo.truncate(mark.undo);
+        self.reported = mark.undo;
+        for &(cell, old) in self.undo_cells[mark.cells..].iter().rev() {
             self.cells[cell] = old;
         }
-        self.cell_trail.truncate(mark.cells);
-        if self.hole_trail.len() > mark.holes {
+        self.undo_cells.truncate(mark.cells);
+        if self.undo_holes.len() > mark.holes {
             self.fill_holes(mark.holes);
         }
     }
 
     fn fill_holes(&mut self, kept: usize) {
-        for index in kept..self.hole_trail.len() {
-            let (var, value) = self.hole_trail[index];
+        for index in kept..self.undo_holes.len() {
+            let (var, value) = self.undo_holes[index];
             self.holes[var as usize].count -= 1;
             match self.hole_bit(var as usize, value) {
                 Some((word, bit)) => self.hole_words[word] &= !bit,
                 None => _ = self.sparse_holes.remove(&(var, value)),
             }
         }
-        self.hole_trail.truncate(kept);
+        self.undo_holes.truncate(kept);
         self.holes_reported = kept;
     }
 
     /// Keeps only the oldest entry for each variable and cell in this level, so that bounds which
     /// creep for millions of steps take no more memory than bounds which jump.
     pub fn compact(&mut self) {
-        let start = self.marks.last().copied().unwrap_or(Mark { trail: 0, holes: 0, cells: 0 });
-        if self.reported - start.trail > 4 * self.states.len() + 1024 {
-            let mut entries = self.trail.split_off(start.trail);
-            let unreported = entries.split_off(self.reported - start.trail);
+        let start = self.marks.last().copied().unwrap_or(Mark { undo: 0, holes: 0, cells: 0 });
+        if self.reported - start.undo > 4 * self.states.len() + 1024 {
+            let mut entries = self.undo.split_off(start.undo);
+            let unreported = entries.split_off(self.reported - start.undo);
             let mut seen = FxHashSet::default();
-            self.trail.extend(entries.into_iter().filter(|saved| seen.insert(saved.var)));
-            self.reported = self.trail.len();
-            self.trail.extend(unreported);
+            self.undo.extend(entries.into_iter().filter(|saved| seen.insert(saved.var)));
+            self.reported = self.undo.len();
+            self.undo.extend(unreported);
         }
-        if self.cell_trail.len() - start.cells > 4 * self.cells.len() + 1024 {
-            let entries = self.cell_trail.split_off(start.cells);
+        if self.undo_cells.len() - start.cells > 4 * self.cells.len() + 1024 {
+            let entries = self.undo_cells.split_off(start.cells);
             let mut seen = FxHashSet::default();
-            self.cell_trail.extend(entries.into_iter().filter(|entry| seen.insert(entry.0)));
+            self.undo_cells.extend(entries.into_iter().filter(|entry| seen.insert(entry.0)));
         }
     }
 
     /// Roughly how many bytes the search has added.
-    pub fn trail_bytes(&self) -> usize {
-        32 * self.trail.len() + 16 * self.hole_trail.len() + 32 * self.sparse_holes.len()
+    pub fn undo_bytes(&self) -> usize {
+        32 * self.undo.len() + 16 * self.undo_holes.len() + 32 * self.sparse_holes.len()
     }
 }

@@ -1,7 +1,7 @@
 //! Building the reason for a change to a domain.
 
-use super::log::Log;
 use super::store::Store;
+use super::trail::Trail;
 use super::var::{Atom, Var};
 
 /// The reason for a propagator that gives none: the domains of its whole scope.
@@ -22,8 +22,8 @@ pub(super) enum Deferred {
 /// It shows the domains as they were just before that change.
 pub struct Why<'a> {
     pub(super) store: &'a Store,
-    pub(super) log: &'a Log,
-    /// The log entry being explained.
+    pub(super) trail: &'a Trail,
+    /// The trail entry being explained.
     pub(super) position: u32,
     pub(super) atoms: &'a mut Vec<Atom>,
     pub(super) deferred: Option<Deferred>,
@@ -87,7 +87,7 @@ impl Why<'_> {
             }
         };
         if store.is_sparse(x.index()) {
-            let holes = store.hole_trail.iter().filter(|hole| hole.0 as usize == x.index());
+            let holes = store.undo_holes.iter().filter(|hole| hole.0 as usize == x.index());
             holes.map(|hole| hole.1).filter(|v| inside.contains(v)).for_each(cite_if_hole);
         } else {
             inside.for_each(&mut cite_if_hole);
@@ -104,19 +104,19 @@ impl Why<'_> {
     /// The least value that `x` had.
     #[inline]
     pub fn min(&self, x: Var) -> i64 {
-        self.log.bound_before(self.store, x.side, self.position).wrapping_add(x.offset)
+        self.trail.bound_before(self.store, x.side, self.position).wrapping_add(x.offset)
     }
 
     /// The greatest value that `x` had.
     #[inline]
     pub fn max(&self, x: Var) -> i64 {
-        (!self.log.bound_before(self.store, x.side ^ 1, self.position)).wrapping_add(x.offset)
+        (!self.trail.bound_before(self.store, x.side ^ 1, self.position)).wrapping_add(x.offset)
     }
 
     /// The least value that `x` had before any decision. Citing it is free.
     #[inline]
     pub fn root_min(&self, x: Var) -> i64 {
-        self.log.root_bound(x.side).wrapping_add(x.offset)
+        self.trail.root_bound(x.side).wrapping_add(x.offset)
     }
 
     /// Whether `x` could still be `value`.
@@ -129,8 +129,8 @@ impl Why<'_> {
     #[inline]
     pub fn is_true(&self, atom: Atom) -> bool {
         self.store.is_true(atom)
-            && (self.position as usize >= self.log.entries.len()
-                || self.log.position(self.store, self.log.canonical(self.store, atom))
+            && (self.position as usize >= self.trail.entries.len()
+                || self.trail.position(self.store, self.trail.canonical(self.store, atom))
                     < self.position)
     }
 }

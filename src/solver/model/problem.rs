@@ -215,6 +215,11 @@ impl Model {
         self.phases.push(Phase { vars: xs.to_vec(), var_rule, value_rule });
     }
 
+    /// What tells a solution from the others.
+    pub(crate) fn visible_values(&self, solution: &Assignment) -> Vec<i64> {
+        self.visible().map(|x| solution.value(x)).collect()
+    }
+
     pub(crate) fn visible(&self) -> impl Iterator<Item = Var> + '_ {
         (0..self.domains.len()).filter(|&index| self.is_visible[index]).map(Var::new)
     }

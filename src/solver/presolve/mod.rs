@@ -4,7 +4,6 @@
 mod cliques;
 mod costs;
 mod cycles;
-mod dominance;
 mod elimination;
 mod energy;
 mod interchange;
@@ -76,11 +75,11 @@ pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
 /// It has the same variables.
 pub(crate) fn pruned(stated: &Model, presolved: &Model) -> Option<Model> {
     let stated = folded(stated.clone())?;
-    let mut clauses = interchange::precedence(&stated);
-    if clauses.is_empty() {
-        clauses.extend(dominance::fixings(&stated).into_iter().map(|atom| vec![atom]));
+    let clauses = interchange::precedence(&stated);
+    if clauses.is_empty() || stated.stop.is_due() {
+        return None;
     }
-    let mut model = (!clauses.is_empty() && !stated.stop.is_due()).then(|| presolved.clone())?;
+    let mut model = presolved.clone();
     clauses.into_iter().for_each(|atoms| model.post(Clause::new(atoms)));
     Some(model)
 }

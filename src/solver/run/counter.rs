@@ -1,11 +1,14 @@
-//! Counts a model as the product of its independent components, each with a pool of its own.
+//! Counts a model as the product of its independent components, each with a portfolio of its own.
 
 use std::collections::VecDeque;
 
 use dashu_int::UBig;
 
-use super::context::Context;
-use super::pool::Pool;
+use super::ledger::Ledger;
+use super::portfolio::Portfolio;
+use super::shard;
+use super::table::WORKERS;
+use super::task::{Problem, Task};
 use crate::solver::count::{Component, components};
 use crate::solver::model::Model;
 use crate::solver::presolve::{drop_pivots, settled};
@@ -14,14 +17,13 @@ use crate::solver::search::{Plan, Statistics};
 pub(super) struct Counter {
     model: Model,
     plan: Plan,
+    ledger: Ledger,
     /// The product of the finished components' counts.
     product: UBig,
     /// The last is the largest. It starts first, and is the one that shards share out.
     waiting: Vec<Component>,
     /// They take turns, so that one with no solution is soon noticed.
-    pub pools: VecDeque<Pool>,
-    /// The memory that they hold between them.
-    bytes: usize,
+    pub portfolios: VecDeque<Portfolio>,
     statistics: Statistics,
     /// A digest of the way that the search was split into shards.
     pub split: String,
@@ -29,7 +31,7 @@ pub(super) struct Counter {
 
 impl Counter {
     /// `None` if there is plainly no solution.
-    pub fn new(mut model: Model, plan: Plan) -> Option<Counter> {
+    pub fn new(mut model: Model, plan: Plan, ledger: Ledger) -> Option<Counter> {
         drop_pivots(&mut model).ok()?;
         let model = settled(model)?;
         let (mut product, mut waiting) = components(&model);
@@ -37,47 +39,58 @@ impl Counter {
         if waiting.is_empty() && plan.options.shard.is_some_and(|shard| shard.number > 1) {
             product = UBig::ZERO;
         }
-        let (pools, bytes, statistics, split) = Default::default();
-        Some(Counter { model, plan, product, waiting, pools, bytes, statistics, split })
+        Some(Counter {
+            model,
+            plan,
+            ledger,
+            product,
+            waiting,
+            portfolios: VecDeque::new(),
+            statistics: Statistics::default(),
+            split: String::new(),
+        })
     }
 
     pub fn is_done(&self) -> bool {
-        self.product.is_zero() || (self.pools.is_empty() && self.waiting.is_empty())
+        self.product.is_zero() || (self.portfolios.is_empty() && self.waiting.is_empty())
     }
 
-    /// Counts for a moment, and returns the work.
+    /// Counts for a round, and returns the work.
     pub fn advance(&mut self) -> u64 {
-        // Each shard must get as far as its digest, even if another component has no solution.
-        let is_splitting = self.pools.front().is_some_and(Pool::is_splitting);
-        if let Some(part) = self.waiting.pop_if(|_| !is_splitting) {
-            match Context::new(part.model(&self.model), self.plan.clone(), true) {
-                Some(context) => {
-                    self.pools.push_front(Pool::new(context, self.plan.options.shard.take()))
-                }
-                None => self.product = UBig::ZERO,
-            }
+        if let Some(part) = self.waiting.pop() {
+            self.start(&part);
         }
-        let Some(mut pool) = self.pools.pop_front() else { return 0 };
-        self.bytes -= pool.bytes();
-        let work = pool.advance(self.plan.options.memory.saturating_sub(self.bytes));
-        self.split += &std::mem::take(&mut pool.split);
-        if pool.is_done() {
-            self.product *= pool.found();
-            self.statistics += pool.statistics();
+        let Some(mut portfolio) = self.portfolios.pop_front() else { return 0 };
+        let work = portfolio.round(self.plan.options.threads, u64::MAX);
+        if portfolio.is_finished {
+            self.product *= portfolio.count();
+            self.statistics += portfolio.statistics();
         } else {
-            self.bytes += pool.bytes();
-            self.pools.push_back(pool);
+            self.portfolios.push_back(portfolio);
         }
         work
+    }
+
+    fn start(&mut self, part: &Component) {
+        let (model, plan) = (part.model(&self.model), self.plan.clone());
+        let Some(problem) = Problem::new(model, plan, WORKERS, self.ledger.clone()) else {
+            self.product = UBig::ZERO;
+            return;
+        };
+        let mut task = Task::whole(problem);
+        if let Some(shard) = self.plan.options.shard.take() {
+            self.split = shard::narrow(&mut task, shard);
+        }
+        self.portfolios.push_front(Portfolio::new(task));
     }
 
     /// A lower bound, until the count is complete.
     pub fn found(&self) -> UBig {
         let known = if self.waiting.is_empty() { self.product.clone() } else { UBig::ZERO };
-        self.pools.iter().fold(known, |product, pool| product * pool.found())
+        self.portfolios.iter().fold(known, |product, portfolio| product * portfolio.count())
     }
 
     pub fn statistics(&self) -> Statistics {
-        self.pools.iter().map(Pool::statistics).chain([self.statistics]).sum()
+        self.portfolios.iter().map(Portfolio::statistics).chain([self.statistics]).sum()
     }
 }

@@ -1,28 +1,28 @@
 //! Who works next, on which thread.
 //!
-//! A [`Run`] is advanced by its caller. A `portfolio` has several methods take turns on one part of
-//! the search space, and is all that one solution or an optimum needs. To list or count, a `pool`
-//! holds `job`s, each a portfolio on a branch of its own, and a count has a `rival` that goes by
-//! states. Time is measured in work, never by a clock, so what is found does not depend on the
-//! machine or on the number of threads.
+//! A [`Run`] is advanced by its caller. It gives a `task` to a `portfolio`, in which a `team` for
+//! each row of the `table` races the others. The `schedule` says how much work each gets. Time is
+//! measured in work, never by a clock, so what is found does not depend on the machine or on the
+//! number of threads.
 
-mod contender;
-mod context;
 mod counter;
+mod division;
 mod incremental;
-mod job;
-mod pool;
+mod lanes;
+mod ledger;
+mod member;
 mod portfolio;
 mod prober;
 mod query;
 mod refuter;
-mod rival;
-mod scout;
+mod schedule;
 mod shard;
-mod shortcuts;
+mod shared;
 mod solver;
 mod steps;
-mod walk;
+mod table;
+mod task;
+mod team;
 
 pub(crate) use incremental::Incremental;
 pub(crate) use prober::{Argument, Prober};

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use crate::report::{Count, Unit};
-use crate::solver::search::{Shard, Statistics};
+use crate::solver::search::{Contribution, Shard, Statistics};
 
 /// Which solutions a run reports, and whether it counts them all. With an objective, the solutions
 /// are the optimal ones.
@@ -77,6 +77,7 @@ pub struct Summary {
     pub statistics: Statistics,
     /// With a digest that all the shards of one search share, once they are complete.
     pub(crate) shard: Option<(Shard, String)>,
+    pub(crate) workers: Vec<Contribution>,
 }
 
 impl Summary {

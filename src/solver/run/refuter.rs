@@ -8,7 +8,7 @@ use crate::solver::constraints::Clause;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
 use crate::solver::presolve::presolve;
-use crate::solver::search::{ClauseLearning, Goal, Method, Options, Order, Plan, Step};
+use crate::solver::search::{ClauseLearning, Goal, Options, Order, Plan, Step, Worker};
 
 pub(crate) enum Answer {
     Solution,
@@ -52,7 +52,7 @@ impl Refuter {
                 Step::Exhausted => {
                     return Ok(Answer::Core(self.search.core().into_iter().rev().collect()));
                 }
-                Step::Paused => {}
+                Step::Paused | Step::GaveUp => {}
             }
         }
         Ok(Answer::Undecided)
@@ -64,9 +64,8 @@ impl Refuter {
     }
 
     /// The one that the last answer was about.
-    pub fn solution(&self) -> Result<Assignment, Error> {
-        let mut values = Assignment::new(Vec::new());
-        self.search.read(&mut values);
+    pub fn solution(&mut self) -> Result<Assignment, Error> {
+        let values = self.search.solution();
         self.model.verify(&values).map(|()| values)
     }
 

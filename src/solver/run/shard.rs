@@ -1,8 +1,7 @@
 //! Deals the branches of a search out to shards, in the same way on every machine.
 
-use std::collections::VecDeque;
-
-use crate::solver::count::{Branch, Symmetries};
+use super::task::Task;
+use crate::solver::count::Branch;
 use crate::solver::engine::{Atom, Fingerprint, IntSet, Var};
 use crate::solver::model::{Model, ValueRule, VarRule};
 use crate::solver::search::{Plan, Shard};
@@ -10,59 +9,53 @@ use crate::solver::tuning::Route;
 
 const MAX_BRANCHES: usize = 1 << 18;
 
-/// Splits the tree level by level until there are enough branches, as in embarrassingly parallel
+/// Keeps a task to one shard's branches, and returns a digest of those of all the shards.
+///
+/// It splits the tree level by level until there are enough branches, as in embarrassingly parallel
 /// search (Régin, Rezgui and Malapert, 2013).
-pub(super) struct Splitter {
-    shard: Shard,
-    /// The level that is being split, and what has come of it so far. Both are in search order.
-    waiting: VecDeque<Branch>,
-    made: Vec<Branch>,
-    has_grown: bool,
+pub(super) fn narrow(task: &mut Task, shard: Shard) -> String {
+    let plan = task.plan();
+    let wanted = (plan.tuning.shard_branches * shard.total as usize).min(MAX_BRANCHES);
+    let mut branches = vec![task.branch.clone()];
+    let mut has_grown = true;
+    while has_grown {
+        has_grown = false;
+        let mut level = std::mem::take(&mut branches).into_iter();
+        while level.len() + branches.len() < wanted
+            && !plan.options.stop.is_due()
+            && let Some(branch) = level.next()
+        {
+            let model = task.model.narrowed(&branch.atoms);
+            let Some(domains) = model.and_then(|model| model.settled_domains()) else { continue };
+            let children = split(task, &branch, &domains);
+            has_grown |= children.is_some();
+            branches.extend(children.unwrap_or(vec![branch]));
+        }
+        has_grown &= level.len() == 0;
+        branches.extend(level);
+    }
+    if branches.len() > 1 {
+        plan.tuning.take(Route::Shard);
+    }
+    let digest = digest(&branches);
+    let own = branches.into_iter().skip(shard.number as usize - 1).step_by(shard.total as usize);
+    task.shard = Some(own.collect());
+    digest
 }
 
-impl Splitter {
-    pub fn new(shard: Shard, root: Branch) -> Splitter {
-        Splitter { shard, waiting: [root].into(), made: Vec::new(), has_grown: false }
+/// `None` if the branch is to be left whole.
+fn split(task: &Task, branch: &Branch, domains: &[IntSet]) -> Option<Vec<Branch>> {
+    if branch.is_symmetric
+        && let Some(symmetries) = task.problem.symmetries()
+        && let Some(children) = symmetries.split(branch, domains, &[])
+    {
+        return Some(children);
     }
-
-    /// Splits one more branch. At the end it returns this shard's, and a digest of them all.
-    pub fn advance(
-        &mut self,
-        model: &Model,
-        plan: &Plan,
-        symmetries: Option<&Symmetries>,
-    ) -> Option<(Vec<Branch>, String)> {
-        let wanted = (plan.tuning.shard_branches * self.shard.total as usize).min(MAX_BRANCHES);
-        if self.waiting.is_empty() && std::mem::take(&mut self.has_grown) {
-            self.waiting.extend(self.made.drain(..));
-        }
-        let is_enough = self.waiting.len() + self.made.len() >= wanted;
-        let Some(branch) = self.waiting.pop_front_if(|_| !is_enough) else {
-            self.made.extend(self.waiting.drain(..));
-            if self.made.len() > 1 {
-                plan.tuning.take(Route::Shard);
-            }
-            let all = std::mem::take(&mut self.made);
-            let split = digest(&all);
-            let own = all
-                .into_iter()
-                .skip(self.shard.number as usize - 1)
-                .step_by(self.shard.total as usize);
-            return Some((own.collect(), split));
-        };
-        let domains = model.narrowed(&branch.atoms)?.settled_domains()?;
-        let by_symmetry = symmetries
-            .filter(|_| branch.is_symmetric)
-            .and_then(|all| all.split(&branch, &domains, &[]));
-        let children = by_symmetry.or_else(|| {
-            let atoms = values_to_try(model, plan, &domains)
-                .filter(|_| branch.atoms.len() < plan.tuning.shard_depth)?;
-            Some(atoms.into_iter().map(|atom| branch.narrowed([atom])).collect())
-        });
-        self.has_grown |= children.is_some();
-        self.made.extend(children.unwrap_or(vec![branch]));
-        None
+    if branch.atoms.len() >= task.plan().tuning.shard_depth {
+        return None;
     }
+    let atoms = values_to_try(&task.model, task.plan(), domains)?;
+    Some(atoms.into_iter().map(|atom| branch.narrowed([atom])).collect())
 }
 
 /// Atoms that divide up the values of the variable that search would take next.
@@ -103,7 +96,7 @@ fn digest(branches: &[Branch]) -> String {
 }
 
 /// What the shards of one search share. `model` has the run's assumptions and optimum in its
-/// domains, and `split` is the [`Splitter`]'s digest, or empty if nothing was left to split.
+/// domains, and `split` is the digest from [`narrow`], or empty if nothing was left to split.
 pub(super) fn fingerprint(model: &Model, total: u32, split: &str) -> String {
     let mut fingerprint = Fingerprint::new(&model.domains);
     fingerprint.list(model.visible().map(Var::index), Fingerprint::number);

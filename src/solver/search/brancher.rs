@@ -42,7 +42,7 @@ impl Brancher {
                 tuning.max_compared
             },
             max_stepped: tuning.max_stepped,
-            is_bold: !plan.enumerates,
+            is_bold: !plan.enumerates(),
         };
         for phase in phases {
             brancher.add(phase.vars.clone(), phase.var_rule, phase.value_rule);

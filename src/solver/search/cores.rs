@@ -8,8 +8,9 @@
 use std::sync::Arc;
 
 use super::learning::ClauseLearning;
-use super::method::{Method, Statistics, Step};
 use super::plan::Plan;
+use super::statistics::Statistics;
+use super::worker::{Aim, Lemma, Step, Worker};
 use crate::solver::constraints::Linear;
 use crate::solver::engine::{Assignment, Atom, Relation, Var};
 use crate::solver::model::Model;
@@ -18,6 +19,16 @@ use crate::solver::tuning::{Route, Tuning};
 
 /// With larger numbers in a term, the arithmetic here could overflow.
 const MAX_SIZE: i128 = 1 << 40;
+
+/// An attempt to do without one term of a core.
+#[derive(Clone, Copy)]
+struct Trial {
+    /// How many of the core's first terms are known to be needed.
+    needed: usize,
+    left_out: usize,
+    /// The work at which that term is put back.
+    deadline: u64,
+}
 
 #[derive(Clone, Copy)]
 struct Term {
@@ -37,12 +48,11 @@ pub(crate) struct CoreGuided {
     threshold: i64,
     /// Sums that join the terms once those have a solution, so that cores stay small.
     waiting: Vec<Term>,
-    /// The terms that are assumed. If they are a core that is being made smaller, how many of the
-    /// first have to stay, the one that is left out for now, and the work at which it is put back.
+    /// The terms that are assumed. During a trial they are the rest of a core.
     assumed: Vec<usize>,
-    trial: Option<(usize, usize, u64)>,
+    trial: Option<Trial>,
     is_started: bool,
-    /// Whether all that is left is to search without assumptions.
+    /// Whether a core was too wide to be given a sum.
     has_given_up: bool,
     tuning: &'static Tuning,
 }
@@ -54,12 +64,19 @@ impl CoreGuided {
         let mut terms = Vec::new();
         for (a, x) in sum {
             let (min, max) = model.domain(x).bounds()?;
-            [a, min, max].iter().all(|&n| i128::from(n).abs() < MAX_SIZE).then_some(())?;
+            if [a, min, max].iter().any(|&n| i128::from(n).abs() >= MAX_SIZE) {
+                return None;
+            }
             let (x, least) = if a > 0 { (x, min) } else { (-x, -max) };
             bound += i128::from(a.abs()) * i128::from(least);
-            terms.extend((min < max).then_some(Term { weight: a.abs(), x, least }));
+            if min < max {
+                terms.push(Term { weight: a.abs(), x, least });
+            }
         }
-        (terms.len() > 1).then(|| CoreGuided {
+        if terms.len() < 2 {
+            return None;
+        }
+        Some(CoreGuided {
             search: ClauseLearning::new(model, plan),
             cost: model.objective.map_or(Var::constant(0), |objective| objective.cost),
             threshold: terms.iter().map(|term| term.weight).max().unwrap_or(1) / 2,
@@ -99,7 +116,7 @@ impl CoreGuided {
         self.terms.retain(|term| self.search.bounds(term.x).1 > term.least);
         self.terms.sort_by_key(|term| std::cmp::Reverse(term.weight));
         let heavy = self.terms.partition_point(|term| term.weight >= self.threshold);
-        self.assumed = (0..heavy).filter(|_| !self.has_given_up).collect();
+        self.assumed = (0..heavy).collect();
         (self.trial, self.is_started) = (None, true);
         self.search.spend(20 * (self.terms.len() + self.waiting.len()));
         self.assume();
@@ -109,7 +126,7 @@ impl CoreGuided {
     fn shrink(&mut self, needed: usize) {
         if needed < self.assumed.len() && self.assumed.len() > 1 {
             let deadline = self.work() + self.tuning.core_work / self.assumed.len() as u64;
-            self.trial = Some((needed, self.assumed.remove(needed), deadline));
+            self.trial = Some(Trial { needed, left_out: self.assumed.remove(needed), deadline });
             return self.assume();
         }
         let core = Vec::from_iter(self.assumed.iter().map(|&at| self.terms[at]));
@@ -134,22 +151,22 @@ impl CoreGuided {
     }
 
     /// The term that was left out is needed, or it would take too long to tell.
-    fn keep(&mut self, (needed, term, _): (usize, usize, u64)) {
-        self.assumed.insert(needed, term);
-        self.shrink(needed + 1);
+    fn keep(&mut self, trial: Trial) {
+        self.assumed.insert(trial.needed, trial.left_out);
+        self.shrink(trial.needed + 1);
     }
 }
 
-impl Method for CoreGuided {
+impl Worker for CoreGuided {
     fn run(&mut self, limit: u64) -> Step {
         if !self.is_started {
             self.start_over();
         }
-        loop {
-            let deadline = self.trial.map_or(limit, |trial| trial.2.min(limit));
+        while !self.has_given_up {
+            let deadline = self.trial.map_or(limit, |trial| trial.deadline.min(limit));
             match (self.search.run(deadline), self.trial) {
-                (Step::Paused, Some(trial)) if self.work() >= trial.2 => self.keep(trial),
-                (Step::Paused, _) => return Step::Paused,
+                (Step::Paused, Some(trial)) if self.work() >= trial.deadline => self.keep(trial),
+                (step @ (Step::Paused | Step::GaveUp), _) => return step,
                 (Step::Solution, Some(trial)) => {
                     self.keep(trial);
                     return Step::Solution;
@@ -168,12 +185,13 @@ impl Method for CoreGuided {
                     if places.is_empty() {
                         return Step::Exhausted;
                     }
-                    let needed = trial.map_or(0, |trial| trial.0);
+                    let needed = trial.map_or(0, |trial| trial.needed);
                     self.assumed = places.iter().rev().map(|&at| self.assumed[at]).collect();
                     self.shrink(places.iter().filter(|&&at| at < needed).count());
                 }
             }
         }
+        Step::GaveUp
     }
 
     fn work(&self) -> u64 {
@@ -184,25 +202,34 @@ impl Method for CoreGuided {
         (self.bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64).max(self.search.bound())
     }
 
-    fn handicap(&mut self) -> f64 {
-        self.search.handicap()
+    /// It seldom ends before plain learning, unless its bound is far better.
+    fn remaining(&self) -> f64 {
+        8.0 * self.search.remaining()
     }
 
-    fn bytes(&self) -> usize {
-        self.search.bytes()
+    fn patience(&self) -> f64 {
+        self.tuning.cores_patience
+    }
+
+    fn export(&mut self) -> Vec<Lemma> {
+        self.search.export()
+    }
+
+    fn import(&mut self, lemma: &Lemma) {
+        self.search.import(lemma);
     }
 
     fn statistics(&self) -> Statistics {
         self.search.statistics()
     }
 
-    fn read(&self, values: &mut Assignment) {
-        self.search.read(values);
+    fn solution(&mut self) -> Assignment {
+        self.search.solution()
     }
 
-    fn aim(&mut self, best: &Assignment, _: i64) {
-        self.ceiling = best.value(self.cost) - 1;
+    fn aim(&mut self, aim: Aim<'_>) {
+        self.ceiling = aim.limit;
         self.search.assert_fact(self.cost.at_most(self.ceiling));
-        self.search.prefer(&best.plain, false);
+        self.search.prefer(&aim.best.plain, false);
     }
 }

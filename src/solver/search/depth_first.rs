@@ -1,13 +1,27 @@
 //! Depth-first search without learning: the cheapest possible node.
 
 use super::brancher::Brancher;
-use super::method::{Choice, Method, Statistics, Step, is_left_of, shares};
+use super::path::{Choice, TreeShares, decisions, is_left_of};
 use super::plan::Plan;
+use super::statistics::{Statistics, Technique};
 use super::trace::Traced;
-use crate::solver::engine::{Assignment, Atom, Propagation, Space, Var};
+use super::worker::{Aim, Donation, Lemma, Part, Step, Worker};
+use crate::solver::engine::{Assignment, Atom, Conflict, Propagation, Space, Var};
 use crate::solver::model::Model;
 use crate::solver::presolve::AnySpace;
 use crate::solver::tuning::Route;
+
+/// A search that is stuck expects to need this many times the work for which it has been. It is about
+/// what learning expects of itself on hard sudokus, so the two then get equal shares.
+const STUCK_MULTIPLE: f64 = 6.0;
+/// The most decisions in a nogood that is shared, and the LBD that it is given at most.
+const NOGOOD_DECISIONS: usize = 8;
+const NOGOOD_LBD: usize = 3;
+
+struct Milestone {
+    at: u64,
+    left: f64,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -27,14 +41,22 @@ pub(crate) struct DepthFirst<S> {
     state: State,
     cost: Option<Var>,
     ceiling: i64,
-    assumptions: Vec<Atom>,
-    /// The work and the fraction done at the last two doublings of the work.
-    milestones: [(u64, f64); 2],
+    branch: Vec<Atom>,
+    /// The work when it started on that branch.
+    started_at: u64,
+    /// When what was left of it last fell by half.
+    halved: Milestone,
+    /// What other workers have proved. The first so many choices were made without the latest.
+    facts: Vec<Atom>,
+    uninformed: usize,
+    /// The first so many choices are as they were at the last export.
+    exported: usize,
+    model_vars: usize,
     statistics: Statistics,
 }
 
 /// Depth-first search on whichever engine suits the model.
-pub(crate) fn depth_first_search(model: &Model, plan: Plan) -> Box<dyn Method> {
+pub(crate) fn depth_first_search(model: &Model, plan: Plan) -> Box<dyn Worker> {
     // After a failure, the kernel's domains would not show what failed.
     let is_for_tree = plan.options.trace.as_ref().is_some_and(|trace| trace.is_for_tree);
     match if is_for_tree { AnySpace::Engine(model.engine(false)) } else { model.space() } {
@@ -58,9 +80,14 @@ impl<S: Space> DepthFirst<S> {
             state: State::Propagating,
             cost: model.objective.map(|objective| objective.cost),
             ceiling: i64::MAX,
-            assumptions: Vec::new(),
-            milestones: [(0, 0.0); 2],
-            statistics: Statistics::default(),
+            branch: Vec::new(),
+            started_at: 0,
+            halved: Milestone { at: 0, left: 1.0 },
+            facts: Vec::new(),
+            uninformed: 0,
+            exported: 0,
+            model_vars: model.domains.len(),
+            statistics: Statistics::default().by(Technique::Search),
         }
     }
 
@@ -78,11 +105,37 @@ impl<S: Space> DepthFirst<S> {
         self.cost.map_or(Atom::TRUE, |cost| cost.at_most(self.ceiling))
     }
 
-    /// Moves to the next branch that has not been tried.
+    fn assume_facts(&mut self) -> Result<(), Conflict> {
+        self.uninformed = self.path.len();
+        self.space.spend(self.facts.len());
+        self.facts.iter().try_for_each(|&fact| self.space.assume(fact))
+    }
+
+    /// Opens level 1.
+    fn enter_branch(&mut self) -> Result<(), Conflict> {
+        self.space.push_level();
+        self.space.assume(self.within_ceiling())?;
+        self.branch.iter().try_for_each(|&atom| self.space.assume(atom))?;
+        self.assume_facts()
+    }
+
+    /// Takes the opposite of a choice that has just been undone.
     #[inline]
-    fn next_branch(&mut self, after_solution: bool) {
-        // Other values of the helpers would give the same solution again.
-        let mut skips_helpers = after_solution && self.plan.enumerates;
+    fn flip(&mut self, choice: Choice) -> Result<(), Conflict> {
+        self.space.assume(!choice.atom)?;
+        self.space.assume(self.within_ceiling())?;
+        if self.path.len() < self.uninformed {
+            self.assume_facts()?;
+        }
+        self.exported = self.exported.min(self.path.len());
+        self.path.push(Choice { is_flipped: true, ..choice });
+        Ok(())
+    }
+
+    /// Moves to the next branch that has not been tried. After a solution, other values of the
+    /// helpers would only give it again, unless they are to lower its cost.
+    #[inline]
+    fn next_branch(&mut self, mut skips_helpers: bool) {
         let mut level = self.space.level();
         while let Some(choice) = self.path.pop() {
             level -= usize::from(!choice.is_flipped);
@@ -93,16 +146,30 @@ impl<S: Space> DepthFirst<S> {
             self.space.backtrack(level);
             self.brancher.cursor = choice.cursor;
             self.statistics.nodes += 1;
-            if self.space.assume(!choice.atom).is_ok()
-                && self.space.assume(self.within_ceiling()).is_ok()
-            {
-                self.path.push(Choice { is_flipped: true, ..choice });
+            if self.flip(choice).is_ok() {
                 self.state = State::Propagating;
                 return;
             }
             self.statistics.failures += 1;
         }
         self.state = State::Exhausted;
+    }
+
+    #[inline]
+    fn decide(&mut self, atom: Atom) {
+        let share = if atom.is_equation() { 1.0 / self.space.size(atom.var()) as f32 } else { 0.5 };
+        let separates = self.plan.separates(atom.index());
+        self.path.push(Choice::new(atom, separates, share, self.brancher.cursor));
+        self.statistics.nodes += 1;
+        self.space.push_level();
+        self.space.assume(atom).expect("a decision is about an open variable");
+    }
+
+    fn note_progress(&mut self) {
+        let left = TreeShares::of(&self.path).left;
+        if left < self.halved.left / 2.0 {
+            self.halved = Milestone { at: self.space.work(), left };
+        }
     }
 
     fn trace(&mut self, outcome: Propagation) {
@@ -119,7 +186,7 @@ impl<S: Space> DepthFirst<S> {
     }
 }
 
-impl<S: Space + Send> Method for DepthFirst<S> {
+impl<S: Space + Send> Worker for DepthFirst<S> {
     fn run(&mut self, limit: u64) -> Step {
         if self.state == State::Solved {
             self.next_branch(true);
@@ -127,12 +194,10 @@ impl<S: Space + Send> Method for DepthFirst<S> {
         while self.state == State::Propagating {
             let outcome = self.space.propagate(limit);
             if outcome == Propagation::Paused {
+                self.note_progress();
                 return Step::Paused;
             } else if outcome == Propagation::Fixpoint && self.space.level() == 0 {
-                self.space.push_level();
-                let mut atoms =
-                    [self.within_ceiling()].into_iter().chain(self.assumptions.iter().copied());
-                if atoms.any(|atom| self.space.assume(atom).is_err()) {
+                if self.enter_branch().is_err() {
                     self.state = State::Exhausted;
                 }
                 continue;
@@ -144,13 +209,7 @@ impl<S: Space + Send> Method for DepthFirst<S> {
                 self.brancher.blame(self.space.culprits());
                 self.next_branch(false);
             } else if let Some(atom) = self.brancher.choose(&mut self.space) {
-                let (separates, cursor) = (self.plan.separates(atom.index()), self.brancher.cursor);
-                let share =
-                    if atom.is_equation() { 1.0 / self.space.size(atom.var()) as f32 } else { 0.5 };
-                self.path.push(Choice::new(atom, separates, share, cursor));
-                self.statistics.nodes += 1;
-                self.space.push_level();
-                self.space.assume(atom).expect("a decision is about an open variable");
+                self.decide(atom);
             } else {
                 self.state = State::Solved;
                 return Step::Solution;
@@ -159,77 +218,123 @@ impl<S: Space + Send> Method for DepthFirst<S> {
         Step::Exhausted
     }
 
+    fn solution(&mut self) -> Assignment {
+        self.space.solution(self.model_vars)
+    }
+
     fn work(&self) -> u64 {
         self.space.work()
-    }
-
-    fn handicap(&mut self) -> f64 {
-        let (work, done) = (self.work(), shares(&self.path).0);
-        let [(_, done_before), latest] = self.milestones;
-        if work >= 2 * latest.0 {
-            self.milestones = [latest, (work, done)];
-        }
-        // The share of what was left that the latest doubling of the work has finished.
-        // Early branches are much the largest, so even a search that will soon end looks slow.
-        match (done - done_before) / (1.0 - done_before) {
-            0.1.. => 0.1,
-            1e-3.. => 0.25,
-            1e-5.. => 1.0,
-            _ => 4.0,
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        self.space.bytes()
     }
 
     fn statistics(&self) -> Statistics {
         self.statistics
     }
 
-    fn read(&self, values: &mut Assignment) {
-        self.space.read(values);
+    /// The rest of the tree should cost as much, for its size, as the part that is finished. But if it
+    /// has long been stuck, the rest holds larger subtrees than their shares say.
+    fn remaining(&self) -> f64 {
+        if self.space.bytes() > self.plan.tuning.room {
+            return f64::INFINITY;
+        }
+        let TreeShares { finished, left } = TreeShares::of(&self.path);
+        let work = (self.work() - self.started_at + 1) as f64;
+        let by_shares = work * left.max(f64::MIN_POSITIVE) / finished;
+        by_shares.max(STUCK_MULTIPLE * (self.work() - self.halved.at) as f64)
     }
 
-    fn has_reported(&self, values: &Assignment) -> bool {
-        is_left_of(&self.path, values).unwrap_or(self.state != State::Propagating)
+    fn bytes(&self) -> usize {
+        self.space.bytes()
     }
 
-    fn aim(&mut self, _: &Assignment, ceiling: i64) {
-        let is_looser = ceiling > self.ceiling;
-        self.ceiling = ceiling;
-        if is_looser && self.space.level() > 0 {
-            // The finished branches were finished only for the lower ceiling.
+    fn aim(&mut self, aim: Aim<'_>) {
+        // The finished branches were finished only for a lower ceiling, or for better solutions.
+        let wants_ties = self.cost.is_some_and(|cost| aim.ceiling >= aim.best.value(cost));
+        let must_restart = aim.ceiling > self.ceiling || wants_ties;
+        self.ceiling = aim.ceiling;
+        if self.space.level() == 0 {
+            return;
+        }
+        if must_restart {
             self.restart_under(&[]);
-        } else if self.state == State::Propagating
-            && self.space.level() > 0
-            && self.space.assume(self.within_ceiling()).is_err()
-        {
+        } else if self.state == State::Solved || self.space.assume(self.within_ceiling()).is_err() {
             self.next_branch(false);
         }
     }
 
-    fn restart_under(&mut self, assumptions: &[Atom]) {
-        self.space.spend(4 * assumptions.len());
-        // A failure at the root holds under any assumptions.
-        if self.space.level() > 0 || self.state != State::Exhausted {
-            self.space.backtrack(0);
-            self.path.clear();
-            (self.brancher.cursor, self.state) = (0, State::Propagating);
-            assumptions.clone_into(&mut self.assumptions);
+    /// Its finished branches near the root, as nogoods (Lecoutre, Sais, Tabary and Vidal, 2007). Each
+    /// needs only the decisions above it that are not flipped, since the others follow from those.
+    fn export(&mut self) -> Vec<Lemma> {
+        let mut lemmas = Vec::new();
+        let mut clause = Vec::from_iter(self.branch.iter().map(|&atom| !atom));
+        if self.cost.is_some() {
+            clause.push(!self.within_ceiling());
+        }
+        let longest = clause.len() + NOGOOD_DECISIONS;
+        for (depth, choice) in self.path.iter().enumerate() {
+            if clause.len() >= longest || choice.atom.index() >= self.model_vars {
+                break;
+            }
+            clause.push(!choice.atom);
+            if choice.is_flipped {
+                if depth >= self.exported {
+                    lemmas.push(Lemma {
+                        atoms: clause[..].into(),
+                        lbd: clause.len().min(NOGOOD_LBD) as u32,
+                    });
+                }
+                clause.pop();
+            }
+        }
+        self.exported = self.path.len();
+        lemmas
+    }
+
+    /// It has no use for longer clauses, nor for the variables that only learning has.
+    fn import(&mut self, lemma: &Lemma) {
+        if let [fact] = lemma.atoms[..]
+            && fact.index() < self.model_vars
+        {
+            self.facts.push(fact);
+            self.uninformed = self.path.len();
         }
     }
 
-    fn donate(&mut self) -> Option<(Vec<Atom>, f64)> {
+    /// The largest branch that it has yet to start.
+    fn donate(&mut self) -> Option<Donation> {
         let depth = self.path.iter().position(|choice| !choice.is_last())?;
-        // The last decision may be yet to fail, and then the other branch would be the whole job.
-        let (above, [choice, _, ..]) = self.path.split_at_mut(depth) else { return None };
-        choice.is_donated = choice.separates;
-        let atoms = above.iter().map(Choice::current).chain([!choice.atom]).collect();
-        choice.is_donated.then(|| (atoms, shares(above).1 * f64::from(1.0 - choice.share)))
+        // The last decision may be yet to fail, and then the other branch would be all there is.
+        if depth + 1 == self.path.len() || !self.path[depth].separates {
+            return None;
+        }
+        let left = TreeShares::of(&self.path[depth..]).left;
+        let choice = &mut self.path[depth];
+        choice.is_donated = true;
+        let share = f64::from(1.0 - choice.share) / left.max(f64::MIN_POSITIVE);
+        let mut atoms = self.branch.clone();
+        atoms.push(!choice.atom);
+        atoms.extend(self.path[..depth].iter().map(Choice::current));
+        Some(Donation { part: Part::Branch(atoms), share: share.min(1.0) })
     }
 
-    fn path(&self) -> &[Choice] {
-        &self.path
+    fn restart_under(&mut self, branch: &[Atom]) {
+        self.space.spend(4 * branch.len());
+        self.started_at = self.work();
+        self.halved = Milestone { at: self.started_at, left: 1.0 };
+        // A failure at the root holds in any branch.
+        if self.space.level() > 0 || self.state != State::Exhausted {
+            self.space.backtrack(0);
+            self.path.clear();
+            self.brancher.cursor = 0;
+            self.state = State::Propagating;
+            branch.clone_into(&mut self.branch);
+        }
+    }
+
+    fn has_passed(&self, values: &Assignment) -> bool {
+        is_left_of(&self.path, values).unwrap_or(self.state != State::Propagating)
+    }
+
+    fn decisions(&self) -> Vec<Atom> {
+        decisions(&self.path)
     }
 }

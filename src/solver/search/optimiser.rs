@@ -1,116 +1,146 @@
-//! Steers one method toward the least cost. Each solution sets a ceiling for the next. Without an
-//! objective every solution costs 0, and so the first is the last.
+//! Steers one worker toward the least cost. Each solution sets a ceiling for the next.
 //!
 //! Usually the ceiling is one below the best. While improvements come cheaply it drops by doubling
-//! strides, at most half way to the proven lower bound, so that a wide objective does not creep.
+//! strides, at most half way to the proven bound, so that a wide objective does not creep.
 
-use super::method::{Method, Step};
+use super::worker::{Aim, Step, Worker};
 use crate::solver::engine::{Assignment, Var};
-use crate::solver::model::Model;
 use crate::solver::tuning::{Route, Tuning};
 
+/// The best solution and the bound.
 #[derive(Clone)]
-pub(crate) struct Optimiser {
-    cost: Var,
-    length: usize,
+pub(crate) struct Incumbent {
+    pub cost: Var,
     pub best: Option<Assignment>,
     /// No solution costs less.
-    pub lower: i64,
-    has_no_solution: bool,
-    /// The best cost when the method was last aimed, and the ceiling that it was given.
-    told: Option<(i64, i64)>,
-    /// Whether it has stopped since, and so cannot go on without a new aim.
-    is_due: bool,
-    stride: u64,
-    streak: u32,
-    /// The method's work at the time.
-    since: u64,
-    tuning: &'static Tuning,
+    pub bound: i64,
 }
 
-impl Optimiser {
-    pub fn new(model: &Model) -> Optimiser {
-        let cost = model.objective.map_or(Var::constant(0), |objective| objective.cost);
-        Optimiser {
-            cost,
-            length: model.domains.len(),
-            best: None,
-            lower: model.domain(cost).bounds().map_or(i64::MIN, |bounds| bounds.0),
-            has_no_solution: false,
-            told: None,
-            is_due: false,
-            stride: 0,
-            streak: 0,
-            since: 0,
-            tuning: model.tuning,
-        }
-    }
-
+impl Incumbent {
     pub fn best_cost(&self) -> Option<i64> {
         self.best.as_ref().map(|best| best.value(self.cost))
     }
 
-    /// Whether `best` is the last word.
-    pub fn is_settled(&self) -> bool {
-        self.has_no_solution || self.best_cost().is_some_and(|cost| cost <= self.lower)
+    pub fn is_optimal(&self) -> bool {
+        self.best_cost().is_some_and(|cost| cost <= self.bound)
     }
 
-    pub fn learn_from(&mut self, other: &Optimiser) {
-        if other.best_cost().is_some_and(|theirs| self.best_cost().is_none_or(|ours| theirs < ours))
-        {
-            self.best.clone_from(&other.best);
+    /// Keeps a solution if it is the best so far, and says whether it is.
+    pub fn offer(&mut self, solution: &Assignment) -> bool {
+        let is_better = self.best_cost().is_none_or(|best| solution.value(self.cost) < best);
+        if is_better {
+            self.best = Some(solution.clone());
         }
-        self.lower = self.lower.max(other.lower);
-        self.has_no_solution |= other.has_no_solution;
+        is_better
+    }
+}
+
+/// What a worker was last told.
+#[derive(Clone, Copy)]
+struct Told {
+    best_cost: i64,
+    ceiling: i64,
+}
+
+pub(crate) struct Optimiser {
+    /// What the workers knew at the start of the round, and what this one has found since.
+    pub incumbent: Incumbent,
+    /// The bound that this worker has proved by itself.
+    pub own_bound: i64,
+    /// Whether other solutions that are as good as the best will be wanted later. If so, only the
+    /// ceiling rules them out, and all that the worker learns holds for them too.
+    keeps_ties: bool,
+    told: Option<Told>,
+    /// Whether the worker has stopped since, and so cannot go on without a new aim.
+    has_stopped: bool,
+    /// Its work at the time.
+    told_at: u64,
+    stride: u64,
+    cheap_streak: u32,
+    tuning: &'static Tuning,
+}
+
+impl Optimiser {
+    pub fn new(incumbent: Incumbent, keeps_ties: bool, tuning: &'static Tuning) -> Optimiser {
+        Optimiser {
+            incumbent,
+            own_bound: i64::MIN,
+            keeps_ties,
+            told: None,
+            has_stopped: false,
+            told_at: 0,
+            stride: 0,
+            cheap_streak: 0,
+            tuning,
+        }
     }
 
-    /// Runs the method once. It must not be settled.
-    pub fn step(&mut self, method: &mut dyn Method, limit: u64) -> Step {
-        let patience = self.tuning.cheap_improvement + self.since / 4;
-        if let Some(best) = &self.best {
-            let cost = best.value(self.cost);
-            if self.stride > 1 && method.work() - self.since > 8 * patience {
-                (self.stride, self.told, self.is_due) = (self.stride / 16, None, true);
-            }
-            let may_wait = !self.is_due && method.is_descending();
-            if !may_wait && self.told.is_none_or(|(known, _)| known != cost) {
-                self.is_due = false;
-                self.stride = self.stride.min(cost.abs_diff(self.lower) / 2).max(1);
-                if self.stride > 1 {
-                    self.tuning.take(Route::Strides);
-                }
-                let ceiling = cost.wrapping_sub_unsigned(self.stride);
-                (self.told, self.since) = (Some((cost, ceiling)), method.work());
-                method.aim(best, ceiling);
-            }
+    /// Takes in what the other workers have found.
+    pub fn hear(&mut self, shared: &Incumbent) {
+        if let Some(best) = &shared.best {
+            self.incumbent.offer(best);
         }
-        let step = method.run(limit);
-        self.is_due |= step != Step::Paused;
+        self.incumbent.bound = self.incumbent.bound.max(shared.bound);
+    }
+
+    /// Runs the worker once. It is exhausted when no better solution is left.
+    pub fn run(&mut self, worker: &mut dyn Worker, limit: u64) -> Step {
+        self.aim(worker);
+        let step = worker.run(limit);
+        self.has_stopped |= step != Step::Paused;
         match (step, self.told) {
-            (Step::Solution, told) => {
-                let mut found = Assignment::new(vec![0; self.length]);
-                method.read(&mut found);
-                let cost = found.value(self.cost);
-                if self.best_cost().is_none_or(|best| cost < best) {
-                    self.best = Some(found);
-                }
-                let is_cheap = method.work() - self.since <= patience;
-                let gain = told.map_or(0, |(known, _)| known.abs_diff(cost));
-                self.streak = if is_cheap || self.stride > 1 { self.streak + 1 } else { 0 };
-                self.stride = if self.streak >= self.tuning.cheap_streak {
-                    gain.saturating_mul(2)
-                } else {
-                    1
-                };
-            }
-            (Step::Exhausted, Some((_, ceiling))) => {
-                (self.lower, self.told) = (self.lower.max(ceiling + 1), None);
+            (Step::Solution, _) => self.take_solution(worker),
+            (Step::Exhausted, Some(told)) => {
+                self.own_bound = self.own_bound.max(told.ceiling + 1);
+                self.told = None;
                 self.stride /= 2;
             }
-            (Step::Exhausted, None) => self.has_no_solution = true,
+            (Step::Exhausted, None) | (Step::GaveUp, _) => return step,
             (Step::Paused, _) => {}
         }
-        self.lower = self.lower.max(method.bound().min(self.best_cost().unwrap_or(i64::MAX)));
-        step
+        let best_cost = self.incumbent.best_cost().unwrap_or(i64::MAX);
+        self.own_bound = self.own_bound.max(worker.bound()).min(best_cost);
+        self.incumbent.bound = self.incumbent.bound.max(self.own_bound);
+        if self.incumbent.is_optimal() { Step::Exhausted } else { Step::Paused }
+    }
+
+    /// The most work for an improvement that counts as cheap.
+    fn cheap_work(&self) -> u64 {
+        self.tuning.cheap_improvement + self.told_at / 4
+    }
+
+    fn aim(&mut self, worker: &mut dyn Worker) {
+        let Some(best) = &self.incumbent.best else { return };
+        let best_cost = best.value(self.incumbent.cost);
+        let is_too_bold = self.stride > 1 && worker.work() - self.told_at > 8 * self.cheap_work();
+        let is_up_to_date = self.told.is_some_and(|told| told.best_cost == best_cost);
+        if is_too_bold {
+            self.stride /= 16;
+        } else if !self.has_stopped && (is_up_to_date || worker.is_descending()) {
+            return;
+        }
+        self.stride = self.stride.min(best_cost.abs_diff(self.incumbent.bound) / 2).max(1);
+        if self.stride > 1 {
+            self.tuning.take(Route::Strides);
+        }
+        let ceiling = best_cost.wrapping_sub_unsigned(self.stride);
+        let limit = if self.keeps_ties { best_cost } else { best_cost - 1 };
+        self.told = Some(Told { best_cost, ceiling });
+        self.told_at = worker.work();
+        self.has_stopped = false;
+        worker.aim(Aim { best, limit, ceiling });
+    }
+
+    fn take_solution(&mut self, worker: &mut dyn Worker) {
+        let solution = worker.solution();
+        self.incumbent.offer(&solution);
+        let is_cheap = worker.work() - self.told_at <= self.cheap_work();
+        self.cheap_streak = if is_cheap || self.stride > 1 { self.cheap_streak + 1 } else { 0 };
+        self.stride = match self.told {
+            Some(told) if self.cheap_streak >= self.tuning.cheap_streak => {
+                told.best_cost.abs_diff(solution.value(self.incumbent.cost)).saturating_mul(2)
+            }
+            _ => 1,
+        };
     }
 }

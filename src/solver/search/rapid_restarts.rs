@@ -5,8 +5,9 @@
 
 use super::brancher::Brancher;
 use super::depth_first::DepthFirst;
-use super::method::{Method, Statistics, Step};
 use super::plan::Plan;
+use super::statistics::Statistics;
+use super::worker::{Aim, Step, Worker};
 use crate::solver::engine::{Assignment, Engine, Structure, Var};
 use crate::solver::model::{Model, Phase, ValueRule, VarRule};
 
@@ -20,11 +21,14 @@ pub(crate) struct RapidRestarts {
     attempts: usize,
     /// The failure count at which to give the current attempt up.
     deadline: u64,
+    has_given_up: bool,
 }
 
 impl RapidRestarts {
     pub fn new(model: &Model, plan: &Plan) -> Option<RapidRestarts> {
-        (model.domains.len() + model.constraints.len() <= MAX_SIZE).then_some(())?;
+        if model.domains.len() + model.constraints.len() > MAX_SIZE {
+            return None;
+        }
         let mut distinct = indexmap::IndexSet::<Var>::new();
         for constraint in &model.constraints {
             if let Structure::AllDifferent(xs) = constraint.structure() {
@@ -41,9 +45,17 @@ impl RapidRestarts {
                 rules.extend(pools.map(|vars| Phase { vars, var_rule, value_rule }));
             }
         }
-        (!rules.is_empty()).then(|| {
-            let search = DepthFirst::new(model.engine(false), model, plan.clone());
-            RapidRestarts { search, plan: plan.clone(), rules, attempts: 0, deadline: 0 }
+        if rules.is_empty() {
+            return None;
+        }
+        let search = DepthFirst::new(model.engine(false), model, plan.clone());
+        Some(RapidRestarts {
+            search,
+            plan: plan.clone(),
+            rules,
+            attempts: 0,
+            deadline: 0,
+            has_given_up: false,
         })
     }
 
@@ -59,8 +71,11 @@ impl RapidRestarts {
     }
 }
 
-impl Method for RapidRestarts {
+impl Worker for RapidRestarts {
     fn run(&mut self, limit: u64) -> Step {
+        if self.has_given_up {
+            return Step::GaveUp;
+        }
         if self.search.statistics().failures >= self.deadline {
             self.next_attempt();
         }
@@ -71,21 +86,22 @@ impl Method for RapidRestarts {
         self.search.work()
     }
 
-    fn handicap(&mut self) -> f64 {
-        // It tends to succeed early or never.
-        1.0 / self.plan.tuning.restarts_share + self.work() as f64 / 3e6
+    /// It tends to succeed early or never.
+    fn patience(&self) -> f64 {
+        self.plan.tuning.restarts_patience
     }
 
-    fn bytes(&self) -> usize {
-        self.search.bytes()
+    /// Once there is a solution, others are better at improving it.
+    fn aim(&mut self, _: Aim<'_>) {
+        self.has_given_up = true;
     }
 
     fn statistics(&self) -> Statistics {
         self.search.statistics()
     }
 
-    fn read(&self, values: &mut Assignment) {
-        self.search.read(values);
+    fn solution(&mut self) -> Assignment {
+        self.search.solution()
     }
 }
 
@@ -104,9 +120,7 @@ fn restarts_neither_lose_nor_invent_a_solution() {
         let mut steps = std::iter::repeat_with(|| search.run(search.work() + 100));
         let is_solved = steps.find(|&step| step != Step::Paused) == Some(Step::Solution);
         assert_eq!(is_solved, [0, 3].contains(&(n % 4)), "{n}");
-        let mut values = Assignment::new(vec![0; model.domains.len()]);
-        search.read(&mut values);
-        assert!(!is_solved || model.verify(&values).is_ok());
+        assert!(!is_solved || model.verify(&search.solution()).is_ok());
         assert!(n != 6 || search.attempts > 1);
     }
 }

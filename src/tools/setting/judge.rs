@@ -13,9 +13,9 @@ use crate::solver::search::{Options, Order};
 
 enum Way {
     /// The clues go to `given`, so a solution shows what they may be.
-    Given(Board, Incremental),
+    Given(Board, Box<Incremental>),
     /// It is `None` if no clues give a solution.
-    Turned(Option<Turned>),
+    Turned(Option<Box<Turned>>),
     /// Each set of clues must be compiled, and none can be made up, for this reason.
     Neither(Report),
 }
@@ -53,13 +53,13 @@ impl<'a> Judge<'a> {
         let blank = blank.as_ref().map_or(Some(&program), |blank| blank.as_ref().ok());
         let way = match blank.and_then(|blank| Some((blank.board()?, blank.model()))) {
             Some((board, model)) => {
-                Way::Given(board, Incremental::new(Arc::new(model.clone()), options))
+                Way::Given(board, Box::new(Incremental::new(Arc::new(model.clone()), options)))
             }
             None if program.model().objective.is_some() => {
                 Way::Neither(Error::Invalid("the model has an objective".into()).report())
             }
             None => match compile(ClueSource::Open) {
-                Ok(open) => Way::Turned(Turned::new(open, &shape, options)),
+                Ok(open) => Way::Turned(Turned::new(open, &shape, options).map(Box::new)),
                 Err(Error::Source(report)) => Way::Neither(report),
                 Err(error) => return Err(error),
             },

@@ -27,8 +27,9 @@ mod rewriting;
 mod step;
 mod tree;
 mod union;
+mod worker;
 
 pub(crate) use diagram::Diagram;
 pub(crate) use pass::{Progress, States};
 pub(crate) use plan::StatePlan;
-pub(crate) use union::Union;
+pub(crate) use worker::StateCount;

@@ -1,9 +1,10 @@
 use std::collections::HashSet;
 
+use super::plan::SweepPlan;
 use super::vectors::Vectors;
-use super::{Sweep, SweepPlan};
+use super::walk::Sweep;
 use crate::solver::constraints::{AllDifferent, Linear};
-use crate::solver::count::Walker;
+use crate::solver::count::walker::Walker;
 use crate::solver::engine::{Assignment, IntSet, Relation, Var};
 use crate::solver::model::Model;
 
@@ -61,7 +62,8 @@ fn every_order_and_instruction_set_finds_what_brute_force_does() {
         {
             let Some(mut plan) = SweepPlan::with(&model, lists, &[], vectors) else { continue };
             (0..seed % 4).for_each(|_| plan.improve());
-            let (mut sweeps, mut count) = (vec![Box::new(Sweep::new(plan)) as Box<dyn Walker>], 0);
+            let (mut sweeps, mut count) =
+                (vec![Box::new(Sweep::new(&mut plan)) as Box<dyn Walker>], 0);
             let (mut batch, mut listed) = (Vec::new(), Vec::new());
             while let Some(mut sweep) = sweeps.pop() {
                 while !sweep.run(500, &mut batch) {

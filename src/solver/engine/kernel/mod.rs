@@ -179,18 +179,18 @@ impl Space for Kernel {
         if self.work >= limit {
             return Propagation::Paused;
         }
-        let mut cause = Err([0; 2]);
+        let mut reason = Err([0; 2]);
         loop {
             while self.words.pending.fixed > 0 {
                 self.words.pending.fixed -= 1;
                 let var = self.words.fixed[self.words.pending.fixed % (2 * MAX_VARS)];
                 let word = self.words.bits[usize::from(var)];
                 if word == 0 {
-                    self.culprit = cause.map_err(|[other, _]| [other, var.into()]);
+                    self.culprit = reason.map_err(|[other, _]| [other, var.into()]);
                     return Propagation::Conflict;
                 }
                 self.work += self.exclude(var, word.trailing_zeros());
-                cause = Err([var.into(), 0]);
+                reason = Err([var.into(), 0]);
             }
             let Some(rule) = self.pop() else { return Propagation::Fixpoint };
             self.work += 4 + self.scopes[rule].len() as u64;
@@ -198,9 +198,9 @@ impl Space for Kernel {
             if self.required >> rule & 1 == 0 {
                 self.pace(rule, !holds || self.words.pending.fixed > 0);
             }
-            cause = Ok(rule);
+            reason = Ok(rule);
             if !holds {
-                self.culprit = cause;
+                self.culprit = reason;
                 return Propagation::Conflict;
             }
         }

@@ -6,8 +6,9 @@ use crate::solver::engine::{Assignment, Var};
 use crate::solver::model::Model;
 use crate::solver::random::Rng;
 use crate::solver::search::learning::ClauseLearning;
-use crate::solver::search::method::{Method, Statistics, Step};
 use crate::solver::search::plan::Plan;
+use crate::solver::search::statistics::Statistics;
+use crate::solver::search::worker::{Aim, Step, Worker};
 use crate::solver::tuning::{Route, Tuning};
 
 /// What one kind of neighbourhood has done.
@@ -33,18 +34,18 @@ pub(crate) struct Neighbourhood {
     kind: usize,
     start: u64,
     deadline: u64,
-    /// The work at the last improvement, and the neighbourhoods since.
-    improved_at: u64,
+    /// The neighbourhoods since the last improvement.
     misses: u64,
     random: Rng,
     tuning: &'static Tuning,
 }
 
 impl Neighbourhood {
-    pub fn new(model: &Model, plan: &Plan, cost: Var) -> Self {
+    pub fn new(model: &Model, plan: &Plan) -> Option<Neighbourhood> {
+        let cost = model.objective?.cost;
         let selection = Selection::new(model, cost);
         let freed = 5.0 + selection.vars.len() as f64 / 50.0;
-        Neighbourhood {
+        Some(Neighbourhood {
             search: ClauseLearning::new(model, plan.clone()),
             selection,
             records: [Record { freed, gains: 0.0, work: 0.0 }; KINDS.len()],
@@ -54,11 +55,10 @@ impl Neighbourhood {
             kind: 0,
             start: 0,
             deadline: 0,
-            improved_at: 0,
             misses: 0,
             random: Rng::with_seed(plan.any_seed()),
             tuning: model.tuning,
-        }
+        })
     }
 
     /// Each kind gets work in proportion to its recent gains, and a little more.
@@ -78,7 +78,7 @@ impl Neighbourhood {
         let (best, mut guide) = (self.current.value(self.cost), self.current.plain.clone());
         let is_sideways = self.misses > self.tuning.patience && self.random.u8(..3) == 0;
         atoms.push(self.cost.at_most(if is_sideways { best } else { best - 1 }));
-        self.search.restart_under(&atoms);
+        self.search.search_within(&atoms);
         for &x in self.selection.vars.iter().filter(|_| is_sideways) {
             let (min, max) = self.search.bounds(x);
             guide[x.index()] = self.random.i64(min..=max);
@@ -90,17 +90,17 @@ impl Neighbourhood {
     }
 }
 
-impl Method for Neighbourhood {
+impl Worker for Neighbourhood {
     fn run(&mut self, limit: u64) -> Step {
         while self.work() < limit {
             let step = self.search.run(limit.min(self.work() + self.tuning.turn / 4 + 1));
             // It settles at the size where about three neighbourhoods in four are searched to the end.
             let factor = match step {
                 Step::Solution => {
-                    self.search.read(&mut self.current);
+                    self.current = self.search.solution();
                     if self.current.value(self.cost) <= self.ceiling {
                         self.tuning.take(Route::NeighbourhoodImproves);
-                        (self.improved_at, self.misses) = (self.work(), 0);
+                        self.misses = 0;
                         self.records[self.kind].gains += 1.0;
                         return Step::Solution;
                     }
@@ -110,6 +110,7 @@ impl Method for Neighbourhood {
                 Step::Exhausted => 1.05,
                 Step::Paused if self.search.statistics().failures >= self.deadline => 0.86,
                 Step::Paused => continue,
+                Step::GaveUp => return step,
             };
             let freed = &mut self.records[self.kind].freed;
             *freed = (*freed * factor).min(self.selection.vars.len() as f64).max(2.0);
@@ -122,26 +123,20 @@ impl Method for Neighbourhood {
         self.search.work()
     }
 
-    fn handicap(&mut self) -> f64 {
-        // The more variables, the longer it may fairly take to hit on the right ones.
-        let fair = 1e5 * (self.selection.vars.len() + 1) as f64 + self.improved_at as f64;
-        let idle = (self.work() - self.improved_at) as f64 / fair;
-        (0.35 + idle * (1.0 + idle)).min(16.0)
-    }
-
-    fn bytes(&self) -> usize {
-        self.search.bytes()
+    /// The more variables, the longer it may take to hit on the right ones.
+    fn patience(&self) -> f64 {
+        1.2e5 * (self.selection.vars.len() + 1) as f64
     }
 
     fn statistics(&self) -> Statistics {
         self.search.statistics()
     }
 
-    fn read(&self, values: &mut Assignment) {
-        self.search.read(values);
+    fn solution(&mut self) -> Assignment {
+        self.search.solution()
     }
 
-    fn aim(&mut self, best: &Assignment, _: i64) {
+    fn aim(&mut self, Aim { best, .. }: Aim<'_>) {
         if best.value(self.cost) <= self.ceiling {
             self.ceiling = best.value(self.cost) - 1;
             self.current.clone_from(best);

@@ -5,20 +5,19 @@ use super::tour::Tour;
 use crate::solver::engine::{Assignment, Atom, Var};
 use crate::solver::model::Model;
 use crate::solver::search::depth_first::depth_first_search;
-use crate::solver::search::method::{Method, Statistics, Step};
 use crate::solver::search::plan::Plan;
+use crate::solver::search::statistics::Statistics;
+use crate::solver::search::worker::{Aim, Step, Worker};
 use crate::solver::tuning::{Route, Tuning};
 
 pub(crate) struct Proposals {
-    search: Box<dyn Method>,
+    search: Box<dyn Worker>,
     /// Whether the search has a proposal, and the failure count at which it gives that up.
     deadline: Option<u64>,
     tour: Option<Tour>,
     cost: Var,
     /// That a solution is better than the best.
     better: Atom,
-    /// The work at the last improvement.
-    improved_at: u64,
     tuning: &'static Tuning,
 }
 
@@ -26,24 +25,18 @@ impl Proposals {
     /// `None` if there is nothing to propose.
     pub fn new(model: &Model, plan: &Plan) -> Option<Proposals> {
         let (cost, start) = (model.objective?.cost, &plan.options.start);
-        let tour = plan.phases.is_empty().then(|| Tour::new(model, plan.any_seed())).flatten();
-        (tour.is_some() || !start.is_empty()).then_some(())?;
+        let tour = if plan.phases.is_empty() { Tour::new(model, plan.any_seed()) } else { None };
+        if tour.is_none() && start.is_empty() {
+            return None;
+        }
         let mut search = depth_first_search(model, plan.clone());
         search.restart_under(&Vec::from_iter(start.iter().map(|&(x, value)| x.equals(value))));
         let deadline = (!start.is_empty()).then_some(100 * model.tuning.neighbourhood_failures);
-        Some(Proposals {
-            search,
-            deadline,
-            tour,
-            cost,
-            better: Atom::TRUE,
-            improved_at: 0,
-            tuning: model.tuning,
-        })
+        Some(Proposals { search, deadline, tour, cost, better: Atom::TRUE, tuning: model.tuning })
     }
 }
 
-impl Method for Proposals {
+impl Worker for Proposals {
     fn run(&mut self, limit: u64) -> Step {
         while self.work() < limit {
             let (left, failures) = (limit - self.work(), self.search.statistics().failures);
@@ -52,17 +45,16 @@ impl Method for Proposals {
                 self.deadline = self.deadline.filter(|_| step == Step::Paused);
                 if step == Step::Solution {
                     self.tuning.take(Route::Proposal);
-                    self.improved_at = self.work();
                     return step;
                 }
                 continue;
             }
             self.deadline = None;
-            let Some(tour) = &mut self.tour else { break };
+            let Some(tour) = &mut self.tour else { return Step::GaveUp };
             // Checking a tour may take far longer than finding it, and gets half of the work at most.
             tour.improve(left);
-            if let Some(mut atoms) =
-                (tour.work >= self.search.work()).then(|| tour.take()).flatten()
+            if tour.work >= self.search.work()
+                && let Some(mut atoms) = tour.take()
             {
                 atoms.push(self.better);
                 self.search.restart_under(&atoms);
@@ -76,14 +68,11 @@ impl Method for Proposals {
         self.search.work() + self.tour.as_ref().map_or(0, |tour| tour.work)
     }
 
-    fn handicap(&mut self) -> f64 {
-        match (&self.tour, self.deadline) {
-            (None, None) => f64::INFINITY,
-            (None, Some(_)) => 0.1,
-            (Some(tour), _) => {
-                let fair = 2e3 * (tour.len() as f64).powf(1.5) + self.improved_at as f64;
-                0.1 + ((self.work() - self.improved_at) as f64 / fair).powi(2)
-            }
+    /// A start is always tried to its end. A longer tour takes longer to improve.
+    fn patience(&self) -> f64 {
+        match &self.tour {
+            Some(tour) => 4e3 * (tour.len() as f64).powf(1.5),
+            None => 1e12,
         }
     }
 
@@ -91,12 +80,13 @@ impl Method for Proposals {
         self.search.statistics()
     }
 
-    fn read(&self, values: &mut Assignment) {
-        self.search.read(values);
+    fn solution(&mut self) -> Assignment {
+        self.search.solution()
     }
 
-    fn aim(&mut self, best: &Assignment, _: i64) {
-        self.better = !self.cost.at_least(best.value(self.cost));
-        self.search.aim(best, best.value(self.cost) - 1);
+    fn aim(&mut self, aim: Aim<'_>) {
+        let ceiling = aim.best.value(self.cost) - 1;
+        self.better = self.cost.at_most(ceiling);
+        self.search.aim(Aim { ceiling, ..aim });
     }
 }

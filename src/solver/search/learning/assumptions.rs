@@ -13,6 +13,10 @@ pub(super) struct Assumptions {
 }
 
 impl Assumptions {
+    pub fn atoms(&self) -> &[Atom] {
+        &self.atoms
+    }
+
     /// Takes other atoms, and returns how many levels suit them too.
     pub fn replace(&mut self, atoms: &[Atom]) -> usize {
         let same = self.atoms.iter().zip(atoms).take_while(|pair| pair.0 == pair.1).count();

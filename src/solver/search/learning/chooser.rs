@@ -1,7 +1,7 @@
 //! The learning search's own decisions: on what has been most active in conflicts, toward the best
 //! solution or else the value that it last had.
 
-use super::activity::Activity;
+use super::vsids::Vsids;
 use crate::solver::engine::{Atom, Engine, Space, Var};
 use crate::solver::model::Model;
 use crate::solver::random::Rng;
@@ -9,7 +9,7 @@ use crate::solver::search::brancher::middle;
 use crate::solver::search::plan::Plan;
 
 pub(super) struct Chooser {
-    pub activity: Activity,
+    pub vsids: Vsids,
     /// The value that each variable last had, or is to be tried at first.
     pub targets: Vec<i64>,
     /// The best solution so far, whose values are tried before the saved ones.
@@ -37,10 +37,10 @@ impl Chooser {
         let max_stepped = plan.tuning.max_stepped;
         let is_wide = |var: usize| domains.size(Var::new(var)) > max_stepped;
         Chooser {
-            activity: Activity::new(order, is_wide, plan.tuning.max_active_atoms),
+            vsids: Vsids::new(order, is_wide, plan.tuning.max_active_atoms),
             targets,
             guide: Vec::new(),
-            is_bold: !plan.enumerates,
+            is_bold: !plan.enumerates(),
             cost: model.objective.map(|objective| objective.cost),
             max_stepped,
         }
@@ -53,10 +53,10 @@ impl Chooser {
             let (min, max) = engine.bounds(Var::new(var));
             self.targets[var] = self.targets[var].clamp(min, max);
             if min == max {
-                self.activity.reopen(var);
+                self.vsids.reopen(var);
             }
         }
-        self.activity.backtrack(level);
+        self.vsids.backtrack(level);
     }
 
     /// A decision that brings `x` nearer to `target`.
@@ -88,10 +88,10 @@ impl Chooser {
             Some(cost) => cost.invert(domains.min(cost)),
             None => suggestion(var).unwrap_or(*self.guide.get(var).unwrap_or(&self.targets[var])),
         };
-        if takes_atoms && let Some(atom) = self.activity.best_atom(domains, engine.level()) {
+        if takes_atoms && let Some(atom) = self.vsids.best_atom(domains, engine.level()) {
             return Some(if atom.admits(target(atom.index())) { atom } else { !atom });
         }
-        let var = self.activity.best_var(domains)?;
+        let var = self.vsids.best_var(domains)?;
         Some(self.toward(engine, Var::new(var), target(var)))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::ClauseLearning;
 use crate::solver::engine::{Atom, Constraint, Space, Var};
-use crate::solver::search::method::Choice;
+use crate::solver::search::path::Choice;
 
 impl ClauseLearning {
     /// From now on, wants only solutions in which the atoms hold. What it has learned stays.
@@ -36,7 +36,7 @@ impl ClauseLearning {
 
     /// At the root: a variable that is no part of the solutions.
     pub fn add_var(&mut self, min: i64, max: i64) -> Var {
-        self.chooser.activity.add();
+        self.chooser.vsids.add();
         self.chooser.targets.push(min);
         self.engine.add_var(min, max)
     }
@@ -52,6 +52,19 @@ impl ClauseLearning {
         self.has_failed &= self.path.is_empty();
         self.backtrack(0);
         self.is_exhausted |= self.engine.assert_fact(atom).is_err();
+    }
+
+    /// Starts again, with atoms that are taken for granted. That makes short clauses, which last
+    /// until the next call.
+    pub fn search_within(&mut self, premises: &[Atom]) {
+        // A failure at the root holds under any premises.
+        self.is_exhausted &= self.path.is_empty();
+        self.has_failed &= self.path.is_empty();
+        self.engine.spend(8 * premises.len());
+        self.backtrack(0);
+        self.engine.forget();
+        self.floor = 0;
+        self.premises = Some(premises.into());
     }
 
     /// At the floor of a neighbourhood. Says whether there is more to propagate.

@@ -5,28 +5,36 @@
 //! and that level becomes the *floor*, which no backjump or restart goes below. So the decisions
 //! down to the floor describe all that has been reported, and memory stays flat.
 
-mod activity;
 mod assumptions;
 mod chooser;
 mod heap;
 mod incremental;
-mod probing;
+mod sharing;
 mod steering;
+mod vsids;
 
 use assumptions::Assumptions;
 use chooser::Chooser;
-use probing::Probing;
+use sharing::Sharing;
 use steering::Steering;
 
 use super::brancher::Brancher;
-use super::method::{Choice, Method, Statistics, Step, is_left_of};
+use super::path::{Choice, decisions, is_left_of};
 use super::plan::Plan;
+use super::statistics::{Statistics, Technique};
 use super::trace::Traced;
+use super::worker::{Aim, Donation, Lemma, Part, Step, Worker};
 use crate::solver::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
 use crate::solver::model::{Model, Restarts};
 use crate::solver::presolve::Costs;
 use crate::solver::relaxation::Relaxation;
 use crate::solver::tuning::Route;
+
+/// Moving averages: how many levels a clause spans, and how many there were at its conflict.
+struct RecentClauses {
+    lbd: f64,
+    depth: f64,
+}
 
 pub(crate) struct ClauseLearning {
     engine: Engine,
@@ -38,7 +46,7 @@ pub(crate) struct ClauseLearning {
     restarts: Option<Restarts>,
     chooser: Chooser,
     steering: Option<Box<Steering>>,
-    probing: Probing,
+    sharing: Sharing,
     /// The decision of each level.
     path: Vec<Choice>,
     floor: usize,
@@ -54,14 +62,16 @@ pub(crate) struct ClauseLearning {
     /// If the search is within a neighbourhood, the atoms that it has yet to take for granted.
     premises: Option<Vec<Atom>>,
     solution: Assignment,
+    solutions: u64,
+    /// The work when it started on its branch.
+    started_at: u64,
     /// After a solution that was reached through decisions on helpers, the search makes its way
     /// to it again without them. This is the next variable to look at.
     replay: Option<usize>,
     has_failed: bool,
     is_exhausted: bool,
     nogood: Nogood,
-    /// About how many levels a recent clause spans, and how many there were at its conflict.
-    typical: [f64; 2],
+    recent: RecentClauses,
     next_restart: u64,
     statistics: Statistics,
     last_event: Traced,
@@ -70,33 +80,36 @@ pub(crate) struct ClauseLearning {
 impl ClauseLearning {
     pub fn new(model: &Model, plan: Plan) -> ClauseLearning {
         let engine = model.engine(true);
+        let cost = model.objective.map(|objective| objective.cost);
         ClauseLearning {
             stated: Brancher::new(&[&plan.phases[..], plan.advice(model)].concat(), &engine, &plan),
             takes_advice: true,
             restarts: model.restarts,
             chooser: Chooser::new(model, &plan, &engine),
             steering: None,
-            probing: Probing::default(),
+            sharing: Sharing::new(&engine, cost, plan.tuning),
             path: Vec::new(),
             floor: 0,
             settled: 0,
             facts: Vec::new(),
-            cost: model.objective.map(|objective| objective.cost),
+            cost,
             bound: i64::MIN,
             failures_at_aim: 0,
             assumptions: Assumptions::default(),
             premises: None,
             solution: Assignment::new(vec![0; model.domains.len()]),
+            solutions: 0,
+            started_at: 0,
             replay: None,
             has_failed: false,
             is_exhausted: false,
             nogood: Nogood::default(),
-            typical: [1.0; 2],
+            recent: RecentClauses { lbd: 1.0, depth: 1.0 },
             next_restart: model
                 .restarts
                 .unwrap_or(Restarts::Luby(plan.tuning.restart_unit))
                 .length(1),
-            statistics: Statistics::default(),
+            statistics: Statistics::default().by(Technique::Search),
             last_event: Traced::Start,
             engine,
             plan,
@@ -105,13 +118,16 @@ impl ClauseLearning {
 
     /// The same, pruned and steered by a linear relaxation, if the model has one.
     pub fn relaxed(model: &Model, plan: Plan) -> Option<ClauseLearning> {
-        (model.constraints.len() <= plan.tuning.max_relaxed).then_some(())?;
+        if model.constraints.len() > plan.tuning.max_relaxed {
+            return None;
+        }
         let mut this = ClauseLearning::new(model, plan);
         let limit = this.work() + model.tuning.narrowing_work;
         this.has_failed = this.engine.propagate(limit) == Propagation::Conflict;
         if !this.has_failed {
             let relaxation = Relaxation::new(model, &Costs::new(model), &mut this.engine)?;
-            (this.steering, this.takes_advice) = (Some(Box::new(Steering::new(relaxation))), false);
+            this.steering = Some(Box::new(Steering::new(relaxation)));
+            this.takes_advice = false;
             this.next_restart = this.restart_length();
         }
         Some(this)
@@ -134,7 +150,7 @@ impl ClauseLearning {
         self.path.push(choice);
         self.statistics.nodes += 1;
         self.last_event = Traced::Branch(choice.current());
-        self.engine.domains.spend(40);
+        self.engine.domains.spend(60);
         self.engine.push_level();
         self.engine.assume(choice.current()).expect("a decision is about an open variable");
     }
@@ -158,18 +174,19 @@ impl ClauseLearning {
     }
 
     fn resolve_conflict(&mut self) {
-        (self.statistics.failures, self.chooser.is_bold) = (self.statistics.failures + 1, false);
+        self.statistics.failures += 1;
+        self.chooser.is_bold = false;
         self.stated.blame(self.engine.culprits());
         if self.engine.analyse(self.floor, &mut self.nogood) <= self.floor {
             return self.next_branch(self.floor);
         }
         self.statistics.learned += 1;
-        for (mean, latest) in
-            self.typical.iter_mut().zip([self.nogood.glue, self.path.len() as u32])
-        {
-            *mean += (f64::from(latest) - *mean) / self.statistics.learned.min(2_000) as f64;
-        }
-        self.chooser.activity.bump(&mut self.nogood.involved);
+        let window = self.statistics.learned.min(2_000) as f64;
+        self.recent.lbd += (f64::from(self.nogood.lbd) - self.recent.lbd) / window;
+        self.recent.depth += (self.path.len() as f64 - self.recent.depth) / window;
+        self.sharing.offer(&self.nogood);
+        self.engine.spend(10 * self.nogood.involved.len());
+        self.chooser.vsids.bump(&mut self.nogood.involved);
         self.backtrack(self.nogood.backjump_level().max(self.floor));
         let consequence = self.nogood.consequence();
         if self.nogood.backjump_level() == 0 && self.floor > 0 && self.premises.is_none() {
@@ -185,21 +202,16 @@ impl ClauseLearning {
     }
 
     fn free_decision(&mut self) -> Option<Atom> {
-        let (engine, guide) = (&mut self.engine, &self.chooser.guide);
-        if let (Some(steering), Some(cost)) = (&mut self.steering, self.cost)
-            && self.path.len() == self.settled
-            && let Some(atom) = steering.aspiration(engine, cost)
+        if let Some(steering) = &mut self.steering
+            && let Some(atom) = steering.choose(&mut self.engine, &self.chooser.guide)
         {
-            self.plan.tuning.take(Route::Aspiration);
             return Some(atom);
         }
-        self.steering.as_mut().and_then(|steering| steering.choose(engine, guide)).or_else(|| {
-            // Neither atoms nor whole variables suit every model, so they take turns. Atoms prove
-            // optima sooner.
-            let takes_atoms = self.turn() % if self.cost.is_some() { 4 } else { 2 } != 1;
-            let suggestion = |var| self.steering.as_ref()?.relaxation.suggestion(var);
-            self.chooser.choose(&self.engine, takes_atoms, suggestion)
-        })
+        // Neither atoms nor whole variables suit every model, so they take turns. Atoms prove
+        // optima sooner.
+        let takes_atoms = self.turn() % if self.cost.is_some() { 4 } else { 2 } != 1;
+        let suggestion = |var| self.steering.as_ref()?.relaxation.suggestion(var);
+        self.chooser.choose(&self.engine, takes_atoms, suggestion)
     }
 
     fn replay(&mut self, from: usize) {
@@ -229,12 +241,15 @@ impl ClauseLearning {
         self.statistics.restarts += 1;
         let is_seeking = self.chooser.guide.is_empty() && self.steering.is_none();
         self.takes_advice = is_seeking && self.turn().is_multiple_of(3);
-        self.steering.iter_mut().for_each(|steering| steering.restart());
-        self.next_restart = self.statistics.learned.saturating_add(self.restart_length());
-        self.backtrack(self.floor.max(self.settled));
-        if self.path.is_empty() && self.cost.is_some() && self.steering.is_none() {
-            self.probing.start(&self.engine, self.plan.tuning);
+        if let Some(steering) = &mut self.steering {
+            steering.restart();
         }
+        self.next_restart = self.statistics.learned.saturating_add(self.restart_length());
+        self.backtrack(if self.sharing.inbox.is_empty() {
+            self.floor.max(self.settled)
+        } else {
+            0
+        });
     }
 
     /// Says whether the relaxation has changed anything, or has more to do.
@@ -256,14 +271,17 @@ impl ClauseLearning {
         if self.statistics.learned >= self.next_restart {
             self.restart();
         }
-        if let Some(cost) = self.cost.filter(|_| self.path.is_empty()) {
-            self.bound = self.engine.domains.min(cost);
+        if self.path.is_empty() {
+            if !self.sharing.inbox.is_empty() {
+                self.sharing.deliver(&mut self.engine);
+                return None;
+            }
+            self.sharing.note_root(&mut self.engine);
+            if let Some(cost) = self.cost {
+                self.bound = self.engine.domains.min(cost);
+            }
         }
-        if self.probing.is_on {
-            self.backtrack(0);
-            self.probing.next(&mut self.engine).inspect(|&atom| self.decide(atom));
-            return None;
-        } else if self.take_premises() || self.relax() {
+        if self.take_premises() || self.relax() {
             return None;
         }
         let Ok(assumption) = self.assumptions.pending(&self.engine) else {
@@ -280,8 +298,9 @@ impl ClauseLearning {
         } else if let Some(atom) = self.free_decision() {
             self.decide(atom);
         } else {
-            self.engine.read(&mut self.solution);
-            if self.plan.enumerates {
+            self.solution = self.engine.solution(self.solution.plain.len());
+            self.solutions += 1;
+            if self.plan.enumerates() {
                 self.backtrack(self.path.iter().take_while(|choice| choice.separates).count());
                 self.replay = Some(0);
             }
@@ -291,7 +310,7 @@ impl ClauseLearning {
     }
 }
 
-impl Method for ClauseLearning {
+impl Worker for ClauseLearning {
     fn run(&mut self, limit: u64) -> Step {
         while !self.is_exhausted {
             let outcome = match std::mem::take(&mut self.has_failed) {
@@ -300,13 +319,18 @@ impl Method for ClauseLearning {
                     self.engine.propagate(limit.min(self.work() + self.plan.tuning.creeping_work))
                 }
             };
-            if outcome == Propagation::Paused && self.work() >= limit {
-                // A relaxation sees at once where bounds that creep at the root will end.
-                _ = self.path.is_empty() && self.relax();
-                return Step::Paused;
-            } else if outcome == Propagation::Paused {
+            if outcome == Propagation::Paused {
                 self.has_failed = self.engine.check_creeping().is_err();
-                self.has_failed.then(|| self.plan.tuning.take(Route::Creeping));
+                if self.has_failed {
+                    self.plan.tuning.take(Route::Creeping);
+                } else if self.work() >= limit {
+                    // A relaxation sees at once where bounds that creep at the root will end.
+                    if self.path.is_empty() {
+                        self.relax();
+                    }
+                    let has_room = self.engine.bytes() <= self.plan.tuning.room;
+                    return if has_room { Step::Paused } else { Step::GaveUp };
+                }
                 continue;
             }
             if let (Some(trace), None) = (&self.plan.options.trace, self.replay) {
@@ -330,35 +354,46 @@ impl Method for ClauseLearning {
         self.bound
     }
 
-    fn handicap(&mut self) -> f64 {
-        if let Some(steering) = &self.steering {
-            // A relaxation is worth its price where it finds the conflicts.
-            let conflicts = [steering.relaxation.conflicts + 1, self.statistics.failures + 4];
-            return 1.0 / (0.3 + 6.0 * conflicts[0] as f64 / conflicts[1] as f64).min(2.5);
+    /// There is no telling, so it expects some multiple of its work so far. The less its clauses or its
+    /// relaxation seem to be worth, the higher that is.
+    fn remaining(&self) -> f64 {
+        let multiple = match (&self.steering, self.cost) {
+            (Some(_), None) => f64::INFINITY,
+            (Some(steering), Some(_)) => {
+                // A relaxation is worth its price where it finds the conflicts.
+                let its_own = steering.relaxation.conflicts + 1;
+                5.0 * (self.statistics.failures + 4) as f64 / its_own as f64
+            }
+            // Clauses are worth most when they leave out most of the decisions that led to them.
+            (None, _) => (25.0 * (self.recent.lbd / self.recent.depth).powi(2)).max(2.5),
+        };
+        // Each solution of a listing or a count suggests another.
+        let solutions = if self.plan.enumerates() { 4 * (self.solutions + 1) } else { 1 };
+        multiple * solutions as f64 * (self.work() - self.started_at + 1) as f64
+    }
+
+    /// The first solves of a relaxation decide much.
+    fn patience(&self) -> f64 {
+        match (&self.steering, self.cost) {
+            (Some(_), Some(_)) => self.plan.tuning.relaxation_patience,
+            (Some(_), None) => self.plan.tuning.refutation_patience,
+            (None, _) => 0.0,
         }
-        // Clauses are worth most when they leave out most of the decisions that led to them.
-        // The full handicap comes at about two levels in three, or at 50 levels in a clause.
-        let [glue, depth] = self.typical;
-        (2.5 * (glue / depth).powi(2)).max(glue / 50.0).clamp(0.25, 1.0)
     }
 
     fn is_descending(&self) -> bool {
         !self.path.is_empty() && self.statistics.failures == self.failures_at_aim
     }
 
-    fn bytes(&self) -> usize {
-        self.engine.bytes()
-    }
-
     fn statistics(&self) -> Statistics {
         self.statistics
     }
 
-    fn read(&self, values: &mut Assignment) {
-        values.plain.clone_from(&self.solution.plain);
+    fn solution(&mut self) -> Assignment {
+        self.solution.clone()
     }
 
-    fn has_reported(&self, values: &Assignment) -> bool {
+    fn has_passed(&self, values: &Assignment) -> bool {
         let agrees =
             |var: usize| !self.plan.separates(var) || values.plain[var] == self.solution.plain[var];
         self.is_exhausted
@@ -366,26 +401,45 @@ impl Method for ClauseLearning {
             || (self.replay.is_some() && (0..values.plain.len()).all(agrees))
     }
 
-    fn aim(&mut self, best: &Assignment, ceiling: i64) {
+    fn aim(&mut self, aim: Aim<'_>) {
         let Some(cost) = self.cost else { return };
-        self.assert_fact(!cost.at_least(best.value(cost)));
-        self.chooser.guide.clone_from(&best.plain);
+        self.assert_fact(cost.at_most(aim.limit));
+        self.chooser.guide.clone_from(&aim.best.plain);
         self.failures_at_aim = self.statistics.failures;
-        self.assume(&[cost.at_most(ceiling)]);
+        self.assume(&[cost.at_most(aim.ceiling)]);
     }
 
-    /// The atoms are taken for granted, which makes short clauses that last until the next call.
-    fn restart_under(&mut self, assumptions: &[Atom]) {
-        // A failure at the root holds under any assumptions.
-        self.is_exhausted &= self.path.is_empty();
-        self.has_failed &= self.path.is_empty();
-        self.engine.spend(8 * assumptions.len());
-        self.backtrack(0);
-        self.engine.forget();
-        (self.floor, self.premises) = (0, Some(assumptions.into()));
+    fn export(&mut self) -> Vec<Lemma> {
+        self.sharing.export(&self.engine)
     }
 
-    fn path(&self) -> &[Choice] {
-        &self.path
+    fn import(&mut self, lemma: &Lemma) {
+        self.sharing.inbox.push(lemma.clone());
+        // A clause that blocks a solution cannot wait for the next restart.
+        if lemma.lbd == 0 {
+            self.assert_fact(Atom::TRUE);
+        }
+    }
+
+    /// One side of its most active atom. The branch is assumed, so the clauses of both hold for both.
+    fn donate(&mut self) -> Option<Donation> {
+        if self.plan.enumerates() || self.has_failed {
+            return None;
+        }
+        self.backtrack(self.settled);
+        let atom = self.chooser.choose(&self.engine, true, |_| None)?;
+        let own = [self.assumptions.atoms(), &[atom]].concat();
+        let other = [self.assumptions.atoms(), &[!atom]].concat();
+        self.assume(&own);
+        Some(Donation { part: Part::Branch(other), share: 0.5 })
+    }
+
+    fn restart_under(&mut self, branch: &[Atom]) {
+        self.started_at = self.work();
+        self.assume(branch);
+    }
+
+    fn decisions(&self) -> Vec<Atom> {
+        decisions(&self.path)
     }
 }

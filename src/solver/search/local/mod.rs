@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use landscape::{Gauge, Landscape};
 
-use super::method::{Method, Statistics, Step};
+use super::statistics::Statistics;
+use super::worker::{Step, Worker};
 use crate::solver::engine::{
     Assignment, Constraint, Domains, Engine, Propagation, Space, Structure, Var,
 };
@@ -22,6 +23,10 @@ const TEMPERATURES: [f64; 4] = [0.2, 0.3, 0.13, 0.45];
 const MOVES_PER_TEMPERATURE: u64 = 200_000;
 /// With more constraints that only say yes or no, it is not worth its memory.
 const MAX_BLIND: usize = 20_000;
+
+/// Large magic squares take it up to several seconds.
+const MOST_PATIENCE: f64 = 1e10;
+const LEAST_PATIENCE: f64 = 5e5;
 
 pub(crate) struct LocalSearch {
     landscape: Landscape,
@@ -42,7 +47,9 @@ impl LocalSearch {
             !matches!(constraint.structure(), Structure::Linear(..) | Structure::AllDifferent(_))
         };
         let blind = original.constraints.iter().filter(is_blind).count();
-        (blind <= MAX_BLIND).then_some(())?;
+        if blind > MAX_BLIND {
+            return None;
+        }
         let mut root = presolved.engine(false);
         if root.propagate(presolved.tuning.local_narrowing_work) == Propagation::Conflict {
             return None;
@@ -172,7 +179,7 @@ fn deal(domains: &Domains, xs: &[Var], values: &mut Assignment, random: &mut Rng
     }
 }
 
-impl Method for LocalSearch {
+impl Worker for LocalSearch {
     fn run(&mut self, limit: u64) -> Step {
         while !self.landscape.violated.is_empty() {
             if self.landscape.work >= limit {
@@ -189,17 +196,17 @@ impl Method for LocalSearch {
         self.landscape.work
     }
 
-    fn handicap(&mut self) -> f64 {
-        // It tends to succeed early or never, and has little to go by in a constraint that only
-        // says yes or no.
-        0.5 + self.landscape.work as f64 / 2e9 + 10.0 * self.blind_share
+    /// It has little to go by in a constraint that only says yes or no, so its patience halves with
+    /// about every fortieth of the model that is of that kind.
+    fn patience(&self) -> f64 {
+        LEAST_PATIENCE + MOST_PATIENCE * (1.0 - self.blind_share).powi(30)
     }
 
     fn statistics(&self) -> Statistics {
         Statistics { moves: self.moves, ..Statistics::default() }
     }
 
-    fn read(&self, values: &mut Assignment) {
-        values.plain.clone_from(&self.landscape.values.plain);
+    fn solution(&mut self) -> Assignment {
+        self.landscape.values.clone()
     }
 }

@@ -12,7 +12,7 @@ const DECAY: f64 = 0.95;
 /// until the narrow ones are fixed.
 const WIDE_SHARE: f64 = 1e-60;
 
-pub(super) struct Activity {
+pub(super) struct Vsids {
     /// With more atoms, all are forgotten at the next restart.
     max_atoms: usize,
     vars: Heap,
@@ -26,9 +26,9 @@ pub(super) struct Activity {
     increment: f64,
 }
 
-impl Activity {
+impl Vsids {
     /// Starts with all the variables, ranked as in `order`.
-    pub fn new(order: Vec<u32>, is_wide: impl Fn(usize) -> bool, max_atoms: usize) -> Activity {
+    pub fn new(order: Vec<u32>, is_wide: impl Fn(usize) -> bool, max_atoms: usize) -> Vsids {
         let shares: Vec<f64> =
             (0..order.len()).map(|var| if is_wide(var) { WIDE_SHARE } else { 1.0 }).collect();
         let mut scores = vec![0.0; order.len()];
@@ -38,7 +38,7 @@ impl Activity {
         let mut vars = Heap::default();
         scores.into_iter().for_each(|score| _ = vars.add(score));
         let (atoms, members, numbers, waiting) = Default::default();
-        Activity { max_atoms, vars, shares, atoms, members, numbers, waiting, increment: 1.0 }
+        Vsids { max_atoms, vars, shares, atoms, members, numbers, waiting, increment: 1.0 }
     }
 
     /// Takes in the next variable.

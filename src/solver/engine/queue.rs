@@ -31,25 +31,25 @@ struct Word {
     /// The propagators that are not asleep.
     awake: u64,
     priority: usize,
-    /// Whether the word is in its lane's queue.
+    /// Whether the word is in its bucket's queue.
     queued: bool,
     /// The cell with a bit for each propagator that is not done.
     alive: usize,
 }
 
 #[derive(Default)]
-struct Queue {
+struct Bucket {
     queue: VecDeque<u32>,
     /// The bits of the front word that have had their turn in this round.
     passed: u64,
-    /// The next unused number in this lane's newest word.
+    /// The next unused number in this bucket's newest word.
     free: Option<usize>,
 }
 
 #[derive(Default)]
-pub(super) struct Agenda {
+pub(super) struct Queue {
     words: Vec<Word>,
-    lanes: [Queue; 3],
+    buckets: [Bucket; 3],
     /// `watches[starts[var]..starts[var + 1]]` belong to `var`.
     watches: Vec<Subscription>,
     starts: Vec<u32>,
@@ -61,11 +61,11 @@ pub(super) struct Agenda {
     requests: Vec<(u32, u32, u8)>,
 }
 
-impl Agenda {
+impl Queue {
     /// Numbers a new propagator, which starts out waiting.
     pub fn add(&mut self, priority: Priority, store: &mut Store) -> usize {
         let priority = priority as usize;
-        let id = self.lanes[priority].free.unwrap_or_else(|| {
+        let id = self.buckets[priority].free.unwrap_or_else(|| {
             store.cells.push(!0);
             self.words.push(Word {
                 waiting: 0,
@@ -76,7 +76,7 @@ impl Agenda {
             });
             (self.words.len() - 1) * 64
         });
-        self.lanes[priority].free = Some(id + 1).filter(|next| next % 64 != 0);
+        self.buckets[priority].free = Some(id + 1).filter(|next| next % 64 != 0);
         self.wake_word(id / 64, 1 << (id % 64));
         id
     }
@@ -135,7 +135,7 @@ impl Agenda {
         word.waiting |= woken;
         if !word.queued & (woken != 0) {
             word.queued = true;
-            self.lanes[word.priority].queue.push_back(index as u32);
+            self.buckets[word.priority].queue.push_back(index as u32);
         }
     }
 
@@ -170,20 +170,20 @@ impl Agenda {
     /// The next propagator to run: by priority, and in rotation within a priority.
     #[inline]
     pub fn pop(&mut self) -> Option<usize> {
-        for lane in &mut self.lanes {
-            while let Some(&index) = lane.queue.front() {
+        for bucket in &mut self.buckets {
+            while let Some(&index) = bucket.queue.front() {
                 let word = &mut self.words[index as usize];
-                let ahead = word.waiting & !lane.passed;
+                let ahead = word.waiting & !bucket.passed;
                 if ahead != 0 {
-                    lane.passed = ahead ^ (ahead - 1);
-                    word.waiting ^= ahead & lane.passed;
+                    bucket.passed = ahead ^ (ahead - 1);
+                    word.waiting ^= ahead & bucket.passed;
                     return Some(index as usize * 64 + ahead.trailing_zeros() as usize);
                 }
-                lane.passed = 0;
-                lane.queue.pop_front();
+                bucket.passed = 0;
+                bucket.queue.pop_front();
                 word.queued = word.waiting != 0;
                 if word.queued {
-                    lane.queue.push_back(index);
+                    bucket.queue.push_back(index);
                 }
             }
         }
@@ -192,9 +192,9 @@ impl Agenda {
 
     #[inline]
     pub fn clear(&mut self) {
-        for lane in &mut self.lanes {
-            lane.passed = 0;
-            while let Some(index) = lane.queue.pop_front() {
+        for bucket in &mut self.buckets {
+            bucket.passed = 0;
+            while let Some(index) = bucket.queue.pop_front() {
                 let word = &mut self.words[index as usize];
                 (word.waiting, word.queued) = (0, false);
             }

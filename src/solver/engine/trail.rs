@@ -1,4 +1,4 @@
-//! The implication log of the learning mode: which atom became true when, and why.
+//! The trail of the learning mode: which atom became true when, and why.
 //!
 //! Whatever a domain infers by itself (a bound that skips holes, two bounds that meet) gets an
 //! entry of its own. So every true atom is either true at the root or implied by the atom of one
@@ -12,7 +12,7 @@ use super::var::{Atom, Comparison, Var};
 
 /// Why an atom became true.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cause {
+pub(super) enum Reason {
     Decision,
     /// The atoms in this range of `Domains::reasons`.
     Listed {
@@ -43,9 +43,9 @@ pub(super) enum Cause {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct LogEntry {
+pub(super) struct TrailEntry {
     pub atom: Atom,
-    pub cause: Cause,
+    pub reason: Reason,
     pub level: u32,
     /// The variable's bounds before this entry, and the entries that set them.
     pub old: [i64; 2],
@@ -59,7 +59,7 @@ struct History {
     /// The latest entry for each bound.
     last: [u32; 2],
     fixed_at: u32,
-    /// Where the variable's values start in `Log::removed_at`, unless its domain is sparse.
+    /// Where the variable's values start in `Trail::removed_at`, unless its domain is sparse.
     first_slot: Option<u32>,
     has_two_values: bool,
 }
@@ -75,26 +75,29 @@ struct Jump {
 /// In `removed_at`: the value was removed at the root.
 const AT_ROOT: u32 = u32::MAX;
 
-pub(super) struct Log {
-    pub entries: Vec<LogEntry>,
+pub(super) struct Trail {
+    pub entries: Vec<TrailEntry>,
+    /// Whether changes at the root get entries too, as they do while creeping is looked for.
+    pub covers_root: bool,
     histories: Vec<History>,
     /// The `NotEqual` entry that removed each value, or 0 if there is none.
     removed_at: Vec<u32>,
     sparse_removed_at: FxHashMap<(u32, i64), u32>,
 }
 
-impl Log {
-    pub fn new() -> Log {
+impl Trail {
+    pub fn new() -> Trail {
         let (old, previous) = ([0; 2], [0; 2]);
-        Log {
-            entries: vec![LogEntry {
+        Trail {
+            entries: vec![TrailEntry {
                 atom: Atom::TRUE,
-                cause: Cause::Decision,
+                reason: Reason::Decision,
                 level: 0,
                 old,
                 previous,
                 jump: Jump::default(),
             }],
+            covers_root: false,
             histories: Vec::new(),
             removed_at: Vec::new(),
             sparse_removed_at: FxHashMap::default(),
@@ -141,10 +144,10 @@ impl Log {
     }
 
     /// Notes that `store` has just enforced `atom`, a canonical one, on a domain with bounds `old`.
-    pub fn record(&mut self, store: &Store, atom: Atom, cause: Cause, old: [i64; 2]) {
+    pub fn record(&mut self, store: &Store, atom: Atom, reason: Reason, old: [i64; 2]) {
         let var = atom.index();
         let state = store.states[var];
-        if store.level() == 0 {
+        if store.level() == 0 && !self.covers_root {
             self.histories[var].root = state.bounds;
             if atom.test == Comparison::NotEqual {
                 self.set_removed_at(store, atom, AT_ROOT);
@@ -152,28 +155,28 @@ impl Log {
             return;
         }
         let mut bounds = old;
-        self.push(store, atom, cause, &mut bounds);
+        self.push(store, atom, reason, &mut bounds);
         for side in 0..2 {
             if state.bounds[side] > bounds[side] {
                 let skipped = Atom::bound((2 * var + side) as u32, state.bounds[side]);
-                self.push(store, skipped, Cause::Skip, &mut bounds);
+                self.push(store, skipped, Reason::Skip, &mut bounds);
             }
         }
         if state.is_fixed() && atom.test != Comparison::Equal && !self.histories[var].has_two_values
         {
-            self.push(store, Var::new(var).equals(bounds[0]), Cause::BoundsMet, &mut bounds);
+            self.push(store, Var::new(var).equals(bounds[0]), Reason::BoundsMet, &mut bounds);
         }
     }
 
     #[inline]
-    fn push(&mut self, store: &Store, atom: Atom, cause: Cause, bounds: &mut [i64; 2]) {
+    fn push(&mut self, store: &Store, atom: Atom, reason: Reason, bounds: &mut [i64; 2]) {
         let position = self.entries.len() as u32;
         let (level, previous) = (store.level() as u32, self.histories[atom.index()].last);
         let jump = match (atom.test, previous[atom.side as usize & 1]) {
             (Comparison::AtLeast, earlier @ 1..) => self.jump_after(earlier),
             _ => Jump::default(),
         };
-        self.entries.push(LogEntry { atom, cause, level, old: *bounds, previous, jump });
+        self.entries.push(TrailEntry { atom, reason, level, old: *bounds, previous, jump });
         let history = &mut self.histories[atom.index()];
         match atom.test {
             Comparison::AtLeast => {
@@ -254,7 +257,7 @@ impl Log {
     /// Goes back over the entries for a side's bound while `passes` holds. Returns the last that it
     /// passed and the first that it did not, or 0 for either.
     #[inline]
-    fn walk_back(&self, side: u32, passes: impl Fn(u32, &LogEntry) -> bool) -> [u32; 2] {
+    fn walk_back(&self, side: u32, passes: impl Fn(u32, &TrailEntry) -> bool) -> [u32; 2] {
         let passes = |at: u32| at != 0 && passes(at, &self.entries[at as usize]);
         let (mut passed, mut next) = (0, self.histories[side as usize / 2].last[side as usize & 1]);
         while passes(next) {
@@ -271,6 +274,19 @@ impl Log {
         match first.length == second.length && first.to != 0 {
             true => Jump { to: second.to, length: 2 * first.length + 1 },
             false => Jump { to: previous, length: 1 },
+        }
+    }
+
+    /// Ends a spell of covering the root: what its entries say holds from now on without a reason.
+    pub fn settle_root(&mut self, store: &Store) {
+        self.covers_root = false;
+        for entry in self.entries.split_off(1) {
+            let history = &mut self.histories[entry.atom.index()];
+            history.root = store.states[entry.atom.index()].bounds;
+            history.last = [0; 2];
+            if entry.atom.test == Comparison::NotEqual {
+                self.set_removed_at(store, entry.atom, AT_ROOT);
+            }
         }
     }
 
