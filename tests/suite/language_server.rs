@@ -80,7 +80,7 @@ impl Client {
     }
 
     fn open(&mut self, uri: &str, text: &str) {
-        let document = json!({"uri": uri, "version": 1, "text": text});
+        let document = json!({"uri": uri, "languageId": "cpsolve", "version": 1, "text": text});
         self.tell("textDocument/didOpen", json!({"textDocument": document}));
     }
 

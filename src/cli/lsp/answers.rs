@@ -4,8 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use lsp_server::{ErrorCode, Request, Response};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use lsp_types::{
+    ActiveParameter, CompletionItem, CompletionItemKind, Hover, Location, LspRequestMethod,
+    MarkupContent, MarkupKind, ParameterInformation, ParameterInformationLabel, SignatureHelp,
+    SignatureInformation, TextDocumentPositionParams, Uri,
+};
 use tempfile::TempDir;
 use url::Url;
 
@@ -28,79 +31,118 @@ pub(super) fn is_standard(path: &Path) -> bool {
     folder.is_some_and(|name| name.to_string_lossy().starts_with(STANDARD))
 }
 
-fn markdown(text: &str) -> Value {
-    json!({"kind": "markdown", "value": text})
+pub(super) fn range_of(place: &Place) -> lsp_types::Range {
+    let position = |at: Position| lsp_types::Position::new(at.line, at.character);
+    lsp_types::Range::new(position(place.range.start), position(place.range.end))
 }
 
-fn completion(Meaning { name, role, code, about }: Meaning) -> Value {
+fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
+}
+
+fn completion(Meaning { name, role, code, about }: Meaning) -> CompletionItem {
     let kind = match role {
-        Role::Function | Role::Layer => 3,
-        Role::Variable => 6,
-        Role::Keyword => 14,
-        Role::Enum => 20,
-        Role::Constant => 21,
+        Role::Function | Role::Layer => CompletionItemKind::Function,
+        Role::Variable => CompletionItemKind::Variable,
+        Role::Keyword => CompletionItemKind::Keyword,
+        Role::Enum => CompletionItemKind::EnumMember,
+        Role::Constant => CompletionItemKind::Constant,
     };
-    json!({"label": name, "kind": kind, "detail": code, "documentation": markdown(&about)})
+    CompletionItem {
+        label: name,
+        kind: Some(kind),
+        detail: Some(code),
+        documentation: Some(markdown(about).into()),
+        ..CompletionItem::default()
+    }
 }
 
-fn hover((place, Meaning { code, about, .. }): (Place, Meaning)) -> Value {
+fn hover((place, Meaning { code, about, .. }): (Place, Meaning)) -> Hover {
     let fence = "`".repeat(3 + code.matches('`').count());
     let code = if code.is_empty() { code } else { format!("{fence}cpsolve\n{code}\n{fence}\n\n") };
-    json!({"contents": markdown(&(code + &about)), "range": place.range})
+    Hover { contents: markdown(code + &about).into(), range: Some(range_of(&place)) }
 }
 
-fn signature_help(signatures: Vec<Signature>) -> Option<Value> {
-    let information = |it: &Signature| {
-        let parameters = Vec::from_iter(it.parameters.iter().map(|ends| json!({"label": ends})));
-        json!({"label": it.label, "parameters": parameters, "documentation": markdown(&it.about)})
+fn signature_help(signatures: Vec<Signature>) -> Option<SignatureHelp> {
+    let parameter = |[start, end]: [usize; 2]| ParameterInformation {
+        label: ParameterInformationLabel::Tuple((start as u32, end as u32)),
+        documentation: None,
+    };
+    let information = |signature: Signature| SignatureInformation {
+        label: signature.label,
+        documentation: Some(markdown(signature.about).into()),
+        parameters: Some(signature.parameters.into_iter().map(parameter).collect()),
+        active_parameter: None,
     };
     let first = signatures.first()?;
-    Some(json!({
-        "signatures": Vec::from_iter(signatures.iter().map(information)),
-        "activeSignature": 0,
-        "activeParameter": first.active.unwrap_or(first.parameters.len()),
-    }))
+    let active = first.active.unwrap_or(first.parameters.len());
+    Some(SignatureHelp {
+        signatures: signatures.into_iter().map(information).collect(),
+        active_signature: Some(0),
+        active_parameter: Some(ActiveParameter::Int(active as u32)),
+    })
 }
 
-impl Answerer<'_> {
+/// What a request is about.
+struct Question<'a> {
+    uri: Uri,
+    /// The path of the open text.
+    path: PathBuf,
+    document: Document<'a>,
+    at: Position,
+}
+
+impl<'a> Answerer<'a> {
     pub fn answer(&mut self, Request { id, method, params }: Request) -> Response {
-        match self.result(&method, &params) {
-            Ok(result) => Response::new_ok(id, result),
-            Err((code, cause)) => Response::new_err(id, code as i32, cause),
+        let refusal =
+            |code: ErrorCode, cause: String| Response::new_err(id.clone(), code as i32, cause);
+        let question = serde_json::from_value(params).ok().and_then(|it| self.question(it));
+        use LspRequestMethod::*;
+        match (LspRequestMethod::from(&*method), question) {
+            (TextDocumentCompletion, Some(Question { document, at, .. })) => {
+                let meanings = document.completions(at);
+                Response::new_ok(id, Vec::from_iter(meanings.into_iter().map(completion)))
+            }
+            (TextDocumentSignatureHelp, Some(Question { document, at, .. })) => {
+                Response::new_ok(id, signature_help(document.signatures(at)))
+            }
+            (TextDocumentHover, Some(Question { document, at, .. })) => {
+                Response::new_ok(id, document.hover(at).map(hover))
+            }
+            (TextDocumentDefinition, Some(question)) => match self.definition(question) {
+                Ok(location) => Response::new_ok(id, location),
+                Err(cause) => refusal(ErrorCode::RequestFailed, cause.to_string()),
+            },
+            (
+                TextDocumentCompletion
+                | TextDocumentSignatureHelp
+                | TextDocumentHover
+                | TextDocumentDefinition,
+                None,
+            ) => refusal(
+                ErrorCode::InvalidParams,
+                "it needs a position in a text that is open".into(),
+            ),
+            _ => refusal(ErrorCode::MethodNotFound, format!("there is no `{method}`")),
         }
     }
 
-    fn result(&mut self, method: &str, params: &Value) -> Result<Value, (ErrorCode, String)> {
-        let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
-        let (loader, buffer) = (self.loader, self.buffers.get(uri));
-        let asked = || {
-            let found = buffer.as_ref().zip(Position::deserialize(&params["position"]).ok());
-            let cause = "it needs a position in a text that is open";
-            let (buffer, at) = found.ok_or((ErrorCode::InvalidParams, cause.into()))?;
-            Ok((Document::new(loader, &buffer.path, &buffer.text), at))
+    fn question(&self, params: TextDocumentPositionParams) -> Option<Question<'a>> {
+        let uri = params.text_document.uri;
+        let buffer = self.buffers.get(&uri)?;
+        let document = Document::new(self.loader, &buffer.path, &buffer.text);
+        let at = Position { line: params.position.line, character: params.position.character };
+        Some(Question { uri, path: buffer.path, document, at })
+    }
+
+    fn definition(&mut self, question: Question<'_>) -> io::Result<Option<Location>> {
+        let Some(place) = question.document.definition(question.at) else { return Ok(None) };
+        let uri = match place.built_in {
+            Some(text) => uri_of(&self.copy(&place.path, text)?)?,
+            None if place.path == question.path => question.uri,
+            None => uri_of(&place.path)?,
         };
-        match method.strip_prefix("textDocument/") {
-            Some("completion") => {
-                asked().map(|(it, at)| it.completions(at).into_iter().map(completion).collect())
-            }
-            Some("signatureHelp") => {
-                asked().map(|(it, at)| signature_help(it.signatures(at)).into())
-            }
-            Some("hover") => asked().map(|(it, at)| it.hover(at).map(hover).into()),
-            Some("definition") => {
-                let Some(place) = asked().map(|(it, at)| it.definition(at))? else {
-                    return Ok(Value::Null);
-                };
-                let uri = match place.built_in {
-                    Some(text) => self.copy(&place.path, text).and_then(|path| uri_of(&path)),
-                    None if buffer.is_some_and(|it| it.path == place.path) => Ok(uri.into()),
-                    None => uri_of(&place.path),
-                };
-                let uri = uri.map_err(|cause| (ErrorCode::RequestFailed, cause.to_string()))?;
-                Ok(json!({"uri": uri, "range": place.range}))
-            }
-            _ => Err((ErrorCode::MethodNotFound, format!("there is no `{method}`"))),
-        }
+        Ok(Some(Location { uri, range: range_of(&place) }))
     }
 
     fn copy(&mut self, name: &Path, text: &str) -> io::Result<PathBuf> {
@@ -111,7 +153,7 @@ impl Answerer<'_> {
     }
 }
 
-fn uri_of(path: &Path) -> io::Result<String> {
+fn uri_of(path: &Path) -> io::Result<Uri> {
     let url = Url::from_file_path(path.canonicalize().or_else(|_| std::path::absolute(path))?);
-    url.map(String::from).map_err(|()| io::ErrorKind::InvalidFilename.into())
+    url.map(|url| Uri(url.into())).map_err(|()| io::ErrorKind::InvalidFilename.into())
 }

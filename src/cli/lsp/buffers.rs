@@ -7,7 +7,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
-use serde_json::Value;
+use lsp_server::Notification;
+use lsp_types::{
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    DidSaveTextDocumentParams, LspNotificationMethod, TextDocumentContentChangeEvent, Uri,
+};
+use serde_json::from_value;
 use url::Url;
 
 use crate::language::data::{Disk, Files};
@@ -19,46 +24,61 @@ pub(super) struct Buffer {
     pub path: PathBuf,
     /// Only a `file:` URI names the file at that path. A `git:` one, say, is an older version of it.
     is_file: bool,
-    pub version: Value,
+    pub version: i32,
     pub text: Arc<str>,
 }
 
 #[derive(Clone, Default)]
 pub(super) struct Buffers {
-    /// By URI.
-    open: Arc<Mutex<IndexMap<String, Buffer>>>,
+    open: Arc<Mutex<IndexMap<Uri, Buffer>>>,
     changes: Arc<AtomicU64>,
 }
 
 impl Buffers {
     /// Returns the URI of the text that a notification is about, if it is about one.
-    pub fn follow(&self, method: &str, params: Value) -> Option<String> {
-        let (document, mut open) = (&params["textDocument"], lock(&self.open));
-        let uri = document["uri"].as_str()?;
-        let text = match method {
-            "textDocument/didOpen" => Some(&document["text"]),
-            "textDocument/didChange" => Some(&params["contentChanges"].as_array()?.last()?["text"]),
-            "textDocument/didClose" => open.shift_remove(uri).and(None),
-            "textDocument/didSave" => None,
+    pub fn follow(&self, Notification { method, params }: Notification) -> Option<Uri> {
+        let uri = match LspNotificationMethod::from(&*method) {
+            LspNotificationMethod::TextDocumentDidOpen => {
+                let opened = from_value::<DidOpenTextDocumentParams>(params).ok()?.text_document;
+                self.set(&opened.uri, opened.version, &opened.text);
+                opened.uri
+            }
+            LspNotificationMethod::TextDocumentDidChange => {
+                use TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument as Whole;
+                let changed = from_value::<DidChangeTextDocumentParams>(params).ok()?;
+                let Whole(whole) = changed.content_changes.last()? else { return None };
+                let uri = changed.text_document.text_document_identifier.uri;
+                self.set(&uri, changed.text_document.version, &whole.text);
+                uri
+            }
+            LspNotificationMethod::TextDocumentDidClose => {
+                let uri = from_value::<DidCloseTextDocumentParams>(params).ok()?.text_document.uri;
+                lock(&self.open).shift_remove(&uri);
+                uri
+            }
+            LspNotificationMethod::TextDocumentDidSave => {
+                from_value::<DidSaveTextDocumentParams>(params).ok()?.text_document.uri
+            }
             _ => return None,
         };
-        if let Some(text) = text.and_then(Value::as_str) {
-            let url = Url::parse(uri).ok();
-            let path = url.as_ref().and_then(|url| url.to_file_path().ok());
-            let is_file = path.is_some() && url.is_some_and(|url| url.scheme() == "file");
-            // A text that has never been saved has no folder.
-            let (path, version) = (path.unwrap_or("untitled".into()), document["version"].clone());
-            open.insert(uri.into(), Buffer { path, is_file, version, text: text.into() });
-        }
         self.interrupt();
-        Some(uri.into())
+        Some(uri)
     }
 
-    pub fn get(&self, uri: &str) -> Option<Buffer> {
+    fn set(&self, uri: &Uri, version: i32, text: &str) {
+        let url = Url::parse(uri.as_ref()).ok();
+        let path = url.as_ref().and_then(|url| url.to_file_path().ok());
+        let is_file = path.is_some() && url.is_some_and(|url| url.scheme() == "file");
+        // A text that has never been saved has no folder.
+        let path = path.unwrap_or("untitled".into());
+        lock(&self.open).insert(uri.clone(), Buffer { path, is_file, version, text: text.into() });
+    }
+
+    pub fn get(&self, uri: &Uri) -> Option<Buffer> {
         lock(&self.open).get(uri).cloned()
     }
 
-    pub fn uris(&self) -> Vec<String> {
+    pub fn uris(&self) -> Vec<Uri> {
         lock(&self.open).keys().cloned().collect()
     }
 

@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use indexmap::IndexSet;
 use lsp_server::{Message, Notification};
-use serde_json::{Value, json};
+use lsp_types::{
+    Diagnostic, DiagnosticSeverity, LspNotificationMethod, PublishDiagnosticsParams, Uri,
+};
 
-use super::answers::is_standard;
+use super::answers::{is_standard, range_of};
 use super::buffers::{Buffer, Buffers};
 use crate::editor::{Document, Problem};
 use crate::language::compile::Loader;
@@ -21,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 pub(super) fn check(
     loader: &Loader,
     buffers: &Buffers,
-    changed: Receiver<String>,
+    changed: Receiver<Uri>,
     send: impl Fn(Message),
 ) {
     let mut waiting = IndexSet::new();
@@ -35,25 +37,33 @@ pub(super) fn check(
         let is_outdated = buffers.watch();
         while let Some(uri) = waiting.last() {
             let stop = Stop::when(is_outdated.clone()).started(Some(PATIENCE));
-            let mut params = json!({"uri": uri, "diagnostics": []});
+            let mut params = PublishDiagnosticsParams::new(uri.clone(), None, Vec::new());
             if let Some(buffer) = buffers.get(uri).filter(|buffer| !is_standard(&buffer.path)) {
-                params["diagnostics"] = diagnostics(loader, &buffer, &stop);
-                params["version"] = buffer.version;
+                params.diagnostics = diagnostics(loader, &buffer, &stop);
+                params.version = Some(buffer.version);
             }
             if is_outdated() {
                 break;
             }
-            send(Notification::new("textDocument/publishDiagnostics".into(), params).into());
+            let method = LspNotificationMethod::TextDocumentPublishDiagnostics;
+            send(Notification::new(method.into(), params).into());
             waiting.pop();
         }
     }
 }
 
-fn diagnostics(loader: &Loader, buffer: &Buffer, stop: &Stop) -> Value {
+fn diagnostics(loader: &Loader, buffer: &Buffer, stop: &Stop) -> Vec<Diagnostic> {
     let problems = Document::new(loader, &buffer.path, &buffer.text).problems(stop);
-    let diagnostic = |Problem { place, message, is_warning }| {
-        let severity = 1 + u8::from(is_warning);
-        json!({"range": place.range, "severity": severity, "source": "cpsolve", "message": message})
+    let diagnostic = |Problem { place, message, is_warning }| Diagnostic {
+        range: range_of(&place),
+        severity: Some(if is_warning {
+            DiagnosticSeverity::Warning
+        } else {
+            DiagnosticSeverity::Error
+        }),
+        source: Some("cpsolve".into()),
+        message: message.into(),
+        ..Diagnostic::default()
     };
     problems
         .into_iter()

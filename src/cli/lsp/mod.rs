@@ -8,8 +8,12 @@ mod wire;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Sender};
 
-use lsp_server::{ErrorCode, Notification, Request, Response};
-use serde_json::{Value, json};
+use lsp_server::{ErrorCode, Request, Response};
+use lsp_types::{
+    CompletionOptions, InitializeResult, LspNotificationMethod, LspRequestMethod,
+    ServerCapabilities, ServerInfo, SignatureHelpOptions, TextDocumentSyncKind,
+    TextDocumentSyncOptions, Uri,
+};
 
 use self::answers::Answerer;
 use self::buffers::Buffers;
@@ -29,7 +33,7 @@ struct Server<'a> {
     stage: Stage,
     answerer: Answerer<'a>,
     /// Tells the checker the URI of a text that has changed.
-    changes: Sender<String>,
+    changes: Sender<Uri>,
 }
 
 /// Returns the exit status, which by the protocol is 1 unless the client asked it to shut down.
@@ -61,10 +65,12 @@ impl Server<'_> {
         while let Some(incoming) = wire::read(&mut io::stdin().lock())? {
             match incoming {
                 Incoming::Request(request) => wire::send(self.respond(request))?,
-                Incoming::Notification(it) if it.method == "exit" => return Ok(true),
-                Incoming::Notification(Notification { method, params }) => {
+                Incoming::Notification(notification) => {
+                    if notification.method == LspNotificationMethod::Exit.as_str() {
+                        return Ok(true);
+                    }
                     if self.stage == Stage::Serving
-                        && let Some(uri) = self.answerer.buffers.follow(&method, params)
+                        && let Some(uri) = self.answerer.buffers.follow(notification)
                     {
                         _ = self.changes.send(uri);
                     }
@@ -77,18 +83,18 @@ impl Server<'_> {
     }
 
     fn respond(&mut self, request: Request) -> Response {
-        let (code, cause) = match (self.stage, &*request.method) {
-            (Stage::Uninitialized, "initialize") => {
+        let (code, cause) = match (self.stage, LspRequestMethod::from(&*request.method)) {
+            (Stage::Uninitialized, LspRequestMethod::Initialize) => {
                 self.stage = Stage::Serving;
                 return Response::new_ok(request.id, greeting());
             }
             (Stage::Uninitialized, _) => {
                 (ErrorCode::ServerNotInitialized, "`initialize` comes first")
             }
-            (Stage::Serving, "initialize") => {
+            (Stage::Serving, LspRequestMethod::Initialize) => {
                 (ErrorCode::InvalidRequest, "`initialize` comes once")
             }
-            (Stage::Serving, "shutdown") => {
+            (Stage::Serving, LspRequestMethod::Shutdown) => {
                 self.stage = Stage::ShutDown;
                 return Response::new_ok(request.id, ());
             }
@@ -99,15 +105,25 @@ impl Server<'_> {
     }
 }
 
-fn greeting() -> Value {
-    let capabilities = json!({
-        // Each change brings the whole text.
-        "textDocumentSync": {"openClose": true, "change": 1, "save": true},
-        "completionProvider": {},
-        "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
-        "hoverProvider": true,
-        "definitionProvider": true,
-    });
-    let server = json!({"name": "cpsolve", "version": env!("CARGO_PKG_VERSION")});
-    json!({"capabilities": capabilities, "serverInfo": server})
+fn greeting() -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::Full),
+        save: Some(true.into()),
+        ..TextDocumentSyncOptions::default()
+    };
+    let signatures = SignatureHelpOptions {
+        trigger_characters: Some(vec!["(".into(), ",".into()]),
+        ..SignatureHelpOptions::default()
+    };
+    let capabilities = ServerCapabilities {
+        text_document_sync: Some(sync.into()),
+        completion_provider: Some(CompletionOptions::default()),
+        signature_help_provider: Some(signatures),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(true.into()),
+        ..ServerCapabilities::default()
+    };
+    let server = ServerInfo::new("cpsolve".into(), Some(env!("CARGO_PKG_VERSION").into()));
+    InitializeResult { capabilities, server_info: Some(server) }
 }
