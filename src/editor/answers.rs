@@ -8,10 +8,9 @@ use serde::Serialize;
 
 use super::document::{Document, File, Place, Position};
 use super::manual;
-use super::names::{Declaration, Role, argument_at, unlabelled};
+use super::names::{Declaration, Mention, Role};
 use crate::language::compile::{SEARCH_RULES, name_in};
 use crate::language::library;
-use crate::language::syntax::outline::{Form, Piece};
 use crate::language::syntax::words::{LEADING_WORDS, is_word_character};
 
 /// How much of a declaration is shown.
@@ -51,7 +50,7 @@ fn comment(file: &File, declaration: &Declaration) -> String {
     let line = text[..start].rfind('\n').map_or(0, |end| end + 1);
     let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
     let mut marks = text[start..end].match_indices('#').map(|it| start + it.0 + 1);
-    let words = match marks.find(|&at| file.outline.is_in_comment(text, at)) {
+    let words = match marks.find(|&at| file.draft.is_in_comment(text, at)) {
         Some(at) => vec![text[at..end].trim()],
         // A comment at the very top is about the whole model.
         None if text[..line].lines().all(|line| line.starts_with('#'))
@@ -72,11 +71,6 @@ fn comment(file: &File, declaration: &Declaration) -> String {
     words.chars().flat_map(escaped).collect()
 }
 
-fn heading(file: &File, declaration: &Declaration) -> Option<String> {
-    let parameters = Vec::from_iter(file.text[declaration.parameters.clone()?].split_whitespace());
-    Some(format!("{}{}", &file.text[declaration.name.clone()], parameters.join(" ")))
-}
-
 fn declared(file: &File, declaration: &Declaration) -> Meaning {
     let source = &file.text[declaration.source.clone()];
     let shown = &source[..source.floor_char_boundary(MAX_SHOWN)];
@@ -92,7 +86,7 @@ impl Document<'_> {
     /// Each way to call a name at a byte of the model. There are none if it is unknown.
     pub(super) fn headings(&self, name: &str, role: Role, at: usize) -> Vec<String> {
         match self.find(name, role, at) {
-            Some((file, declaration)) => Vec::from_iter(heading(file, declaration)),
+            Some((_, declaration)) => Vec::from_iter(declaration.heading.clone()),
             None if role == Role::Layer => {
                 self.loader.layers().filter(|it| name_in(it) == name).map(String::from).collect()
             }
@@ -119,6 +113,17 @@ impl Document<'_> {
             ..text.len() - text[at..].trim_start_matches(is_word_character).len()
     }
 
+    /// Whether a byte is in a comment, or among the characters of a string.
+    fn is_in_prose(&self, at: usize) -> bool {
+        self.model.draft.is_in_string(at) || self.model.draft.is_in_comment(&self.model.text, at)
+    }
+
+    /// The innermost call whose brackets a byte is in.
+    fn call_at(&self, at: usize) -> Option<&Mention> {
+        let mut mentions = self.model.names.mentions.iter();
+        mentions.rfind(|it| it.brackets.as_ref().is_some_and(|brackets| brackets.contains(&at)))
+    }
+
     /// The declaration whose name is this word, or else what the word is used as.
     fn use_of(&self, word: &Range<usize>) -> Result<&Declaration, Option<Role>> {
         let names = &self.model.names;
@@ -136,8 +141,8 @@ impl Document<'_> {
         let meaning = match self.use_of(&word) {
             Ok(declaration) => declared(&self.model, declaration),
             Err(Some(role)) => self.meaning(name, role, word.start)?,
+            Err(None) if self.is_in_prose(word.end) => return None,
             Err(None) => {
-                self.model.outline.root.path_to(word.end).last().filter(|it| it.range == word)?;
                 self.meaning(name, Role::Keyword, word.start).filter(|it| !it.about.is_empty())?
             }
         };
@@ -154,7 +159,8 @@ impl Document<'_> {
         if let Some((file, declaration)) = self.find(name, role, word.start) {
             return Some(file.place(declaration.name.clone()));
         }
-        let count = self.model.names.mentions.iter().find(|it| it.name == word)?.arguments;
+        let count =
+            self.model.names.mentions.iter().find(|it| it.name == word)?.argument_ends.len();
         let entry = match role {
             Role::Function => self.loader.standard_def(name, count),
             _ => library::value(name),
@@ -167,18 +173,10 @@ impl Document<'_> {
     /// The ways to make the call that a position is in. Those with room for its argument come first.
     pub fn signatures(&self, position: Position) -> Vec<Signature> {
         let (text, at) = (&self.model.text, self.model.offset(position));
-        let calls = self
-            .model
-            .outline
-            .root
-            .path_to(at)
-            .filter(|it| text[it.range.clone()].starts_with('(') && it.form == Form::Brackets);
-        let called = |call: &Piece| {
-            let end = text[..call.range.start].trim_end().len();
-            let mention = self.model.names.mentions.iter().find(|it| it.name.end == end)?;
-            Some((mention, argument_at(text, call, at)))
-        };
-        let Some((mention, argument)) = calls.filter_map(called).last() else { return Vec::new() };
+        let Some(mention) = self.call_at(at) else { return Vec::new() };
+        let code = &self.model.draft.laid_out;
+        let is_passed = |&&end: &&usize| end < at && code[end..at].contains(',');
+        let argument = mention.argument_ends.iter().filter(is_passed).count();
         let name = &text[mention.name.clone()];
         let about = self.meaning(name, mention.role, at).map(|it| it.about).unwrap_or_default();
         let signature = |label: String| {
@@ -224,30 +222,25 @@ impl Document<'_> {
 
     /// All that could be typed at a position, whatever the word there starts with.
     pub fn completions(&self, position: Position) -> Vec<Meaning> {
-        let (text, outline, word) = (&self.model.text, &self.model.outline, self.word_at(position));
+        let (text, draft, word) = (&self.model.text, &self.model.draft, self.word_at(position));
         let at = self.model.offset(position);
-        let is_in_text = outline.root.path_to(at).last().is_some_and(|it| it.form == Form::Text);
         let is_new = self.use_of(&word).is_ok_and(|it| it.visible.start() != &word.start);
-        if is_in_text
-            || is_new
-            || outline.is_in_comment(text, at)
-            || text[word.clone()].starts_with(|c: char| c.is_ascii_digit())
-        {
+        let is_number = text[word.clone()].starts_with(|c: char| c.is_ascii_digit());
+        if is_new || is_number || self.is_in_prose(at) {
             return Vec::new();
         }
-        // The words of the statement so far, unless the position is in brackets.
-        let before = text[..word.start].trim_end_matches([' ', '\t']).len();
-        let innermost = outline.root.path_to(before).filter(|it| it.form != Form::Token).last();
-        let pieces = innermost
-            .filter(|it| it.form == Form::Statement)
-            .map_or(&[][..], |it| unlabelled(text, it));
-        let words =
-            pieces.iter().filter(|it| it.range.end <= before).map(|it| &text[it.range.clone()]);
+        // The statement so far, and its words.
+        let end = text[..word.start].trim_end_matches([' ', '\t']).len();
+        let before = draft.statement_at(end).map_or("", |it| &draft.laid_out[it.start..end]);
+        let words = Vec::from_iter(before.split(|c| !is_word_character(c)));
         let names = |role| self.visible(role, at).into_iter().map(move |name| (name, role));
         let keyword = |word| (word, Role::Keyword);
-        let offered: Vec<(&str, Role)> = match Vec::from_iter(words)[..] {
-            ["param" | "let" | "enum" | "var" | "helper" | "def" | "for"] => Vec::new(),
-            ["draw"] | ["draw", .., ","] => names(Role::Layer).collect(),
+        let offered: Vec<(&str, Role)> = match words[..] {
+            [.., "param" | "let" | "enum" | "var" | "helper" | "def" | "for"] => Vec::new(),
+            ["draw"] => names(Role::Layer).collect(),
+            ["draw", ..] if before.ends_with(',') && self.call_at(at).is_none() => {
+                names(Role::Layer).collect()
+            }
             ["search", ref rest @ ..] if rest.contains(&"by") => SEARCH_RULES.map(keyword).into(),
             _ => {
                 let keywords = LEADING_WORDS.into_iter().chain(["draw", "true", "false", "bool"]);

@@ -7,10 +7,10 @@ use line_index::{LineCol, LineIndex, WideEncoding, WideLineCol};
 use serde::{Deserialize, Serialize};
 
 use super::names::{Declaration, Names, Role};
-use crate::language::compile::Loader;
+use crate::language::compile::{Loader, PARSER_STACK};
 use crate::language::data;
 use crate::language::pasted::INVISIBLE;
-use crate::language::syntax::outline::Outline;
+use crate::language::syntax::draft::Draft;
 
 /// A place between two characters, as editors count: from 0, and in UTF-16 code units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ pub(super) struct File {
     pub path: PathBuf,
     pub text: String,
     pub lines: LineIndex,
-    pub outline: Outline,
+    pub draft: Draft,
     pub names: Names,
     /// The string in the model's `use` that leads to it.
     pub import: Range<usize>,
@@ -64,8 +64,12 @@ impl File {
         // This is what the reader of files does, but with every byte kept in its place.
         let text = Vec::from_iter(text.split("\r\n").map(|it| it.replace('\r', "\n"))).join("\r\n");
         let (lines, text) = (LineIndex::new(&text), text.replace(INVISIBLE, "   "));
-        let outline = Outline::new(&text);
-        File { path, lines, names: Names::new(&text, &outline.root), outline, text, import }
+        let (draft, names) = stacker::maybe_grow(PARSER_STACK, PARSER_STACK, || {
+            let (draft, statements) = Draft::parse(&text);
+            let names = Names::new(&text, &draft, &statements);
+            (draft, names)
+        });
+        File { path, text, lines, draft, names, import }
     }
 
     pub fn place(&self, range: Range<usize>) -> Place {
@@ -139,10 +143,6 @@ impl<'a> Document<'a> {
 
 /// The path of each file that this one uses, and the string that names it.
 fn imports(file: &File) -> impl DoubleEndedIterator<Item = (PathBuf, Range<usize>)> {
-    file.names.imports.iter().map(|string| {
-        let mut name = file.text[string.clone()].chars();
-        _ = (name.next(), name.next_back());
-        let folder = file.path.parent().unwrap_or(Path::new(""));
-        (folder.join(name.as_str().replace("\\\\", "\\")), string.clone())
-    })
+    let folder = file.path.parent().unwrap_or(Path::new(""));
+    file.names.imports.iter().map(|import| (folder.join(&import.path), import.source.clone()))
 }

@@ -1,14 +1,14 @@
 //! Where each name of a text is declared and used, and from where it can be seen.
-//!
-//! This reads the outline and not the syntax tree, so that a half-typed statement still has its names.
 
 use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::language::syntax::outline::{Form, Piece};
-use crate::language::syntax::words::{is_reserved, is_word_character};
+use crate::language::syntax::draft::Draft;
+use crate::language::syntax::tree::{
+    Body, Def, Loop, Name, Node, NodeKind, Param, Pattern, Statement, StatementKind,
+};
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -35,32 +35,41 @@ pub(super) struct Declaration {
     pub visible: RangeInclusive<usize>,
     /// The statement or the generator, up to any block.
     pub source: Range<usize>,
-    /// For a def, its parameters in their brackets.
-    pub parameters: Option<Range<usize>>,
+    /// For a def, how it is called.
+    pub heading: Option<String>,
 }
 
 pub(super) struct Mention {
     pub name: Range<usize>,
     /// `Constant` stands for any value.
     pub role: Role,
-    pub arguments: usize,
+    /// For a call, the places of a cursor within its brackets.
+    pub brackets: Option<RangeInclusive<usize>>,
+    /// Where each of its arguments ends. A bare generator is one argument.
+    pub argument_ends: Vec<usize>,
+}
+
+/// A `use`.
+pub(super) struct Import {
+    pub path: String,
+    /// The string that says so, with its quotes.
+    pub source: Range<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Names {
     /// By name. Of two that can both be seen, the later hides the earlier.
     pub declared: FxHashMap<String, Vec<Declaration>>,
-    /// In no order.
+    /// A call comes before its arguments.
     pub mentions: Vec<Mention>,
-    /// The strings that follow `use`, with their quotes.
-    pub imports: Vec<Range<usize>>,
+    pub imports: Vec<Import>,
 }
 
 impl Names {
-    pub fn new(text: &str, root: &Piece) -> Names {
-        let mut reader = Reader { text, names: Names::default() };
-        reader.block(root);
-        reader.names
+    pub fn new(text: &str, draft: &Draft, statements: &[Statement]) -> Names {
+        let mut resolver = Resolver { text, draft, names: Names::default() };
+        statements.iter().for_each(|statement| resolver.statement(statement, text.len() + 1));
+        resolver.names
     }
 
     pub fn find(&self, name: &str, is_function: bool, at: usize) -> Option<&Declaration> {
@@ -69,199 +78,208 @@ impl Names {
     }
 }
 
-struct Reader<'a> {
+/// What the names of one statement or generator have in common.
+struct Scope {
+    visible: RangeInclusive<usize>,
+    source: Range<usize>,
+}
+
+struct Resolver<'a> {
     text: &'a str,
+    draft: &'a Draft,
     names: Names,
 }
 
-/// The argument of a call that a byte is in, from 0. A bare generator is one argument.
-pub(super) fn argument_at(text: &str, call: &Piece, at: usize) -> usize {
-    let words =
-        call.inside.iter().take_while(|it| it.range.start < at).map(|it| &text[it.range.clone()]);
-    words.take_while(|&word| word != "for").filter(|&word| word == ",").count()
-}
-
-/// The pieces of a statement that follow its label, if it has one.
-pub(super) fn unlabelled<'a>(text: &str, statement: &'a Piece) -> &'a [Piece] {
-    match &statement.inside[..] {
-        [_, colon, rest @ ..] if &text[colon.range.clone()] == ":" => rest,
-        all => all,
-    }
-}
-
-impl<'a> Reader<'a> {
-    fn word(&self, pieces: &[Piece], at: usize) -> &'a str {
-        pieces.get(at).map_or("", |piece| &self.text[piece.range.clone()])
+impl Resolver<'_> {
+    /// Where something that ends at a byte ends for a cursor: after any spaces.
+    fn reach(&self, end: usize) -> usize {
+        self.text.len() - self.text[end..].trim_start_matches([' ', '\t']).len()
     }
 
-    fn is_name(&self, piece: &Piece) -> bool {
-        let word = &self.text[piece.range.clone()];
-        let is_letter = |c: char| is_word_character(c) && !c.is_ascii_digit();
-        piece.form == Form::Token && word.starts_with(is_letter) && !is_reserved(word)
+    fn declare(&mut self, name: &Name, role: Role, scope: &Scope) -> &mut Declaration {
+        let all = self.names.declared.entry(name.text.to_string()).or_default();
+        let (visible, source) = (scope.visible.clone(), scope.source.clone());
+        all.push_mut(Declaration { name: name.span.range(), role, visible, source, heading: None })
     }
 
-    /// Where a piece ends for a cursor: after any spaces.
-    fn reach(&self, piece: &Piece) -> usize {
-        self.text.len() - self.text[piece.range.end..].trim_start_matches([' ', '\t']).len()
+    fn block(&mut self, statements: &[Statement]) {
+        let Some(first) = statements.first() else { return };
+        let end = *self.draft.brackets_round(first.span.range().start).end();
+        statements.iter().for_each(|statement| self.statement(statement, end));
     }
 
-    /// Declares a name, or each name in some brackets.
-    fn declare(
-        &mut self,
-        piece: &Piece,
-        role: Role,
-        visible: RangeInclusive<usize>,
-        source: &Range<usize>,
-    ) {
-        piece.inside.iter().for_each(|it| self.declare(it, role, visible.clone(), source));
-        if self.is_name(piece) {
-            let (name, source) = (piece.range.clone(), source.clone());
-            let all = self.names.declared.entry(self.text[name.clone()].into()).or_default();
-            all.push(Declaration { name, role, visible, source, parameters: None });
-        }
-    }
-
-    fn block(&mut self, block: &Piece) {
-        for statement in &block.inside {
-            let pieces = unlabelled(self.text, statement);
-            self.expression(&statement.inside[..statement.inside.len() - pieces.len()], [0; 2]);
-            // A statement that is cut short runs on into the next.
-            let starts = ["param", "let", "enum", "var", "helper", "def", "use", "search"];
-            let is_joined =
-                |_: &Piece, next: &Piece| !starts.contains(&&self.text[next.range.clone()]);
-            for pieces in Vec::from_iter(pieces.chunk_by(is_joined)) {
-                let end = self.reach(&pieces[pieces.len() - 1]);
-                self.statement(
-                    pieces,
-                    end,
-                    end + 1..=block.range.end + usize::from(!block.is_closed),
-                );
+    /// What it declares can be seen up to `block_end`.
+    fn statement(&mut self, statement: &Statement, block_end: usize) {
+        let end = self.reach(statement.span.range().end);
+        let later = Scope { visible: end + 1..=block_end, source: statement.span.range() };
+        match &statement.kind {
+            StatementKind::Param(param) | StatementKind::DataEnum(param) => {
+                self.param(param, &later)
             }
-        }
-    }
-
-    fn statement(&mut self, pieces: &[Piece], end: usize, later: RangeInclusive<usize>) {
-        let header = pieces.iter().take_while(|it| it.form != Form::Block).last();
-        let source = &(pieces[0].range.start..header.map_or(end, |it| it.range.end));
-        let find = |word: &str| (0..pieces.len()).find(|&at| self.word(pieces, at) == word);
-        let (keyword, by, domain) = (self.word(pieces, 0), find("by"), find("in"));
-        let mut rest = pieces;
-        match (keyword, &pieces[1..]) {
-            ("let" | "param", [name, after @ ..]) => {
-                self.declare(name, Role::Constant, later.clone(), source);
-                rest = after;
-                if keyword == "param" && self.word(after, 0).starts_with('[') {
-                    self.sizes(&after[0], *later.end(), source);
+            StatementKind::Let(name, value) => {
+                self.declare(name, Role::Constant, &later);
+                self.expression(value);
+            }
+            StatementKind::Enum(name, values) => {
+                for name in [name].into_iter().chain(values) {
+                    self.declare(name, Role::Enum, &later);
                 }
             }
-            ("enum", names) => {
-                return names
-                    .iter()
-                    .for_each(|it| self.declare(it, Role::Enum, later.clone(), source));
+            StatementKind::Variables { names, domain, .. } => {
+                for (name, shape) in names {
+                    self.declare(name, Role::Variable, &later);
+                    self.expressions(shape);
+                }
+                self.expression(domain);
             }
-            ("var" | "helper", _) => {
-                let names;
-                (names, rest) = pieces.split_at(domain.unwrap_or(pieces.len()));
-                for name in names {
-                    match name.form {
-                        Form::Token => self.declare(name, Role::Variable, later.clone(), source),
-                        _ => self.expression(&name.inside, [name.range.start, name.range.end]),
+            StatementKind::For(loops, body) => {
+                self.loops(loops, None, end);
+                self.block(body);
+            }
+            StatementKind::If(branches, otherwise) => {
+                for (condition, body) in branches {
+                    self.expression(condition);
+                    self.block(body);
+                }
+                self.block(otherwise);
+            }
+            StatementKind::Def(def) => self.def(def, later, end),
+            StatementKind::Use(Node { kind: NodeKind::Characters(path), span })
+                if !self.draft.is_in_string(span.range().end) =>
+            {
+                self.names.imports.push(Import { path: path.to_string(), source: span.range() })
+            }
+            StatementKind::Use(value)
+            | StatementKind::Objective { value, .. }
+            | StatementKind::Constraint(value) => self.expression(value),
+            StatementKind::Search(items, _) | StatementKind::Show(items) => self.expressions(items),
+            StatementKind::Draw(layers) => {
+                for layer in layers {
+                    let first = self.names.mentions.len();
+                    self.expression(layer);
+                    if let Some(mention) = self.names.mentions.get_mut(first) {
+                        mention.role = Role::Layer;
                     }
                 }
             }
-            ("def", [name, parameters, after @ ..]) if self.is_name(name) => {
-                self.declare(name, Role::Function, later, source);
-                let all = self.names.declared.get_mut(self.word(pieces, 1));
-                if let Some(def) = all.and_then(|all| all.last_mut()) {
-                    def.parameters = Some(parameters.range.clone());
-                }
-                let heading = source.start..parameters.range.end;
-                self.declare(parameters, Role::Constant, heading.end..=end, &heading);
-                rest = after;
+            StatementKind::Labelled(label, statement) => {
+                self.expression(label);
+                self.statement(statement, block_end);
             }
-            ("use", [path]) if path.form == Form::Text && path.is_closed => {
-                self.names.imports.push(path.range.clone())
-            }
-            ("search", _) => rest = &pieces[..by.unwrap_or(pieces.len())],
-            ("draw", [first, ..]) if self.is_name(first) => {
-                for layer in pieces[1..].split(|it| &self.text[it.range.clone()] == ",") {
-                    let first = self.names.mentions.len();
-                    self.expression(layer, [source.start, end]);
-                    self.names
-                        .mentions
-                        .get_mut(first)
-                        .into_iter()
-                        .for_each(|it| it.role = Role::Layer);
-                }
-                return;
-            }
-            _ => {}
-        }
-        let first = self.names.mentions.len();
-        self.expression(rest, [source.start, end]);
-        if keyword == "param" {
-            // These two mean something only here.
-            let is_own =
-                |it: &mut Mention| ["blank", "text"].contains(&&self.text[it.name.clone()]);
-            self.names.mentions.extract_if(first.., is_own).for_each(drop);
         }
     }
 
-    /// A size that is a new name declares it.
-    fn sizes(&mut self, shape: &Piece, end: usize, source: &Range<usize>) {
-        for size in shape.inside.split(|it| &self.text[it.range.clone()] == ",") {
-            if let [name] = size
-                && self.names.find(self.word(size, 0), false, name.range.start).is_none()
+    fn param(&mut self, param: &Param, later: &Scope) {
+        self.declare(&param.name, if param.is_enum { Role::Enum } else { Role::Constant }, later);
+        for size in &param.shape {
+            // A size that is a new name declares it.
+            let start = size.span.range().start;
+            if let NodeKind::Name(text) = &size.kind
+                && self.names.find(text, false, start).is_none()
             {
-                self.declare(name, Role::Constant, name.range.start..=end, source);
+                let name = Name { text: text.clone(), span: size.span };
+                let visible = start..=*later.visible.end();
+                self.declare(
+                    &name,
+                    Role::Constant,
+                    &Scope { visible, source: later.source.clone() },
+                );
             }
+        }
+        self.expressions(&param.shape);
+        self.expressions(param.blank.iter().chain(&param.default));
+        self.expressions(param.domain_parts().iter().filter(|part| !part.is_any_text()));
+    }
+
+    fn def(&mut self, def: &Def, mut later: Scope, end: usize) {
+        let Range { start, end: last } = later.source;
+        let closer = self.draft.laid_out[start..last].find(')');
+        let source = start..closer.map_or(last, |along| start + along + 1);
+        if let Body::Block(_) = def.body {
+            later.source = source.clone();
+        }
+        self.declare(&def.name, Role::Function, &later).heading = Some(def.heading());
+        let inside = Scope { visible: source.end..=end, source };
+        for parameter in &def.parameters {
+            self.declare(parameter, Role::Constant, &inside);
+        }
+        match &def.body {
+            Body::Node(value) => self.expression(value),
+            Body::Block(body) => self.block(body),
         }
     }
 
-    /// Declares the variables of any generators, and returns their places among the pieces.
-    fn generators(&mut self, pieces: &[Piece], [start, end]: [usize; 2]) -> Vec<usize> {
-        let first =
-            (0..pieces.len()).find(|&at| self.word(pieces, at) == "for").unwrap_or(pieces.len());
-        let patterns = (first + 1..pieces.len())
-            .filter(|&at| ["for", ","].contains(&self.word(pieces, at - 1)));
-        let patterns = Vec::from_iter(patterns);
-        for &at in &patterns {
-            let is_over = |&at: &usize| {
-                pieces[at].form == Form::Block
-                    || [",", "for", "where"].contains(&self.word(pieces, at))
-            };
-            let after = (at + 1..pieces.len()).find(is_over).unwrap_or(pieces.len());
-            let source = pieces[at].range.start..pieces[after - 1].range.end;
-            let later = pieces.get(after).map(|it| it.range.start..=end);
-            let item = start..=pieces[first].range.start;
-            for visible in later.into_iter().chain([item]) {
-                self.declare(&pieces[at], Role::Constant, visible, &source);
+    /// Their variables can be seen up to `end`, and in the `item` of a comprehension.
+    fn loops(&mut self, loops: &[Loop], item: Option<RangeInclusive<usize>>, end: usize) {
+        for part in loops {
+            let (Loop::Each(_, value) | Loop::Where(value)) = part;
+            if let Loop::Each(pattern, _) = part {
+                let source = pattern.span().to(value.span).range();
+                let later = self.reach(source.end) + 1..=end;
+                for visible in [later].into_iter().chain(item.clone()) {
+                    self.pattern(pattern, &Scope { visible, source: source.clone() });
+                }
             }
+            self.expression(value);
         }
-        patterns
     }
 
-    /// `room` is where the pieces may start and end.
-    fn expression(&mut self, pieces: &[Piece], room: [usize; 2]) {
-        let patterns = self.generators(pieces, room);
-        for (at, piece) in
-            pieces.iter().enumerate().filter(|it| patterns.binary_search(&it.0).is_err())
-        {
-            if piece.form == Form::Block {
-                self.block(piece);
-            } else if self.is_name(piece) {
-                let call =
-                    pieces.get(at + 1).filter(|_| self.word(pieces, at + 1).starts_with('('));
-                let last = call.and_then(|call| Some((call, call.inside.last()?.range.start)));
+    fn pattern(&mut self, pattern: &Pattern, scope: &Scope) {
+        match pattern {
+            Pattern::Name(name) => _ = self.declare(name, Role::Constant, scope),
+            Pattern::Unpack(parts, _) => parts.iter().for_each(|part| self.pattern(part, scope)),
+        }
+    }
+
+    fn expressions<'n>(&mut self, nodes: impl IntoIterator<Item = &'n Node>) {
+        nodes.into_iter().for_each(|node| self.expression(node));
+    }
+
+    fn expression(&mut self, node: &Node) {
+        match &node.kind {
+            NodeKind::Name(name) => {
+                // The span includes any parentheses round the name.
+                let spelt = &self.draft.laid_out[node.span.range()];
+                let start = node.span.range().start + spelt.find(&**name).unwrap_or(0);
                 self.names.mentions.push(Mention {
-                    name: piece.range.clone(),
-                    role: if call.is_some() { Role::Function } else { Role::Constant },
-                    arguments: last
-                        .map_or(0, |(call, last)| 1 + argument_at(self.text, call, last)),
+                    name: start..start + name.len(),
+                    role: Role::Constant,
+                    brackets: None,
+                    argument_ends: Vec::new(),
                 });
-            } else {
-                self.expression(&piece.inside, [piece.range.start, piece.range.end]);
             }
+            NodeKind::Call(name, arguments) => {
+                // A draft has a hole in empty brackets, and after a last comma.
+                let [earlier @ .., last] = &arguments[..] else { return };
+                let given = if matches!(last.kind, NodeKind::Hole) { earlier } else { arguments };
+                self.names.mentions.push(Mention {
+                    name: name.span.range(),
+                    role: Role::Function,
+                    brackets: Some(self.draft.brackets_round(arguments[0].span.range().start)),
+                    argument_ends: given.iter().map(|it| it.span.range().end).collect(),
+                });
+                self.expressions(arguments);
+            }
+            NodeKind::Comprehension(item, loops) => {
+                let brackets = self.draft.brackets_round(item.span.range().start);
+                let in_item = *brackets.start()..=self.reach(item.span.range().end);
+                self.loops(loops, Some(in_item), *brackets.end());
+                self.expression(item);
+            }
+            NodeKind::Text(items) | NodeKind::List(items) | NodeKind::Set(items) => {
+                self.expressions(items)
+            }
+            NodeKind::Index(base, indices) => {
+                self.expression(base);
+                self.expressions(indices);
+            }
+            NodeKind::Chain(first, rest) => {
+                self.expression(first);
+                self.expressions(rest.iter().map(|(_, operand)| operand));
+            }
+            NodeKind::Negate(inner) | NodeKind::Not(inner) => self.expression(inner),
+            NodeKind::If(parts) => self.expressions(&**parts),
+            _ => {}
         }
     }
 }

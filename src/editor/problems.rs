@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use line_index::LineIndex;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::document::{Document, Place};
 use super::names::{Mention, Role};
 use crate::language::compile::{PARSER_STACK, Request, takes};
 use crate::language::library;
+use crate::language::syntax::words::is_word_character;
 use crate::report::{
     Diagnostic, Error, Report, Sources, Span, Stop, did_you_mean, error, limits, plural,
 };
@@ -33,7 +35,7 @@ impl Document<'_> {
         let request = Request { stop: stop.clone(), ..Request::default() };
         let compile =
             || self.loader.load(&model.path, model.text.clone(), request, self.loader.own_files());
-        let reports = match (!model.outline.root.inside.is_empty()).then(compile) {
+        let reports = match (!model.draft.is_empty()).then(compile) {
             Some(Ok(program)) => [errors, program.warnings].concat(),
             Some(Err(Error::Source(first))) if !first.diagnostic.0.lacks_data => {
                 merged(errors, first)
@@ -50,13 +52,24 @@ impl Document<'_> {
 
     fn errors(&self, stop: &Stop) -> Vec<Report> {
         let model = &self.model;
-        let parse = || model.outline.errors(&model.text, stop);
+        let parse = || model.draft.errors(&model.text, stop);
         let (mut errors, broken) = stacker::maybe_grow(PARSER_STACK, PARSER_STACK, parse);
         let unread = |(import, cause): &(Range<usize>, String)| {
             error!(Span::new(0, import.clone()), "{cause}")
         };
         errors.extend(self.unread.iter().map(unread));
-        let is_sound = |it: &&Mention| !broken.iter().any(|range| range.contains(&it.name.start));
+        // A broken statement may have been meant to declare any of its words.
+        let mut doubtful = FxHashMap::default();
+        for range in &broken {
+            for word in model.draft.laid_out[range.clone()].split(|c| !is_word_character(c)) {
+                let start = doubtful.entry(word).or_insert(range.start);
+                *start = range.start.min(*start);
+            }
+        }
+        let is_sound = |mention: &&Mention| {
+            let start = doubtful.get(&model.text[mention.name.clone()]);
+            start.is_none_or(|&start| mention.name.start < start)
+        };
         let mentions = stop.until_due(model.names.mentions.iter().filter(is_sound));
         errors.extend(mentions.filter_map(|it| self.misuse(it)).take(limits::ERRORS));
         errors.sort_by_key(|error| error.range().start);
@@ -67,19 +80,22 @@ impl Document<'_> {
 
     fn misuse(&self, mention: &Mention) -> Option<Diagnostic> {
         let (name, at) = (&self.model.text[mention.name.clone()], mention.name.start);
-        let (span, role, count) =
-            (Span::new(0, mention.name.clone()), mention.role, mention.arguments);
+        let (span, role) = (Span::new(0, mention.name.clone()), mention.role);
         if role == Role::Constant {
-            let is_built_in = || library::value(name).is_some();
-            (self.find(name, role, at).is_none() && !is_built_in()).then_some(())?;
+            if self.find(name, role, at).is_some() || library::value(name).is_some() {
+                return None;
+            }
         } else if let headings @ [_, ..] = &self.headings(name, role, at)[..] {
-            return (!headings.iter().any(|it| takes(it, count))).then(|| {
-                let error = error!(span, "`{name}` does not take {}", plural(count, "argument"));
-                error.hint(format!("it is called as `{}`", headings.join("` or `")))
-            });
+            let count = mention.argument_ends.len();
+            if headings.iter().any(|it| takes(it, count)) {
+                return None;
+            }
+            let error = error!(span, "`{name}` does not take {}", plural(count, "argument"));
+            return Some(error.hint(format!("it is called as `{}`", headings.join("` or `"))));
+        } else if role == Role::Function && !self.unread.is_empty() {
+            // It may well be in the file that is missing.
+            return None;
         }
-        // It may well be in the file that is missing.
-        (role != Role::Function || self.unread.is_empty()).then_some(())?;
         let noun = match role {
             Role::Function => "function",
             Role::Layer => "layer",

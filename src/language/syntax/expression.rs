@@ -80,7 +80,7 @@ fn check_chain(first: Operator, next: Operator, span: Span) -> Result<(), Diagno
     Err(Diagnostic::new(span, message).hint(hint))
 }
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
     pub fn expression(&mut self, pair: Pair<'_, Rule>) -> Result<Node, Diagnostic> {
         self.climb(&mut pair.into_inner().peekable(), Strength::Choice)
     }
@@ -102,7 +102,7 @@ impl TreeBuilder {
             let mut rest = Vec::new();
             while let Some(token) = tokens.next_if(|token| operator(token.as_str()).1 == level) {
                 let next = operator(token.as_str()).0;
-                if !rest.is_empty() {
+                if !rest.is_empty() && self.insertions.is_none() {
                     check_chain(first, next, self.span(&token))?;
                 }
                 rest.push((next, self.climb(tokens, level)?));
@@ -181,6 +181,7 @@ impl TreeBuilder {
                 NodeKind::Integer(pair.as_str().replace('_', "").parse().expect("only digits"))
             }
             Rule::k_true | Rule::k_false => NodeKind::Bool(pair.as_rule() == Rule::k_true),
+            Rule::hole => NodeKind::Hole,
             Rule::k_bool => NodeKind::Bools,
             Rule::named => {
                 let mut inner = pair.into_inner();

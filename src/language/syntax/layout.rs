@@ -32,16 +32,33 @@ pub(super) enum Open {
     Quote,
 }
 
+impl Open {
+    pub fn closer(self) -> char {
+        match self {
+            Open::Bracket(closer) => closer,
+            Open::Block => '}',
+            Open::Quote => '"',
+        }
+    }
+}
+
+/// A bracket, block or string that has not been closed yet.
+#[derive(Clone, Copy)]
+pub(super) struct Opener {
+    pub kind: Open,
+    pub at: usize,
+}
+
 pub(super) struct Layout<'a> {
     file: u32,
     text: &'a str,
     output: Vec<u8>,
-    pub open: Vec<(Open, usize)>,
+    pub open: Vec<Opener>,
     last: Last,
     /// The last token, the last one before its line, and where the statement starts.
-    pub token: Range<usize>,
+    token: Range<usize>,
     token_above: Range<usize>,
-    pub start: usize,
+    start: usize,
     /// The first line break since the last token.
     line_break: Option<usize>,
     /// The current statement's first word, and the indentation of its first line.
@@ -81,10 +98,19 @@ impl<'a> Layout<'a> {
     #[inline]
     pub fn step(&mut self, at: usize) -> Result<usize, Diagnostic> {
         let c = self.text[at..].chars().next().unwrap_or_default();
-        match self.open.last() {
-            Some((Open::Quote, _)) => self.in_string(at, c),
-            _ => self.in_code(at, c),
-        }
+        if self.is_in_string() { self.in_string(at, c) } else { self.in_code(at, c) }
+    }
+
+    fn innermost(&self) -> Option<Open> {
+        self.open.last().map(|opener| opener.kind)
+    }
+
+    pub fn is_in_string(&self) -> bool {
+        self.innermost() == Some(Open::Quote)
+    }
+
+    fn is_in_statement(&self) -> bool {
+        matches!(self.innermost(), None | Some(Open::Block))
     }
 
     pub fn check_closed(&self) -> Result<(), Diagnostic> {
@@ -93,7 +119,7 @@ impl<'a> Layout<'a> {
 
     /// Goes on as if the innermost bracket, string or block had been closed.
     pub fn close(&mut self) {
-        let is_block = matches!(self.open.pop(), Some((Open::Block, _)));
+        let is_block = self.open.pop().is_some_and(|opener| opener.kind == Open::Block);
         self.last = if is_block { Last::Block } else { Last::Operand };
     }
 
@@ -106,7 +132,7 @@ impl<'a> Layout<'a> {
     }
 
     fn unclosed(&self) -> Diagnostic {
-        let at = self.open.last().map_or(0, |open| open.1);
+        let at = self.open.last().map_or(0, |opener| opener.at);
         let opener = self.text[at..].chars().next().unwrap_or_default();
         self.error(at, opener.len_utf8(), format!("this `{opener}` is never closed"))
     }
@@ -135,7 +161,7 @@ impl<'a> Layout<'a> {
             '{' => self.push(Open::Bracket('}'), at)?,
             '"' => self.close(),
             _ if QUOTES.contains(&c)
-                && self.open.last().is_some_and(|open| self.output[open.1] != b'"') =>
+                && self.open.last().is_some_and(|opener| self.output[opener.at] != b'"') =>
             {
                 self.replace(at, "”");
                 self.close()
@@ -152,7 +178,7 @@ impl<'a> Layout<'a> {
             self.output[at..at + length].fill(b' ');
             return Ok(length);
         } else if c.is_whitespace() {
-            if c == '\n' && matches!(self.open.last(), None | Some((Open::Block, _))) {
+            if c == '\n' && self.is_in_statement() {
                 self.line_break.get_or_insert(at);
             }
             return Ok(c.len_utf8());
@@ -189,20 +215,19 @@ impl<'a> Layout<'a> {
     }
 
     fn is_after_label(&self) -> bool {
-        ["\"", "“"].contains(&self.head)
-            && self.last == Last::Operand
-            && matches!(self.open.last(), None | Some((Open::Block, _)))
+        ["\"", "“"].contains(&self.head) && self.last == Last::Operand && self.is_in_statement()
     }
 
     /// If the symbol at `at` ends a label, the mistake is that the statement above runs on into it.
     fn unfinished(&self, at: usize) -> Option<Diagnostic> {
         let line = self.text[..at].rfind('\n').filter(|&line| line > self.start)?;
         let label = self.text[line..at].trim();
-        (self.text[at..].starts_with(':') && label.starts_with('"') && label.ends_with('"'))
-            .then_some(())?;
+        if !self.text[at..].starts_with(':') || !label.starts_with('"') || !label.ends_with('"') {
+            return None;
+        }
         let above = &self.token_above;
         match self.open.last() {
-            Some(&(Open::Bracket(_), opener)) => (opener < line).then(|| self.unclosed()),
+            Some(&Opener { kind: Open::Bracket(_), at }) => (at < line).then(|| self.unclosed()),
             _ => (above.start >= self.start).then(|| {
                 let message = format!("expected more after `{}`", &self.text[above.clone()]);
                 self.error(above.start, above.len(), message)
@@ -244,7 +269,7 @@ impl<'a> Layout<'a> {
     }
 
     fn token(&mut self, at: usize, c: char, token: &'a str) -> Result<(), Diagnostic> {
-        let in_statement = matches!(self.open.last(), None | Some((Open::Block, _)));
+        let in_statement = self.is_in_statement();
         match c {
             '(' => self.push(Open::Bracket(')'), at)?,
             '[' => self.push(Open::Bracket(']'), at)?,
@@ -254,9 +279,8 @@ impl<'a> Layout<'a> {
                 self.last = Last::Nothing;
             }
             '{' => self.push(Open::Bracket('}'), at)?,
-            ')' | ']' | '}' => match self.open.last() {
-                Some(&(Open::Bracket(closer), _)) if closer == c => self.close(),
-                Some((Open::Block, _)) if c == '}' => self.close(),
+            ')' | ']' | '}' => match self.innermost() {
+                Some(open) if open.closer() == c => self.close(),
                 Some(_) if !in_statement => {
                     let found = Span::new(self.file, at..at + 1);
                     return Err(self.unclosed().label(found, format!("`{c}` comes first")));
@@ -280,8 +304,8 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    fn push(&mut self, open: Open, at: usize) -> Result<(), Diagnostic> {
-        self.open.push((open, at));
+    fn push(&mut self, kind: Open, at: usize) -> Result<(), Diagnostic> {
+        self.open.push(Opener { kind, at });
         self.last = Last::Operator;
         self.check_depth(at)
     }

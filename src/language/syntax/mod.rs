@@ -1,11 +1,11 @@
 //! From text to a syntax tree: a layout pass, the grammar in `grammar/cp.pest`, then precedence.
 
+pub(crate) mod draft;
 mod errors;
 mod expression;
 mod grammar;
 mod identifier;
 mod layout;
-pub(crate) mod outline;
 mod parser;
 mod statement;
 pub(crate) mod tree;

@@ -13,9 +13,10 @@ pub(super) fn parse_laid_out<T>(
     text: &str,
     laid_out: &str,
     rule: Rule,
-    build: impl FnOnce(&mut TreeBuilder, Pair<'_, Rule>) -> Result<T, Diagnostic>,
+    build: impl FnOnce(&mut TreeBuilder<'static>, Pair<'_, Rule>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     let mut pairs =
         Grammar::parse(rule, laid_out).map_err(|error| errors::translate(file, text, error))?;
-    build(&mut TreeBuilder { file, depth: 0 }, pairs.next().expect("the rule matched"))
+    let mut builder = TreeBuilder { file, depth: 0, insertions: None };
+    build(&mut builder, pairs.next().expect("the rule matched"))
 }

@@ -14,7 +14,8 @@ pub(super) fn parts(pair: Pair<'_, Rule>) -> impl Iterator<Item = Pair<'_, Rule>
     pair.into_inner().filter(|part| {
         !matches!(
             part.as_rule(),
-            EOI | equals
+            EOI | stray
+                | equals
                 | open_block
                 | open_paren
                 | close_paren
@@ -44,16 +45,24 @@ pub(super) fn parts(pair: Pair<'_, Rule>) -> impl Iterator<Item = Pair<'_, Rule>
     })
 }
 
-pub(super) struct TreeBuilder {
+pub(super) struct TreeBuilder<'a> {
     pub file: u32,
     /// How deep the expression being built is.
     pub depth: usize,
+    /// For a draft: where closing brackets have been put into the text that is parsed, in order.
+    pub insertions: Option<&'a [usize]>,
 }
 
-impl TreeBuilder {
+impl TreeBuilder<'_> {
+    /// The place in the user's text of a byte of the text that is parsed.
+    pub fn place(&self, at: usize) -> usize {
+        at - self.insertions.unwrap_or_default().partition_point(|&inserted| inserted < at)
+    }
+
     pub fn span(&self, pair: &Pair<'_, Rule>) -> Span {
         let start = pair.as_span().start();
-        Span::new(self.file, start..start + pair.as_str().trim_end().len())
+        let end = start + pair.as_str().trim_end().len();
+        Span::new(self.file, self.place(start)..self.place(end))
     }
 
     pub fn name(&self, pair: &Pair<'_, Rule>) -> Name {
@@ -61,9 +70,15 @@ impl TreeBuilder {
     }
 
     pub fn statements(&mut self, pair: Pair<'_, Rule>) -> Result<Vec<Statement>, Diagnostic> {
-        parts(pair)
-            .map(|part| Ok(Statement { span: self.span(&part), kind: self.statement(part)? }))
-            .collect()
+        let mut statements = Vec::new();
+        for part in parts(pair) {
+            if part.as_rule() == Rule::attempt {
+                statements.extend(self.statements(part)?);
+            } else {
+                statements.push(Statement { span: self.span(&part), kind: self.statement(part)? });
+            }
+        }
+        Ok(statements)
     }
 
     pub fn statement(&mut self, pair: Pair<'_, Rule>) -> Result<StatementKind, Diagnostic> {

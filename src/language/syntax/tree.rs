@@ -86,12 +86,30 @@ pub(crate) struct Param {
     pub is_enum: bool,
 }
 
+impl Param {
+    /// The members of its domain, if that is a set, and otherwise the domain as a whole.
+    pub fn domain_parts(&self) -> &[Node] {
+        match &self.domain {
+            Some(Node { kind: NodeKind::Set(parts), .. }) => parts,
+            domain => domain.as_slice(),
+        }
+    }
+}
+
 pub(crate) struct Def {
     pub name: Name,
     pub parameters: Vec<Name>,
     pub body: Body,
     /// Whether some call of it has been worth remembering.
     pub is_remembered: Cell<bool>,
+}
+
+impl Def {
+    /// How it is called, as in `gap(a, b)`.
+    pub fn heading(&self) -> String {
+        let parameters = Vec::from_iter(self.parameters.iter().map(|name| &*name.text));
+        format!("{}({})", self.name.text, parameters.join(", "))
+    }
 }
 
 pub(crate) enum Body {
@@ -110,9 +128,25 @@ pub(crate) enum Pattern {
     Unpack(Vec<Pattern>, Span),
 }
 
+impl Pattern {
+    pub fn span(&self) -> Span {
+        match self {
+            Pattern::Name(name) => name.span,
+            Pattern::Unpack(_, span) => *span,
+        }
+    }
+}
+
 pub(crate) struct Node {
     pub kind: NodeKind,
     pub span: Span,
+}
+
+impl Node {
+    /// Whether it is the word `text`, which in a parameter's domain stands for any string.
+    pub fn is_any_text(&self) -> bool {
+        matches!(&self.kind, NodeKind::Name(name) if &**name == "text")
+    }
 }
 
 /// Runs of one operator are flat, so that a sum of 100,000 terms is not a deep tree.
@@ -133,6 +167,8 @@ pub(crate) enum NodeKind {
     Index(Box<Node>, Vec<Node>),
     /// A bare `..` among indices.
     Whole,
+    /// In a draft, the place of an operand that is not there.
+    Hole,
     Negate(Box<Node>),
     Not(Box<Node>),
     /// The first operand, and then operators of one precedence, each with its right operand.

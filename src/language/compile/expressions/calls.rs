@@ -40,7 +40,9 @@ impl Compiler<'_> {
         {
             let call = match def.parameters.len() == arguments.len() {
                 true => self.evaluate_each(arguments, scope, span)?,
-                false => self.evaluate_call(&signature_of(&def), arguments, scope, span)?,
+                false => {
+                    self.evaluate_call(&Signature::new(&def.heading()), arguments, scope, span)?
+                }
             };
             return self.call_def(&def, &home, call);
         }
@@ -162,11 +164,6 @@ impl Compiler<'_> {
             .map(|(_, hint)| hint.to_string());
         error.maybe_hint(habit.or_else(|| did_you_mean(text, self.function_names(scope))))
     }
-}
-
-fn signature_of(def: &Def) -> Signature {
-    let parameters: Vec<&str> = def.parameters.iter().map(|name| &*name.text).collect();
-    Signature::new(&format!("{}({})", def.name.text, parameters.join(", ")))
 }
 
 fn wrong_count(signature: &Signature, count: usize, span: Span) -> Diagnostic {

@@ -151,6 +151,7 @@ impl Compiler<'_> {
             NodeKind::Call(name, arguments) => self.call(name, arguments, scope, span)?,
             NodeKind::Index(base, indices) => self.index(base, indices, scope)?,
             NodeKind::Whole => unreachable!("the grammar allows a bare `..` only as an index"),
+            NodeKind::Hole => unreachable!("a draft is never compiled"),
             NodeKind::Negate(inner) => match self.eval(inner, scope)? {
                 Value::Integer(number) => Value::Integer(-number),
                 Value::Cell(cell) => moved([0, 0], -1, cell, span)?,

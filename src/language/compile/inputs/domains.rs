@@ -51,7 +51,9 @@ impl Compiler<'_> {
         };
         let (mut words, mut numbers, mut is_any) = (Vec::new(), Vec::new(), false);
         for part in parts {
-            if matches!(&part.kind, NodeKind::Name(name) if &**name == "text" && self.modules.find(scope, Namespace::Values, name).is_none())
+            if let NodeKind::Name(name) = &part.kind
+                && part.is_any_text()
+                && self.modules.find(scope, Namespace::Values, name).is_none()
             {
                 is_any = true;
                 continue;
