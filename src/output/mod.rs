@@ -1,5 +1,6 @@
 //! Solutions as text, JSON and SVG, and a search as a tree.
 
+mod gantt;
 mod json;
 mod layout;
 mod page;

@@ -1,8 +1,13 @@
 //! The figures of a drawing, with their variables filled in.
 
-use smallvec::SmallVec;
+use std::ops::Range;
 
-use crate::language::compile::{Colour, Figure, Program, Request, Shape, Template, Text, Value};
+use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
+
+use crate::language::compile::{
+    Colour, Declared, Dimension, Figure, Kind, Program, Request, Shape, Template, Text, Value,
+};
 use crate::output::layout::Look;
 use crate::output::page::printable;
 use crate::report::{Error, Report};
@@ -51,6 +56,8 @@ pub struct Picture {
     /// A *spot* is the sum of two cells: twice the same for a cell, or those of an edge.
     pub(super) ruled_out: Vec<[i64; 2]>,
     pub(super) stressed: Vec<([i64; 2], Emphasis)>,
+    /// How much wider than high a cell is in SVG.
+    pub(super) stretch: f64,
     /// The shapes that the model draws, whether or not this picture has any.
     shapes: Vec<Shape>,
     /// What the compiler warned of, if it ran for this picture.
@@ -62,6 +69,23 @@ pub(super) fn spot(cells: &[[i64; 2]]) -> [i64; 2] {
 }
 
 impl Picture {
+    fn empty(grid: [[i64; 2]; 2], extent: [[i64; 2]; 2]) -> Picture {
+        Picture {
+            grid,
+            extent,
+            marks: Vec::new(),
+            ruled_out: Vec::new(),
+            stressed: Vec::new(),
+            stretch: 0.0,
+            shapes: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn mark(&mut self, shape: Shape, cell: [i64; 2], text: String, known: Known) {
+        self.marks.push(Mark { shape, cells: smallvec![cell], text, colour: None, known });
+    }
+
     pub(crate) fn missing() -> Error {
         Error::Invalid("the model has no picture; add one, as in `draw text(grid)`".into())
     }
@@ -157,19 +181,9 @@ impl Program {
     /// Only the figures whose variables are all known.
     pub(crate) fn picture_of(&self, values: &Assignment, known: &[Known]) -> Option<Picture> {
         let drawing = self.drawing.as_ref()?;
-        let mut picture = Picture {
-            grid: drawing.grid?,
-            extent: drawing.extent()?,
-            marks: Vec::with_capacity(drawing.figures.len()),
-            ruled_out: Vec::new(),
-            stressed: Vec::new(),
-            warnings: Vec::new(),
-            shapes: drawing
-                .figures
-                .chunk_by(|a, b| a.shape == b.shape)
-                .map(|it| it[0].shape)
-                .collect(),
-        };
+        let mut picture = Picture::empty(drawing.grid?, drawing.extent()?);
+        let layers = drawing.figures.chunk_by(|a, b| a.shape == b.shape);
+        picture.shapes = layers.map(|figures| figures[0].shape).collect();
         let is_partial = self.model().visible().any(|x| known[x.index()] == Known::Not);
         let mut evaluator = Evaluator::new(&self.graph, values);
         for figure in &drawing.figures {
@@ -193,6 +207,46 @@ impl Program {
             picture.marks.push(Mark { shape, cells, text, colour, known: latest });
         }
         Some(picture)
+    }
+
+    /// For a model that does not draw: the variables in one plane of an array, with the names of any
+    /// enum values that index them. `clues` are the variables that are given.
+    pub(in crate::output) fn plane_picture(
+        &self,
+        array: &Declared,
+        plane: Range<usize>,
+        values: &Assignment,
+        clues: &FxHashSet<usize>,
+    ) -> Picture {
+        let mut dimensions = array.dimensions.iter().rev();
+        let (columns, rows) = (dimensions.next(), dimensions.next());
+        let width = columns.map_or(1, |columns| columns.length);
+        let grid = [[1, 1], [(plane.len() / width) as i64, width as i64]];
+        let mut picture = Picture::empty(grid, grid);
+        for (at, var) in plane.enumerate() {
+            let cell = [at / width, at % width].map(|it| it as i64 + 1);
+            let known = if clues.contains(&var) { Known::Given } else { Known::Found };
+            match (array.kind, values.plain[var]) {
+                (Kind::Bool, 0) => {}
+                (Kind::Bool, _) => picture.mark(Shape::Shade, cell, String::new(), known),
+                (kind, value) => {
+                    picture.mark(Shape::Text, cell, kind.show(value, &self.enums), known)
+                }
+            }
+        }
+        for (axis, dimension) in [rows, columns].into_iter().enumerate() {
+            let Some(named @ Dimension { kind: Kind::Enum(_), .. }) = dimension else { continue };
+            picture.extent[0][1 - axis] = 0;
+            for (at, name) in (1..).zip(named.labels(&self.enums)) {
+                picture.mark(
+                    Shape::Text,
+                    if axis == 0 { [at, 0] } else { [0, at] },
+                    name,
+                    Known::Always,
+                );
+            }
+        }
+        picture
     }
 
     /// For each variable, a figure that shows it.

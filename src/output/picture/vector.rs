@@ -1,25 +1,23 @@
 //! A picture in SVG, in the style of a puzzle book: clues in black, and the answer in blue.
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashSet;
 use svg::Node;
 use svg::node::element::{Circle, Group, Path, Text};
-use unicode_width::UnicodeWidthStr;
 
 use super::scene::{Emphasis, Known, Mark, Picture, spot};
 use crate::language::compile::Shape;
-use crate::output::page::{MARGIN, document, printable};
+use crate::output::page::{BLACK, Page, Point, breadth, label, lines, outline, tidy};
 
+/// The height of a cell, and unless it is stretched its width.
 const CELL: f64 = 40.0;
-const BLACK: &str = "#111";
 const BLUE: &str = "#1d4f9c";
 const SLATE: &str = "#4a6289";
 const GREY: &str = "#c9c9c9";
+/// The width that a text may take in a square cell, and the least font that is easy to read.
+const TEXT_ROOM: f64 = 33.0;
+const SMALL_FONT: f64 = 14.0;
 /// How far a cage's outline is inside its cells.
 const INSET: f64 = 3.5;
-
-type Point = [f64; 2];
 
 struct Painter<'a> {
     picture: &'a Picture,
@@ -31,25 +29,37 @@ struct Painter<'a> {
 impl Picture {
     /// The picture as an SVG document.
     pub fn svg(&self) -> String {
-        let (shapes, [width, height]) = self.shapes();
-        format!("{}\n", document(shapes, [width + 2.0 * MARGIN, height + 2.0 * MARGIN]))
+        let mut page = Page::default();
+        self.paint(&mut page);
+        page.finish()
     }
 
     fn point(&self, spot: [i64; 2]) -> Point {
-        [1, 0].map(|axis| (spot[axis] - 2 * self.extent[0][axis] + 1) as f64 * CELL / 2.0)
+        let halves = |axis: usize| (spot[axis] - 2 * self.extent[0][axis] + 1) as f64 / 2.0;
+        [halves(1) * self.cell_width(), halves(0) * CELL]
+    }
+
+    fn cell_width(&self) -> f64 {
+        CELL + self.stretch
+    }
+
+    /// Widens the cells until each text can be read.
+    pub(in crate::output) fn stretch_to_fit(&mut self) {
+        let widest = self.marks.iter().map(|mark| breadth(&mark.text)).fold(0.0, f64::max);
+        self.stretch = (SMALL_FONT * widest - TEXT_ROOM).max(0.0).ceil();
     }
 
     /// The left, top, width and height of a cell's square about a spot, as shares of the document's.
     #[cfg(feature = "playground")]
     pub(crate) fn area(&self, spot: [i64; 2]) -> [f64; 4] {
+        use crate::output::page::MARGIN;
         let [width, height] =
             self.point(self.extent[1].map(|it| 2 * it + 1)).map(|it| it + 2.0 * MARGIN);
         let [left, top] = self.point(spot).map(|it| it + MARGIN - CELL / 2.0);
         [left / width, top / height, CELL / width, CELL / height]
     }
 
-    /// With its width and height.
-    pub(in crate::output) fn shapes(&self) -> (Group, Point) {
+    pub(in crate::output) fn paint(&self, page: &mut Page) {
         let shapes = Group::new().set("stroke-linecap", "round").set("stroke-linejoin", "round");
         let mut painter = Painter { picture: self, shapes, dark: FxHashSet::default() };
         let flat = self.marks.partition_point(|mark| mark.shape <= Shape::Shade);
@@ -67,51 +77,27 @@ impl Picture {
             ];
             painter.shapes.append(lines(cross, BLUE, 1.5));
         }
-        let [right, bottom] = painter.point(self.extent[1].map(|it| 2 * it + 1));
-        (painter.shapes, [right, bottom])
+        page.add(painter.shapes, self.point(self.extent[1].map(|it| 2 * it + 1)));
     }
-}
-
-fn tidy(length: f64) -> f64 {
-    (length * 10.0).round() / 10.0
-}
-
-/// One path of several pieces, each through some points.
-fn lines<P: AsRef<[Point]>>(pieces: impl IntoIterator<Item = P>, colour: &str, width: f64) -> Path {
-    let mut data = String::new();
-    for piece in pieces {
-        for (at, &[x, y]) in piece.as_ref().iter().enumerate() {
-            _ = write!(data, "{}{} {}", if at == 0 { 'M' } else { 'L' }, tidy(x), tidy(y));
-        }
-    }
-    Path::new().set("d", data).set("fill", "none").set("stroke", colour).set("stroke-width", width)
-}
-
-fn outline([left, top]: Point, [right, bottom]: Point) -> [Point; 5] {
-    [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]]
-}
-
-fn square([x, y]: Point, half: f64) -> [Point; 5] {
-    outline([x - half, y - half], [x + half, y + half])
 }
 
 fn circle([x, y]: Point, radius: f64, fill: &str, stroke: &str) -> Circle {
     Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill).set("stroke", stroke)
 }
 
-/// Text that is centred on a point, and shrinks to fit its room.
-fn label(text: &str, [x, y]: Point, size: f64, room: f64, colour: &str) -> Text {
-    let size = tidy(size.min(room / (0.62 * text.width().max(1) as f64)));
-    let text = Text::new(printable(text))
-        .set("x", x)
-        .set("y", tidy(y + 0.36 * size))
-        .set("font-size", size);
-    text.set("text-anchor", "middle").set("fill", colour)
+/// A label that shrinks to fit its room.
+fn fitted(text: &str, point: Point, size: f64, room: f64, colour: &str) -> Text {
+    label(text, point, tidy(size.min(room / breadth(text))), colour)
 }
 
 impl Painter<'_> {
     fn point(&self, spot: [i64; 2]) -> Point {
         self.picture.point(spot)
+    }
+
+    fn filled(&self, cell: [i64; 2], fill: &str) -> Path {
+        let [first, last] = [-1, 1].map(|by| self.point(cell.map(|it| it + by)));
+        lines([outline(first, last)], "none", 0.0).set("fill", fill)
     }
 
     /// The edge at a spot, from corner to corner.
@@ -155,11 +141,11 @@ impl Painter<'_> {
         let across = [-1, 1].map(|by| self.point(spot.map(|it| it + by * (it % 2))));
         let edge = if self.picture.has(Shape::Link) { across } else { self.wall(spot) };
         match (is_cell, is_over) {
-            (true, false) => self
-                .shapes
-                .append(lines([square(point, CELL / 2.0)], "none", 0.0).set("fill", tint)),
+            (true, false) => self.shapes.append(self.filled(spot, tint)),
             (true, true) => {
-                self.shapes.append(lines([square(point, CELL / 2.0 - 2.5)], frame, 2.0))
+                let [first, last] =
+                    [-1.0, 1.0].map(|by| point.map(|it| it + by * (CELL / 2.0 - 2.5)));
+                self.shapes.append(lines([outline(first, last)], frame, 2.0))
             }
             (false, false) => self.shapes.append(lines([edge], tint, 16.0)),
             (false, true) => self.shapes.append(lines([edge], frame, 16.0).set("opacity", 0.3)),
@@ -171,24 +157,25 @@ impl Painter<'_> {
         let (point @ [x, y], half) = (self.point(here), CELL / 2.0);
         let points = Vec::from_iter(mark.cells.iter().map(|&cell| self.point(spot(&[cell]))));
         let (ink, colour) = (if is_answer { BLUE } else { BLACK }, mark.colour.map(|it| it.1));
-        let text_ink = if self.dark.contains(&mark.cells[0]) { "white" } else { ink };
+        let is_on_dark = self.dark.contains(&mark.cells[0]);
+        let text_ink = if is_on_dark { "white" } else { ink };
         match mark.shape {
             Shape::Shade => {
                 let fill = colour.unwrap_or(if is_answer { SLATE } else { BLACK });
                 self.dark.extend([SLATE, BLACK].contains(&fill).then_some(mark.cells[0]));
-                self.shapes.append(lines([square(point, half)], "none", 0.0).set("fill", fill));
+                self.shapes.append(self.filled(here, fill));
             }
             Shape::Below => {
-                self.shapes.append(lines([square(point, half)], "none", 0.0).set("fill", BLACK));
+                self.shapes.append(self.filled(here, BLACK));
                 self.shapes.append(lines(
                     [[[x - half, y - half], [x + half, y + half]]],
                     "white",
                     1.0,
                 ));
-                self.shapes.append(label(&mark.text, [x - 8.0, y + 10.0], 14.0, 19.0, "white"));
+                self.shapes.append(fitted(&mark.text, [x - 8.0, y + 10.0], 14.0, 19.0, "white"));
             }
             Shape::Above => {
-                self.shapes.append(label(&mark.text, [x + 8.0, y - 10.0], 14.0, 19.0, "white"))
+                self.shapes.append(fitted(&mark.text, [x + 8.0, y - 10.0], 14.0, 19.0, "white"))
             }
             Shape::Stroke => self.shapes.append(lines([points], colour.unwrap_or(GREY), 8.0)),
             Shape::Thermometer => {
@@ -208,15 +195,18 @@ impl Painter<'_> {
             }
             Shape::Corner => {
                 let text =
-                    label(&mark.text, [x - half + 3.0, y - half + 7.5], 10.0, 34.0, text_ink);
-                // The halo breaks a cage's outline.
-                let halo = text.clone().set("stroke", "white").set("stroke-width", 4);
-                for text in (text_ink != "white").then_some(halo).into_iter().chain([text]) {
-                    self.shapes.append(text.set("text-anchor", "start"));
+                    fitted(&mark.text, [x - half + 3.0, y - half + 7.5], 10.0, 34.0, text_ink);
+                let text = text.set("text-anchor", "start");
+                if !is_on_dark {
+                    // The halo breaks a cage's outline.
+                    self.shapes.append(text.clone().set("stroke", "white").set("stroke-width", 4));
                 }
+                self.shapes.append(text);
             }
             Shape::Text | Shape::Outside(_) => {
-                let text = label(&mark.text, point, 22.0, 33.0, text_ink);
+                let stretch = self.picture.stretch;
+                let size = if stretch > 0.0 { SMALL_FONT } else { 22.0 };
+                let text = fitted(&mark.text, point, size, TEXT_ROOM + stretch, text_ink);
                 let is_bold = mark.known == Known::Given;
                 self.shapes.append(if is_bold { text.set("font-weight", "bold") } else { text });
             }
