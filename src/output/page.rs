@@ -6,8 +6,10 @@ use svg::Document;
 use svg::node::element::{Group, Path, Rectangle, Text};
 use unicode_width::UnicodeWidthStr;
 
+use crate::language::compile::Colour;
+
 pub(super) const MARGIN: f64 = 16.0;
-pub(super) const BLACK: &str = "#111";
+pub(super) const BLACK: &str = Colour::BLACK.css;
 /// About the width of a character, as a share of the font's size.
 const LETTER: f64 = 0.62;
 const FONT_SIZE: f64 = 15.0;

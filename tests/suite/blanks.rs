@@ -8,6 +8,21 @@ const TOUR: &str =
     "var next[City] in City; minimize sum(d[c, next[c]] for c in City); circuit(next)";
 
 #[test]
+fn an_item_is_blank_by_its_list_and_not_by_its_spelling() {
+    let parameters = "param c[2, 2] blank -1 = [[-1, 3], [0, -1]]; param n blank 7 = 7";
+    for (rest, out) in [
+        ("show \"{is_blank(c[1, 1])} {is_blank(c[2][1])}\"", "true false"),
+        ("let row = c[2]; show \"{is_blank(row[2])}\"", "true"),
+        ("def is_open(grid) = is_blank((grid)[1, 1]); show \"{is_open(c)}\"", "true"),
+        ("def is_open(c) = is_blank(c[1]); show \"{is_open([-1])}\"", "false"),
+        ("def is_open(n) = is_blank(n); show \"{is_blank(n)} {is_open(3 + 4)}\"", "true false"),
+    ] {
+        let ran = crate::command::solve(&format!("{parameters}; {rest}"), "");
+        assert_eq!(ran.out.trim(), out, "{rest}: {ran:?}");
+    }
+}
+
+#[test]
 fn a_blank_that_the_model_rules_out_does_no_harm() {
     for (rules, table) in [
         (TOUR, DIAGONAL),

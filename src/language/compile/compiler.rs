@@ -2,7 +2,6 @@
 //! language.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,6 +16,7 @@ use super::program::{Declared, Shown};
 use super::request::Supplied;
 use super::scope::{Modules, Scope, Standard};
 use super::setting::clues::{Claims, Clues, Given, Turning};
+pub(crate) use super::signature::Signature;
 use super::statements::figure::Drawing;
 use super::value::{BlankUse, Enum, Value};
 use crate::language::data::Files;
@@ -42,42 +42,53 @@ pub(crate) struct Call {
     pub span: Span,
 }
 
-/// How a function is called, in the form that `Registry::with` describes.
-pub(crate) struct Signature {
-    pub text: String,
-    /// How many arguments it takes, or `None` if it flattens any number into one list.
-    pub counts: Option<RangeInclusive<usize>>,
-}
-
-impl Signature {
-    pub fn new(text: &str) -> Signature {
-        let inside =
-            text.split_once('(').map_or("", |(_, rest)| rest.trim_end().trim_end_matches(')'));
-        let most = inside.split(',').filter(|parameter| !parameter.trim().is_empty()).count();
-        let least = most.saturating_sub(inside.matches('?').count());
-        Signature { text: text.into(), counts: (!inside.ends_with("...")).then_some(least..=most) }
-    }
-
-    pub fn takes(&self, count: usize) -> bool {
-        self.counts.as_ref().is_none_or(|counts| counts.contains(&count))
-    }
-
-    pub fn name_in(signature: &str) -> &str {
-        signature.split('(').next().unwrap_or_default().trim()
-    }
-
-    pub fn name(&self) -> &str {
-        Signature::name_in(&self.text)
-    }
-}
-
 pub(crate) type Callee = dyn Fn(&mut Compiler<'_>, Call) -> Result<Value> + Send + Sync;
 
 /// A signature, and what a call does.
 pub(crate) type Function = (&'static str, &'static Callee);
 
-/// The functions and constraints that are written in Rust, by name.
-pub(crate) type Builtins = IndexMap<String, (Signature, Box<Callee>), FxBuildHasher>;
+/// What a call of a built-in does. Two of them need more than the values of their arguments.
+pub(crate) enum Action {
+    Call(Box<Callee>),
+    /// The tools for setters find the clues by it, and take it apart clue by clue.
+    Given,
+    /// It asks which list its item was picked from.
+    IsBlank,
+}
+
+pub(crate) struct Builtin {
+    pub signature: Signature,
+    pub action: Action,
+}
+
+/// The functions and constraints that are written in Rust.
+#[derive(Default)]
+pub(crate) struct Builtins(IndexMap<String, Builtin, FxBuildHasher>);
+
+impl Builtins {
+    /// It replaces any other of its name.
+    pub fn add(&mut self, signature: &str, action: Action) {
+        let signature = Signature::new(signature);
+        self.0.insert(signature.name().into(), Builtin { signature, action });
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Builtin> {
+        self.0.get(name)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// Whether one has this name, and takes so many arguments.
+    pub fn takes(&self, name: &str, count: usize) -> bool {
+        self.get(name).is_some_and(|builtin| builtin.signature.takes(count))
+    }
+
+    pub fn is_given(&self, name: &str) -> bool {
+        self.get(name).is_some_and(|builtin| matches!(builtin.action, Action::Given))
+    }
+}
 
 pub(crate) struct Compiler<'a> {
     pub builtins: &'a Builtins,
@@ -141,8 +152,8 @@ pub(crate) struct Libraries {
 /// What the model has said of blanks and done with them so far.
 #[derive(Default)]
 pub(crate) struct BlankNotes {
-    /// The `blank` of each parameter that declares one.
-    pub declared: HashMap<String, i64>,
+    /// The `blank` of each parameter that declares one, by the place of its name.
+    pub declared: HashMap<Span, i64>,
     /// The grids whose blanks `given`, `clued` or `is_blank` have passed over.
     pub clue_grids: HashSet<Arc<str>>,
     /// By the condition under which the blank is used, and how often one has come up.

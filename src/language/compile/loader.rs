@@ -227,7 +227,7 @@ impl<'a> Compiler<'a> {
         });
         let (params, mut settings) = (params.collect::<Vec<_>>(), loader.settings.clone());
         if let Some((name, source)) = &request.clues {
-            let name = clue_parameter(name.as_deref(), &params, &statements)?;
+            let name = clue_parameter(name.as_deref(), &params, &statements, self.builtins)?;
             if let ClueSource::Sized | ClueSource::Text { .. } = source {
                 settings.push((name.clone(), Setting::Later));
             }

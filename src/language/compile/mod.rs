@@ -15,6 +15,7 @@ mod program;
 mod request;
 mod scope;
 mod setting;
+mod signature;
 mod statements;
 mod value;
 

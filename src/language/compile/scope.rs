@@ -5,6 +5,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::signature::Signature;
 use super::value::Value;
 use crate::language::syntax::tree::{Def, Identifier, Name};
 use crate::report::Span;
@@ -57,6 +58,11 @@ impl Scope {
 
     pub fn inner(&self) -> Scope {
         Scope { in_block: Some(0), ..self.clone() }
+    }
+
+    #[inline]
+    fn local(&self, space: Namespace, name: &Identifier) -> Option<&Binding> {
+        self.locals().find(|local| local.name.text == *name && local.meaning.space() == space)
     }
 
     fn locals(&self) -> impl Iterator<Item = &Binding> {
@@ -115,12 +121,17 @@ impl Modules {
         space: Namespace,
         name: &Identifier,
     ) -> Option<&'a Meaning> {
-        let local =
-            scope.locals().find(|local| local.name.text == *name && local.meaning.space() == space);
-        local.map(|local| &local.meaning).or_else(|| {
+        scope.local(space, name).map(|local| &local.meaning).or_else(|| {
             let (meaning, _, before) = self.0[scope.module][space as usize].get(name)?;
             (*before < scope.seen).then_some(meaning)
         })
+    }
+
+    /// Where the value that a name stands for was declared.
+    pub fn declaration(&self, scope: &Scope, name: &Identifier) -> Option<Span> {
+        let space = Namespace::Values;
+        let local = scope.local(space, name).map(|local| local.name.span);
+        local.or_else(|| self.declared_at(scope, space, name))
     }
 
     /// A top-level declaration of the same file, whether or not it can be seen.
@@ -145,6 +156,7 @@ impl Modules {
 /// A def of the standard library.
 pub(crate) struct StandardDef {
     pub def: Rc<Def>,
+    pub signature: Signature,
     /// Whether a call is false if an argument is undefined, as a constraint's is.
     pub is_strict: bool,
 }

@@ -3,19 +3,22 @@
 //! Each item of a file starts with `def` or `let` at the start of a line, and ends at an empty
 //! line. So it can be found without parsing, and a model pays only for the items that it uses.
 
-const FILES: [(&str, &str); 7] = [
-    ("library/grids.cp", include_str!("grids.cp")),
-    ("library/lists.cp", include_str!("lists.cp")),
-    ("library/lines.cp", include_str!("lines.cp")),
-    ("library/graphs.cp", include_str!("graphs.cp")),
-    ("library/constraints.cp", include_str!("constraints.cp")),
-    ("library/shapes.cp", include_str!("shapes.cp")),
-    ("library/sudoku.cp", include_str!("sudoku.cp")),
+/// Each file's name and text, and whether its defs are [strict](Entry::is_strict).
+const FILES: [(&str, &str, bool); 7] = [
+    ("library/grids.cp", include_str!("grids.cp"), false),
+    ("library/lists.cp", include_str!("lists.cp"), false),
+    ("library/lines.cp", include_str!("lines.cp"), false),
+    ("library/graphs.cp", include_str!("graphs.cp"), false),
+    ("library/constraints.cp", include_str!("constraints.cp"), true),
+    ("library/shapes.cp", include_str!("shapes.cp"), false),
+    ("library/sudoku.cp", include_str!("sudoku.cp"), false),
 ];
 
 /// One `def` or `let`.
 pub(crate) struct Entry {
     pub file: &'static str,
+    /// Whether a call is false if an argument is undefined or a fraction, as a constraint's is.
+    pub is_strict: bool,
     /// All of its file, and where it starts in that.
     whole: &'static str,
     start: usize,
@@ -40,11 +43,6 @@ impl Entry {
     pub fn heading(&self) -> &'static str {
         self.whole[self.name_in_file().1..].split(['=', '{']).next().unwrap_or_default().trim()
     }
-
-    /// Whether a call is false if an argument is undefined or a fraction, as a constraint's is.
-    pub fn is_strict(&self) -> bool {
-        self.file == "library/constraints.cp"
-    }
 }
 
 /// The `let` of this name.
@@ -56,9 +54,9 @@ pub(crate) fn value(name: &str) -> Option<Entry> {
 pub(super) fn starting(start: &str) -> impl Iterator<Item = Entry> + use<> {
     let start = format!("\n{start}");
     // `contains` is much the quicker way to pass over a file.
-    let files = Vec::from_iter(FILES.into_iter().filter(|file| file.1.contains(&start)));
-    files.into_iter().flat_map(move |(file, text)| {
-        let entry = |(at, _)| Entry { file, whole: text, start: at + 1 };
+    let files = Vec::from_iter(FILES.into_iter().filter(|(_, text, _)| text.contains(&start)));
+    files.into_iter().flat_map(move |(file, text, is_strict)| {
+        let entry = |(at, _)| Entry { file, is_strict, whole: text, start: at + 1 };
         Vec::from_iter(text.match_indices(&start).map(entry))
     })
 }

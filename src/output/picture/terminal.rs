@@ -8,7 +8,7 @@ use std::iter::repeat_n;
 use unicode_width::UnicodeWidthStr;
 
 use super::scene::{Emphasis, Known, Mark, Picture, spot};
-use crate::language::compile::Shape;
+use crate::language::compile::{Colour, Shape};
 use crate::output::layout::BOLD;
 
 /// By the weights of its arms, from 0 to 2: north + 3 east + 9 south + 27 west.
@@ -110,11 +110,11 @@ impl<'a> Lattice<'a> {
     }
 
     fn add(&mut self, mark: &'a Mark, border: usize) {
-        let (here, colour) = (spot(&mark.cells), mark.colour.map(|colour| colour.0));
+        let (here, colour) = (spot(&mark.cells), mark.colour);
         match mark.shape {
             Shape::Shade => {
                 self.at(here).fill =
-                    Some(if matches!(colour, None | Some("black")) { '█' } else { '░' })
+                    Some(if matches!(colour, None | Some(Colour::BLACK)) { '█' } else { '░' })
             }
             Shape::Below => self.at(here).text = format!("{}\\", mark.text).into(),
             Shape::Above => self.at(here).text.to_mut().push_str(&mark.text),
@@ -137,7 +137,8 @@ impl<'a> Lattice<'a> {
                 self.at(here).is_link = true;
             }
             Shape::Dot | Shape::Circle => {
-                self.at(here).glyph = Some(if colour == Some("black") { '●' } else { '○' })
+                self.at(here).glyph =
+                    Some(if colour == Some(Colour::BLACK) { '●' } else { '○' })
             }
             Shape::Corner => self.at(step(here, [-1, 0])).text = (&*mark.text).into(),
             Shape::Text | Shape::Outside(_) => {

@@ -156,7 +156,7 @@ impl Painter<'_> {
         let (here, is_answer) = (spot(&mark.cells), mark.known == Known::Found);
         let (point @ [x, y], half) = (self.point(here), CELL / 2.0);
         let points = Vec::from_iter(mark.cells.iter().map(|&cell| self.point(spot(&[cell]))));
-        let (ink, colour) = (if is_answer { BLUE } else { BLACK }, mark.colour.map(|it| it.1));
+        let (ink, colour) = (if is_answer { BLUE } else { BLACK }, mark.colour.map(|it| it.css));
         let is_on_dark = self.dark.contains(&mark.cells[0]);
         let text_ink = if is_on_dark { "white" } else { ink };
         match mark.shape {

@@ -7,7 +7,6 @@ use dashu_int::IBig;
 
 use crate::language::compile::compiler::{Call, Compiler, Function, Result};
 use crate::language::compile::expressions::arithmetic::reduce_evenly;
-use crate::language::compile::expressions::blanks::is_blank;
 use crate::language::compile::value::{Kind, Number, Text, Value};
 use crate::language::data::{self, Datum};
 use crate::language::syntax::tree::Operator;
@@ -26,8 +25,6 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     ("number(digits...)", &number),
     ("distinct_count(items...)", &distinct_count),
     ("assert(condition, message)", &assert),
-    ("is_blank(item, cell?)", &is_blank),
-    ("given(grid, clues, blank?)", &super::given::given),
 ];
 
 impl Call {

@@ -8,7 +8,7 @@ use super::groups;
 use super::lists;
 use super::rounding;
 use super::strings;
-use crate::language::compile::compiler::{Builtins, Call, Callee, Compiler, Function, Signature};
+use crate::language::compile::compiler::{Action, Builtins, Call, Compiler, Signature};
 use crate::language::compile::value::Value;
 use crate::report::{Diagnostic, Error};
 use crate::solver::constraints::*;
@@ -50,10 +50,13 @@ impl Registry {
             groups::FUNCTIONS,
             rounding::FUNCTIONS,
         ];
-        let add = |registry: Registry, &(signature, function): &Function| {
-            registry.add(signature, Box::new(function))
-        };
-        (functions.into_iter().flatten().fold(Registry(Builtins::default()), add))
+        let mut builtins = Builtins::default();
+        for &(signature, function) in functions.into_iter().flatten() {
+            builtins.add(signature, Action::Call(Box::new(function)));
+        }
+        builtins.add("given(grid, clues, blank?)", Action::Given);
+        builtins.add("is_blank(item, cell?)", Action::IsBlank);
+        Registry(builtins)
             .with("all_different(xs...)", |a| {
                 alike(Ok(AllDifferent::new(a.vars()?)), a, &[(Items(0), FIRST)])
             })
@@ -145,7 +148,7 @@ impl Registry {
     }
 
     fn reading(
-        self,
+        mut self,
         signature: &str,
         read: impl Fn(&mut Arguments<'_, '_>) -> Result<Value, Error> + Send + Sync + 'static,
     ) -> Registry {
@@ -158,11 +161,7 @@ impl Registry {
                     .hint(format!("it is called as `{text}`")),
             })
         };
-        self.add(signature, Box::new(function))
-    }
-
-    fn add(mut self, signature: &str, function: Box<Callee>) -> Registry {
-        self.0.insert(Signature::name_in(signature).into(), (Signature::new(signature), function));
+        self.0.add(signature, Action::Call(Box::new(function)));
         self
     }
 }

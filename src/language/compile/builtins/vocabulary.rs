@@ -18,10 +18,7 @@ pub(crate) fn takes(heading: &str, count: usize) -> bool {
 impl Loader {
     /// A name may come more than once.
     pub(crate) fn function_names(&self) -> impl Iterator<Item = &str> {
-        self.builtins()
-            .keys()
-            .map(String::as_str)
-            .chain(standard::names("def").map(|it| -> &str { it }))
+        self.builtins().names().chain(standard::names("def").map(|it| -> &str { it }))
     }
 
     pub(crate) fn value_names(&self) -> impl Iterator<Item = &str> {
@@ -34,13 +31,15 @@ impl Loader {
 
     /// Each way to call a built-in function, as in `table(xs, rows)`.
     pub(crate) fn headings(&self, name: &str) -> Vec<String> {
-        let own = self.builtins().get(name).map(|it| it.0.text.clone());
+        let own = self.builtins().get(name).map(|it| it.signature.text.clone());
         own.into_iter().chain(standard::signatures(name).map(|it| it.0.text)).collect()
     }
 
     /// The def of the standard library that such a call comes to, or would if it were finished.
     pub(crate) fn standard_def(&self, name: &str, count: usize) -> Option<Entry> {
-        self.builtins().get(name).is_none_or(|it| !it.0.takes(count)).then_some(())?;
+        if self.builtins().takes(name, count) {
+            return None;
+        }
         standard::signatures(name).min_by_key(|it| !it.0.takes(count)).map(|it| it.1)
     }
 }

@@ -9,10 +9,11 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 use crate::language::compile::compiler::{Call, Compiler, Result};
+use crate::language::compile::scope::{Meaning, Namespace, Scope};
 use crate::language::compile::value::{
     BlankCell, BlankUse, Kind, MaybeBlank, Number, StandIn, Value, verdict,
 };
-use crate::language::syntax::tree::Operator;
+use crate::language::syntax::tree::{Node, NodeKind, Operator};
 use crate::report::{Diagnostic, Span, Stop, error};
 use crate::solver::model::{Condition, Sum};
 use crate::solver::run::{Answer, Refuter};
@@ -21,11 +22,12 @@ use crate::solver::search::Options;
 /// How long the search tries to rule one blank out, in its turns.
 const TURNS: u64 = 200;
 
-/// `is_blank(value)`, or `is_blank(clues, cell)`, which knows what stands for a blank in that grid.
-pub(crate) fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    // An item does not know its parameter, so that is told by how the item is written.
-    let parameter = compiler.sources.text(call.spans[0]).split('[').next().unwrap_or_default();
-    let mut stand_in = compiler.blanks.declared.get(parameter.trim()).copied();
+/// `is_blank(item)`, where `stand_in` may stand for a blank; or `is_blank(clues, cell)`.
+pub(super) fn is_blank(
+    compiler: &mut Compiler<'_>,
+    call: Call,
+    mut stand_in: Option<i64>,
+) -> Result<Value> {
     let mut value = call.values[0].clone();
     if call.values.len() == 2 {
         let cell = compiler.cell_of(&call.values[1..], call.spans[1])?;
@@ -64,6 +66,23 @@ pub(crate) fn is_blank(compiler: &mut Compiler<'_>, call: Call) -> Result<Value>
 }
 
 impl Compiler<'_> {
+    /// The number that stands for a blank in the list that an item is picked from, or in the
+    /// parameter that it is.
+    pub fn blank_of(&self, item: &Node, scope: &Scope) -> Option<i64> {
+        match &item.kind {
+            NodeKind::Index(list, _) => self.blank_of(list, scope),
+            NodeKind::Name(name) => match self.modules.find(scope, Namespace::Values, name)? {
+                Meaning::Value(Value::List(list))
+                    if let StandIn::Value(blank, _) = list.stand_in =>
+                {
+                    Some(blank)
+                }
+                _ => self.blanks.declared.get(&self.modules.declaration(scope, name)?).copied(),
+            },
+            _ => None,
+        }
+    }
+
     /// Whether a comparison only asks what a cell holds, or whether it holds anything, as `= 3` and
     /// `> 0` do. Only then may a blank stand for 0. Among decimals, `>= 1` asks more.
     pub fn is_test(&self, operator: Operator, a: &Value, b: &Value) -> bool {

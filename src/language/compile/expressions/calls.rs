@@ -6,8 +6,10 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::blanks::is_blank;
 use super::standard;
-use crate::language::compile::compiler::{Call, Compiler, Result, Signature};
+use crate::language::compile::builtins::given::given;
+use crate::language::compile::compiler::{Action, Call, Compiler, Result, Signature};
 use crate::language::compile::scope::{Block, Meaning, Namespace, Scope};
 use crate::language::compile::value::{Kind, List, StandIn, Value};
 use crate::language::syntax::tree::{Body, Def, Name, Node};
@@ -46,18 +48,19 @@ impl Compiler<'_> {
             };
             return self.call_def(&def, &home, call);
         }
-        let built_in = self.builtins.get(&*name.text);
-        if built_in.is_none_or(|it| !it.0.takes(arguments.len()))
+        let builtin = self.builtins.get(&name.text);
+        if builtin.is_none_or(|it| !it.signature.takes(arguments.len()))
             && let Some(callee) = self.standard_def(&name.text, arguments.len())?
         {
-            let call = match &callee.def.parameters[..] {
-                [only] if &*only.text == "items" => self.evaluate_flat(arguments, scope, span)?,
-                _ => self.evaluate_each(arguments, scope, span)?,
-            };
+            let call = self.evaluate_call(&callee.signature, arguments, scope, span)?;
             return self.call_standard(&callee, call);
-        } else if let Some((signature, function)) = built_in {
-            let call = self.evaluate_call(signature, arguments, scope, span)?;
-            return function(self, call);
+        } else if let Some(builtin) = builtin {
+            let call = self.evaluate_call(&builtin.signature, arguments, scope, span)?;
+            return match &builtin.action {
+                Action::Call(function) => function(self, call),
+                Action::Given => given(self, call),
+                Action::IsBlank => is_blank(self, call, self.blank_of(&arguments[0], scope)),
+            };
         }
         match standard::signatures(&name.text).next() {
             Some((signature, _)) => Err(wrong_count(&signature, arguments.len(), span)),
@@ -144,8 +147,7 @@ impl Compiler<'_> {
 
     pub fn function_names<'s>(&'s self, scope: &'s Scope) -> impl Iterator<Item = &'s str> {
         let defs = self.modules.visible(scope, Namespace::Functions).map(|(name, _)| name);
-        defs.chain(self.builtins.keys().map(String::as_str))
-            .chain(standard::names("def").map(|it| -> &str { it }))
+        defs.chain(self.builtins.names()).chain(standard::names("def").map(|it| -> &str { it }))
     }
 
     fn unknown_function(&self, name: &Name, scope: &Scope) -> Diagnostic {

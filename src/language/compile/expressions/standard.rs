@@ -45,10 +45,11 @@ impl Compiler<'_> {
             return Ok(known.clone());
         }
         let mut found = None;
-        if let Some((_, entry)) = signatures(name).find(|it| it.0.takes(count))
+        if let Some((signature, entry)) =
+            signatures(name).find(|(signature, _)| signature.takes(count))
             && let StatementKind::Def(def) = self.parse_entry(&entry)?
         {
-            found = Some(Rc::new(StandardDef { def, is_strict: entry.is_strict() }));
+            found = Some(Rc::new(StandardDef { def, signature, is_strict: entry.is_strict }));
         }
         Ok(self.standard.defs.entry(key).or_insert(found).clone())
     }

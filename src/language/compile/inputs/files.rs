@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::language::compile::compiler::{Compiler, Result};
+use crate::language::compile::compiler::{Builtins, Compiler, Result};
 use crate::language::compile::request::{Input, Rows, Setting};
 use crate::language::data::{self, Assigned, Datum, Member, is_named};
 use crate::language::syntax;
@@ -150,6 +150,7 @@ pub(crate) fn clue_parameter(
     named: Option<&str>,
     params: &[&Param],
     statements: &[Statement],
+    builtins: &Builtins,
 ) -> Result<String> {
     if let Some(name) = named {
         return parameter_named(params, name).map(|_| name.into());
@@ -158,7 +159,7 @@ pub(crate) fn clue_parameter(
         statements.iter().any(|statement| match &statement.without_label().kind {
             StatementKind::Constraint(Node { kind: NodeKind::Call(name, arguments), .. }) => {
                 let clues = arguments.get(1).map(|clues| &clues.kind);
-                &*name.text == "given"
+                builtins.is_given(&name.text)
                     && matches!(clues, Some(NodeKind::Name(it)) if *it == param.name.text)
             }
             _ => false,

@@ -25,7 +25,7 @@ impl Compiler<'_> {
         let source = source.map(|(_, source)| source);
         let input = self.input_for(param, &shape, source.as_ref())?;
         let declared = param.blank.as_ref().map(|it| self.eval_constant(it, scope)).transpose()?;
-        self.blanks.declared.extend(declared.map(|(blank, _)| (name.text.to_string(), blank)));
+        self.blanks.declared.extend(declared.map(|(blank, _)| (name.span, blank)));
         let allowed = param.domain.as_ref().map(|it| self.allowed(it, scope, false)).transpose()?;
         let mut reader = Converter {
             blanks: blanks_of(param, &shape, declared, allowed.as_ref(), source.as_ref()),

@@ -187,20 +187,17 @@ impl Compiler<'_> {
         let (NodeKind::Call(name, arguments), Some(claims)) = (&expr.kind, &self.claims) else {
             return Ok(false);
         };
-        if claims.keeps_calls_whole && &*name.text != "given" {
-            return Ok(false);
-        }
+        let keeps_calls_whole = claims.keeps_calls_whole;
         match self.modules.find(scope, Namespace::Functions, &name.text).cloned() {
+            None if self.builtins.is_given(&name.text) => self.require_clues(expr, scope)?,
+            _ if keeps_calls_whole => return Ok(false),
             Some(Meaning::Function(def, home)) if matches!(def.body, Body::Block(_)) => {
                 // Calling it first reports any mistake in the usual way.
                 self.eval(expr, scope)?;
                 let values = self.eval_all(arguments, scope)?;
                 self.run_apart(&def, &home, values, expr.span, block)?;
             }
-            None if !self
-                .builtins
-                .get(&*name.text)
-                .is_some_and(|it| it.0.takes(arguments.len()))
+            None if !self.builtins.takes(&name.text, arguments.len())
                 && let Some(callee) = self.standard_def(&name.text, arguments.len())?
                 && matches!(callee.def.body, Body::Block(_))
                 && !callee.is_strict =>
@@ -216,22 +213,21 @@ impl Compiler<'_> {
                     compiler.run_apart(&callee.def, &home, values, expr.span, block)
                 })?;
             }
-            None if &*name.text == "given" => {
-                let before = self.givens.len();
-                self.eval(expr, scope)?;
-                // A registry may have given the name to something else.
-                let Some(cells) = self.givens.get(before).map(|given| given.cells.clone()) else {
-                    return Ok(false);
-                };
-                for (place, cell) in (1..).zip(cells) {
-                    let Some((clue, condition)) = cell.clue else { continue };
-                    let name = self.cells(&cell.value).unwrap_or(format!("cell {place}"));
-                    let text = format!("{name} = {}", self.brief(&clue).unwrap_or_default());
-                    self.require(condition, expr.span, Some(text))?;
-                }
-            }
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// Makes each clue of a call of `given` a claim.
+    fn require_clues(&mut self, call: &Node, scope: &Scope) -> Result<()> {
+        self.eval(call, scope)?;
+        let cells = self.givens.last().expect("it has just been called").cells.clone();
+        for (place, cell) in (1..).zip(cells) {
+            let Some((clue, condition)) = cell.clue else { continue };
+            let name = self.cells(&cell.value).unwrap_or(format!("cell {place}"));
+            let text = format!("{name} = {}", self.brief(&clue).unwrap_or_default());
+            self.require(condition, call.span, Some(text))?;
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! The layers of a `draw` statement.
 
-use super::figure::{COLOURS, Colour, Drawing, Figure, Shape};
+use super::figure::{Colour, Drawing, Figure, Shape};
 use crate::language::compile::compiler::{Call, Compiler, Result, Signature};
 use crate::language::compile::scope::Scope;
 use crate::language::compile::value::{Kind, StandIn, Value};
 use crate::language::syntax::tree::{Node, NodeKind, Operator};
-use crate::report::{Span, did_you_mean, error, limits};
+use crate::report::{did_you_mean, error, limits};
 use crate::solver::model::Condition;
 
 type Cell = [i64; 2];
@@ -15,16 +15,16 @@ pub(crate) const LAYERS: [(&str, Layer); 19] = [
     ("text(grid)", |pen| pen.items()),
     ("text(places, text)", |pen| pen.at_each(Shape::Text)),
     ("corner(places, text)", |pen| pen.at_each(Shape::Corner)),
-    ("shade(places, colour?)", |pen| pen.at_each(Shape::Shade)),
-    ("circle(places, colour?)", |pen| pen.at_each(Shape::Circle)),
+    ("shade(places, colour?)", |pen| pen.coloured()?.at_each(Shape::Shade)),
+    ("circle(places, colour?)", |pen| pen.coloured()?.at_each(Shape::Circle)),
     ("borders(map)", |pen| pen.borders()),
     ("cage(places, text?)", |pen| pen.through(Shape::Cage)),
     ("line(line)", |pen| pen.line(Shape::Link)),
     ("fence(line)", |pen| pen.line(Shape::Fence)),
-    ("stroke(places, colour?)", |pen| pen.through(Shape::Stroke)),
+    ("stroke(places, colour?)", |pen| pen.coloured()?.through(Shape::Stroke)),
     ("thermometer(places)", |pen| pen.through(Shape::Thermometer)),
     ("arrow(places)", |pen| pen.through(Shape::Arrow)),
-    ("dots(places, colour?)", |pen| pen.dots()),
+    ("dots(places, colour?)", |pen| pen.coloured()?.dots()),
     ("split(places, down, across)", |pen| pen.split()),
     ("left(clues)", |pen| pen.outside([0, -1])),
     ("right(clues)", |pen| pen.outside([0, 1])),
@@ -56,9 +56,7 @@ impl Compiler<'_> {
             return Err(error.hint("write `draw text(grid)` for numbers, or `draw shade(grid)`"));
         };
         let named = || LAYERS.iter().filter(|it| Signature::name_in(it.0) == &*name.text);
-        let Some((signature, draw)) =
-            named().find(|it| Signature::new(it.0).takes(arguments.len()))
-        else {
+        let Some((_, draw)) = named().find(|it| Signature::new(it.0).takes(arguments.len())) else {
             let ways = Vec::from_iter(named().map(|it| it.0)).join("` or `");
             return Err(match ways.is_empty() {
                 true => error!(name.span, "unknown layer `{}`", name.text)
@@ -70,20 +68,8 @@ impl Compiler<'_> {
         let values = self.eval_shown(arguments, scope)?;
         let spans = arguments.iter().map(|argument| argument.span).collect();
         let call = Call { values: values.into(), spans, span };
-        let (colour, text) = match call.values.get(1) {
-            Some(name) if signature.contains("colour") => (Some(self.colour(name, span)?), None),
-            text => (None, text.cloned()),
-        };
-        draw(&mut Pen { compiler: self, call, guard, colour, text })
-    }
-
-    fn colour(&self, name: &Value, span: Span) -> Result<Colour> {
-        let name = self.spelt(name).ok_or_else(|| self.mismatch("a colour's name", name, span))?;
-        let plain = name.to_lowercase().replace("gray", "grey");
-        COLOURS.into_iter().find(|colour| colour.0 == plain).ok_or_else(|| {
-            let names = COLOURS.map(|colour| colour.0).join(", ");
-            error!(span, "unknown colour {name:?}").note(format!("the colours are {names}"))
-        })
+        let text = call.values.get(1).cloned();
+        draw(&mut Pen { compiler: self, call, guard, colour: None, text })
     }
 }
 
@@ -96,6 +82,22 @@ fn is_blank(item: &Value, blank: Option<i64>) -> bool {
 impl Pen<'_, '_> {
     fn drawing(&mut self) -> &mut Drawing {
         self.compiler.drawing.as_mut().expect("the model draws")
+    }
+
+    /// Takes any second argument for a colour, and not for text.
+    fn coloured(&mut self) -> Result<&mut Self> {
+        let (Some(value), span) = (self.text.take(), self.call.span) else { return Ok(self) };
+        let name = self.compiler.spelt(&value);
+        let name = name.ok_or_else(|| self.compiler.mismatch("a colour's name", &value, span))?;
+        let plain = name.to_lowercase().replace("gray", "grey");
+        self.colour = Colour::ALL.into_iter().find(|colour| colour.name == plain);
+        if self.colour.is_none() {
+            let names = Colour::ALL.map(|colour| colour.name).join(", ");
+            return Err(
+                error!(span, "unknown colour {name:?}").note(format!("the colours are {names}"))
+            );
+        }
+        Ok(self)
     }
 
     /// Makes a cell part of the grid.

@@ -6,20 +6,26 @@ use crate::language::compile::value::Value;
 use crate::report::{Diagnostic, Span, limits};
 use crate::solver::model::Condition;
 
-/// A colour's name, and its value in CSS.
-pub(crate) type Colour = (&'static str, &'static str);
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Colour {
+    pub name: &'static str,
+    pub css: &'static str,
+}
 
-pub(crate) const COLOURS: [Colour; 9] = [
-    ("black", "#111"),
-    ("grey", "#c9c9c9"),
-    ("white", "#fff"),
-    ("red", "#f08c8c"),
-    ("orange", "#f9bd7d"),
-    ("yellow", "#fbe98a"),
-    ("green", "#93d693"),
-    ("blue", "#9cc8f0"),
-    ("purple", "#d2a6e8"),
-];
+impl Colour {
+    pub const BLACK: Colour = Colour { name: "black", css: "#111" };
+    pub const ALL: [Colour; 9] = [
+        Colour::BLACK,
+        Colour { name: "grey", css: "#c9c9c9" },
+        Colour { name: "white", css: "#fff" },
+        Colour { name: "red", css: "#f08c8c" },
+        Colour { name: "orange", css: "#f9bd7d" },
+        Colour { name: "yellow", css: "#fbe98a" },
+        Colour { name: "green", css: "#93d693" },
+        Colour { name: "blue", css: "#9cc8f0" },
+        Colour { name: "purple", css: "#d2a6e8" },
+    ];
+}
 
 /// They are painted in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
