@@ -211,7 +211,7 @@ impl Program {
 
     /// For a model that does not draw: the variables in one plane of an array, with the names of any
     /// enum values that index them. `clues` are the variables that are given.
-    pub(in crate::output) fn plane_picture(
+    pub(crate) fn plane_picture(
         &self,
         array: &Declared,
         plane: Range<usize>,

@@ -44,7 +44,7 @@ impl Picture {
     }
 
     /// Widens the cells until each text can be read.
-    pub(in crate::output) fn stretch_to_fit(&mut self) {
+    pub(crate) fn stretch_to_fit(&mut self) {
         let widest = self.marks.iter().map(|mark| breadth(&mark.text)).fold(0.0, f64::max);
         self.stretch = (SMALL_FONT * widest - TEXT_ROOM).max(0.0).ceil();
     }
@@ -59,7 +59,7 @@ impl Picture {
         [left / width, top / height, CELL / width, CELL / height]
     }
 
-    pub(in crate::output) fn paint(&self, page: &mut Page) {
+    pub(crate) fn paint(&self, page: &mut Page) {
         let shapes = Group::new().set("stroke-linecap", "round").set("stroke-linejoin", "round");
         let mut painter = Painter { picture: self, shapes, dark: FxHashSet::default() };
         let flat = self.marks.partition_point(|mark| mark.shape <= Shape::Shade);
