@@ -63,7 +63,11 @@ fn lanes(program: &Program, values: &Assignment) -> Vec<Lane> {
             used: value(used),
         }));
         if !tasks.is_empty() {
-            lanes.push(Lane { statement: program.origin(index), tasks, capacity: value(capacity) });
+            lanes.push(Lane {
+                statement: program.origins.of(index),
+                tasks,
+                capacity: value(capacity),
+            });
         }
     }
     lanes

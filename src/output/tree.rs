@@ -115,7 +115,7 @@ fn blame(program: &Program, failure: &DeadEnd) -> String {
     } else {
         suspects.clear();
     }
-    let sources = suspects.into_iter().flat_map(|at| program.origin(at));
+    let sources = suspects.into_iter().flat_map(|at| program.origins.of(at));
     let sources = sources.map(|span| program.quote(span));
     let mut lines: Vec<_> = sources.map(|(_, line, text)| format!("line {line}\n{text}")).collect();
     lines.dedup();

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::budget::Budget;
 use super::expressions::memo::Memo;
 use super::mentions::Mentions;
+use super::origins::Origins;
 use super::program::{Declared, Shown};
 use super::request::Supplied;
 use super::scope::{Modules, Scope, Standard};
@@ -111,21 +112,32 @@ pub(crate) struct Compiler<'a> {
     pub enums: Vec<Enum>,
     pub outputs: IndexMap<String, Declared>,
     pub mentions: Mentions,
-    pub objective: Option<Span>,
+    pub origins: Origins,
+    pub showing: Showing,
+    pub puzzle: Puzzle,
+
+    pub here: Here,
+}
+
+/// What `show` and `draw` have made.
+#[derive(Default)]
+pub(crate) struct Showing {
+    /// Whether no solution will be printed, so that they need not be worked out.
+    pub is_skipped: bool,
     pub shows: Vec<Shown>,
-    pub skips_shows: bool,
     /// If the model draws, and its picture is wanted.
     pub drawing: Option<Drawing>,
+}
 
+/// What is kept for the tools that work with a puzzle's rules and clues.
+#[derive(Default)]
+pub(crate) struct Puzzle {
     /// If the constraints are being kept apart, and not required.
     pub claims: Option<Claims>,
-    pub origins: Vec<(usize, Span)>,
     pub givens: Vec<Given>,
     pub clues: Option<Clues>,
     /// Once the clues have been declared, if they are variables.
     pub turning: Option<Box<Turning>>,
-
-    pub here: Here,
 }
 
 /// What surrounds the expression in hand.

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::budget::Budget;
 use super::builtins::registry::Registry;
-use super::compiler::{Builtins, Compiler, Libraries, Result};
+use super::compiler::{Builtins, Compiler, Libraries, Puzzle, Result, Showing};
 use super::inputs::files::clue_parameter;
 use super::program::Program;
 use super::request::{ClueSource, Request, Setting, Supplied};
@@ -188,15 +188,12 @@ impl<'a> Compiler<'a> {
             enums: Vec::new(),
             outputs: IndexMap::new(),
             mentions: Default::default(),
-            objective: None,
-            shows: Vec::new(),
-            skips_shows: loader.skips_shows || request.skips_shows,
-            drawing: None,
-            claims: request.keeps_claims.then_some(claims),
-            origins: Vec::new(),
-            givens: Vec::new(),
-            clues: None,
-            turning: None,
+            origins: Default::default(),
+            showing: Showing {
+                is_skipped: loader.skips_shows || request.skips_shows,
+                ..Showing::default()
+            },
+            puzzle: Puzzle { claims: request.keeps_claims.then_some(claims), ..Puzzle::default() },
             here: Default::default(),
         }
     }
@@ -238,11 +235,12 @@ impl<'a> Compiler<'a> {
         if let Some(path) = &loader.data {
             self.share_data_file(&params, path)?;
         }
-        self.drawing =
-            (!self.skips_shows && statements.iter().any(Statement::draws)).then(Default::default);
+        if !self.showing.is_skipped && statements.iter().any(Statement::draws) {
+            self.showing.drawing = Some(Drawing::default());
+        }
         let mut scope = self.modules.open();
         self.run(&statements, &mut scope, &mut Block::required())?;
-        self.drawing.iter_mut().try_for_each(Drawing::finish)?;
+        self.showing.drawing.iter_mut().try_for_each(Drawing::finish)?;
         self.check_stated(&scope)
     }
 
@@ -269,17 +267,16 @@ impl<'a> Compiler<'a> {
             graph: self.graph,
             outputs: self.outputs,
             enums: self.enums,
-            shows: self.shows,
-            drawing: self.drawing,
-            objective: self.objective,
+            shows: self.showing.shows,
+            drawing: self.showing.drawing,
             warnings,
             unmentioned,
             sources: self.sources,
-            claims: self.claims.unwrap_or_default().made,
+            claims: self.puzzle.claims.unwrap_or_default().made,
             origins: self.origins,
-            givens: self.givens,
-            clues: self.clues,
-            open_clues: self.turning.map(|turning| turning.clues),
+            givens: self.puzzle.givens,
+            clues: self.puzzle.clues,
+            open_clues: self.puzzle.turning.map(|turning| turning.clues),
         }
     }
 }

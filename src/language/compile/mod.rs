@@ -11,6 +11,7 @@ mod expressions;
 mod inputs;
 mod loader;
 mod mentions;
+mod origins;
 mod program;
 mod request;
 mod scope;

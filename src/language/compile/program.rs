@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::origins::Origins;
 use super::setting::clues::{Claim, Clues, Given, OpenClues};
 use super::statements::figure::Drawing;
 use super::value::{Enum, Kind, Value};
@@ -80,15 +81,12 @@ pub struct Program {
     pub(crate) enums: Vec<Enum>,
     pub(crate) shows: Vec<Shown>,
     pub(crate) drawing: Option<Drawing>,
-    /// The statement that has the objective.
-    pub(crate) objective: Option<Span>,
     pub(crate) warnings: Vec<Report>,
     /// Warnings for `check` only, since a model may well count free variables on purpose.
     pub(crate) unmentioned: Vec<Report>,
     pub(super) sources: Sources,
     pub(crate) claims: Vec<Claim>,
-    /// Statements in order, each with the number of constraints after it had run.
-    pub(super) origins: Vec<(usize, Span)>,
+    pub(crate) origins: Origins,
     pub(super) givens: Vec<Given>,
     pub(crate) clues: Option<Clues>,
     pub(crate) open_clues: Option<OpenClues>,
@@ -147,12 +145,6 @@ impl Program {
         output_of(&self.outputs, var).and_then(row).unwrap_or(var)
     }
 
-    /// The statement that made one of the model's constraints.
-    pub(crate) fn origin(&self, constraint: usize) -> Option<Span> {
-        let place = self.origins.partition_point(|origin| origin.0 <= constraint);
-        self.origins.get(place).map(|origin| origin.1)
-    }
-
     /// The file and the line of a place, and its text on one line, without comments.
     pub(crate) fn quote(&self, span: Span) -> (&str, usize, String) {
         let lines = self.sources.text(span).lines().flat_map(|line| line.split('#').next());
@@ -162,7 +154,7 @@ impl Program {
 
     /// Adds the claim that the objective has this value.
     pub(crate) fn claim_objective(&mut self, best: i64) {
-        let (Some(objective), Some(span)) = (self.model().objective, self.objective) else {
+        let (Some(objective), Some(span)) = (self.model().objective, self.origins.objective) else {
             return;
         };
         let condition = self.graph.condition_of(objective.value.equals(best));

@@ -172,7 +172,9 @@ impl Number {
 
     /// Its numerator and denominator in lowest terms, if it is defined.
     pub fn evaluate(&self, evaluator: &mut Evaluator<'_>) -> Option<(IBig, IBig)> {
-        evaluator.holds(self.defined).then_some(())?;
+        if !evaluator.holds(self.defined) {
+            return None;
+        }
         let (top, bottom) = (evaluator.sum(&self.top), evaluator.sum(&self.bottom));
         let common = IBig::from(Gcd::gcd(&top, &bottom));
         Some((top / &common, bottom / common))

@@ -205,7 +205,7 @@ fn ray(compiler: &mut Compiler<'_>, call: Call, is_sight: bool) -> Result<Value>
         match item.filled() {
             Value::Bool(false) if is_sight => break,
             Value::Bool(_) => {}
-            Value::Condition(is_open) if is_sight && compiler.turning.is_some() => {
+            Value::Condition(is_open) if is_sight && compiler.puzzle.turning.is_some() => {
                 is_clear = compiler.graph.both(is_clear, *is_open)
             }
             _ if is_sight => {

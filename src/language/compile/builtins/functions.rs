@@ -35,7 +35,7 @@ impl Call {
 
     /// The same, with 0 or 1 in place of an optional item wherever it is left out.
     fn items_or(&self, compiler: &mut Compiler<'_>, absent: i64) -> Result<Cow<'_, [Value]>> {
-        if !compiler.here.is_showing && compiler.turning.is_none() {
+        if !compiler.here.is_showing && compiler.puzzle.turning.is_none() {
             return Ok(self.items().into());
         }
         let settled = |item: &Value| {

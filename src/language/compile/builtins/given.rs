@@ -18,14 +18,14 @@ pub(crate) fn given(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let blank = compiler.stand_in_for(&clues, &call)?;
     let mut given = Given { cells: Vec::new(), clues, blank, span: call.span, is_required: false };
     given.pair(compiler, [&call.values[0], &call.values[1]], [call.spans[0], call.spans[1]])?;
-    if compiler.clues.as_ref().is_some_and(|it| Arc::ptr_eq(&it.list, &given.clues)) {
+    if compiler.puzzle.clues.as_ref().is_some_and(|it| Arc::ptr_eq(&it.list, &given.clues)) {
         given.cells.iter_mut().for_each(|cell| cell.var = compiler.plain_var(&cell.value));
     }
     let equations = given.cells.iter().filter_map(|cell| Some(cell.clue.as_ref()?.1));
     let all = compiler.graph.all(equations.collect());
     let is_constant =
         given.cells.iter().all(|cell| cell.clue.is_none() || compiler.brief(&cell.value).is_some());
-    compiler.givens.push(given);
+    compiler.puzzle.givens.push(given);
     Ok(verdict(all, is_constant))
 }
 

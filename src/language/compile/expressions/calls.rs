@@ -138,11 +138,11 @@ impl Compiler<'_> {
 
     /// It grows whenever a call does more than work out its result, and so may not be remembered.
     fn effects(&self) -> usize {
-        let figures = self.drawing.as_ref().map_or(0, |drawing| drawing.figures.len());
-        self.givens.len()
+        let figures = self.showing.drawing.as_ref().map_or(0, |drawing| drawing.figures.len());
+        self.puzzle.givens.len()
             + figures
             + self.blanks.reads
-            + self.turning.as_ref().map_or(0, |turning| turning.reads)
+            + self.puzzle.turning.as_ref().map_or(0, |turning| turning.reads)
     }
 
     pub fn function_names<'s>(&'s self, scope: &'s Scope) -> impl Iterator<Item = &'s str> {

@@ -33,11 +33,11 @@ impl Compiler<'_> {
             Some(Meaning::Value(value)) => value.clone(),
             _ => self.undeclared(name, scope, span)?,
         };
-        if let (Some(clues), Value::List(list)) = (&mut self.clues, &value) {
+        if let (Some(clues), Value::List(list)) = (&mut self.puzzle.clues, &value) {
             clues.reads += usize::from(Arc::ptr_eq(&clues.list, list));
         }
         self.tick(value.steps(), span)?;
-        if self.turning.is_some() { self.settle(value, span) } else { Ok(value) }
+        if self.puzzle.turning.is_some() { self.settle(value, span) } else { Ok(value) }
     }
 
     #[inline(never)]
@@ -59,7 +59,9 @@ impl Compiler<'_> {
         self.here.depth -= 1;
         self.graph.span = outer;
         match &value {
-            Ok(Value::Variable(..)) if self.turning.is_some() => return self.settle(value?, span),
+            Ok(Value::Variable(..)) if self.puzzle.turning.is_some() => {
+                return self.settle(value?, span);
+            }
             Ok(Value::Bool(_) | Value::Cell(_) | Value::Variable(..)) => self.tick(1, span)?,
             Ok(value) => self.check_size(value, span)?,
             Err(_) => {}
@@ -124,7 +126,7 @@ impl Compiler<'_> {
                     }
                 }
             }
-            NodeKind::Comprehension(body, loops) if self.turning.is_some() => {
+            NodeKind::Comprehension(body, loops) if self.puzzle.turning.is_some() => {
                 Value::list(self.turned_each(loops, scope, &mut |compiler, scope, guard| {
                     Ok(compiler.eval(body, scope)?.only_if(guard))
                 })?)

@@ -85,7 +85,8 @@ impl Compiler<'_> {
         let value = marked(value, stand_in, is_one_number);
         if let (Some(_), Value::List(list)) = (source, &value) {
             let (name, list) = (name.text.to_string(), list.clone());
-            self.clues = Some(Clues { name, list, has_domain: param.domain.is_some(), reads: 0 });
+            self.puzzle.clues =
+                Some(Clues { name, list, has_domain: param.domain.is_some(), reads: 0 });
         }
         self.declare(scope, name, Meaning::Value(value))
     }

@@ -18,7 +18,7 @@ impl Compiler<'_> {
         span: Span,
         clue: Option<String>,
     ) -> Result<()> {
-        match &mut self.claims {
+        match &mut self.puzzle.claims {
             Some(_) if condition == Condition::TRUE => {}
             Some(Claims { made, bindings, call, label, .. }) => {
                 let span = self.here.library_call.unwrap_or(span);
@@ -29,11 +29,7 @@ impl Compiler<'_> {
             }
             None => self.graph.require(condition)?,
         }
-        let count = self.graph.model.constraints.len();
-        match self.origins.last_mut() {
-            Some(last) if last.1 == span || last.0 == count => last.0 = count,
-            _ => self.origins.push((count, span)),
-        }
+        self.origins.note(span, self.graph.model.constraints.len());
         Ok(())
     }
 
@@ -45,13 +41,13 @@ impl Compiler<'_> {
         scope: &mut Scope,
         block: &mut Block,
     ) -> Result<()> {
-        if block.guard != Condition::TRUE && !block.is_in_def && self.turning.is_none() {
+        if block.guard != Condition::TRUE && !block.is_in_def && self.puzzle.turning.is_none() {
             let error = error!(label.span, "a label may not stand under a condition on variables");
             return Err(error.hint("the whole `if` is one rule, so put the label before it"));
         }
         // Where it is not needed it is still worked out, so that a mistake shows at once.
-        let is_checked = !self.skips_shows && self.here.library_call.is_none();
-        let is_needed = self.claims.as_ref().is_some_and(|claims| claims.label.is_none());
+        let is_checked = !self.showing.is_skipped && self.here.library_call.is_none();
+        let is_needed = self.puzzle.claims.as_ref().is_some_and(|claims| claims.label.is_none());
         if block.parts.is_some() || !is_needed && !is_checked {
             return self.statement(statement, scope, block);
         }
@@ -60,10 +56,17 @@ impl Compiler<'_> {
         if text.is_none() && self.here.library_call.is_none() {
             return Err(self.not_constant(label.span));
         }
-        self.claims.iter_mut().filter(|_| is_needed).for_each(|it| it.label = text.clone());
+        if !is_needed {
+            return self.statement(statement, scope, block);
+        }
+        self.claims().label = text;
         self.statement(statement, scope, block)?;
-        self.claims.iter_mut().filter(|_| is_needed).for_each(|it| it.label = None);
+        self.claims().label = None;
         Ok(())
+    }
+
+    fn claims(&mut self) -> &mut Claims {
+        self.puzzle.claims.as_mut().expect("the constraints are being kept apart")
     }
 
     /// A piece of a label. A list is its items, and a variable is its cell or its name.
@@ -84,18 +87,20 @@ impl Compiler<'_> {
 
     #[inline]
     pub fn note_binding(&mut self, name: &Name, value: &Value) {
-        let text =
-            self.claims.as_ref().and_then(|_| self.brief(value).or_else(|| self.cells(value)));
-        if let (Some(claims), Some(text)) = (&mut self.claims, text) {
-            claims.bindings.push((name.text.to_string(), text));
+        if self.puzzle.claims.is_some()
+            && let Some(text) = self.brief(value).or_else(|| self.cells(value))
+        {
+            self.claims().bindings.push((name.text.to_string(), text));
         }
     }
 
     /// Runs `work`, and then forgets the bindings that it noted.
     pub fn with_own_bindings<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let before = self.claims.as_ref().map_or(0, |claims| claims.bindings.len());
+        let before = self.puzzle.claims.as_ref().map_or(0, |claims| claims.bindings.len());
         let result = work(self);
-        self.claims.iter_mut().for_each(|claims| claims.bindings.truncate(before));
+        if let Some(claims) = &mut self.puzzle.claims {
+            claims.bindings.truncate(before);
+        }
         result
     }
 
@@ -126,13 +131,13 @@ impl Compiler<'_> {
         call: Span,
         block: &mut Block,
     ) -> Result<()> {
-        let (Body::Block(body), Some(claims)) = (&def.body, &mut self.claims) else {
+        let (Body::Block(body), Some(claims)) = (&def.body, &mut self.puzzle.claims) else {
             return Ok(());
         };
         let (outer, mut inner) = (claims.call, home.inner());
         claims.call = outer.or(Some(call));
         // The def has been called once already, and has drawn its part.
-        let drawing = self.drawing.take();
+        let drawing = self.showing.drawing.take();
         self.with_own_bindings(|compiler| {
             for (name, value) in def.parameters.iter().zip(values) {
                 // A call of the library is quoted with its arguments.
@@ -143,15 +148,15 @@ impl Compiler<'_> {
             }
             compiler.run(body, &mut inner.inner(), block)
         })?;
-        self.claims.iter_mut().for_each(|claims| claims.call = outer);
-        self.drawing = drawing;
+        self.claims().call = outer;
+        self.showing.drawing = drawing;
         Ok(())
     }
 
     /// If the constraints are being kept apart, notes a statement of the model's own that sets one
     /// variable outright, as `x[2, 1] = 3`, `on[p]` and `not on[p]` do. Says whether it was one.
     pub fn state_clue(&mut self, expr: &Node, scope: &Scope, block: &mut Block) -> Result<bool> {
-        if self.claims.is_none() || self.here.library_call.is_some() {
+        if self.puzzle.claims.is_none() || self.here.library_call.is_some() {
             return Ok(false);
         }
         let sides: Vec<&Node> = match &expr.kind {
@@ -173,9 +178,9 @@ impl Compiler<'_> {
         if !value.is_condition() {
             return Ok(false);
         }
-        let count = self.claims.as_ref().map_or(0, |claims| claims.made.len());
+        let count = self.claims().made.len();
         self.impose(value, expr.span, block)?;
-        for claim in self.claims.iter_mut().flat_map(|claims| &mut claims.made[count..]) {
+        for claim in &mut self.claims().made[count..] {
             claim.is_outright = true;
         }
         Ok(true)
@@ -184,7 +189,8 @@ impl Compiler<'_> {
     /// If the constraints are being kept apart, takes a statement that calls `given`, or a def with
     /// a block, piece by piece. Says whether it did.
     pub fn take_apart(&mut self, expr: &Node, scope: &Scope, block: &mut Block) -> Result<bool> {
-        let (NodeKind::Call(name, arguments), Some(claims)) = (&expr.kind, &self.claims) else {
+        let (NodeKind::Call(name, arguments), Some(claims)) = (&expr.kind, &self.puzzle.claims)
+        else {
             return Ok(false);
         };
         let keeps_calls_whole = claims.keeps_calls_whole;
@@ -221,7 +227,7 @@ impl Compiler<'_> {
     /// Makes each clue of a call of `given` a claim.
     fn require_clues(&mut self, call: &Node, scope: &Scope) -> Result<()> {
         self.eval(call, scope)?;
-        let cells = self.givens.last().expect("it has just been called").cells.clone();
+        let cells = self.puzzle.givens.last().expect("it has just been called").cells.clone();
         for (place, cell) in (1..).zip(cells) {
             let Some((clue, condition)) = cell.clue else { continue };
             let name = self.cells(&cell.value).unwrap_or(format!("cell {place}"));

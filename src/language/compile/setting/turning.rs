@@ -40,7 +40,7 @@ fn is_same(a: &Value, b: &Value) -> bool {
 
 impl<'a> Compiler<'a> {
     fn state(&mut self) -> &mut Turning {
-        self.turning.as_mut().expect("the clues are variables")
+        self.puzzle.turning.as_mut().expect("the clues are variables")
     }
 
     /// A new variable in place of each cell of the clue parameter.
@@ -89,7 +89,7 @@ impl<'a> Compiler<'a> {
         });
         let (settled, unsettled, reads, guards, made) = Default::default();
         let clues = OpenClues { vars, choices };
-        self.turning =
+        self.puzzle.turning =
             Some(Box::new(Turning { clues, are_numbers, settled, unsettled, reads, guards, made }));
         Ok(value)
     }
@@ -98,7 +98,7 @@ impl<'a> Compiler<'a> {
     /// variable, and a symbol is an error that `by_cases` mends.
     #[inline(never)]
     pub fn settle(&mut self, value: Value, span: Span) -> Result<Value> {
-        let (Some(turning), &Value::Variable(var, _)) = (&mut self.turning, &value) else {
+        let (Some(turning), &Value::Variable(var, _)) = (&mut self.puzzle.turning, &value) else {
             return Ok(value);
         };
         let vars = &turning.clues.vars;

@@ -81,7 +81,7 @@ fn is_blank(item: &Value, blank: Option<i64>) -> bool {
 
 impl Pen<'_, '_> {
     fn drawing(&mut self) -> &mut Drawing {
-        self.compiler.drawing.as_mut().expect("the model draws")
+        self.compiler.showing.drawing.as_mut().expect("the model draws")
     }
 
     /// Takes any second argument for a colour, and not for text.

@@ -74,7 +74,7 @@ impl<'a> Compiler<'a> {
                 let result = compiler.for_rest(rest, &inner, guard, body);
                 result.map_err(|error| compiler.with_pattern(error, pattern, &item))
             };
-            match guard.filter(|_| self.turning.is_some()) {
+            match guard.filter(|_| self.puzzle.turning.is_some()) {
                 Some(guard) => self.by_cases(guard, &mut turn)?,
                 None => self.with_own_bindings(turn)?,
             }

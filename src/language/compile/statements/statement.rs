@@ -60,7 +60,9 @@ impl Compiler<'_> {
             Some(parts) if !matches!(value, Value::Bool(true)) => parts.push(value),
             Some(_) => {}
             None => {
-                self.givens.last_mut().into_iter().for_each(|given| given.note_required(span));
+                if let Some(given) = self.puzzle.givens.last_mut() {
+                    given.note_required(span);
+                }
                 self.require(condition, span, None)?
             }
         }
@@ -99,7 +101,7 @@ impl Compiler<'_> {
             StatementKind::Variables { names, domain, are_helpers } => {
                 self.declare_variables(names, domain, *are_helpers, scope, block)
             }
-            StatementKind::For(loops, body) if self.turning.is_some() => {
+            StatementKind::For(loops, body) if self.puzzle.turning.is_some() => {
                 self.turned_loop(loops, body, scope, block, span)
             }
             StatementKind::For(loops, body)
@@ -134,8 +136,8 @@ impl Compiler<'_> {
                 self.objective(value, *maximizes, scope, span)
             }
             StatementKind::Search(lists, rules) => self.search(lists, rules, scope, span),
-            StatementKind::Show(_) if self.skips_shows => Ok(()),
-            StatementKind::Draw(_) if self.drawing.is_none() => Ok(()),
+            StatementKind::Show(_) if self.showing.is_skipped => Ok(()),
+            StatementKind::Draw(_) if self.showing.drawing.is_none() => Ok(()),
             StatementKind::Draw(layers) => self.without_constraining(|compiler| {
                 layers.iter().try_for_each(|layer| compiler.draw(layer, scope, block.guard))
             }),
@@ -145,7 +147,9 @@ impl Compiler<'_> {
             StatementKind::Show(items) => {
                 let values = self.eval_shown(items, scope)?;
                 let labels = items.iter().map(|item| self.sources.text(item.span).to_string());
-                self.shows.push(Shown { guard: block.guard, items: labels.zip(values).collect() });
+                self.showing
+                    .shows
+                    .push(Shown { guard: block.guard, items: labels.zip(values).collect() });
                 Ok(())
             }
             StatementKind::Constraint(expr) => self.constraint(expr, scope, block, span),
@@ -289,7 +293,7 @@ impl Compiler<'_> {
     }
 
     fn objective(&mut self, expr: &Node, maximizes: bool, scope: &Scope, span: Span) -> Result<()> {
-        if let Some(first) = self.objective.replace(span) {
+        if let Some(first) = self.origins.objective.replace(span) {
             let error = error!(span, "a model has at most one `minimize` or `maximize`");
             return Err(error
                 .label(first, "the first is here")
