@@ -1,7 +1,11 @@
 //! Merges variables that say the same thing.
 //!
 //! MiniZinc names every subexpression. The engine needs no variable for `x + 3` or `not b`, which
-//! are views, nor for the truth of `x = 3` or `x <= 3`, which are atoms.
+//! are views, nor for the truth of `x = 3` or `x <= 3`, which are atoms. The language never makes such
+//! variables, and the model's presolve cannot merge any, since a constraint keeps its scope.
+//!
+//! In the MiniZinc benchmark suite, mario takes over 100 times the work without views, and solbat
+//! 3 times; without atoms, each takes about 1.5 times.
 
 use super::draft::{Draft, Item, Link};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
@@ -40,11 +44,13 @@ impl Aliases {
         let parents = (0..count).map(Var::new).collect();
         let mut this = Aliases { parents, meanings: vec![None; count], lows: vec![0; count] };
         let mut items = std::mem::take(&mut draft.items);
-        items.retain(|item| {
-            this.equation(item).and_then(|(x, y)| this.merge(draft, x, y)).is_none()
+        items.retain(|item| match this.equation(item) {
+            Some((x, y)) => !this.merge(draft, x, y),
+            None => true,
         });
-        items.retain(|item| {
-            this.definition(item).and_then(|(a, b)| this.define(&draft.domains, a, b)).is_none()
+        items.retain(|item| match this.definition(item) {
+            Some((truth, meaning)) => !this.define(&draft.domains, truth, meaning),
+            None => true,
         });
         items.append(&mut draft.items);
         draft.items = items;
@@ -105,7 +111,8 @@ impl Aliases {
         }
     }
 
-    fn merge(&mut self, draft: &mut Draft, x: Var, y: Var) -> Option<()> {
+    /// Makes the later of two equal variables a view of the other, and says whether it could.
+    fn merge(&mut self, draft: &mut Draft, x: Var, y: Var) -> bool {
         let (x, y) = (self.view(x), self.view(y));
         let (kept, gone) = if x.index() < y.index() { (x, y) } else { (y, x) };
         let parent = substituted(Var { offset: 0, ..gone }, kept - gone.offset);
@@ -113,14 +120,18 @@ impl Aliases {
             let (low, high) = draft.domains[x.index()].bounds().unwrap_or_default();
             [low, high, x.offset].iter().all(|n| n.unsigned_abs() < MAX_OFFSET)
         };
-        (x.index() != y.index() && is_small(x) && is_small(y)).then_some(())?;
-        let (sign, shift) = (parent.parts().1, parent.parts().2);
+        if x.index() == y.index() || !is_small(x) || !is_small(y) {
+            return false;
+        }
+        let (_, sign, shift) = parent.parts();
         let own = draft.domains[gone.index()].clone();
         let theirs = draft.domains[kept.index()].mapped(sign, shift);
-        (!own.intersection(&theirs).is_empty()).then_some(())?;
+        if own.intersection(&theirs).is_empty() {
+            return false;
+        }
         draft.restrict(parent, &own);
         self.parents[gone.index()] = parent;
-        Some(())
+        true
     }
 
     /// Two atoms, if the item says only that both hold or neither does.
@@ -163,15 +174,18 @@ impl Aliases {
     }
 
     /// Lets the variable of `truth` stand for `meaning`, if it has two values and no meaning yet.
-    pub fn define(&mut self, domains: &[IntSet], truth: Atom, meaning: Atom) -> Option<()> {
+    /// Says whether it did.
+    pub fn define(&mut self, domains: &[IntSet], truth: Atom, meaning: Atom) -> bool {
         let (truth, meaning) = (restated(truth, self.view(truth.var())), self.atom(meaning));
         let root = truth.index();
-        let (low, high) = domains[root].bounds()?;
+        let Some((low, high)) = domains[root].bounds() else { return false };
         let is_open = high.abs_diff(low) == 1 && truth.admits(low) != truth.admits(high);
-        (is_open && self.meanings[root].is_none() && meaning.index() != root).then_some(())?;
+        if !is_open || self.meanings[root].is_some() || meaning.index() == root {
+            return false;
+        }
         self.meanings[root] = Some(if truth.admits(high) { meaning } else { !meaning });
         self.lows[root] = low;
-        Some(())
+        true
     }
 }
 

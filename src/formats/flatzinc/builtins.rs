@@ -45,7 +45,7 @@ pub(super) fn post(
 }
 
 fn same_length(a: usize, b: usize) -> Result<(), String> {
-    (a == b).then_some(()).ok_or(format!("the arrays must be as long, not {a} and {b}"))
+    if a == b { Ok(()) } else { Err(format!("the arrays must be as long, not {a} and {b}")) }
 }
 
 /// The constraints that can be linked to a Boolean.

@@ -1,7 +1,8 @@
 //! Strengthens the indexing of a two-dimensional array.
 //!
 //! MiniZinc turns `a[x, y]` into an equation for one flat index, and an element constraint. Bounds
-//! alone say little through that equation, so a table says it again.
+//! alone say little through that equation, so a table says it again. Without it, tdtsp in the MiniZinc
+//! benchmark suite takes nearly 4 times the work.
 
 use rustc_hash::FxHashSet;
 

@@ -3,6 +3,9 @@
 //! If making a Boolean true can only help the other constraints, then `b <-> c` may be `b -> c`.
 //! And if two such Booleans appear only in `a or b`, then `b` may be `not a`. The output variables
 //! keep exactly the values that they could take.
+//!
+//! This is half reification. Without it, rcpsp-max in the MiniZinc benchmark suite takes over 6 times
+//! the work, and cargo twice.
 
 use super::aliases::Aliases;
 use super::draft::{Draft, Item, Link};

@@ -51,7 +51,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn expect(&mut self, wanted: &str) -> Result<(), Diagnostic> {
-        self.accept(wanted)?.then_some(()).ok_or_else(|| self.unexpected(&format!("`{wanted}`")))
+        if self.accept(wanted)? { Ok(()) } else { Err(self.unexpected(&format!("`{wanted}`"))) }
     }
 
     pub fn word(&mut self) -> Result<&'a str, Diagnostic> {
