@@ -18,7 +18,7 @@ pub(super) type Point = [f64; 2];
 
 /// Parts, each below the last.
 #[derive(Default)]
-pub(super) struct Page {
+pub(crate) struct Page {
     parts: Vec<Group>,
     width: f64,
     height: f64,

@@ -152,6 +152,19 @@ fn damaged_models_are_survived() {
 }
 
 #[test]
+fn a_broken_declaration_is_the_only_mistake() {
+    for text in [
+        "enum E = {red, blue}\nvar x in E\nx != red",
+        "var x y in 1..3\nx < y",
+        "def gap(a b) = a - b\ngap(2, 1) = 1",
+        "let n 3\nvar x in 1..n",
+    ] {
+        let found = problems(&loader(), "model.cp", text);
+        assert!(found.len() == 1 && found[0].starts_with("model.cp:1:"), "{text}: {found:?}");
+    }
+}
+
+#[test]
 fn hopeless_texts_get_a_bounded_answer() {
     for (text, most) in
         [("x ? y\n".repeat(5000), 51), ("(".repeat(5000), 1), ("1 1\n".repeat(5000), 50)]
@@ -178,6 +191,8 @@ fn completion_follows_scope() {
         ("var x in 1..3\ndef f(a, b) = a + $\nvar y in 1..3", "a b x"),
         ("var x[2] in 1..3\nsum(x[i] for i in 1..2 where $\nx[1] = 1", "i x"),
         ("use \"rules.cp\"\nne$", "next_to"),
+        ("sum(w$ x[i] for i in 1..3)", "i"),
+        ("for i in 1..2 {\n    for j in 1..2 {\n        i < j\nlet a = 1\n$", "a"),
         ("var x in 1..3\nshow \"it is {$}\"", "x"),
     ] {
         assert_eq!(own(text), expected, "{text}");

@@ -33,6 +33,13 @@ fn clues_are_bold() {
 }
 
 #[test]
+fn enum_values_label_a_grid_and_stay_legible() {
+    let svg = drawn("enum Day = monday, wednesday\nvar x[Day] in 7..7", "--svg", "");
+    assert_eq!(texts(&svg, "text", None), ["x", "7", "7", "monday", "wednesday"]);
+    assert_eq!(svg.matches(r#"font-size="14""#).count(), 4);
+}
+
+#[test]
 fn tasks_are_bars_under_their_source_as_text() {
     for rule in [
         "no_overlap(s, [if 1<2 then 2 else 0, 3])",
