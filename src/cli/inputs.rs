@@ -49,10 +49,7 @@ impl ModelArgs {
     pub fn open(&self, mut loader: Loader, may_ask: bool) -> Result<Template, Error> {
         self.check_order()?;
         for (name, value) in &self.definitions {
-            loader = match value.strip_prefix('@') {
-                Some(path) => loader.param_file(name, path),
-                None => loader.param(name, value),
-            };
+            loader = loader.define(name, value);
         }
         loader = self.data.iter().fold(loader, Loader::data);
         loader = if may_ask { loader.files(Interactive) } else { loader };

@@ -25,7 +25,7 @@ impl Program {
     /// ```
     pub fn read_json(&self, text: &str) -> Result<Vec<(Var, i64)>, Error> {
         let mut last = None;
-        let is_taken = self.outputs.iter().any(|output| **output.0 == *"solution");
+        let is_taken = self.outputs.contains_key("solution");
         for value in Deserializer::from_str(text).into_iter::<Value>() {
             let mut value = value.map_err(|cause| {
                 Error::Invalid(format!("it is not the JSON that --json prints: {cause}"))
@@ -46,8 +46,7 @@ impl Program {
         };
         let mut values = Vec::new();
         for (name, value) in &fields {
-            let Some((_, declared)) = self.outputs.iter().find(|output| **output.0 == **name)
-            else {
+            let Some(declared) = self.outputs.get(name) else {
                 return Err(Error::Invalid(format!("the model has no variable `{name}`")));
             };
             let place = (name.clone(), declared.first);

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::project::{options, printed};
 use crate::language::compile::{Kind, Program, Request, Template};
-use crate::language::data;
 use crate::output::{Known, Picture};
 use crate::report::Error;
 use crate::solver::engine::Var;
@@ -25,9 +24,7 @@ fn entries(program: &Program, typed: &Typed) -> IndexMap<usize, Option<i64>> {
         let value = match kind {
             Kind::Integer => text.parse().ok(),
             Kind::Bool => text.parse::<bool>().ok().map(i64::from),
-            Kind::Enum(at) => {
-                data::spelling(&program.enums[at as usize].values, text).map(|at| at as i64 + 1)
-            }
+            Kind::Enum(at) => program.enums[at as usize].find(text),
         };
         Some((var, value.filter(|&value| program.model().domains[var].contains(value))))
     };

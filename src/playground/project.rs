@@ -70,10 +70,7 @@ impl Project {
         });
         for setting in self.settings() {
             let (name, value) = setting?;
-            loader = match value.strip_prefix('@') {
-                Some(path) => loader.param_file(name, path),
-                None => loader.param(name, value),
-            };
+            loader = loader.define(name, value);
         }
         match Vec::from_iter(self.data().filter(|file| !file.text.trim().is_empty()))[..] {
             [] => Ok(loader),

@@ -63,6 +63,15 @@ impl Loader {
         self
     }
 
+    /// Does what `-D name=value` does: a value that starts with `@` names a file.
+    #[cfg(any(feature = "cli", feature = "playground"))]
+    pub(crate) fn define(self, name: &str, value: &str) -> Loader {
+        match value.strip_prefix('@') {
+            Some(path) => self.param_file(name, path),
+            None => self.param(name, value),
+        }
+    }
+
     /// Sets the data file: a grid for the only array parameter, or a table, a JSON object or a
     /// `.dzn` file that names parameters.
     pub fn data(self, path: impl Into<PathBuf>) -> Loader {
