@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::budget::Budget;
 use super::builtins::registry::Registry;
-use super::compiler::{Builtins, Compiler, Libraries, Result};
+use super::compiler::{Builtins, Compiler, Libraries, Puzzle, Result, Showing};
 use super::inputs::files::clue_parameter;
 use super::program::Program;
 use super::request::{ClueSource, Request, Setting, Supplied};
@@ -61,6 +61,15 @@ impl Loader {
     pub fn param_file(mut self, name: &str, path: impl Into<PathBuf>) -> Loader {
         self.settings.push((name.into(), Setting::File(path.into())));
         self
+    }
+
+    /// Does what `-D name=value` does: a value that starts with `@` names a file.
+    #[cfg(any(feature = "cli", feature = "playground"))]
+    pub(crate) fn define(self, name: &str, value: &str) -> Loader {
+        match value.strip_prefix('@') {
+            Some(path) => self.param_file(name, path),
+            None => self.param(name, value),
+        }
     }
 
     /// Sets the data file: a grid for the only array parameter, or a table, a JSON object or a
@@ -188,15 +197,12 @@ impl<'a> Compiler<'a> {
             enums: Vec::new(),
             outputs: IndexMap::new(),
             mentions: Default::default(),
-            objective: None,
-            shows: Vec::new(),
-            skips_shows: loader.skips_shows || request.skips_shows,
-            drawing: None,
-            claims: request.keeps_claims.then_some(claims),
-            origins: Vec::new(),
-            givens: Vec::new(),
-            clues: None,
-            turning: None,
+            origins: Default::default(),
+            showing: Showing {
+                is_skipped: loader.skips_shows || request.skips_shows,
+                ..Showing::default()
+            },
+            puzzle: Puzzle { claims: request.keeps_claims.then_some(claims), ..Puzzle::default() },
             here: Default::default(),
         }
     }
@@ -227,7 +233,7 @@ impl<'a> Compiler<'a> {
         });
         let (params, mut settings) = (params.collect::<Vec<_>>(), loader.settings.clone());
         if let Some((name, source)) = &request.clues {
-            let name = clue_parameter(name.as_deref(), &params, &statements)?;
+            let name = clue_parameter(name.as_deref(), &params, &statements, self.builtins)?;
             if let ClueSource::Sized | ClueSource::Text { .. } = source {
                 settings.push((name.clone(), Setting::Later));
             }
@@ -238,11 +244,12 @@ impl<'a> Compiler<'a> {
         if let Some(path) = &loader.data {
             self.share_data_file(&params, path)?;
         }
-        self.drawing =
-            (!self.skips_shows && statements.iter().any(Statement::draws)).then(Default::default);
+        if !self.showing.is_skipped && statements.iter().any(Statement::draws) {
+            self.showing.drawing = Some(Drawing::default());
+        }
         let mut scope = self.modules.open();
         self.run(&statements, &mut scope, &mut Block::required())?;
-        self.drawing.iter_mut().try_for_each(Drawing::finish)?;
+        self.showing.drawing.iter_mut().try_for_each(Drawing::finish)?;
         self.check_stated(&scope)
     }
 
@@ -269,17 +276,16 @@ impl<'a> Compiler<'a> {
             graph: self.graph,
             outputs: self.outputs,
             enums: self.enums,
-            shows: self.shows,
-            drawing: self.drawing,
-            objective: self.objective,
+            shows: self.showing.shows,
+            drawing: self.showing.drawing,
             warnings,
             unmentioned,
             sources: self.sources,
-            claims: self.claims.unwrap_or_default().made,
+            claims: self.puzzle.claims.unwrap_or_default().made,
             origins: self.origins,
-            givens: self.givens,
-            clues: self.clues,
-            open_clues: self.turning.map(|turning| turning.clues),
+            givens: self.puzzle.givens,
+            clues: self.puzzle.clues,
+            open_clues: self.puzzle.turning.map(|turning| turning.clues),
         }
     }
 }

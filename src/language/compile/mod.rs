@@ -11,10 +11,12 @@ mod expressions;
 mod inputs;
 mod loader;
 mod mentions;
+mod origins;
 mod program;
 mod request;
 mod scope;
 mod setting;
+mod signature;
 mod statements;
 mod value;
 

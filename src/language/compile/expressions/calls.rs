@@ -6,8 +6,10 @@ use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::blanks::is_blank;
 use super::standard;
-use crate::language::compile::compiler::{Call, Compiler, Result, Signature};
+use crate::language::compile::builtins::given::given;
+use crate::language::compile::compiler::{Action, Call, Compiler, Result, Signature};
 use crate::language::compile::scope::{Block, Meaning, Namespace, Scope};
 use crate::language::compile::value::{Kind, List, StandIn, Value};
 use crate::language::syntax::tree::{Body, Def, Name, Node};
@@ -40,22 +42,25 @@ impl Compiler<'_> {
         {
             let call = match def.parameters.len() == arguments.len() {
                 true => self.evaluate_each(arguments, scope, span)?,
-                false => self.evaluate_call(&signature_of(&def), arguments, scope, span)?,
+                false => {
+                    self.evaluate_call(&Signature::new(&def.heading()), arguments, scope, span)?
+                }
             };
             return self.call_def(&def, &home, call);
         }
-        let built_in = self.builtins.get(&*name.text);
-        if built_in.is_none_or(|it| !it.0.takes(arguments.len()))
+        let builtin = self.builtins.get(&name.text);
+        if builtin.is_none_or(|it| !it.signature.takes(arguments.len()))
             && let Some(callee) = self.standard_def(&name.text, arguments.len())?
         {
-            let call = match &callee.def.parameters[..] {
-                [only] if &*only.text == "items" => self.evaluate_flat(arguments, scope, span)?,
-                _ => self.evaluate_each(arguments, scope, span)?,
-            };
+            let call = self.evaluate_call(&callee.signature, arguments, scope, span)?;
             return self.call_standard(&callee, call);
-        } else if let Some((signature, function)) = built_in {
-            let call = self.evaluate_call(signature, arguments, scope, span)?;
-            return function(self, call);
+        } else if let Some(builtin) = builtin {
+            let call = self.evaluate_call(&builtin.signature, arguments, scope, span)?;
+            return match &builtin.action {
+                Action::Call(function) => function(self, call),
+                Action::Given => given(self, call),
+                Action::IsBlank => is_blank(self, call, self.blank_of(&arguments[0], scope)),
+            };
         }
         match standard::signatures(&name.text).next() {
             Some((signature, _)) => Err(wrong_count(&signature, arguments.len(), span)),
@@ -133,17 +138,16 @@ impl Compiler<'_> {
 
     /// It grows whenever a call does more than work out its result, and so may not be remembered.
     fn effects(&self) -> usize {
-        let figures = self.drawing.as_ref().map_or(0, |drawing| drawing.figures.len());
-        self.givens.len()
+        let figures = self.showing.drawing.as_ref().map_or(0, |drawing| drawing.figures.len());
+        self.puzzle.givens.len()
             + figures
             + self.blanks.reads
-            + self.turning.as_ref().map_or(0, |turning| turning.reads)
+            + self.puzzle.turning.as_ref().map_or(0, |turning| turning.reads)
     }
 
     pub fn function_names<'s>(&'s self, scope: &'s Scope) -> impl Iterator<Item = &'s str> {
         let defs = self.modules.visible(scope, Namespace::Functions).map(|(name, _)| name);
-        defs.chain(self.builtins.keys().map(String::as_str))
-            .chain(standard::names("def").map(|it| -> &str { it }))
+        defs.chain(self.builtins.names()).chain(standard::names("def").map(|it| -> &str { it }))
     }
 
     fn unknown_function(&self, name: &Name, scope: &Scope) -> Diagnostic {
@@ -162,11 +166,6 @@ impl Compiler<'_> {
             .map(|(_, hint)| hint.to_string());
         error.maybe_hint(habit.or_else(|| did_you_mean(text, self.function_names(scope))))
     }
-}
-
-fn signature_of(def: &Def) -> Signature {
-    let parameters: Vec<&str> = def.parameters.iter().map(|name| &*name.text).collect();
-    Signature::new(&format!("{}({})", def.name.text, parameters.join(", ")))
 }
 
 fn wrong_count(signature: &Signature, count: usize, span: Span) -> Diagnostic {

@@ -25,7 +25,7 @@ impl Compiler<'_> {
         let source = source.map(|(_, source)| source);
         let input = self.input_for(param, &shape, source.as_ref())?;
         let declared = param.blank.as_ref().map(|it| self.eval_constant(it, scope)).transpose()?;
-        self.blanks.declared.extend(declared.map(|(blank, _)| (name.text.to_string(), blank)));
+        self.blanks.declared.extend(declared.map(|(blank, _)| (name.span, blank)));
         let allowed = param.domain.as_ref().map(|it| self.allowed(it, scope, false)).transpose()?;
         let mut reader = Converter {
             blanks: blanks_of(param, &shape, declared, allowed.as_ref(), source.as_ref()),
@@ -85,7 +85,8 @@ impl Compiler<'_> {
         let value = marked(value, stand_in, is_one_number);
         if let (Some(_), Value::List(list)) = (source, &value) {
             let (name, list) = (name.text.to_string(), list.clone());
-            self.clues = Some(Clues { name, list, has_domain: param.domain.is_some(), reads: 0 });
+            self.puzzle.clues =
+                Some(Clues { name, list, has_domain: param.domain.is_some(), reads: 0 });
         }
         self.declare(scope, name, Meaning::Value(value))
     }
