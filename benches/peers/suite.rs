@@ -147,11 +147,14 @@ fn small_instances(suite: &Path) -> Vec<Instance> {
     fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
         let entries =
             std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let within = |path: PathBuf| match path.is_dir() {
-            true => files(&path, extension),
-            false => Vec::from_iter(
-                Some(path).filter(|path| path.extension() == Some(extension.as_ref())),
-            ),
+        let within = |path: PathBuf| {
+            if path.is_dir() {
+                files(&path, extension)
+            } else {
+                Vec::from_iter(
+                    Some(path).filter(|path| path.extension() == Some(extension.as_ref())),
+                )
+            }
         };
         let mut found: Vec<PathBuf> = entries.flat_map(within).collect();
         found.sort_by_cached_key(|path| {

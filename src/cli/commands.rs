@@ -33,10 +33,11 @@ pub fn run(
 ) -> ExitCode {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let out = &mut BufWriter::with_capacity(LONGEST_WRITE, Watched(io::stdout()));
-    let result = match flatzinc::is_meant(&arguments) {
-        true => Parser::try_parse_from(arguments).map(|flags| flatzinc::solve(&flags, out)),
-        false => Parser::try_parse_from(arguments)
-            .map(|cli| dispatch(cli, Loader::new().registry(registry), out)),
+    let result = if flatzinc::is_meant(&arguments) {
+        Parser::try_parse_from(arguments).map(|flags| flatzinc::solve(&flags, out))
+    } else {
+        Parser::try_parse_from(arguments)
+            .map(|cli| dispatch(cli, Loader::new().registry(registry), out))
     };
     let result =
         result.unwrap_or_else(|usage| Ok(usage.print().map(|()| usage.exit_code() as u8)?));
@@ -169,9 +170,10 @@ fn print_explanation(
         ),
         _ => (1, explanation.headline()),
     };
-    match is_json {
-        true => writeln!(out, "{}", serde_json::json!(explanation))?,
-        false => write!(out, "{words}\n{explanation}")?,
+    if is_json {
+        writeln!(out, "{}", serde_json::json!(explanation))?
+    } else {
+        write!(out, "{words}\n{explanation}")?
     }
     Ok(status)
 }

@@ -63,9 +63,10 @@ pub(super) fn each(
         let status = work(entry, &mut text);
         if let Err(report) = status.as_ref().map_err(Error::report) {
             let fields = json!({"status": "error", "message": report.message()});
-            _ = match is_json {
-                true => writeln!(text, "{}", Spaced::text(&Placed { place: Some(place), fields })),
-                false => writeln!(text, "error: {}", report.message()),
+            _ = if is_json {
+                writeln!(text, "{}", Spaced::text(&Placed { place: Some(place), fields }))
+            } else {
+                writeln!(text, "error: {}", report.message())
             };
         }
         (text, status)

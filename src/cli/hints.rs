@@ -17,13 +17,10 @@ use crate::solver::search::Options;
 use crate::tools::{BatchEntry, Grade, Standing, Tutor};
 
 fn unknown(place: Option<PuzzleNumber>, is_json: bool, out: &mut dyn Write) -> Result<u8, Error> {
-    match is_json {
-        true => writeln!(
-            out,
-            "{}",
-            Spaced::text(&Placed { place, fields: json!({"status": "unknown"}) })
-        )?,
-        false => writeln!(out, "unknown: {}", cause_of_stop())?,
+    if is_json {
+        writeln!(out, "{}", Spaced::text(&Placed { place, fields: json!({"status": "unknown"}) }))?
+    } else {
+        writeln!(out, "unknown: {}", cause_of_stop())?
     }
     Ok(status_of_stop())
 }

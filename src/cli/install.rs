@@ -18,9 +18,10 @@ fn is_ours(path: &Path) -> bool {
 
 /// Where MiniZinc looks for the user's own solvers.
 pub(super) fn usual_folder() -> Option<PathBuf> {
-    Some(match cfg!(windows) {
-        true => PathBuf::from(std::env::var_os("APPDATA")?).join("MiniZinc/solvers"),
-        false => std::env::home_dir()?.join(".minizinc/solvers"),
+    Some(if cfg!(windows) {
+        PathBuf::from(std::env::var_os("APPDATA")?).join("MiniZinc/solvers")
+    } else {
+        std::env::home_dir()?.join(".minizinc/solvers")
     })
 }
 

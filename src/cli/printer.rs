@@ -143,11 +143,10 @@ impl<'a> Printer<'a> {
         symmetries: Option<(UBig, bool)>,
     ) -> Result<u8, Error> {
         let (flags, elapsed) = (self.flags, self.start.elapsed());
-        match flags.json {
-            true => self.json(summary.record(elapsed))?,
-            false => {
-                verdict(summary, flags).iter().try_for_each(|line| writeln!(self.out, "{line}"))?
-            }
+        if flags.json {
+            self.json(summary.record(elapsed))?
+        } else {
+            verdict(summary, flags).iter().try_for_each(|line| writeln!(self.out, "{line}"))?
         }
         if flags.stats {
             self.out.flush()?;
@@ -168,7 +167,7 @@ impl<'a> Printer<'a> {
                 .filter(|it| it.1 > 0)
                 .for_each(|(name, count)| say(format_args!("{name}: {count}")));
             if let techniques @ [_, ..] = &summary.statistics.techniques()[..]
-                && (flags.count || flags.all && techniques != ["search"])
+                && (flags.count || flags.all && summary.statistics.has_shortcut())
             {
                 let verb = if flags.count { "counted" } else { "listed" };
                 say(format_args!("{verb} by: {}", techniques.join(", ")));

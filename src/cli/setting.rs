@@ -142,9 +142,10 @@ pub(super) fn sheet(
         add(&tutor)?;
     }
     save(output, &sheet.to_string())?;
-    match tool.json {
-        true => grades.iter().try_for_each(|grade| writeln!(out, "{}", Spaced::text(grade)))?,
-        false => writeln!(out, "wrote {} to {}", plural(grades.len(), "puzzle"), output.display())?,
+    if tool.json {
+        grades.iter().try_for_each(|grade| writeln!(out, "{}", Spaced::text(grade)))?
+    } else {
+        writeln!(out, "wrote {} to {}", plural(grades.len(), "puzzle"), output.display())?
     }
     Ok(0)
 }

@@ -114,9 +114,10 @@ fn watch(stop: &Stop) {
         }
         // While this is held, the work cannot go on to print.
         let mut armed = lock(&LAST_WORDS);
-        let (patience, cause) = match WRITES[0].load(Relaxed) > ended {
-            true => (READER_PATIENCE, "it was not being read"),
-            false => (LAST_RESORT, "a step did not end"),
+        let (patience, cause) = if WRITES[0].load(Relaxed) > ended {
+            (READER_PATIENCE, "it was not being read")
+        } else {
+            (LAST_RESORT, "a step did not end")
         };
         if let Some((_, last_words)) = armed.take_if(|armed| since.elapsed() > armed.0) {
             std::process::exit(last_words(&mut io::stdout()).unwrap_or(2).into());

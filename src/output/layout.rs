@@ -30,9 +30,10 @@ pub(super) const BOLD: Style = AnsiColor::Cyan.on_default().bold();
 
 /// The text without its colours.
 fn plain(cell: &str) -> Cow<'_, str> {
-    match cell.contains('\x1b') {
-        true => cell.replace(&format!("{BOLD}"), "").replace(&format!("{BOLD:#}"), "").into(),
-        false => cell.into(),
+    if cell.contains('\x1b') {
+        cell.replace(&format!("{BOLD}"), "").replace(&format!("{BOLD:#}"), "").into()
+    } else {
+        cell.into()
     }
 }
 

@@ -35,9 +35,10 @@ pub(crate) const MENDED_BYTES: usize = 8 << 20;
 
 /// Refuses a count that is past the limit on `what`.
 pub(crate) fn check(count: u128, limit: usize, what: &str, span: Span) -> Result<(), Diagnostic> {
-    match count > limit as u128 {
-        true => Err(error!(span, "this takes the model past the limit of {limit} {what}")),
-        false => Ok(()),
+    if count > limit as u128 {
+        Err(error!(span, "this takes the model past the limit of {limit} {what}"))
+    } else {
+        Ok(())
     }
 }
 

@@ -142,9 +142,9 @@ thresholds! {
     /// The least work in one round.
     first_round: u64 = 20_000, 10..=600;
     /// The work that the first worker does alone, so that an easy model never pays for the others.
-    head_start: u64 = 2_000_000, 50..=3_000;
+    head_start: u64 = 2_000_000, 10..=3_000;
     /// The same where learning goes first.
-    learning_head_start: u64 = 60_000_000, 50..=3_000;
+    learning_head_start: u64 = 50_000_000, 20..=3_000;
     /// The same with an objective, and the work before the relaxation joins without one.
     optimising_head_start: u64 = 200_000, 50..=3_000;
     refutation_start: u64 = 50_000_000, 0..=1_000;

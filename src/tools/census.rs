@@ -130,7 +130,9 @@ impl Census {
             }
         } else {
             let found = candidates(model, &self.options)?;
-            found.is_complete.then_some(()).ok_or(Error::Stopped { found: Count::default() })?;
+            if !found.is_complete {
+                return Err(Error::Stopped { found: Count::default() });
+            }
             for x in model.visible() {
                 let (mut values, mut rest) = (found.of(x), total.0.clone());
                 let last = values.pop();

@@ -59,12 +59,13 @@ fn read<'a>(files: &dyn Files, path: &'a Path) -> Result<Vec<Finished<'a>>, Stri
             summaries.push(summary);
         }
     }
-    match is_finished {
-        true => Ok(summaries),
-        false => Err(format!(
+    if is_finished {
+        Ok(summaries)
+    } else {
+        Err(format!(
             "{} was cut short: it does not end with a summary; run that shard again",
             path.display()
-        )),
+        ))
     }
 }
 

@@ -95,14 +95,15 @@ impl Worksheet {
         let columns = (1..).find(|columns| columns * (columns + 1) >= count).unwrap_or(1);
         let (rows, numbered) = (count.div_ceil(columns), Vec::from_iter((1..).zip(&self.entries)));
         for page in numbered.chunks(most) {
-            match are_solutions {
-                true => writeln!(f, "<section><h1>{}: solutions</h1>", escaped(&self.title))?,
-                false => writeln!(
+            if are_solutions {
+                writeln!(f, "<section><h1>{}: solutions</h1>", escaped(&self.title))?
+            } else {
+                writeln!(
                     f,
                     "<section><h1>{}</h1><p>{}</p>",
                     escaped(&self.title),
                     escaped(&self.rules)
-                )?,
+                )?
             }
             writeln!(
                 f,

@@ -56,9 +56,10 @@ impl Sample {
 
     fn view(&mut self, index: usize, may_negate: bool) -> (View, Var) {
         let shift = if self.random.bool() { 0 } else { self.random.i64(-2..=2) };
-        match may_negate && self.random.bool() {
-            true => ((index, -1, shift), -self.vars[index] + shift),
-            false => ((index, 1, shift), self.vars[index] + shift),
+        if may_negate && self.random.bool() {
+            ((index, -1, shift), -self.vars[index] + shift)
+        } else {
+            ((index, 1, shift), self.vars[index] + shift)
         }
     }
 

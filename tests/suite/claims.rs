@@ -64,9 +64,12 @@ const PAIRS: &[(i64, Pair)] = &[
         Box::new(sum(&xs[1..], Relation::AtMost, 99).only_if(xs[0].at_least(500 + i64::from(slip))))
     }),
     (12, |xs, slip| Box::new(AllDifferent::new(xs[usize::from(slip)..].to_vec()))),
-    (12, |xs, slip| match slip {
-        true => Box::new(Subcircuit::new(xs.into(), 1)),
-        false => Box::new(Circuit::new(xs.into(), 1)),
+    (12, |xs, slip| {
+        if slip {
+            Box::new(Subcircuit::new(xs.into(), 1))
+        } else {
+            Box::new(Circuit::new(xs.into(), 1))
+        }
     }),
     (6, |xs, slip| Box::new(tiling(xs, 36 - i64::from(slip)))),
     (1_000, |xs, slip| {

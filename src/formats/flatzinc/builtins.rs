@@ -129,9 +129,12 @@ fn all_of(draft: &mut Draft, atoms: Vec<Atom>, link: Link) -> bool {
 }
 
 fn function(draft: &mut Draft, name: &str, values: &[FlatValue<'_>]) -> Result<bool, String> {
-    let maximum = |xs: Vec<Var>, top: Var| match name.contains("max") {
-        true => Item::Function(Function::Maximum, xs, top),
-        false => Item::Function(Function::Maximum, xs.into_iter().map(|x| -x).collect(), -top),
+    let maximum = |xs: Vec<Var>, top: Var| {
+        if name.contains("max") {
+            Item::Function(Function::Maximum, xs, top)
+        } else {
+            Item::Function(Function::Maximum, xs.into_iter().map(|x| -x).collect(), -top)
+        }
     };
     let item = match name {
         "bool2int" => {
@@ -190,9 +193,10 @@ fn item<const N: usize, C: Constraint>(
 }
 
 fn rows(cells: &[i64], width: usize) -> Result<Vec<Vec<i64>>, String> {
-    match width > 0 && cells.len().is_multiple_of(width) {
-        true => Ok(cells.chunks(width).map(Vec::from).collect()),
-        false => Err(format!("{} do not make rows of {width}", plural(cells.len(), "value"))),
+    if width > 0 && cells.len().is_multiple_of(width) {
+        Ok(cells.chunks(width).map(Vec::from).collect())
+    } else {
+        Err(format!("{} do not make rows of {width}", plural(cells.len(), "value")))
     }
 }
 

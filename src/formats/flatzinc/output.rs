@@ -38,9 +38,10 @@ impl OutputItem {
         write!(out, "{} = {}", self.name, self.opening.as_deref().unwrap_or_default())?;
         for (at, &x) in self.vars.iter().enumerate() {
             let gap = if at > 0 { ", " } else { "" };
-            match self.is_bool {
-                true => write!(out, "{gap}{}", values.value(x) == 1)?,
-                false => write!(out, "{gap}{}", values.value(x))?,
+            if self.is_bool {
+                write!(out, "{gap}{}", values.value(x) == 1)?
+            } else {
+                write!(out, "{gap}{}", values.value(x))?
             }
         }
         writeln!(out, "{};", if self.opening.is_some() { "])" } else { "" })

@@ -190,9 +190,10 @@ impl From<Number> for Value {
         if number.is_constant || number.is_decimal {
             number.cancel();
         }
-        match number.is_constant && number.bottom.is_one() && number.kind == Kind::Integer {
-            true => Value::Integer(number.top.constant),
-            false => Value::Number(Arc::new(number)),
+        if number.is_constant && number.bottom.is_one() && number.kind == Kind::Integer {
+            Value::Integer(number.top.constant)
+        } else {
+            Value::Number(Arc::new(number))
         }
     }
 }

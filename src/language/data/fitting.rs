@@ -109,9 +109,12 @@ pub(super) fn fit(
         return Err(doubtful(row));
     }
     // An empty line is a blank only in a column.
-    rows.retain(|row| match row.line.is_empty() {
-        true => width == 1 && (needed.is_some() || is_inside(row)),
-        false => row.cells.len() == width,
+    rows.retain(|row| {
+        if row.line.is_empty() {
+            width == 1 && (needed.is_some() || is_inside(row))
+        } else {
+            row.cells.len() == width
+        }
     });
     if !rows.iter().filter(|row| row.line.is_doubtful()).all(is_blanks) {
         choose_rows(&mut rows, needed)?;

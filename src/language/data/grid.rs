@@ -102,12 +102,13 @@ fn refuse_thousands(line: &Line) -> Result<(), Diagnostic> {
     let is_field = |field: &&str| is_grouped(field, char::is_whitespace);
     let is_word = |word: &str| is_grouped(word, char::is_whitespace);
     let has_fields = line.has_separators() && line.separator != Separator::Bars;
-    match has_fields && line.fields.iter().any(is_field)
+    if has_fields && line.fields.iter().any(is_field)
         || !line.text.is_ascii()
             && line.text.split(|c: char| c.is_ascii() && is_separator(c)).any(is_word)
     {
-        true => Err(thousands(line.span)),
-        false => Ok(()),
+        Err(thousands(line.span))
+    } else {
+        Ok(())
     }
 }
 
@@ -169,9 +170,10 @@ fn only_reading(file: u32, parts: &Parts, wanted: &Wanted) -> Result<(Cut, Datum
         [] => {
             let has_odd_cell = |fault: &&(usize, Diagnostic)| fault.0 == 0;
             // If every cut met a bad cell, the finest one points at it best.
-            let best = match faults.iter().filter(has_odd_cell).count() == faults.len() {
-                true => faults.pop(),
-                false => faults.into_iter().rev().max_by_key(|fault| fault.0),
+            let best = if faults.iter().filter(has_odd_cell).count() == faults.len() {
+                faults.pop()
+            } else {
+                faults.into_iter().rev().max_by_key(|fault| fault.0)
             };
             Err(best.expect("some cut was tried").1)
         }

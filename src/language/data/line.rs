@@ -65,9 +65,10 @@ pub(super) fn lines(file: u32, all: &str, separator: Separator) -> impl Iterator
 /// The fields of a record as they stand in its text, so that a message can point at them.
 fn locate<'a>(record: &csv::StringRecord, mut rest: &'a str) -> Vec<&'a str> {
     let mut next = |field: &str| {
-        let (quote, length) = match rest.starts_with('"') {
-            true => (1, field.len() + field.matches('"').count()),
-            false => (0, field.len()),
+        let (quote, length) = if rest.starts_with('"') {
+            (1, field.len() + field.matches('"').count())
+        } else {
+            (0, field.len())
         };
         // A field whose quotes are not closed at its end is taken whole, and is no cell.
         let is_closed = quote == 0 || rest.as_bytes().get(1 + length) == Some(&b'"');

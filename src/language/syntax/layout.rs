@@ -183,9 +183,10 @@ impl<'a> Layout<'a> {
             }
             return Ok(c.len_utf8());
         }
-        let length = match is_word_character(c) {
-            true => rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()),
-            false => c.len_utf8(),
+        let length = if is_word_character(c) {
+            rest.find(|c| !is_word_character(c)).unwrap_or(rest.len())
+        } else {
+            c.len_utf8()
         };
         let mut token = &rest[..length];
         if token == ":" && self.is_after_label() {
@@ -239,9 +240,10 @@ impl<'a> Layout<'a> {
     fn indentation(&self, at: usize) -> usize {
         let before = &self.text[..at];
         let code = before.trim_end_matches(|c: char| c != '\n' && c.is_whitespace());
-        match code.is_empty() || code.ends_with('\n') {
-            true => before[code.len()..].chars().map(|c| if c == '\t' { 4 } else { 1 }).sum(),
-            false => self.indent,
+        if code.is_empty() || code.ends_with('\n') {
+            before[code.len()..].chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
+        } else {
+            self.indent
         }
     }
 
@@ -311,9 +313,10 @@ impl<'a> Layout<'a> {
     }
 
     fn check_depth(&self, at: usize) -> Result<(), Diagnostic> {
-        match self.open.len() + self.open_ifs > limits::NESTING {
-            true => Err(limits::too_deep(Span::new(self.file, at..at))),
-            false => Ok(()),
+        if self.open.len() + self.open_ifs > limits::NESTING {
+            Err(limits::too_deep(Span::new(self.file, at..at)))
+        } else {
+            Ok(())
         }
     }
 }

@@ -287,9 +287,10 @@ impl<'a> Lattice<'a> {
         let bracket = |spot: &Spot<'_>, end: usize| spot.brackets.map(|both| both[end]);
         let beside = |side: usize, end: usize| bracket(sides[side], end).filter(|_| is_cell);
         pad(text, 3, before, [beside(3, 1), bracket(own, 0)]);
-        match has_bold_clues && own.is_given {
-            true => text.push_str(&format!("{BOLD}{middle}{BOLD:#}")),
-            false => text.push_str(middle),
+        if has_bold_clues && own.is_given {
+            text.push_str(&format!("{BOLD}{middle}{BOLD:#}"))
+        } else {
+            text.push_str(middle)
         }
         pad(text, 1, room - before, [bracket(own, 1), beside(1, 0)]);
     }

@@ -70,7 +70,9 @@ impl Constraint for Cardinality {
         let values = Vec::from_iter(self.counts.iter().map(|count| count.0));
         // For each turn and value, the balances from which the later turns can come to 0.
         let (mut goals, mut goal) = (Vec::new(), vec![(0i64, 0i64); values.len()]);
-        (length < 1 << 30 && length.saturating_mul(values.len()) < 1 << 22).then_some(())?;
+        if length >= 1 << 30 || length.saturating_mul(values.len()) >= 1 << 22 {
+            return None;
+        }
         for &place in order.iter().rev() {
             goals.push(goal.clone());
             for (at, (goal, &value)) in goal.iter_mut().zip(&values).enumerate() {

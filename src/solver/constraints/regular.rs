@@ -249,9 +249,12 @@ impl Propagator for Passes {
         if self.layers[0] & 1 == 0 {
             return Err(domains.fail(|why| why.later(REJECTED)));
         }
-        self.walk(|x, hint, symbol, leads_on| match leads_on {
-            true => Ok(domains.contains(x, symbol)),
-            false => domains.remove(x, symbol, |why| why.later(hint as u32)).map(|()| false),
+        self.walk(|x, hint, symbol, leads_on| {
+            if leads_on {
+                Ok(domains.contains(x, symbol))
+            } else {
+                domains.remove(x, symbol, |why| why.later(hint as u32)).map(|()| false)
+            }
         })?;
         Ok(Status::Fixpoint)
     }

@@ -27,13 +27,11 @@ pub(super) fn reader(first: i64, may_skip: bool, reading: &Reading) -> Option<Re
         let Some(at) = targets[node].iter().position(|&it| Some(it) == to) else { return false };
         let (to, [own, other]) =
             (targets[node][at], [visit.slots[visit.slots.len() - 1], visit.slots[at]]);
-        let fits = match to == node && (may_skip || count == 1) {
-            true => frontier::bar(bytes, own),
-            // A node that has not been read can be the end of a chain only by having been entered.
-            false => {
-                (ranks[to] < ranks[node] || bytes[usize::from(other)] == 0)
-                    && frontier::extend_paths(bytes, [own, other])
-            }
+        let fits = if to == node && (may_skip || count == 1) {
+            frontier::bar(bytes, own)
+        } else {
+            (ranks[to] < ranks[node] || bytes[usize::from(other)] == 0)
+                && frontier::extend_paths(bytes, [own, other])
         };
         fits && frontier::leave_paths(bytes, &visit.leaving)
             && (may_skip || bytes[CLOSED] == 0 || visit.is_last)

@@ -61,7 +61,9 @@ impl Component {
             return Some(if model.is_visible[*var] { size(var) } else { 1 });
         }
         let count = self.vars.iter().map(size).fold(1, u128::saturating_mul);
-        (count <= model.tuning.tiny_part / self.constraints.len() as u128).then_some(())?;
+        if count > model.tuning.tiny_part / self.constraints.len() as u128 {
+            return None;
+        }
         let choices: Vec<Vec<i64>> =
             self.vars.iter().map(|&var| model.domains[var].iter().collect()).collect();
         let mut solutions = FxHashSet::default();
@@ -83,11 +85,12 @@ impl Component {
 
     /// The part by itself, with every other variable fixed.
     pub fn model(&self, whole: &Model) -> Model {
-        let domain = |(var, domain): (usize, &IntSet)| match domain.len() > 1
-            && self.vars.binary_search(&var).is_err()
-        {
-            true => [domain.nth(0)].into(),
-            false => domain.clone(),
+        let domain = |(var, domain): (usize, &IntSet)| {
+            if domain.len() > 1 && self.vars.binary_search(&var).is_err() {
+                [domain.nth(0)].into()
+            } else {
+                domain.clone()
+            }
         };
         Model {
             domains: whole.domains.iter().enumerate().map(domain).collect(),

@@ -1,6 +1,6 @@
 //! Conflict analysis: from a failure to a minimised first-UIP nogood.
 
-use super::nogood::{Analysis, BLANK, Nogood, Redundancy};
+use super::nogood::{Analysis, BLANK, Nogood, Premise, Redundancy};
 use super::propagation::Engine;
 use super::space::Space;
 use super::trail::Reason;
@@ -81,6 +81,14 @@ impl Engine {
         atoms.push(!atom);
     }
 
+    /// The place on the trail of the entry that made an atom true, or 0 if it needs no reason.
+    #[inline]
+    pub(super) fn position(&self, atom: Atom) -> u32 {
+        let (_, position) = self.locate(atom);
+        position
+    }
+
+    /// The same, with the atom in the form that the trail has.
     #[inline]
     pub(super) fn locate(&self, atom: Atom) -> (Atom, u32) {
         let (store, trail) = (&self.domains.store, &self.domains.trail);
@@ -101,7 +109,7 @@ impl Engine {
         }
         let mut scratch = std::mem::take(&mut self.analysis);
         self.explain_failure(&mut scratch.atoms);
-        let latest = scratch.atoms.iter().map(|&atom| self.locate(atom).1).max().unwrap_or(0);
+        let latest = scratch.atoms.iter().map(|&atom| self.position(atom)).max().unwrap_or(0);
         let level = self.level_of(latest);
         if level as usize > floor {
             scratch.notes.resize(scratch.notes.len().max(latest as usize + 1), BLANK);
@@ -116,7 +124,8 @@ impl Engine {
         level as usize
     }
 
-    /// Replaces atoms of the conflict's level by their reasons until one is left, and returns it.
+    /// Replaces atoms of the conflict's level by their reasons until one is left, and returns it:
+    /// the first unique implication point.
     /// The entries needed from earlier levels are left in `scratch.earlier`.
     fn resolve(
         &mut self,
@@ -124,7 +133,7 @@ impl Engine {
         latest: u32,
         level: u32,
         involved: &mut Vec<Atom>,
-    ) -> (Atom, u32) {
+    ) -> Premise {
         involved.clear();
         scratch.earlier.clear();
         let (mut position, mut open) = (latest + 1, 0);
@@ -147,10 +156,7 @@ impl Engine {
                 *needed = Some(atom);
                 scratch.touched.push(at);
                 involved.push(atom);
-                match entry.level == level {
-                    true => open += 1,
-                    false => scratch.earlier.push(at),
-                }
+                if entry.level == level { open += 1 } else { scratch.earlier.push(at) }
             }
             if let Some(clause) = used_clause.take() {
                 self.clauses.mark_used(clause, levels.iter().map(|word| word.count_ones()).sum());
@@ -163,7 +169,7 @@ impl Engine {
             };
             open -= 1;
             if open == 0 {
-                return (needed, level);
+                return Premise { atom: needed, level };
             }
             if let Reason::Clause(clause) = self.domains.trail.entries[position as usize].reason {
                 used_clause = Some(clause);
@@ -173,38 +179,25 @@ impl Engine {
     }
 
     /// Writes the nogood without the atoms that follow from the rest.
-    fn minimise(&mut self, scratch: &mut Analysis, first: (Atom, u32), nogood: &mut Nogood) {
+    fn minimise(&mut self, scratch: &mut Analysis, first_uip: Premise, nogood: &mut Nogood) {
         scratch.level_is_used.clear();
-        scratch.level_is_used.resize(first.1 as usize, false);
+        scratch.level_is_used.resize(first_uip.level as usize, false);
         for &position in &scratch.earlier {
             scratch.level_is_used[self.level_of(position) as usize] = true;
         }
-        let atoms = &mut nogood.atoms;
-        atoms.clear();
+        let premises = &mut nogood.premises;
+        premises.clear();
         for index in 0..scratch.earlier.len() {
             let position = scratch.earlier[index];
             let needed = scratch.notes[position as usize].needed.expect("set by resolve");
-            if !first.0.implies(needed) && !self.follows(scratch, position, needed, 0) {
-                atoms.push((needed, self.level_of(position)));
+            if !first_uip.atom.implies(needed) && !self.follows(scratch, position, needed, 0) {
+                premises.push(Premise { atom: needed, level: self.level_of(position) });
             }
         }
-        // Atoms of one variable may imply each other without being each other's reasons.
-        atoms.sort_unstable();
-        for same_var in atoms.chunk_by_mut(|a, b| a.0.index() == b.0.index()) {
-            for strong in (0..same_var.len()).rev() {
-                let atom = same_var[strong].0;
-                if atom.test != Comparison::NotEqual {
-                    let weaker = same_var
-                        .iter_mut()
-                        .filter(|other| other.0 != atom && atom.implies(other.0));
-                    weaker.for_each(|other| other.0 = Atom::TRUE);
-                }
-            }
-        }
-        atoms.retain(|&(atom, _)| atom != Atom::TRUE);
-        atoms.push(first);
-        atoms.sort_by_key(|&(_, level)| std::cmp::Reverse(level));
-        nogood.lbd = atoms.chunk_by(|a, b| a.1 == b.1).count() as u32;
+        drop_weaker(premises);
+        premises.push(first_uip);
+        premises.sort_by_key(|premise| std::cmp::Reverse(premise.level));
+        nogood.lbd = premises.chunk_by(|a, b| a.level == b.level).count() as u32;
     }
 
     /// Whether the part `needed` of an entry follows from earlier atoms of the nogood.
@@ -244,6 +237,25 @@ impl Engine {
         scratch.atoms.truncate(start);
         follows
     }
+}
+
+/// Atoms of one variable may imply each other without being each other's reasons.
+fn drop_weaker(premises: &mut Vec<Premise>) {
+    premises.sort_unstable();
+    for same_var in premises.chunk_by_mut(|a, b| a.atom.index() == b.atom.index()) {
+        for at in (0..same_var.len()).rev() {
+            let strong = same_var[at].atom;
+            if strong.test == Comparison::NotEqual {
+                continue;
+            }
+            for other in same_var.iter_mut() {
+                if other.atom != strong && strong.implies(other.atom) {
+                    other.atom = Atom::TRUE;
+                }
+            }
+        }
+    }
+    premises.retain(|premise| premise.atom != Atom::TRUE);
 }
 
 /// The weakest bound on the same side as `bound` that implies `needed`, as `bound` does.

@@ -30,7 +30,9 @@ impl Engine {
             self.explain_failure(&mut atoms);
         }
         loop {
-            for (atom, at) in atoms.drain(..).map(|atom| self.locate(atom)).filter(|it| it.1 > 0) {
+            for (atom, at) in
+                atoms.drain(..).map(|atom| self.locate(atom)).filter(|&(_, at)| at > 0)
+            {
                 let entry = self.domains.trail.entries[at as usize].atom;
                 waiting.entry(at).and_modify(|it| *it = both(*it, atom, entry)).or_insert(atom);
             }

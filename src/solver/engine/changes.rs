@@ -24,7 +24,7 @@ impl Changes {
     pub fn track(&mut self, propagator: usize, vars: &[usize], has_started: usize) {
         self.inboxes.resize_with(self.inboxes.len().max(propagator + 1), Inbox::default);
         self.inboxes[propagator] = Inbox { places: Vec::new(), length: vars.len(), has_started };
-        for (place, &var) in vars.iter().enumerate().filter(|it| *it.1 != 0) {
+        for (place, &var) in vars.iter().enumerate().filter(|&(_, &var)| var != 0) {
             self.trackers.resize_with(self.trackers.len().max(var + 1), Vec::new);
             self.trackers[var].push((propagator as u32, place as u32));
         }

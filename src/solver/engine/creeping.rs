@@ -50,7 +50,7 @@ impl Engine {
                     is_own.then(|| self.explain(entry.reason, goal, at as u32, &mut premises));
                 let Some(place) = found.flatten() else { break };
                 goal = premises.swap_remove(place);
-                at = self.locate(goal).1 as usize;
+                at = self.position(goal) as usize;
             }
         }
         Ok(())

@@ -229,9 +229,10 @@ impl Domains {
                 .try_for_each(|value| self.remove(x, value, |reason| why(reason, value)));
         }
         let start = x.invert(from).wrapping_sub(state.base);
-        let gone = match x.is_flipped() {
-            false => super::bits::shifted(gone, start),
-            true => super::bits::shifted(gone.reverse_bits(), start - 63),
+        let gone = if !x.is_flipped() {
+            super::bits::shifted(gone, start)
+        } else {
+            super::bits::shifted(gone.reverse_bits(), start - 63)
         };
         if gone == state.bits {
             return Err(Conflict(()));

@@ -136,9 +136,10 @@ impl Inequalities {
             let [min, max] = quantity.bounds(domains).map(i128::from);
             if a.abs() * (max - min) > slack {
                 let room = slack / a.abs();
-                let atom = match a < 0 {
-                    true => quantity.at_least((max - room) as i64),
-                    false => quantity.at_most((min + room) as i64),
+                let atom = if a < 0 {
+                    quantity.at_least((max - room) as i64)
+                } else {
+                    quantity.at_most((min + room) as i64)
                 };
                 let worth = a.abs() * (room + 1) - slack - 1;
                 self.deductions.push(Weighted { atom, worth, rate: rate(a, quantity) });

@@ -40,7 +40,9 @@ impl Engine {
                 let (mut premises, mut conclusion) = (premises.clone(), conclusion);
                 let bound = &mut premises[in_step?];
                 let is_bound = |atom: Atom| atom.test == Comparison::AtLeast && atom.index() > 0;
-                (is_bound(*bound) && is_bound(conclusion)).then_some(())?;
+                if !is_bound(*bound) || !is_bound(conclusion) {
+                    return None;
+                }
                 bound.value = bound.value.checked_add(by)?;
                 conclusion.value = conclusion.value.checked_add(by)?;
                 Some(Inference { premises, conclusion, premature: None })

@@ -130,9 +130,8 @@ impl FromIterator<i64> for IntSet {
 
 impl fmt::Debug for IntSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = self.ranges.iter().map(|&(low, high)| match low == high {
-            true => low.to_string(),
-            false => format!("{low}..{high}"),
+        let parts = self.ranges.iter().map(|&(low, high)| {
+            if low == high { low.to_string() } else { format!("{low}..{high}") }
         });
         write!(f, "{{{}}}", parts.collect::<Vec<_>>().join(", "))
     }

@@ -2,11 +2,18 @@
 
 use super::var::Atom;
 
-/// Atoms that cannot all hold. The first became true at `level`, and the others earlier.
+/// A true atom, and the level since which it has been.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Premise {
+    pub atom: Atom,
+    pub level: u32,
+}
+
+/// Atoms that cannot all hold. The first became true at the conflict's level, and the others earlier.
 #[derive(Default)]
 pub(crate) struct Nogood {
-    /// Each atom with the level since which it has been true, the latest two first.
-    pub(super) atoms: Vec<(Atom, u32)>,
+    /// The latest come first.
+    pub(super) premises: Vec<Premise>,
     /// The literal block distance: the number of different levels.
     pub lbd: u32,
     /// The atoms met on the way.
@@ -16,17 +23,17 @@ pub(crate) struct Nogood {
 impl Nogood {
     /// The lowest level at which the nogood forces its first atom false.
     pub fn backjump_level(&self) -> usize {
-        self.atoms.get(1).map_or(0, |&(_, level)| level as usize)
+        self.premises.get(1).map_or(0, |premise| premise.level as usize)
     }
 
     /// The clause that forbids it.
     pub fn clause(&self) -> impl Iterator<Item = Atom> + '_ {
-        self.atoms.iter().map(|&(atom, _)| !atom)
+        self.premises.iter().map(|premise| !premise.atom)
     }
 
     /// The atom that is forced.
     pub fn consequence(&self) -> Atom {
-        !self.atoms[0].0
+        !self.premises[0].atom
     }
 }
 

@@ -44,11 +44,12 @@ impl Outside {
 
     /// The constraint as a model keeps it: wrapped, unless it is one of this crate's.
     pub fn wrapped<C: Constraint>(constraint: C, name: Option<&str>) -> Arc<dyn Constraint> {
-        match type_name::<C>()
+        if type_name::<C>()
             .starts_with(concat!(env!("CARGO_CRATE_NAME"), "::solver::constraints::"))
         {
-            true => Arc::new(constraint),
-            false => Arc::new(Outside::new(constraint, name.unwrap_or(type_name::<C>()))),
+            Arc::new(constraint)
+        } else {
+            Arc::new(Outside::new(constraint, name.unwrap_or(type_name::<C>())))
         }
     }
 

@@ -23,10 +23,8 @@ impl Pacing {
     /// Notes how a run went, and returns for how many nodes to sleep.
     #[inline]
     pub fn note(&mut self, pruned: bool) -> usize {
-        self.debt = match pruned {
-            true => self.debt.saturating_sub(REWARD),
-            false => (self.debt + 1).min(MAX_DEBT),
-        };
+        self.debt =
+            if pruned { self.debt.saturating_sub(REWARD) } else { (self.debt + 1).min(MAX_DEBT) };
         sleep(self.debt)
     }
 }

@@ -191,14 +191,14 @@ impl Engine {
     /// Adds the clause that forbids `nogood`, and makes its consequence true. The search must be
     /// back between the nogood's backjump level and the conflict's.
     pub fn learn(&mut self, nogood: &Nogood) -> Result<(), Conflict> {
-        if nogood.atoms.len() == 1 {
+        if nogood.premises.len() == 1 {
             return self.assert_fact(nogood.consequence());
         }
         self.clauses.reduce(&mut self.domains);
         let (store, table) = (&self.domains.store, &mut self.clauses.literals);
         let mut literals = vec![table.intern(store, nogood.consequence())];
         literals.extend(
-            nogood.atoms[1..].iter().map(|&(atom, level)| !table.intern_true(store, atom, level)),
+            nogood.premises[1..].iter().map(|it| !table.intern_true(store, it.atom, it.level)),
         );
         let reason = self.clauses.add(&literals, nogood.lbd);
         self.domains.apply(nogood.consequence(), reason)
@@ -231,10 +231,11 @@ impl Engine {
         domains.work += 6 + if slot.is_tracking { 0 } else { slot.watched.len() as u64 };
         let result = slot.propagator.propagate(domains);
         let changed = domains.store.reported < domains.store.undo.len();
-        if let Some(nodes @ 1..) =
-            slot.pacing.as_mut().map(|pacing| pacing.note(changed || result.is_err()))
-        {
-            self.queue.sleep(id, nodes);
+        if let Some(pacing) = &mut slot.pacing {
+            let nodes = pacing.note(changed || result.is_err());
+            if nodes > 0 {
+                self.queue.sleep(id, nodes);
+            }
         }
         let status = result?;
         let is_settled = status == Status::Fixpoint && !slot.has_repeats;
@@ -384,7 +385,8 @@ impl Space for Engine {
                 self.report();
             } else if self.clauses.has_work() {
                 if self.clauses.propagate(&mut self.domains).is_err() {
-                    self.culprit = Culprit::Pair([self.domains.failure.0.index() as u32, 0]);
+                    let (atom, _) = self.domains.failure;
+                    self.culprit = Culprit::Pair([atom.index() as u32, 0]);
                     return Propagation::Conflict;
                 }
                 self.report();

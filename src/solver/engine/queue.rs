@@ -26,6 +26,14 @@ struct Subscription {
     masks: [u64; 4],
 }
 
+/// A propagator that is to watch a variable, for one bit of [`change`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Request {
+    var: u32,
+    id: u32,
+    mask: u8,
+}
+
 struct Word {
     waiting: u64,
     /// The propagators that are not asleep.
@@ -57,8 +65,8 @@ pub(super) struct Queue {
     /// Most small engines never put one to sleep, so the ring is empty until then.
     alarms: Vec<Vec<u32>>,
     clock: usize,
-    /// Variable, propagator and mask number, until `finish`.
-    requests: Vec<(u32, u32, u8)>,
+    /// These wait for `finish`.
+    requests: Vec<Request>,
 }
 
 impl Queue {
@@ -90,7 +98,11 @@ impl Queue {
             Wake::Bounds => &[1, 2],
             Wake::Fixed => &[3],
         };
-        self.requests.extend(masks.iter().map(|&mask| (x.index() as u32, id as u32, mask)));
+        self.requests.extend(masks.iter().map(|&mask| Request {
+            var: x.index() as u32,
+            id: id as u32,
+            mask,
+        }));
     }
 
     pub fn finish(&mut self, var_count: usize) {
@@ -98,14 +110,15 @@ impl Queue {
         requests.sort_unstable();
         let old = std::mem::take(&mut self.watches);
         let old_starts = std::mem::replace(&mut self.starts, vec![0]);
-        let mut groups = requests.chunk_by(|a, b| a.0 == b.0 && a.1 / 64 == b.1 / 64).peekable();
+        let mut groups =
+            requests.chunk_by(|a, b| a.var == b.var && a.id / 64 == b.id / 64).peekable();
         for var in 0..var_count {
             if let Some(&[start, end]) = old_starts.get(var..var + 2) {
                 self.watches.extend(&old[start as usize..end as usize]);
             }
-            while let Some(group) = groups.next_if(|group| group[0].0 as usize == var) {
-                let mut watch = Subscription { word: group[0].1 / 64, masks: [0; 4] };
-                for &(_, id, mask) in group {
+            while let Some(group) = groups.next_if(|group| group[0].var as usize == var) {
+                let mut watch = Subscription { word: group[0].id / 64, masks: [0; 4] };
+                for &Request { id, mask, .. } in group {
                     watch.masks[mask as usize] |= 1 << (id % 64);
                 }
                 self.watches.push(watch);
@@ -196,7 +209,8 @@ impl Queue {
             bucket.passed = 0;
             while let Some(index) = bucket.queue.pop_front() {
                 let word = &mut self.words[index as usize];
-                (word.waiting, word.queued) = (0, false);
+                word.waiting = 0;
+                word.queued = false;
             }
         }
     }

@@ -183,9 +183,10 @@ impl Store {
             return self.large_window(x, from);
         }
         let distance = x.apply(state.base).saturating_sub(from);
-        match x.is_flipped() {
-            false => shifted(state.bits, distance),
-            true => shifted(state.bits.reverse_bits(), distance.saturating_sub(63)),
+        if !x.is_flipped() {
+            shifted(state.bits, distance)
+        } else {
+            shifted(state.bits.reverse_bits(), distance.saturating_sub(63))
         }
     }
 

@@ -271,9 +271,10 @@ impl Trail {
     fn jump_after(&self, previous: u32) -> Jump {
         let first = self.entries[previous as usize].jump;
         let second = self.entries[first.to as usize].jump;
-        match first.length == second.length && first.to != 0 {
-            true => Jump { to: second.to, length: 2 * first.length + 1 },
-            false => Jump { to: previous, length: 1 },
+        if first.length == second.length && first.to != 0 {
+            Jump { to: second.to, length: 2 * first.length + 1 }
+        } else {
+            Jump { to: previous, length: 1 }
         }
     }
 

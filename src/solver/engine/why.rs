@@ -69,9 +69,10 @@ impl Why<'_> {
     #[inline]
     pub fn bounds(&mut self, x: Var) {
         let (min, max) = (self.min(x), self.max(x));
-        match min == max && self.is_true(x.equals(min)) {
-            true => self.add(x.equals(min)),
-            false => self.all([x.at_least(min), x.at_most(max)]),
+        if min == max && self.is_true(x.equals(min)) {
+            self.add(x.equals(min))
+        } else {
+            self.all([x.at_least(min), x.at_most(max)])
         }
     }
 

@@ -43,7 +43,9 @@ impl Costs {
                 steps = steps.checked_sub(terms.len())?;
                 let (terms, total) = solved(x, terms, *total)?;
                 let add = |&(a, y): &(i64, Var)| {
-                    (!definitions.contains_key(&y.index())).then_some(())?;
+                    if definitions.contains_key(&y.index()) {
+                        return None;
+                    }
                     let sum = a.checked_mul(weight)?.checked_add(*weights.get(&y).unwrap_or(&0))?;
                     (sum != i64::MIN).then_some((y, sum))
                 };

@@ -73,8 +73,9 @@ impl Labelled<'_> {
             let condition = (atom != Atom::TRUE).then(|| self.atom(atom));
             let parts: Option<_> = match terms[..] {
                 [(a, x), (b, y)] if self.is_member[x.index()] => {
-                    (a.checked_neg() == Some(b) && total == 0 && relation != Relation::AtMost)
-                        .then_some(())?;
+                    if a.checked_neg() != Some(b) || total != 0 || relation == Relation::AtMost {
+                        return None;
+                    }
                     [self.member(0, x), self.member(0, y)].into_iter().chain(condition).collect()
                 }
                 _ => terms.iter().map(|&(a, x)| self.number(a, x, None)).chain(condition).collect(),
@@ -161,7 +162,9 @@ impl Labelled<'_> {
                 _ => shapes.push(self.shape(at, &**constraint)?),
             }
         }
-        (capped.len() == caps.len() * self.vars.len()).then_some(())?;
+        if capped.len() != caps.len() * self.vars.len() {
+            return None;
+        }
         shapes.push(([7; 3], vec![self.number(0, cost, None)?]));
         Some(shapes)
     }

@@ -50,7 +50,9 @@ impl Model {
         let mut model = self.clone();
         for &atom in atoms {
             model.restrict(atom.var(), &atom.values());
-            (!model.domains[atom.index()].is_empty()).then_some(())?;
+            if model.domains[atom.index()].is_empty() {
+                return None;
+            }
         }
         model.state_gaps();
         Some(model)
@@ -62,7 +64,9 @@ impl Model {
             AnySpace::Kernel(kernel) => Box::new(kernel),
             AnySpace::Engine(engine) => Box::new(engine),
         };
-        (space.propagate(self.tuning.narrowing_work) != Propagation::Conflict).then_some(())?;
+        if space.propagate(self.tuning.narrowing_work) == Propagation::Conflict {
+            return None;
+        }
         let settled = |(index, domain): (usize, &IntSet)| {
             let x = Var::new(index);
             let (min, max) = space.bounds(x);

@@ -56,14 +56,18 @@ impl Relaxation {
     /// For an engine at the root. `None` if the model has no rows, or too many.
     pub fn new(model: &Model, costs: &Costs, engine: &mut Engine) -> Option<Relaxation> {
         let (tuning, mut networks) = (model.tuning, Vec::new());
-        (model.constraints.len() <= tuning.max_relaxed).then_some(())?;
+        if model.constraints.len() > tuning.max_relaxed {
+            return None;
+        }
         let mut encoding = Encoding::new(model, costs, &engine.domains);
         for is_late in [false, true] {
             for constraint in model.stop.until_due(&model.constraints) {
                 let structure = constraint.structure();
                 if Encoding::waits(&structure) == is_late {
                     networks.extend(encoding.translate(structure));
-                    (encoding.size <= tuning.max_relaxed).then_some(())?;
+                    if encoding.size > tuning.max_relaxed {
+                        return None;
+                    }
                 }
             }
         }
@@ -75,7 +79,9 @@ impl Relaxation {
         encoding.link();
         let Encoding { columns, bounds, rows, size, .. } = encoding;
         engine.domains.spend(30 * size);
-        (!rows.is_empty() && !model.stop.is_due()).then_some(())?;
+        if rows.is_empty() || model.stop.is_due() {
+            return None;
+        }
         let mut columns_of = vec![Vec::new(); engine.var_count()];
         for (at, quantity) in (0..).zip(&columns).filter_map(|(at, it)| Some((at, (*it)?))) {
             // Under its own bounds, the cost would stop telling good points from bad.
@@ -274,7 +280,9 @@ impl Relaxation {
 
     /// A branch that cuts the point off, to prove the optimum with.
     pub fn split(&mut self, engine: &mut Engine) -> Option<Atom> {
-        (self.stage == Stage::Solved).then_some(())?;
+        if self.stage != Stage::Solved {
+            return None;
+        }
         let cutoff = self.cutoff();
         let atom = self.branching.split(&mut self.programme, cutoff);
         engine.domains.spend(2 * self.programme.rows.len());
@@ -284,7 +292,9 @@ impl Relaxation {
 
     /// A branch that rounds the point, toward a solution if one is given.
     pub fn dive(&mut self, engine: &mut Engine, guide: &[i64]) -> Option<Atom> {
-        (self.stage == Stage::Solved).then_some(())?;
+        if self.stage != Stage::Solved {
+            return None;
+        }
         engine.domains.spend(2 * self.programme.rows.len());
         let columns = &self.programme.columns;
         self.branching.dive(&self.programme, |at| match columns[at]? {
@@ -295,7 +305,9 @@ impl Relaxation {
 
     /// The next branch toward a point that is whole: first the columns that are above their least.
     pub fn completion(&mut self, engine: &mut Engine) -> Option<Atom> {
-        (self.stage == Stage::Solved).then_some(())?;
+        if self.stage != Stage::Solved {
+            return None;
+        }
         let Programme { open, columns, bounds, .. } = &self.programme;
         while self.completed < 2 * open.len() {
             engine.domains.spend(1);
@@ -312,7 +324,9 @@ impl Relaxation {
 
     /// The value of a variable at the point, rounded, if its columns tell.
     pub fn suggestion(&self, var: usize) -> Option<i64> {
-        (self.stage == Stage::Solved).then_some(())?;
+        if self.stage != Stage::Solved {
+            return None;
+        }
         let mut best = (-1.0, None);
         for at in self.columns_of.get(var)?.iter().map(|&at| at as usize) {
             let value = self.programme.values()[at];

@@ -249,11 +249,10 @@ impl<'a> Encoding<'a> {
             let (column, value) = (self.column(Some(Quantity::Truth(atom))), self.sum([(1, x)]));
             let below = Form::constant(atom.value).plus(-1, &value);
             self.at_most_if(&column, below, 0);
-            match is_bound {
-                true => {
-                    self.at_most_if(&Form::constant(1).plus(-1, &column), value, atom.value - 1)
-                }
-                false => self.at_most_if(&column, value, atom.value),
+            if is_bound {
+                self.at_most_if(&Form::constant(1).plus(-1, &column), value, atom.value - 1)
+            } else {
+                self.at_most_if(&column, value, atom.value)
             }
             column
         } else if let Some(Definition::Greater(meaning)) = self.definitions.remove(&x.index()) {

@@ -80,16 +80,22 @@ impl Separation {
         let known = found.len();
         for network in self.networks.iter().filter(|_| known == 0) {
             self.steps += network.separate(&values, &programme.root, &mut found);
-            (found.len() > known).then(|| self.tuning.take(Route::Subtours));
+            if found.len() > known {
+                self.tuning.take(Route::Subtours);
+            }
         }
         if cuts {
             let (before, budget) = (found.len(), 20 * self.tuning.max_relaxed);
             self.steps += self.conflicts.separate(&values, &programme.root, budget, &mut found);
-            (found.len() > before).then(|| self.tuning.take(Route::Cliques));
+            if found.len() > before {
+                self.tuning.take(Route::Cliques);
+            }
         }
         if cuts && found.is_empty() {
             found = self.roundings(programme, &values);
-            (!found.is_empty()).then(|| self.tuning.take(Route::Roundings));
+            if !found.is_empty() {
+                self.tuning.take(Route::Roundings);
+            }
         }
         let mut found = Vec::from_iter(found.into_iter().map(|row| (row.violation(&values), row)));
         found.retain(|it| it.0 > 1e-5);

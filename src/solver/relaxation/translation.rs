@@ -119,9 +119,10 @@ impl Encoding<'_> {
 
     /// Those of an encoded variable, which may be two that lie far apart.
     fn values(&self, x: Var) -> Vec<i64> {
-        match self.is_flag(x) {
-            true => vec![self.domains.min(x), self.domains.max(x)],
-            false => self.domains.values(x).collect(),
+        if self.is_flag(x) {
+            vec![self.domains.min(x), self.domains.max(x)]
+        } else {
+            self.domains.values(x).collect()
         }
     }
 

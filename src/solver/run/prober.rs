@@ -47,7 +47,7 @@ impl Prober {
         while outcome == Propagation::Paused {
             outcome = self.take(&[])?;
         }
-        (outcome == Propagation::Fixpoint).then_some(()).ok_or(Error::broken("what is known"))
+        if outcome == Propagation::Fixpoint { Ok(()) } else { Err(Error::broken("what is known")) }
     }
 
     fn take(&mut self, atoms: &[Atom]) -> Result<Propagation, Error> {

@@ -6,7 +6,6 @@
 use super::division::divide;
 use super::task::{Role, Row, Standing, Task, Workers};
 use crate::solver::count::{Branch, Cover, PlannedSweep, StateCount, Walk};
-use crate::solver::engine::Structure;
 use crate::solver::search::{
     ClauseLearning, CoreGuided, Goal, Learning, LocalSearch, Neighbourhood, Proposals,
     RapidRestarts, Technique, Worker, depth_first_search,
@@ -24,7 +23,7 @@ pub(super) static WORKERS: &[Row] = &[
             let start = if task.plan().options.learning == Learning::On {
                 LAST_RESORT
             } else if learning_leads(task) {
-                head_start(task).max(task.plan().tuning.learning_head_start)
+                head_start(task)
             } else {
                 after_any_start(task)
             };
@@ -60,7 +59,7 @@ pub(super) static WORKERS: &[Row] = &[
         role: Role::Shortcut,
         is_divisible: false,
         joins: |task| {
-            let start = task.plan().tuning.refutation_start.max(2 * task.problem.building_work());
+            let start = task.plan().tuning.refutation_start.max(2 * head_start(task));
             when(!optimises(task) && is_mixed(task) && task.shard.is_none(), start)
         },
         waits: while_solutions_are_easy,
@@ -238,7 +237,13 @@ fn is_seeded(task: &Task) -> bool {
 /// The work that the first worker does alone. It is at least that of building another.
 fn head_start(task: &Task) -> u64 {
     let tuning = task.plan().tuning;
-    let usual = if optimises(task) { tuning.optimising_head_start } else { tuning.head_start };
+    let usual = if optimises(task) {
+        tuning.optimising_head_start
+    } else if learning_leads(task) {
+        tuning.learning_head_start
+    } else {
+        tuning.head_start
+    };
     usual.max(tuning.building_work * task.model.constraints.len() as u64)
 }
 
@@ -253,22 +258,10 @@ fn after_any_start(task: &Task) -> u64 {
     if has_start { head_start(task) } else { 0 }
 }
 
-/// A puzzle of conditions, clauses or global constraints is most often solved soonest by learning.
-/// Long listings and counts are not.
+/// A puzzle of logic is most often solved soonest by learning. Long listings and counts are not.
 fn learning_leads(task: &Task) -> bool {
-    use Structure::*;
-    let (model, plan) = (&task.problem.stated, task.plan());
-    if !is_mixed(task) || !is_free(task) || plan.enumerates() || optimises(task) {
-        return false;
-    }
-    let is_arithmetic = |structure| {
-        matches!(
-            structure,
-            Linear(..) | LinearIf(..) | Table(..) | AllDifferent(_) | Member(..) | Schedule(..)
-        )
-    };
-    model.domains.iter().all(|domain| domain.len() <= 2)
-        || !model.stop.until_due(&model.constraints).all(|it| is_arithmetic(it.structure()))
+    let is_open = is_mixed(task) && is_free(task);
+    is_open && !task.plan().enumerates() && !optimises(task) && task.problem.is_logic()
 }
 
 fn walker_joins(task: &Task) -> Option<u64> {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::ledger::Ledger;
 use crate::solver::count::{Branch, OrderHint, Symmetries};
-use crate::solver::engine::Outside;
+use crate::solver::engine::{Outside, Structure};
 use crate::solver::model::Model;
 use crate::solver::presolve::presolve;
 use crate::solver::search::{Goal, Plan, Worker};
@@ -58,6 +58,7 @@ pub(super) struct Problem {
     pub outsiders: Vec<Arc<Outside>>,
     pub order_hint: OrderHint,
     pub ledger: Ledger,
+    is_logic: OnceLock<bool>,
     symmetries: OnceLock<Option<Symmetries>>,
 }
 
@@ -77,6 +78,7 @@ impl Problem {
             stated: Arc::new(stated),
             plan,
             order_hint: OrderHint::default(),
+            is_logic: OnceLock::new(),
             symmetries: OnceLock::new(),
         }))
     }
@@ -85,6 +87,22 @@ impl Problem {
     pub fn building_work(&self) -> u64 {
         let size = self.presolved.domains.len() + self.presolved.constraints.len();
         self.plan.tuning.building_work * size as u64
+    }
+
+    /// Whether it is all conditions, or has clauses or global constraints.
+    pub fn is_logic(&self) -> bool {
+        use Structure::*;
+        let is_arithmetic = |structure| {
+            matches!(
+                structure,
+                Linear(..) | LinearIf(..) | Table(..) | AllDifferent(_) | Member(..) | Schedule(..)
+            )
+        };
+        let Model { domains, constraints, stop, .. } = &*self.stated;
+        *self.is_logic.get_or_init(|| {
+            domains.iter().all(|domain| domain.len() <= 2)
+                || !stop.until_due(constraints).all(|it| is_arithmetic(it.structure()))
+        })
     }
 
     pub fn uses_symmetry(&self) -> bool {

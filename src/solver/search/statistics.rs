@@ -44,6 +44,11 @@ impl Statistics {
         Ones(self.techniques.into()).map(|bit| names[bit]).collect()
     }
 
+    /// Whether any technique but search has had a part.
+    pub(crate) fn has_shortcut(&self) -> bool {
+        self.techniques & !(1 << Technique::Search as u8) != 0
+    }
+
     pub(crate) fn by(self, technique: Technique) -> Statistics {
         Statistics { techniques: self.techniques | 1 << technique as u8, ..self }
     }

@@ -67,9 +67,12 @@ impl Trace {
         }
         let count = space.degrees().len();
         let bounds = (0..count).map(|var| (Var::new(var), space.bounds(Var::new(var))));
-        let domain = |(x, (min, max)): (Var, (i64, i64))| match max.abs_diff(min) < MAX_WIDTH {
-            true => (min..=max).filter(|&value| space.contains(x, value)).collect(),
-            false => (min..=max).into(),
+        let domain = |(x, (min, max)): (Var, (i64, i64))| {
+            if max.abs_diff(min) < MAX_WIDTH {
+                (min..=max).filter(|&value| space.contains(x, value)).collect()
+            } else {
+                (min..=max).into()
+            }
         };
         let outcome = match (has_failed, self.is_for_tree) {
             (false, _) => Ok(bounds.map(|(_, (min, max))| (min == max).then_some(min)).collect()),

@@ -100,9 +100,10 @@ impl<'a> Words<'a> {
         };
         let each =
             || Vec::from_iter(values.iter().map(|value| self.program.value_json(value, kind)));
-        let listed = match values.len() <= MAX_NARROW {
-            true => json!({ "values": each() }),
-            false => json!({ "ranges": values.ranges() }),
+        let listed = if values.len() <= MAX_NARROW {
+            json!({ "values": each() })
+        } else {
+            json!({ "ranges": values.ranges() })
         };
         let (var, text) =
             (self.program.model().own(Var::new(var)), format!("{subject} is {state}"));

@@ -163,9 +163,10 @@ impl Draft {
         let (lengths, uses) = (self.numbers(self.count, 1, 3), self.numbers(self.count, 1, 2));
         let (room, ends) = (self.random.i64(2..=3), lengths.clone());
         let is_single = self.random.bool();
-        let text = match is_single {
-            true => format!("no_overlap(x, {lengths:?})"),
-            false => format!("cumulative(x, {lengths:?}, {uses:?}, {room})"),
+        let text = if is_single {
+            format!("no_overlap(x, {lengths:?})")
+        } else {
+            format!("cumulative(x, {lengths:?}, {uses:?}, {room})")
         };
         self.rule(text, move |x| {
             x.iter().all(|time| {

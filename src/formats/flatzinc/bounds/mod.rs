@@ -142,10 +142,10 @@ impl Knowledge {
         let (intervals, freedoms) = (&mut self.intervals, &self.freedoms);
         // If the floor is allowed, whether that is by dominance.
         let mut probe = |floor: i128| {
-            intervals.suppose(facts, -direction, x, 1 - floor, |below| match below.has_failed() {
-                true => Some(false),
-                // Staying near zero keeps small what is computed from the variable.
-                false => {
+            intervals.suppose(facts, -direction, x, 1 - floor, |below| {
+                if below.has_failed() {
+                    Some(false)
+                } else {
                     (floor <= 0 && dominance::is_idle(facts, below, freedoms, var)).then_some(true)
                 }
             })

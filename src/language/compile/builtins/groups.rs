@@ -45,9 +45,10 @@ fn group_sum(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
         (compiler.all_defined(&numbers), numbers.iter().all(|it| it.is_constant));
     let sums = Vec::from_iter(numbers.into_iter().map(|number| number.top));
     let (values, weights) = sums.split_at(cells.len());
-    let totals = match values.iter().all(|value| value.terms.is_empty()) {
-        true => fixed_groups(values, &edges, weights, is_shading),
-        false => compiler.open_groups(values, &edges, weights, is_shading, span)?,
+    let totals = if values.iter().all(|value| value.terms.is_empty()) {
+        fixed_groups(values, &edges, weights, is_shading)
+    } else {
+        compiler.open_groups(values, &edges, weights, is_shading, span)?
     };
     let total = |top| Number { defined, ..Number::whole(top, Kind::Integer, is_constant) }.into();
     let mut totals = totals.into_iter().map(total);

@@ -40,11 +40,10 @@ impl Compiler<'_> {
         if let Some(Meaning::Function(def, home)) =
             self.modules.find(scope, Namespace::Functions, &name.text).cloned()
         {
-            let call = match def.parameters.len() == arguments.len() {
-                true => self.evaluate_each(arguments, scope, span)?,
-                false => {
-                    self.evaluate_call(&Signature::new(&def.heading()), arguments, scope, span)?
-                }
+            let call = if def.parameters.len() == arguments.len() {
+                self.evaluate_each(arguments, scope, span)?
+            } else {
+                self.evaluate_call(&Signature::new(&def.heading()), arguments, scope, span)?
             };
             return self.call_def(&def, &home, call);
         }

@@ -83,11 +83,10 @@ impl Compiler<'_> {
                 self.mention(index);
                 Ok(self.graph.flag(index))
             }
-            _ => Err(self.mismatch("a condition", value, span).hint(match value.is_list() {
-                true => "`all(…)` and `any(…)` make one condition of a list",
-                false => {
-                    "compare it with something, as in `x = 1`, or declare the variable `in bool`"
-                }
+            _ => Err(self.mismatch("a condition", value, span).hint(if value.is_list() {
+                "`all(…)` and `any(…)` make one condition of a list"
+            } else {
+                "compare it with something, as in `x = 1`, or declare the variable `in bool`"
             })),
         }
     }
@@ -150,11 +149,10 @@ impl Compiler<'_> {
 
     pub fn same_kind(&self, a: Kind, b: Kind, span: Span) -> Result<()> {
         let plain = |kind: Kind| if kind == Kind::Bool { Kind::Integer } else { kind };
-        match plain(a) == plain(b) {
-            true => Ok(()),
-            false => {
-                Err(error!(span, "this mixes {} with {}", self.kind_name(a), self.kind_name(b)))
-            }
+        if plain(a) == plain(b) {
+            Ok(())
+        } else {
+            Err(error!(span, "this mixes {} with {}", self.kind_name(a), self.kind_name(b)))
         }
     }
 
@@ -265,9 +263,10 @@ impl Compiler<'_> {
 
     /// The rows of a list of lists that are all as long.
     pub fn grid(&mut self, value: &Value, span: Span) -> Result<Vec<Arc<List>>> {
-        let row = |compiler: &mut Self, row: &Value| match row.is_list() {
-            true => compiler.list(row, span),
-            false => {
+        let row = |compiler: &mut Self, row: &Value| {
+            if row.is_list() {
+                compiler.list(row, span)
+            } else {
                 Err(error!(span, "expected a grid, which is a list of rows, found a plain list"))
             }
         };
@@ -277,9 +276,10 @@ impl Compiler<'_> {
             .iter()
             .map(|item| row(self, item))
             .collect::<Result<Vec<_>>>()?;
-        match rows.iter().all(|row| row.items.len() == rows[0].items.len()) {
-            true => Ok(rows),
-            false => Err(error!(span, "expected a grid, but these rows differ in length")),
+        if rows.iter().all(|row| row.items.len() == rows[0].items.len()) {
+            Ok(rows)
+        } else {
+            Err(error!(span, "expected a grid, but these rows differ in length"))
         }
     }
 

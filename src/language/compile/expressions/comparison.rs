@@ -108,22 +108,25 @@ impl Compiler<'_> {
         }
         let (a, b) = (self.list(a, spans[0])?, self.list(b, spans[1])?);
         if a.items.len() != b.items.len() {
-            return match a.is_constant && b.is_constant {
-                true => Ok(Value::Bool(operator == Operator::NotEqual)),
-                false => Err(error!(
+            return if a.is_constant && b.is_constant {
+                Ok(Value::Bool(operator == Operator::NotEqual))
+            } else {
+                Err(error!(
                     span,
                     "these lists differ in length: {} against {}",
                     a.items.len(),
                     b.items.len()
-                )),
+                ))
             };
         }
         self.tick(a.items.len() as u64, span)?;
-        let tests =
-            a.items.iter().zip(&b.items).map(|(a, b)| match a.is_condition() && b.is_condition() {
-                true => self.compare_conditions(operator, a, b, spans),
-                false => self.compare(operator, a, b, spans),
-            });
+        let tests = a.items.iter().zip(&b.items).map(|(a, b)| {
+            if a.is_condition() && b.is_condition() {
+                self.compare_conditions(operator, a, b, spans)
+            } else {
+                self.compare(operator, a, b, spans)
+            }
+        });
         let tests = tests.collect::<Result<Vec<_>>>()?;
         let mut parts = vec![self.join(&tests, operator == Operator::Equal, span)?];
         if operator == Operator::NotEqual && !(a.is_constant && b.is_constant) {

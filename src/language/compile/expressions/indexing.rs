@@ -248,9 +248,10 @@ impl Compiler<'_> {
             return Err(error!(span, "a variable chooses here between a condition and a number")
                 .hint("`count(c)` is 1 or 0 for a condition `c`"));
         }
-        let mut numbers = match has_conditions {
-            true => Vec::new(),
-            false => self.scalars(&present().cloned().collect::<Vec<_>>(), span)?,
+        let mut numbers = if has_conditions {
+            Vec::new()
+        } else {
+            self.scalars(&present().cloned().collect::<Vec<_>>(), span)?
         };
         Compiler::unify(&mut numbers);
         let is_decimal = numbers.iter().any(|number| number.is_decimal);

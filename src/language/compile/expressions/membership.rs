@@ -187,9 +187,10 @@ impl Compiler<'_> {
     /// cannot spell, by its length or its letters.
     fn as_row(&mut self, item: &Value, member: &Value, span: Span) -> Result<Option<Value>> {
         let (Value::List(cells), true) = (item, member.is_sequence()) else {
-            return match item.is_list() {
-                true => Err(self.mismatch("a list of lists or of words", member, span)),
-                false => Ok(Some(member.clone())),
+            return if item.is_list() {
+                Err(self.mismatch("a list of lists or of words", member, span))
+            } else {
+                Ok(Some(member.clone()))
             };
         };
         let (row, is_word) = (self.list(member, span)?, matches!(member, Value::String(_)));

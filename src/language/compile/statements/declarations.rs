@@ -71,12 +71,11 @@ impl Compiler<'_> {
         let set = match &value {
             Value::List(_) | Value::String(_) => {
                 let list = self.list(&value, domain.span)?;
-                match list.items.iter().any(has_string) {
-                    true => {
-                        let items = self.flatten(&list.items, domain.span)?;
-                        self.string_domain(&items, domain.span)?
-                    }
-                    false => self.set_of(&list.items, domain.span)?,
+                if list.items.iter().any(has_string) {
+                    let items = self.flatten(&list.items, domain.span)?;
+                    self.string_domain(&items, domain.span)?
+                } else {
+                    self.set_of(&list.items, domain.span)?
                 }
             }
             _ => value,

@@ -58,11 +58,12 @@ impl Compiler<'_> {
         let named = || LAYERS.iter().filter(|it| Signature::name_in(it.0) == &*name.text);
         let Some((_, draw)) = named().find(|it| Signature::new(it.0).takes(arguments.len())) else {
             let ways = Vec::from_iter(named().map(|it| it.0)).join("` or `");
-            return Err(match ways.is_empty() {
-                true => error!(name.span, "unknown layer `{}`", name.text)
+            return Err(if ways.is_empty() {
+                error!(name.span, "unknown layer `{}`", name.text)
                     .maybe_hint(did_you_mean(&name.text, names.into_iter()))
-                    .note(format!("the layers are {}", names[1..].join(", "))),
-                false => error!(span, "this layer is written `{ways}`"),
+                    .note(format!("the layers are {}", names[1..].join(", ")))
+            } else {
+                error!(span, "this layer is written `{ways}`")
             });
         };
         let values = self.eval_shown(arguments, scope)?;

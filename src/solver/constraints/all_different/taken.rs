@@ -16,7 +16,9 @@ impl Bits {
         let mut values = FxHashSet::default();
         for value in (0..count).flat_map(|place| reading.domain(place).iter()) {
             values.insert(value);
-            (values.len() <= MAX_VALUES).then_some(())?;
+            if values.len() > MAX_VALUES {
+                return None;
+            }
         }
         let mut values = Vec::from_iter(values);
         values.sort_unstable();

@@ -182,9 +182,10 @@ impl Propagator for Traversal {
         let (node, is_cut) = (hint as usize / 2, hint % 2 == 1);
         let is_open = |other: usize| other != node && !why.is_true(!nodes[other]);
         let is_on = |&other: &usize| other != node && why.is_true(nodes[other]);
-        let starts = match is_cut {
-            true => Vec::from_iter(graph.neighbours(node).filter(|&other| is_open(other))),
-            false => vec![node],
+        let starts = if is_cut {
+            Vec::from_iter(graph.neighbours(node).filter(|&other| is_open(other)))
+        } else {
+            vec![node]
         };
         // The sides take turns with a growing allowance, so that the cost is that of the smaller.
         let allowances = std::iter::successors(Some(8usize), |size| size.checked_mul(4));
@@ -193,7 +194,9 @@ impl Propagator for Traversal {
             region.clear();
             region.add(start);
             let goes_on = |_| size.checked_sub(1).map(|left| size = left).is_some();
-            region.spread(graph, |_, to, _| is_open(to), goes_on).then_some(())?;
+            if !region.spread(graph, |_, to, _| is_open(to), goes_on) {
+                return None;
+            }
             let inside =
                 if is_cut { nodes[region.nodes.iter().copied().find(is_on)?] } else { Atom::TRUE };
             let nearby = (1..nodes.len()).flat_map(|by| [node.wrapping_sub(by), node + by]);

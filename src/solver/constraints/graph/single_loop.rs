@@ -40,7 +40,9 @@ impl Loop {
         for node in 0..self.graph.len() {
             for (at, (_, edge)) in self.graph.links(node).enumerate() {
                 pairs.extend(self.graph.links(node).take(at).map(|other| [edge, other.1]));
-                (pairs.len() <= 10 * self.used.len()).then_some(())?;
+                if pairs.len() > 10 * self.used.len() {
+                    return None;
+                }
             }
         }
         Some(pairs)

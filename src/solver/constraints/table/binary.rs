@@ -40,11 +40,10 @@ impl Propagator for Binary {
             domains.remove_window(side.x, side.from, !supported, |why, value| {
                 let partners =
                     side.partners.get((value - side.from) as usize).copied().unwrap_or(0);
-                match why.min(other.x) == why.max(other.x) && partners.count_ones() > 2 {
-                    true => why.bounds(other.x),
-                    false => {
-                        why.all(Ones(partners).map(|bit| other.x.differs(other.from + bit as i64)))
-                    }
+                if why.min(other.x) == why.max(other.x) && partners.count_ones() > 2 {
+                    why.bounds(other.x)
+                } else {
+                    why.all(Ones(partners).map(|bit| other.x.differs(other.from + bit as i64)))
                 }
             })?;
         }

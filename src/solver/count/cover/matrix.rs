@@ -35,7 +35,9 @@ impl Matrix {
     pub fn new(model: &Model) -> Option<Matrix> {
         let names =
             Vec::from_iter((0..model.domains.len()).filter(|&name| model.domains[name].len() > 1));
-        names.iter().all(|&name| model.is_visible[name]).then_some(())?;
+        if !names.iter().all(|&name| model.is_visible[name]) {
+            return None;
+        }
         let (options, items, primary) = Default::default();
         let matrix =
             Matrix { options, items, primary, lowest: model.lowest(), tuning: model.tuning };
@@ -102,7 +104,8 @@ impl Matrix {
                     matrix.add_item(&options, allowance == Allowance::One)
                 }
                 None if constraint.scope().iter().any(is_open) => return None,
-                None => constraint.holds(&matrix.lowest).then_some(())?,
+                None if !constraint.holds(&matrix.lowest) => return None,
+                None => {}
             }
         }
         let mut is_out = is_out.into_iter();
@@ -165,7 +168,9 @@ impl Matrix {
                 let open = Vec::from_iter(atoms.iter().filter(|atom| option(atom.var()).is_some()));
                 let leaves_out =
                     |atom: &&Atom| is_true(atom) && !atom.admits(self.lowest.value(atom.var()) + 1);
-                (matches!(open.len(), 1 | 2) && open.iter().all(leaves_out)).then_some(())?;
+                if !matches!(open.len(), 1 | 2) || !open.iter().all(leaves_out) {
+                    return None;
+                }
                 (
                     open.iter().filter_map(|atom| option(atom.var())).collect(),
                     if open.len() == 1 { Allowance::Zero } else { Allowance::AtMostOne },

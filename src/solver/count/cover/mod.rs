@@ -29,7 +29,9 @@ impl Cover {
     /// `None` if the model is not of this kind, or is too large.
     pub fn new(model: &Model, lists: bool) -> Option<Cover> {
         let matrix = Arc::new(Matrix::new(model)?);
-        (matrix.items <= MAX_ITEMS && matrix.options.len() <= MAX_OPTIONS).then_some(())?;
+        if matrix.items > MAX_ITEMS || matrix.options.len() > MAX_OPTIONS {
+            return None;
+        }
         Some(Cover { walker: Box::new(Search::new(matrix.clone(), lists)), matrix })
     }
 

@@ -252,7 +252,9 @@ impl Walker for Search {
     fn split(&mut self) -> Option<Box<dyn Walker>> {
         let depth = self.path.iter().position(|node| node.next < node.stop)?;
         // It must keep something, or two jobs could pass one branch to and fro.
-        (depth + 1 < self.path.len()).then_some(())?;
+        if depth + 1 >= self.path.len() {
+            return None;
+        }
         let mut other = Search { tally: Tally::default(), ..self.clone() };
         other.path.truncate(depth + 1);
         let middle = self.path[depth].next.midpoint(self.path[depth].stop);

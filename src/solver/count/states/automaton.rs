@@ -54,9 +54,12 @@ pub(super) fn tabulate(
     for (at, (table, &size)) in tables.iter_mut().zip(sizes).enumerate().rev() {
         table.iter_mut().filter(|to| **to != DEAD).for_each(|to| *to = names[*to as usize]);
         let mut rows = IndexSet::<&[u32], FxBuildHasher>::default();
-        let name = |row| match at > 0 && <[u32]>::iter(row).all(|&to| to == DEAD) {
-            true => DEAD,
-            false => rows.insert_full(row).0 as u32,
+        let name = |row| {
+            if at > 0 && <[u32]>::iter(row).all(|&to| to == DEAD) {
+                DEAD
+            } else {
+                rows.insert_full(row).0 as u32
+            }
         };
         names = table.chunks(size).map(name).collect();
         *table = rows.into_iter().flatten().copied().collect();

@@ -277,7 +277,9 @@ impl States {
         });
         for expansion in self.expansions[..count].iter().filter(|expansion| !expansion.is_too_wide)
         {
-            expansion.has_sets.then(|| self.tuning.take(Route::HelperSets));
+            if expansion.has_sets {
+                self.tuning.take(Route::HelperSets);
+            }
             self.work += expansion.work;
             for next in expansion.moves() {
                 let parent = from.record(next.parent).expect("it has been expanded");

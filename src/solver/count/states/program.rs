@@ -126,7 +126,9 @@ impl Program {
                         .for_each(|it| *it = 0);
                 }
             }
-            (fields.0.len() <= MAX_WORDS).then_some(())?;
+            if fields.0.len() > MAX_WORDS {
+                return None;
+            }
             match (self.stages.last_mut(), network.is_visible[var], std::mem::take(&mut is_fresh)) {
                 (Some(Stage::Read { helpers, .. }), false, false) => helpers.push(step),
                 (_, true, _) => self
@@ -172,7 +174,9 @@ impl Rule {
         let (mut start, mut calls) = (vec![0; reader.words], Vec::<Vec<Call>>::new());
         for (turn, &place) in reading.order().iter().enumerate() {
             if let Some(value) = reading.value(place) {
-                (reader.read)(turn, value, &mut start).then_some(())?;
+                if !(reader.read)(turn, value, &mut start) {
+                    return None;
+                }
                 continue;
             }
             let view = scope[place];
@@ -198,13 +202,12 @@ impl Rule {
             // Of a private helper that comes last, it matters only that it has some value. So its
             // first stands for any, and more states turn out alike.
             let is_private = network.is_private[plan.tree.order[path[path.len() - 1]]];
-            let read = |at: usize, rank: usize, residue: &mut [u64]| match is_private
-                && at + 1 == sizes.len()
-            {
-                true => {
+            let read = |at: usize, rank: usize, residue: &mut [u64]| {
+                if is_private && at + 1 == sizes.len() {
                     rank == 0 && (0..sizes[at]).any(|rank| read(at, rank, &mut residue.to_vec()))
+                } else {
+                    read(at, rank, residue)
                 }
-                false => read(at, rank, residue),
             };
             Some((tabulate(&start, &sizes, 2 * tuning.max_moves, read)?, sizes[sizes.len() - 1]))
         });
@@ -214,7 +217,9 @@ impl Rule {
             return Some(Rule::Calls(calls, 0..0));
         };
         tuning.take(Route::Automata);
-        tables[0].iter().any(|&to| to != DEAD).then_some(())?;
+        if !tables[0].iter().any(|&to| to != DEAD) {
+            return None;
+        }
         // Forward checking: what all constraints say of one variable is kept together.
         let last = (tables.len() > 1 && size <= MAX_BANNED).then(|| path[path.len() - 1]);
         if let Some(ends) = tables.pop_if(|_| last.is_some()) {

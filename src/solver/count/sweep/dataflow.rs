@@ -262,9 +262,10 @@ impl DataflowBuilder<'_> {
         let least = if relation == Relation::AtMost { reach.0 } else { total - (rest.1 - own.1) };
         let most = total - (rest.0 - own.0);
         let is_inverted = relation == Relation::NotEqual;
-        match least < most && least <= reach.0 && reach.1 <= most {
-            true => mask,
-            false => self.between(mask, factor, *value, (least, most), is_inverted),
+        if least < most && least <= reach.0 && reach.1 <= most {
+            mask
+        } else {
+            self.between(mask, factor, *value, (least, most), is_inverted)
         }
     }
 

@@ -101,7 +101,9 @@ fn eliminate(shape: &Shape, order: &[usize]) -> Option<Vec<(usize, SweepSum)>> {
         rows[done] = pivot;
         pivots.push(var);
     }
-    rows[pivots.len()..].iter().all(|row| row[width] == 0).then_some(())?;
+    if !rows[pivots.len()..].iter().all(|row| row[width] == 0) {
+        return None;
+    }
     let sparse = |(var, row): (usize, Vec<i64>)| {
         let terms = row[..width].iter().copied().enumerate().filter(|term| term.1 != 0).collect();
         let sum = SweepSum { terms, relation: Relation::Equal, total: row[width] };

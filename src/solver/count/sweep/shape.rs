@@ -67,7 +67,9 @@ impl Shape {
         for constraint in &model.constraints {
             match constraint.structure() {
                 Structure::Member(x, set) => {
-                    model.domain(x).iter().all(|value| set.contains(value)).then_some(())?
+                    if !model.domain(x).iter().all(|value| set.contains(value)) {
+                        return None;
+                    }
                 }
                 Structure::AllDifferent(xs) => shape.add_group(model, xs)?,
                 Structure::Linear(terms, relation, total) => {
@@ -75,7 +77,9 @@ impl Shape {
                 }
                 _ => return None,
             }
-            (shape.sums.len() <= MAX_SUMS && shape.groups.len() <= MAX_GROUPS).then_some(())?;
+            if shape.sums.len() > MAX_SUMS || shape.groups.len() > MAX_GROUPS {
+                return None;
+            }
         }
         (!shape.domains.contains(&0) && shape.determines_helpers(model)).then_some(shape)
     }
@@ -100,7 +104,9 @@ impl Shape {
         signs.dedup();
         let (sign @ [_] | sign @ []) = &signs[..] else { return None };
         let sign = sign.first().copied().unwrap_or(1);
-        (!has_repeat(&mut taken) && !has_repeat(&mut open)).then_some(())?;
+        if has_repeat(&mut taken) || has_repeat(&mut open) {
+            return None;
+        }
         for &(var, origin) in &open {
             let positions = taken.iter().map(|value| sign * (value - origin));
             positions
@@ -132,7 +138,9 @@ impl Shape {
             let (var, origin) = self.locate(model, x)?;
             rest = rest.checked_sub(i128::from(factor) * origin)?;
             if let Some(var) = var {
-                terms.iter().all(|term| term.0 != var).then_some(())?;
+                if !terms.iter().all(|term| term.0 != var) {
+                    return None;
+                }
                 terms.push((var, factor.checked_mul(x.parts().1)?));
             }
         }

@@ -74,7 +74,9 @@ impl LiteralGraph {
                 graph.literals.extend(domain.iter().map(|value| (var, value)));
                 graph.roles.resize(graph.literals.len(), role);
                 graph.add(Relation::Equal, 1, graph.of(Var::new(var)).map(|l| (l.0, 1)).collect());
-                (graph.literals.len() <= MAX_LITERALS).then_some(())?;
+                if graph.literals.len() > MAX_LITERALS {
+                    return None;
+                }
             }
         }
         let mut values = model.lowest();
@@ -90,7 +92,9 @@ impl LiteralGraph {
                     .for_each(|literal| graph.roles[literal.0 as usize] = LiteralRole::Pinned);
                 graph.size += literals.len();
             }
-            (graph.size <= MAX_CELLS && !model.stop.is_due()).then_some(())?;
+            if graph.size > MAX_CELLS || model.stop.is_due() {
+                return None;
+            }
         }
         graph.occurrences = vec![Vec::new(); graph.literals.len()];
         for (index, row) in (0..).zip(&graph.rows) {

@@ -166,7 +166,9 @@ impl OrbitSplitter<'_> {
     /// One of each kind of non-empty subset whose literals may be true together, and how many
     /// there are of that kind.
     fn subsets(&self, orbit: &[usize]) -> Option<Vec<(u64, usize)>> {
-        (orbit.len() <= 64).then_some(())?;
+        if orbit.len() > 64 {
+            return None;
+        }
         let bit =
             |literal: u32| orbit.binary_search(&(literal as usize)).map_or(0, |at| 1u64 << at);
         let mut subsets = vec![0u64];
@@ -181,7 +183,9 @@ impl OrbitSplitter<'_> {
                 .map(|subset| subset | 1 << at)
                 .collect();
             subsets.extend(larger);
-            (subsets.len() <= self.graph.tuning.max_subsets).then_some(())?;
+            if subsets.len() > self.graph.tuning.max_subsets {
+                return None;
+            }
         }
         let (mut seen, mut kinds) = (FxHashSet::default(), Vec::new());
         for &subset in &subsets[1..] {

@@ -68,12 +68,16 @@ impl KernelBuilder {
             Structure::Member(x, set) => {
                 let (base, bits) = (self.base(x), self.bits[x.index()]);
                 // Presolve has folded memberships into the domains.
-                Ones(bits).all(|bit| set.contains(x.apply(base + bit as i64))).then_some(())?;
+                if !Ones(bits).all(|bit| set.contains(x.apply(base + bit as i64))) {
+                    return None;
+                }
             }
             Structure::AllDifferent(xs) => {
                 // A variable is never its own open neighbour, so one that stands twice would be
                 // missed.
-                (1..xs.len()).all(|at| !xs[..at].contains(&xs[at])).then_some(())?;
+                if !(1..xs.len()).all(|at| !xs[..at].contains(&xs[at])) {
+                    return None;
+                }
                 self.differ(xs)?;
                 self.optional.extend(self.spread(xs));
             }

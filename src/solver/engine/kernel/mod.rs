@@ -103,9 +103,10 @@ impl Kernel {
         for (rule, &alarm) in
             self.alarms.iter().enumerate().skip(self.required.count_ones() as usize)
         {
-            match alarm <= self.nodes {
-                true => self.awake |= 1 << rule,
-                false => self.next_alarm = self.next_alarm.min(alarm),
+            if alarm <= self.nodes {
+                self.awake |= 1 << rule
+            } else {
+                self.next_alarm = self.next_alarm.min(alarm)
             }
         }
     }

@@ -90,11 +90,10 @@ fn pair(words: &mut Words, x: KernelTerm, y: KernelTerm, rise: i64) {
         |term: KernelTerm, bits: u64| if term.factor > 0 { ends(bits).0 } else { -ends(bits).1 };
     // x + y = total if the signs are alike, and otherwise x - y = total.
     let total = x.factor * (rise + start(x, x_bits) + start(y, y_bits));
-    let (for_x, for_y) = match x.factor == y.factor {
-        true => {
-            (shifted(y_bits.reverse_bits(), total - 63), shifted(x_bits.reverse_bits(), total - 63))
-        }
-        false => (shifted(y_bits, total), shifted(x_bits, -total)),
+    let (for_x, for_y) = if x.factor == y.factor {
+        (shifted(y_bits.reverse_bits(), total - 63), shifted(x_bits.reverse_bits(), total - 63))
+    } else {
+        (shifted(y_bits, total), shifted(x_bits, -total))
     };
     words.keep(x.var, for_x);
     words.keep(y.var, for_y);

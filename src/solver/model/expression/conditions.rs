@@ -103,9 +103,10 @@ impl Graph {
     }
 
     pub fn condition_of(&mut self, atom: Atom) -> Condition {
-        match (!atom).is_equation() {
-            true => !self.condition_of(!atom),
-            false => self.is_in(Sum::of_view(atom.var()), &atom.values()),
+        if (!atom).is_equation() {
+            !self.condition_of(!atom)
+        } else {
+            self.is_in(Sum::of_view(atom.var()), &atom.values())
         }
     }
 

@@ -18,9 +18,10 @@ impl Graph {
 
     pub fn restrict(&mut self, x: Var, set: IntSet) {
         // An empty domain would upset the ranges of whatever is compiled next.
-        match self.model.domain(x).intersection(&set).is_empty() {
-            true => self.model.post(Clause::new([])),
-            false => self.model.restrict(x, &set),
+        if self.model.domain(x).intersection(&set).is_empty() {
+            self.model.post(Clause::new([]))
+        } else {
+            self.model.restrict(x, &set)
         }
     }
 
@@ -200,9 +201,10 @@ impl Graph {
         self.clause(vec![!guard, x.at_least(min)]);
         self.clause(vec![!guard, x.at_most(max)]);
         for (low, high) in set.gaps() {
-            match u128::from(high.abs_diff(low)) < self.model.tuning.max_spelt {
-                true => (low..=high).for_each(|value| self.clause(vec![!guard, x.differs(value)])),
-                false => self.clause(vec![!guard, x.at_most(low - 1), x.at_least(high + 1)]),
+            if u128::from(high.abs_diff(low)) < self.model.tuning.max_spelt {
+                (low..=high).for_each(|value| self.clause(vec![!guard, x.differs(value)]))
+            } else {
+                self.clause(vec![!guard, x.at_most(low - 1), x.at_least(high + 1)])
             }
         }
     }

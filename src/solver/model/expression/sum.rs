@@ -136,8 +136,9 @@ pub(crate) fn abridged(number: &IBig) -> String {
 /// Division that rounds down, and its remainder, which has the divisor's sign.
 pub(crate) fn floor_div_mod(a: &IBig, b: &IBig) -> (IBig, IBig) {
     let (quotient, remainder) = (a / b, a % b);
-    match !remainder.is_zero() && remainder.sign() != b.sign() {
-        true => (quotient - 1, remainder + b),
-        false => (quotient, remainder),
+    if !remainder.is_zero() && remainder.sign() != b.sign() {
+        (quotient - 1, remainder + b)
+    } else {
+        (quotient, remainder)
     }
 }

@@ -57,12 +57,16 @@ impl Conflicts {
     /// If one literal switches off all the terms of a capacity, it takes the capacity away too.
     pub fn switched(&self, row: &Row, bounds: &[[i64; 2]], steps: &mut usize) -> Option<Row> {
         let is_plain = |&(at, a): &(u32, i64)| a > 0 && bounds[at as usize] == [0, 1];
-        (row.bounds[0] <= 0 && row.bounds[1] > 1 && row.terms.iter().all(is_plain)).then_some(())?;
+        if row.bounds[0] > 0 || row.bounds[1] <= 1 || !row.terms.iter().all(is_plain) {
+            return None;
+        }
         let mut switches = FxHashSet::from_iter(self.rivals(2 * row.terms[0].0));
         for &(at, _) in &row.terms {
             let rivals = self.rivals(2 * at).inspect(|_| *steps += 4);
             switches = rivals.filter(|it| switches.contains(it)).collect();
-            (!switches.is_empty()).then_some(())?;
+            if switches.is_empty() {
+                return None;
+            }
         }
         let switch = switches.into_iter().min()?;
         let sum = Form { terms: row.terms.clone(), ..Form::default() };

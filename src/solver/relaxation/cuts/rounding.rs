@@ -155,7 +155,9 @@ impl Rounding<'_> {
     pub fn of_tableau(&mut self, multiples: &[f64]) -> Option<Row> {
         let size: f64 =
             multiples.iter().zip(self.rows).map(|(times, row)| times.abs() * row.size).sum();
-        (size < MAX_SIZE as f64).then_some(())?;
+        if size.is_nan() || size >= MAX_SIZE as f64 {
+            return None;
+        }
         let multiples = multiples.iter().map(|times| (times * SCALE as f64).round() as i128);
         let mut base = self.base(&Vec::from_iter(multiples.enumerate().filter(|it| it.1 != 0)));
         // A coefficient that falls just short of a whole number is meant to be it.

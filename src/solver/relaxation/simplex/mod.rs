@@ -291,9 +291,10 @@ impl Simplex {
     }
 
     fn settle_or_refactor(&mut self) {
-        match self.has_factors && !self.factors.is_worn(self.tuning.max_updates) {
-            true => self.settle(false),
-            false => self.refactor(),
+        if self.has_factors && !self.factors.is_worn(self.tuning.max_updates) {
+            self.settle(false)
+        } else {
+            self.refactor()
         }
     }
 

@@ -218,7 +218,9 @@ impl Tour {
 
     /// The successors, if the tour is shorter than the last that was taken.
     pub fn take(&mut self) -> Option<Vec<Atom>> {
-        (std::mem::replace(&mut self.taken, self.best) > self.best).then_some(())?;
+        if std::mem::replace(&mut self.taken, self.best) <= self.best {
+            return None;
+        }
         let atom = |node: usize| self.next[node].equals(self.first + self.after(node, 1) as i64);
         Some((0..self.len()).map(atom).collect())
     }

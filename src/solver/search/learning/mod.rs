@@ -313,11 +313,10 @@ impl ClauseLearning {
 impl Worker for ClauseLearning {
     fn run(&mut self, limit: u64) -> Step {
         while !self.is_exhausted {
-            let outcome = match std::mem::take(&mut self.has_failed) {
-                true => Propagation::Conflict,
-                false => {
-                    self.engine.propagate(limit.min(self.work() + self.plan.tuning.creeping_work))
-                }
+            let outcome = if std::mem::take(&mut self.has_failed) {
+                Propagation::Conflict
+            } else {
+                self.engine.propagate(limit.min(self.work() + self.plan.tuning.creeping_work))
             };
             if outcome == Propagation::Paused {
                 self.has_failed = self.engine.check_creeping().is_err();

@@ -169,9 +169,10 @@ impl Landscape {
     /// Brings `violated` up to date after a variable has changed for good.
     pub fn commit(&mut self, var: usize) {
         for &(index, _) in &self.uses[var] {
-            match self.gauges[index as usize].cost() > 0.0 {
-                true => self.violated.insert(index),
-                false => self.violated.swap_remove(&index),
+            if self.gauges[index as usize].cost() > 0.0 {
+                self.violated.insert(index)
+            } else {
+                self.violated.swap_remove(&index)
             };
         }
         self.work += 4 * self.uses[var].len() as u64;
