@@ -2,7 +2,7 @@
 //!
 //! Every model has the usual values. The random tests shrink them, so that a tiny model takes the
 //! routes that only a long run would, and assert that each [`Route`] was taken. So a new threshold
-//! belongs in this table, and a new method or fast path in `Route`.
+//! belongs in this table, and a new fast path in `Route`.
 //!
 //! *Work* is the engine's machine-independent measure of time, a few nanoseconds to the unit.
 
@@ -290,7 +290,7 @@ pub(crate) enum Route {
     Creeping,
     Restart,
     ClauseDeletion,
-    /// One method found a solution that another had reported or given away.
+    /// One worker found a solution that another had reported or given away.
     Overlap,
     Shard,
     /// A constraint took part as tables of moves, or by its reader's residues.

@@ -81,3 +81,37 @@ fn mistakes_are_named() {
         assert!(ran.status == 2 && ran.err.contains(words), "{words}: {ran:?}");
     }
 }
+
+/// Each would take a billion steps. The cycle closes only once the objective has fixed something.
+#[test]
+fn bounds_that_creep_at_the_root_are_caught() {
+    let models = [
+        ("var b in bool; b -> x < y; b -> y < x; maximize b", 0),
+        ("maximize count(x < y, y < x)", 1),
+        ("var z in 0..10^9; maximize count(x + 2 <= y, y < z, z <= x)", 2),
+        ("minimize count(x >= y) + count(y >= x)", 1),
+    ];
+    for (rules, optimum) in models {
+        for flags in ["", "--learning on", "-n 2"] {
+            let ran = solve(&format!("var x, y in 0..10^9; {rules}"), &format!("--json {flags}"));
+            let summary = ran.json().1;
+            assert_eq!(
+                (&summary["status"], &summary["objective"]),
+                (&json!("optimal"), &json!(optimum))
+            );
+        }
+    }
+}
+
+#[test]
+fn statistics_say_what_each_worker_did() {
+    let ran = solve(&RULER.replace("12", "8"), "--stats");
+    let workers = Vec::from_iter(ran.err.lines().filter(|line| line.starts_with("worker ")));
+    let share = |line: &&str| line.split_once('%')?.0.rsplit(' ').next()?.parse::<usize>().ok();
+    let total: usize = workers.iter().filter_map(share).sum();
+    assert!(workers.len() >= 3 && total.abs_diff(100) <= workers.len(), "{workers:?}");
+    assert_eq!(workers.iter().filter(|line| line.ends_with("finished first")).count(), 1);
+    for words in ["worker depth-first: ", "worker learning: ", " found ", " proved ", " clauses"] {
+        assert!(ran.err.contains(words), "{words}: {workers:?}");
+    }
+}

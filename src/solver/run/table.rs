@@ -43,7 +43,10 @@ pub(super) static WORKERS: &[Row] = &[
             when(is_asked_for || is_mixed(task), start)
         },
         waits: while_solutions_are_easy,
-        build: |task| one(ClauseLearning::new(&task.model, task.plan().clone())),
+        build: |task| {
+            let search = ClauseLearning::new(&task.model, task.plan().clone());
+            one(search.favoured(learning_leads(task)))
+        },
     },
     Row {
         name: "relaxation",

@@ -72,6 +72,8 @@ pub(crate) struct ClauseLearning {
     is_exhausted: bool,
     nogood: Nogood,
     recent: RecentClauses,
+    /// Whether the model is of a kind that learning most often solves soonest.
+    is_favoured: bool,
     next_restart: u64,
     statistics: Statistics,
     last_event: Traced,
@@ -104,6 +106,7 @@ impl ClauseLearning {
             has_failed: false,
             is_exhausted: false,
             nogood: Nogood::default(),
+            is_favoured: false,
             recent: RecentClauses { lbd: 1.0, depth: 1.0 },
             next_restart: model
                 .restarts
@@ -114,6 +117,11 @@ impl ClauseLearning {
             engine,
             plan,
         }
+    }
+
+    /// The same, with a lower estimate if the model is of a kind that suits it.
+    pub fn favoured(self, is_favoured: bool) -> ClauseLearning {
+        ClauseLearning { is_favoured, ..self }
     }
 
     /// The same, pruned and steered by a linear relaxation, if the model has one.
@@ -363,6 +371,7 @@ impl Worker for ClauseLearning {
                 let its_own = steering.relaxation.conflicts + 1;
                 5.0 * (self.statistics.failures + 4) as f64 / its_own as f64
             }
+            (None, _) if self.is_favoured => 2.0,
             // Clauses are worth most when they leave out most of the decisions that led to them.
             (None, _) => (25.0 * (self.recent.lbd / self.recent.depth).powi(2)).max(2.5),
         };
