@@ -147,7 +147,7 @@ thresholds! {
     learning_head_start: u64 = 50_000_000, 20..=3_000;
     /// The same with an objective, and the work before the relaxation joins without one.
     optimising_head_start: u64 = 200_000, 50..=3_000;
-    refutation_start: u64 = 50_000_000, 0..=1_000;
+    refutation_start: u64 = 80_000_000, 0..=1_000;
     /// The work before cores and neighbourhoods join the search for an optimum.
     improving_start: u64 = 10_000_000, 0..=3_000;
     /// The work before a sweep or an exact cover joins the search for one solution.

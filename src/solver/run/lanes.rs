@@ -30,19 +30,15 @@ impl Lane<'_> {
 }
 
 /// Shares what a team is owed among those of its members who are ready.
-fn lanes_of<'a>(
-    team: &'a mut Team,
-    most: usize,
-    spent: &'a AtomicU64,
-    problem: &Problem,
-) -> Vec<Lane<'a>> {
-    let owed = team.owed();
+fn lanes_of<'a>(team: &'a mut Team, spent: &'a AtomicU64, problem: &Problem) -> Vec<Lane<'a>> {
+    let owed = team.owed;
     if owed == 0 {
         return Vec::new();
     }
     let ready = Vec::from_iter(team.members.iter_mut().filter(|member| member.is_ready(problem)));
     // The branches of a division are many, and take no memory until they start.
-    let count = if team.row.role == Role::Division { most.min(ready.len()) } else { ready.len() };
+    let count =
+        if team.row.role == Role::Division { team.lanes.min(ready.len()) } else { ready.len() };
     let lane = |_| Lane { members: Vec::new(), allowance: owed.div_ceil(count as u64), spent };
     let mut lanes = Vec::from_iter((0..count).map(lane));
     for (at, member) in ready.into_iter().enumerate() {
@@ -52,20 +48,14 @@ fn lanes_of<'a>(
 }
 
 /// Has the teams do the work that they are owed, and returns how much they did.
-pub(super) fn work(
-    teams: &mut [Team],
-    most_lanes: usize,
-    threads: usize,
-    problem: &Problem,
-    shared: &Shared,
-) -> u64 {
+pub(super) fn work(teams: &mut [Team], threads: usize, problem: &Problem, shared: &Shared) -> u64 {
     let spent = Vec::from_iter(teams.iter().map(|_| AtomicU64::new(0)));
-    let owed_to_all: u64 = teams.iter().map(Team::owed).sum();
+    let owed_to_all: u64 = teams.iter().map(|team| team.owed).sum();
     let (mut all_lanes, mut side_by_side) = (Vec::new(), threads);
     for (team, spent) in teams.iter_mut().zip(&spent) {
         // A team that has most of the work is offered the threads that its lanes would leave idle.
-        let has_most = 4 * team.owed() >= 3 * owed_to_all;
-        let mut lanes = lanes_of(team, most_lanes, spent, problem);
+        let has_most = 4 * team.owed >= 3 * owed_to_all;
+        let mut lanes = lanes_of(team, spent, problem);
         let count = lanes.len();
         let each = if has_most { (threads / count.max(1)).max(1) } else { 1 };
         for member in lanes.iter_mut().flat_map(|lane| &mut lane.members) {

@@ -15,7 +15,7 @@
 //! The numbers were chosen on hard variant sudokus, and on the benchmarks of `docs/benchmarks.md`.
 
 /// The floor in a search for one solution, a few or an optimum, where estimates are guesses.
-const SEARCHING_FLOOR: f64 = 1.0 / 16.0;
+const SEARCHING_FLOOR: f64 = 1.0 / 10.0;
 /// The floor in a listing or a count, where most come from samples.
 const ENUMERATING_FLOOR: f64 = 1.0 / 100.0;
 /// About an hour's work. If no estimate is lower, none of them says much, and all claim 1.
@@ -107,17 +107,17 @@ mod tests {
         let heuristic = || Report { is_search: false, remaining: f64::INFINITY, ..SEARCH };
         assert_eq!(ratio(SEARCH, SEARCH), 1.0);
         assert_eq!(ratio(SEARCH, Report { remaining: 1.25e7, ..SEARCH }), 0.4096);
-        assert_eq!(ratio(SEARCH, Report { remaining: f64::INFINITY, ..SEARCH }), 0.0625);
+        assert_eq!(ratio(SEARCH, Report { remaining: f64::INFINITY, ..SEARCH }), 0.1);
         assert_eq!(ratio(SEARCH, heuristic()), 0.0);
         assert_eq!(ratio(SEARCH, Report { patience: 1e6, idle: 0.0, ..heuristic() }), 2.0);
         assert_eq!(ratio(SEARCH, Report { patience: 1e6, idle: 3e6, ..heuristic() }), 0.125);
         assert_eq!(
             ratio(Report { gap: Some(50.0), ..SEARCH }, Report { gap: Some(5.0), ..SEARCH }),
-            16.0
+            10.0
         );
         assert_eq!(
             ratio(SEARCH, Report { solutions: 99.0, expected_solutions: 1e3, ..SEARCH }),
-            16.0
+            10.0
         );
         let hopeless = |remaining| Report { remaining, ..SEARCH };
         assert_eq!(ratio(hopeless(1e15), hopeless(1e30)), 1.0);

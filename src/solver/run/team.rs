@@ -39,8 +39,11 @@ pub(super) struct Team {
     pub improved_at: u64,
     /// The least cost that it has proved by itself.
     pub bound: i64,
-    /// The work that it is owed. If it overruns one allowance, the next pay for that.
+    /// Its allowances less its work. If it overruns one, the next pay for that.
     credit: i64,
+    /// For this round: the work that it is to do, and on how many threads at most.
+    pub owed: u64,
+    pub lanes: usize,
     /// Of the members that have left: their part of the tree, their solutions, and their statistics.
     finished_share: f64,
     finished_count: UBig,
@@ -59,6 +62,8 @@ impl Team {
             improved_at: 0,
             bound: i64::MIN,
             credit: 0,
+            owed: 0,
+            lanes: 1,
             finished_share: 0.0,
             finished_count: UBig::ZERO,
             earlier: Statistics::default(),
@@ -117,6 +122,7 @@ impl Team {
     /// In a listing, a search that retires still says which solutions it has reported.
     pub fn retire(&mut self, task: &Task) {
         self.status = Status::Retired;
+        self.owed = 0;
         if task.plan().goal != Goal::List || self.row.role != Role::Search {
             self.earlier = self.statistics();
             self.members.clear();
@@ -124,9 +130,9 @@ impl Team {
         }
     }
 
-    /// Has members donate until this many are ready to work, if they can.
-    pub fn grow(&mut self, lanes: usize, task: &Task, shared: &Shared) {
-        let problem = &*task.problem;
+    /// Has members donate until one is ready for each lane, if they can.
+    pub fn grow(&mut self, task: &Task, shared: &Shared) {
+        let (problem, lanes) = (&*task.problem, self.lanes);
         let ready = self.members.iter().filter(|member| member.is_ready(problem)).count();
         for _ in ready..lanes {
             if self.members.len() >= MEMBERS_PER_LANE * lanes {
@@ -173,16 +179,14 @@ impl Team {
     /// Adds its allowance for a round. What it left unused of the last is gone.
     pub fn allow(&mut self, allowance: u64) {
         self.credit = self.credit.min(0) + allowance as i64;
-    }
-
-    pub fn owed(&self) -> u64 {
-        if self.is_working() { self.credit.max(0) as u64 } else { 0 }
+        self.owed = self.credit.max(0) as u64;
     }
 
     /// Notes the work that it has done in a round, and returns it.
     pub fn charge(&mut self, spent: u64, problem: &Problem) -> u64 {
         self.work += spent;
         self.credit -= spent as i64;
+        self.owed = 0;
         // The work of a division is that of the workers on its branches.
         if spent > 0 && self.row.role != Role::Division {
             problem.ledger.note(self.row.name, |entry| entry.work += spent);

@@ -11,12 +11,13 @@ use crate::solver::model::Model;
 use crate::solver::presolve::AnySpace;
 use crate::solver::tuning::Route;
 
-/// A search that is stuck expects to need this many times the work for which it has been. It is about
-/// what learning expects of itself on hard sudokus, so the two then get equal shares.
-const STUCK_MULTIPLE: f64 = 6.0;
+/// A search is stuck while what is left of its tree does not shrink by a fifth. Once that has taken
+/// more than the grace, it expects to need this many times as long. Chosen on hard sudokus.
+const STUCK_GRACE: f64 = 1e7;
+const STUCK_MULTIPLE: f64 = 12.0;
 /// The most decisions in a nogood that is shared, and the LBD that it is given at most.
 const NOGOOD_DECISIONS: usize = 8;
-const NOGOOD_LBD: usize = 3;
+const NOGOOD_LBD: usize = 2;
 
 struct Milestone {
     at: u64,
@@ -44,8 +45,8 @@ pub(crate) struct DepthFirst<S> {
     branch: Vec<Atom>,
     /// The work when it started on that branch.
     started_at: u64,
-    /// When what was left of it last fell by half.
-    halved: Milestone,
+    /// When what was left of it last fell by a fifth.
+    milestone: Milestone,
     /// What other workers have proved. The first so many choices were made without the latest.
     facts: Vec<Atom>,
     uninformed: usize,
@@ -82,7 +83,7 @@ impl<S: Space> DepthFirst<S> {
             ceiling: i64::MAX,
             branch: Vec::new(),
             started_at: 0,
-            halved: Milestone { at: 0, left: 1.0 },
+            milestone: Milestone { at: 0, left: 1.0 },
             facts: Vec::new(),
             uninformed: 0,
             exported: 0,
@@ -167,8 +168,8 @@ impl<S: Space> DepthFirst<S> {
 
     fn note_progress(&mut self) {
         let left = TreeShares::of(&self.path).left;
-        if left < self.halved.left / 2.0 {
-            self.halved = Milestone { at: self.space.work(), left };
+        if left < 0.8 * self.milestone.left {
+            self.milestone = Milestone { at: self.space.work(), left };
         }
     }
 
@@ -239,7 +240,8 @@ impl<S: Space + Send> Worker for DepthFirst<S> {
         let TreeShares { finished, left } = TreeShares::of(&self.path);
         let work = (self.work() - self.started_at + 1) as f64;
         let by_shares = work * left.max(f64::MIN_POSITIVE) / finished;
-        by_shares.max(STUCK_MULTIPLE * (self.work() - self.halved.at) as f64)
+        let stuck_for = (self.work() - self.milestone.at) as f64 - STUCK_GRACE;
+        by_shares.max(STUCK_MULTIPLE * stuck_for)
     }
 
     fn bytes(&self) -> usize {
@@ -319,7 +321,7 @@ impl<S: Space + Send> Worker for DepthFirst<S> {
     fn restart_under(&mut self, branch: &[Atom]) {
         self.space.spend(4 * branch.len());
         self.started_at = self.work();
-        self.halved = Milestone { at: self.started_at, left: 1.0 };
+        self.milestone = Milestone { at: self.started_at, left: 1.0 };
         // A failure at the root holds in any branch.
         if self.space.level() > 0 || self.state != State::Exhausted {
             self.space.backtrack(0);

@@ -18,9 +18,11 @@ impl Portfolio {
             _ if self.shared.is_optimising() => self.hear_optimiser(at),
             _ => self.hear_solutions(at),
         }
-        let members: usize = self.teams.iter().map(|team| team.members.len()).sum();
+        let plan = self.task.plan();
+        let has_listeners = plan.goal == Goal::Few || self.working().count() > 1;
+        let is_under_way = self.teams[at].work >= plan.tuning.optimising_head_start;
         // A search that enumerates never returns to the root, where lemmas are taken in.
-        if members > 1 && !self.task.plan().enumerates() {
+        if has_listeners && is_under_way && !plan.enumerates() {
             self.hear_lemmas(at);
         }
         let (team, tuning) = (&mut self.teams[at], self.task.plan().tuning);

@@ -4,6 +4,7 @@
 //! order of the table. Rounds are measured in work, and always played to their end, so what is
 //! found never depends on the machine or on the number of threads.
 
+mod dealing;
 mod hearing;
 mod joining;
 
@@ -19,9 +20,6 @@ use super::task::{Role, Row, Standing, Task};
 use super::team::Team;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::search::{Goal, Incumbent, Statistics};
-
-/// A team is split once its share of a round is more than this part of one lane.
-const SPLITTING_SHARE: f64 = 0.6;
 
 pub(super) struct Portfolio {
     pub task: Task,
@@ -62,61 +60,18 @@ impl Portfolio {
     /// Does one round, of about this much work at most, and returns the work.
     pub fn round(&mut self, threads: usize, most: u64) -> u64 {
         self.admit(threads);
-        let lanes = self.lanes(threads);
-        let length = self.round_length(lanes).min(most);
-        let shares = schedule::shares(&self.reports(), self.task.plan().enumerates());
-        for (team, share) in self.teams.iter_mut().filter(|team| team.is_working()).zip(shares) {
-            team.allow((length as f64 * share).ceil() as u64);
-            if lanes > 1 && share * lanes as f64 > SPLITTING_SHARE && team.remaining().is_finite() {
-                team.grow(lanes, &self.task, &self.shared);
-            }
-        }
+        let length = self.deal(threads, most);
         let threads = if length >= self.task.plan().tuning.shared_round { threads } else { 1 };
         // In a listing a solution is new unless another team has reported it, so they take turns.
         let at_once = if self.task.plan().goal == Goal::List { 1 } else { self.teams.len() };
         self.last_round = 0;
         for first in (0..self.teams.len()).step_by(at_once) {
             let teams = &mut self.teams[first..first + at_once];
-            self.last_round += lanes::work(teams, lanes, threads, &self.task.problem, &self.shared);
+            self.last_round += lanes::work(teams, threads, &self.task.problem, &self.shared);
             (first..first + at_once).for_each(|team| self.hear(team));
         }
         self.work += self.last_round;
         self.last_round
-    }
-
-    /// How many members of one team may work side by side. A count is the same however it is split,
-    /// and has a lane for each thread. Anything else must not depend on the threads. It gets two
-    /// lanes once it has run for a while, and twice as many whenever it has run ten times as long.
-    fn lanes(&self, threads: usize) -> usize {
-        let (plan, tuning) = (self.task.plan(), self.task.plan().tuning);
-        if self.work / 16 < tuning.shared_round.max(self.task.problem.building_work()) {
-            return 1;
-        }
-        let may_split = match plan.goal {
-            Goal::Count => return threads + tuning.spare_lanes,
-            Goal::List => plan.options.trace.is_none(),
-            Goal::Few => {
-                let is_long = self.work > tuning.splitting_start;
-                is_long && plan.phases.is_empty() && !self.shared.is_optimising()
-            }
-            Goal::One | Goal::Questions => false,
-        };
-        match (self.work / tuning.four_lanes_start).checked_ilog10() {
-            _ if !may_split => 1,
-            None => 2,
-            Some(tenfolds) => 4 << tenfolds.min(2),
-        }
-    }
-
-    /// A sixteenth of the work so far keeps both the cost of rounds and the delay of news small.
-    fn round_length(&self, lanes: usize) -> u64 {
-        let plan = self.task.plan();
-        let mut length = (self.work / 16).min(plan.tuning.longest_lane * lanes.max(2) as u64);
-        if plan.goal == Goal::List {
-            // A team stops early when it has all the solutions that it can keep.
-            length = length.min(2 * self.last_round);
-        }
-        length.max(plan.tuning.first_round)
     }
 
     /// Once the optimum is proved: goes on to the other solutions that reach it.

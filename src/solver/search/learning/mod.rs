@@ -369,11 +369,11 @@ impl Worker for ClauseLearning {
             (Some(steering), Some(_)) => {
                 // A relaxation is worth its price where it finds the conflicts.
                 let its_own = steering.relaxation.conflicts + 1;
-                5.0 * (self.statistics.failures + 4) as f64 / its_own as f64
+                8.0 * (self.statistics.failures + 4) as f64 / its_own as f64
             }
             (None, _) if self.is_favoured => 2.0,
             // Clauses are worth most when they leave out most of the decisions that led to them.
-            (None, _) => (25.0 * (self.recent.lbd / self.recent.depth).powi(2)).max(2.5),
+            (None, _) => (20.0 * (self.recent.lbd / self.recent.depth).powi(2)).max(6.0),
         };
         // Each solution of a listing or a count suggests another.
         let solutions = if self.plan.enumerates() { 4 * (self.solutions + 1) } else { 1 };
@@ -418,7 +418,9 @@ impl Worker for ClauseLearning {
     }
 
     fn export(&mut self) -> Vec<Lemma> {
-        self.sharing.export(&self.engine)
+        // A refutation has too little of the work for its clauses to be worth the others' time.
+        let only_refutes = self.steering.is_some() && self.cost.is_none();
+        if only_refutes { Vec::new() } else { self.sharing.export(&self.engine) }
     }
 
     fn import(&mut self, lemma: &Lemma) {
