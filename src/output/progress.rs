@@ -47,6 +47,7 @@ pub(crate) fn workers(summary: &Summary) -> Vec<String> {
         }
         let results = [
             ("found", worker.solutions, "solution"),
+            ("made", worker.improvements, "improvement"),
             ("proved", worker.bounds, "bound"),
             ("shared", worker.facts, "fact"),
             ("shared", worker.clauses, "clause"),

@@ -156,7 +156,7 @@ thresholds! {
     relaxation_patience: f64 = 1e7, 0..=100_000;
     cores_patience: f64 = 2e5, 0..=100_000;
     restarts_patience: f64 = 2e6, 0..=100_000;
-    refutation_patience: f64 = 1e6, 0..=100_000;
+    refutation_patience: f64 = 1e6, 100..=1_000_000;
     walking_patience: f64 = 5e7, 0..=100_000;
     planning_patience: f64 = 3e4, 0..=100_000;
     /// The most work that a first descent has to itself.
@@ -173,7 +173,7 @@ thresholds! {
     /// The failures that one neighbourhood may take.
     neighbourhood_failures: u64 = 60, 1..=5;
     /// After this many neighbourhoods without a better solution, one that is as good will do.
-    patience: u64 = 20, 0..=3;
+    sideways_after: u64 = 20, 0..=3;
     /// The most work that local search spends on narrowing the domains first.
     local_narrowing_work: u64 = 20_000_000, 1..=20_000;
     /// An improvement of the objective that takes less work is cheap, and so many cheap ones in a
@@ -193,8 +193,10 @@ thresholds! {
 
     // Sharing the work out.
 
-    /// The work after which a search for a few solutions is split in two, and any search in four.
-    splitting_start: u64 = 30_000_000, 0..=3_000;
+    /// The work after which a team is split: in a listing or a count, in a search for a few
+    /// solutions, and in four.
+    splitting_start: u64 = 6_400_000, 0..=1_000;
+    splitting_few_start: u64 = 30_000_000, 0..=1_000;
     four_lanes_start: u64 = 2_000_000_000, 1_000..=100_000;
     /// How many values a member of a listing may keep before it waits to be heard.
     max_kept: usize = 1 << 15, 1..=1_000;

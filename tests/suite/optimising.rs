@@ -111,7 +111,9 @@ fn statistics_say_what_each_worker_did() {
     let total: usize = workers.iter().filter_map(share).sum();
     assert!(workers.len() >= 3 && total.abs_diff(100) <= workers.len(), "{workers:?}");
     assert_eq!(workers.iter().filter(|line| line.ends_with("finished first")).count(), 1);
-    for words in ["worker depth-first: ", "worker learning: ", " found ", " proved ", " clauses"] {
+    for words in
+        ["worker depth-first: ", "worker learning: ", " improvement", " proved ", " clauses"]
+    {
         assert!(ran.err.contains(words), "{words}: {workers:?}");
     }
 }

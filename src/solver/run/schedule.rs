@@ -6,9 +6,11 @@
 //! 1. **It is near its end.** The *favourite* is the worker that expects to need the least work, and
 //!    claims 1. One that expects to need twice as much claims a sixteenth. This is "shortest
 //!    expected remaining time first", smoothed so that near ties share a round.
-//! 2. **It is new, or has just found a better solution.** It then claims 2. That falls to a half
-//!    when it has been idle for as long as its *patience*, and to an eighth at three times as long.
-//! 3. **The floor**, if it is a complete search, since any estimate may be wrong.
+//! 2. **It is new, or has just found a better solution.** It then claims 2. That falls to 1/2
+//!    when it has been idle for as long as its *patience*, and to 1/8 at three times as long.
+//!    Plain searches have no patience, and go by their estimates alone.
+//! 3. **The floor**, if it searches the whole tree, since any estimate may be wrong. The searches
+//!    that are not the favourite divide it between them.
 //!
 //! An estimate that is too low grows as its worker works, so it corrects itself.
 //!
@@ -42,7 +44,9 @@ pub(super) struct Report {
 pub(super) fn shares(reports: &[Report], enumerates: bool) -> Vec<f64> {
     let expected = expected_work(reports);
     let least = expected.iter().copied().fold(f64::INFINITY, f64::min);
-    let floor = if enumerates { ENUMERATING_FLOOR } else { SEARCHING_FLOOR };
+    let other_searches = reports.iter().filter(|report| report.is_search).count().max(2) - 1;
+    let floor =
+        if enumerates { ENUMERATING_FLOOR } else { SEARCHING_FLOOR } / other_searches as f64;
     let mut claims = Vec::new();
     for (report, expected) in reports.iter().zip(expected) {
         let nearness = if least < HOPELESS {
@@ -76,6 +80,7 @@ pub(super) fn expected_work(reports: &[Report]) -> Vec<f64> {
             work =
                 work.max((solutions - report.solutions) * report.work / (report.solutions + 1.0));
         }
+        debug_assert!(!work.is_nan());
         work.max(1.0)
     };
     reports.iter().map(expected).collect()

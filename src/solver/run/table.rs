@@ -62,7 +62,7 @@ pub(super) static WORKERS: &[Row] = &[
         role: Role::Shortcut,
         is_divisible: false,
         joins: |task| {
-            let start = task.plan().tuning.refutation_start.max(2 * head_start(task));
+            let start = task.plan().tuning.refutation_start.max(4 * task.problem.building_work());
             when(!optimises(task) && is_mixed(task) && task.shard.is_none(), start)
         },
         waits: while_solutions_are_easy,

@@ -37,13 +37,15 @@ pub(super) struct Standing {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
-    /// It goes through the whole tree, visits each solution, and can say which it has passed.
+    /// It goes through the whole tree, visits each solution, and can say which it has passed. It needs
+    /// `remaining`, `has_passed` and `restart_under`, and with an objective `aim`.
     Search,
-    /// It can finish too, but not say which solutions it has passed. So it lists alone.
+    /// It can finish too, but not say which solutions it has passed. So it lists alone, and must
+    /// not give up once it has begun to. It needs `remaining`.
     Shortcut,
     /// A shortcut that divides the task into branches, and has other workers do those.
     Division,
-    /// It looks for one solution, or for better ones.
+    /// It looks for one solution or, given `aim`, for better ones. Its `patience` is its only claim.
     Heuristic,
 }
 

@@ -244,6 +244,11 @@ impl<S: Space + Send> Worker for DepthFirst<S> {
         by_shares.max(STUCK_MULTIPLE * stuck_for)
     }
 
+    /// Its estimate speaks for it.
+    fn patience(&self) -> f64 {
+        0.0
+    }
+
     fn bytes(&self) -> usize {
         self.space.bytes()
     }

@@ -80,9 +80,10 @@ impl std::iter::Sum for Statistics {
 pub(crate) struct Contribution {
     pub name: &'static str,
     pub work: u64,
-    /// The solutions that it was the first to report. With an objective: the improvements too.
+    /// The solutions that it was the first to find.
     pub solutions: u64,
-    /// How often it raised the bound.
+    /// How often it improved on the best solution, and raised the bound.
+    pub improvements: u64,
     pub bounds: u64,
     /// What it told the others.
     pub facts: u64,

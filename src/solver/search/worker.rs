@@ -1,6 +1,7 @@
 //! The trait behind which every way of searching or counting works.
 //!
-//! A new worker needs the four methods that have no default, and a row in `run/table.rs`.
+//! A heuristic for one solution needs the four methods that have no default, and a row in
+//! `run/table.rs`. `Role` there says what more any other worker must do.
 
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use crate::solver::engine::{Assignment, Atom};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
     Solution,
-    /// No solution is left in its branch, under the ceiling if there is one.
+    /// A proof that no solution is left in its branch, under the ceiling if there is one.
     Exhausted,
     Paused,
     /// It is of no more use, and has proved nothing.
@@ -78,7 +79,7 @@ pub(crate) trait Worker: Send {
 
     /// About how much work it may fairly take to have something to show, whatever its estimate.
     fn patience(&self) -> f64 {
-        0.0
+        1e6
     }
 
     /// The memory of its current branch, unless it gives up by itself when that grows too large.
@@ -119,7 +120,9 @@ pub(crate) trait Worker: Send {
 
     /// Takes another branch, and keeps what it has learned.
     fn restart_under(&mut self, _branch: &[Atom]) {
-        unreachable!("only a worker that donates branches is given one");
+        unreachable!(
+            "a worker that donates branches or answers questions must be able to take one"
+        );
     }
 
     /// Offers it this many threads of its own, and says whether it can use them.

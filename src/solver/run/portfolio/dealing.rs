@@ -12,6 +12,8 @@ impl Portfolio {
     /// Gives each team its allowance, and returns their total.
     pub(super) fn deal(&mut self, threads: usize, most: u64) -> u64 {
         let plan = self.task.plan();
+        let is_due = |team: &Team| team.is_working() || team.start().is_some();
+        assert!(self.teams.iter().any(is_due), "some worker must be able to finish the task");
         let shares = schedule::shares(&self.reports(), plan.enumerates());
         let lanes = Vec::from_iter(self.working().map(|team| self.lanes(team, threads)));
         let mut length = self.slice(self.work, lanes.iter().copied().max().unwrap_or(1)).min(most);
@@ -19,8 +21,8 @@ impl Portfolio {
             // A team stops early when it has all the solutions that it can keep.
             length = length.min(plan.tuning.first_round.max(2 * self.last_round));
         }
-        // Where a team of searches is split changes its luck. So in a search for a few solutions,
-        // each works in slices that follow from its own work, just as it would alone.
+        // The moments at which a team is split and swaps clauses can double or halve its time. So in
+        // a search for a few solutions they follow from its own work, and it goes as it would alone.
         let is_sliced = plan.goal == Goal::Few && !self.shared.is_optimising();
         let slices = self.working().zip(&lanes).map(|(team, &lanes)| self.slice(team.work, lanes));
         let slices = Vec::from_iter(slices);
@@ -53,14 +55,14 @@ impl Portfolio {
     /// lanes once it has run for a while, and twice as many whenever it has run ten times as long.
     fn lanes(&self, team: &Team, threads: usize) -> usize {
         let (plan, tuning) = (self.task.plan(), self.task.plan().tuning);
-        if team.work / 16 < tuning.shared_round.max(self.task.problem.building_work()) {
+        if team.work < tuning.splitting_start.max(16 * self.task.problem.building_work()) {
             return 1;
         }
         let may_split = match plan.goal {
             Goal::Count => return threads + tuning.spare_lanes,
             Goal::List => plan.options.trace.is_none(),
             Goal::Few => {
-                let is_long = team.work > tuning.splitting_start;
+                let is_long = team.work > tuning.splitting_few_start;
                 is_long && plan.phases.is_empty() && !self.shared.is_optimising()
             }
             Goal::One | Goal::Questions => false,

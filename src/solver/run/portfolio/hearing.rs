@@ -71,7 +71,9 @@ impl Portfolio {
         }
         if improves {
             team.improved_at = team.work;
-            self.credit_solutions(at, 1);
+            self.task.plan().tuning.take(Route::Finds(team.row.name));
+            self.note(at, |entry| entry.improvements += 1);
+            self.winner = Some(at);
         }
         if raises_bound {
             self.note(at, |entry| entry.bounds += 1);

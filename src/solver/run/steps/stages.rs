@@ -196,7 +196,7 @@ impl Run {
             return Ok(self.switch(|run| run.enumeration(run.narrowed())));
         } else {
             self.work += portfolio.round(self.options.threads, u64::MAX);
-            if has_repeats && portfolio.solutions.is_empty() && self.has_listed_all() {
+            if has_repeats && self.has_listed_all() {
                 self.ending = Some(Ending::Complete);
             }
         }

@@ -76,7 +76,7 @@ impl Neighbourhood {
             self.selection.kept(KINDS[self.kind], count, &self.current, &mut self.random);
         (self.start, self.misses) = (self.work(), self.misses + 1);
         let (best, mut guide) = (self.current.value(self.cost), self.current.plain.clone());
-        let is_sideways = self.misses > self.tuning.patience && self.random.u8(..3) == 0;
+        let is_sideways = self.misses > self.tuning.sideways_after && self.random.u8(..3) == 0;
         atoms.push(self.cost.at_most(if is_sideways { best } else { best - 1 }));
         self.search.search_within(&atoms);
         for &x in self.selection.vars.iter().filter(|_| is_sideways) {
