@@ -109,24 +109,26 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
             listed
         };
         let count = UBig::from(expected.len());
+        let run_on_any_threads = |query| {
+            let outcome = run(&options, query);
+            if threads > 1 {
+                let alone = run(&Options { threads: 1, ..options.clone() }, query);
+                assert_eq!(alone, outcome, "{query:?} on one thread, {context}");
+            }
+            outcome.0
+        };
 
-        let listed = run(&options, Query::ALL).0;
+        let listed = run_on_any_threads(Query::ALL);
         assert_eq!(sorted(listed.clone()), expected, "listing, {context}");
         assert!(order != Order::Dictionary || listed == expected, "order, {context}");
-        let first = run(&options, Query::ONE).0;
+        let first = run_on_any_threads(Query::ONE);
         assert_eq!(first.len(), expected.len().min(1), "one solution, {context}");
         let allowed = if order == Order::Dictionary { &expected[..first.len()] } else { expected };
         assert!(first.iter().all(|first| allowed.contains(first)), "one solution, {context}");
-        let two = run(&options, Query::first(2)).0;
+        let two = run_on_any_threads(Query::first(2));
         assert_eq!(BTreeSet::from_iter(&two).len(), expected.len().min(2), "two, {context}");
         assert!(two.len() <= 2 && two.iter().all(|it| expected.contains(it)), "two, {context}");
         assert!(order != Order::Dictionary || expected.starts_with(&two), "two, {context}");
-        if threads > 1 {
-            let alone = Options { threads: 1, ..options.clone() };
-            for query in [Query::ONE, Query::first(2), Query::ALL] {
-                assert_eq!(run(&alone, query), run(&options, query), "{query:?} alone, {context}");
-            }
-        }
         for (symmetry, memory) in [(true, memory), (false, memory), (random.bool(), 0)] {
             let counted = run(&Options { symmetry, memory, ..options.clone() }, Query::COUNT).1;
             assert_eq!(counted, count, "count with symmetry {symmetry} in {memory}, {context}");

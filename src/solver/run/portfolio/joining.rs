@@ -1,18 +1,11 @@
 //! When teams join. Each waits for the time that its row gives, and for longer while the task
 //! seems about to end without it.
 
-use super::Portfolio;
+use super::{Descent, Portfolio};
 use crate::solver::run::task::Role;
 use crate::solver::run::team::Team;
 use crate::solver::search::Statistics;
 use crate::solver::threads;
-
-/// The nodes of a first descent when they last grew, and the work by then.
-#[derive(Default)]
-pub(super) struct Descent {
-    nodes: u64,
-    since: u64,
-}
 
 impl Portfolio {
     pub(super) fn admit(&mut self, threads: usize) {

@@ -21,6 +21,13 @@ use super::team::Team;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::search::{Goal, Incumbent, Statistics};
 
+/// The nodes of a first descent when they last grew, and the work by then.
+#[derive(Default)]
+struct Descent {
+    nodes: u64,
+    since: u64,
+}
+
 pub(super) struct Portfolio {
     pub task: Task,
     teams: Vec<Team>,
@@ -29,7 +36,7 @@ pub(super) struct Portfolio {
     assumptions: Vec<Atom>,
     pub work: u64,
     last_round: u64,
-    descent: joining::Descent,
+    descent: Descent,
     /// The team that finished, or else that found the latest solution.
     winner: Option<usize>,
     /// The new solutions, for the caller to take.
@@ -49,7 +56,7 @@ impl Portfolio {
             assumptions: Vec::new(),
             work: 0,
             last_round: 0,
-            descent: joining::Descent::default(),
+            descent: Descent::default(),
             winner: None,
             solutions: VecDeque::new(),
             is_finished: false,
@@ -102,7 +109,7 @@ impl Portfolio {
         assumptions.clone_into(&mut self.assumptions);
         self.solutions.clear();
         self.work = 0;
-        self.descent = joining::Descent::default();
+        self.descent = Descent::default();
         self.winner = None;
         self.is_finished = false;
     }
