@@ -7,18 +7,23 @@ use super::member::Member;
 use super::shared::Shared;
 use super::task::{Problem, Role};
 use super::team::Team;
+use crate::solver::search::Goal;
 use crate::solver::threads;
 
 /// Some members of a team, who use one thread and one allowance in turn.
 struct Lane<'a> {
     members: Vec<&'a mut Member>,
     allowance: u64,
-    /// What the team's lanes have spent between them.
+    /// What the team's lanes are owed, and have spent, between them.
+    team_allowance: u64,
     spent: &'a AtomicU64,
 }
 
 impl Lane<'_> {
     fn run(self, problem: &Problem, shared: &Shared) {
+        if problem.plan.goal == Goal::Count {
+            return self.run_in_common(problem);
+        }
         let mut work = 0;
         for member in self.members {
             if work < self.allowance {
@@ -26,6 +31,23 @@ impl Lane<'_> {
             }
         }
         self.spent.fetch_add(work, Relaxed);
+    }
+
+    /// A count may depend on the threads, so its lanes draw on one allowance, and end together.
+    fn run_in_common(self, problem: &Problem) {
+        for member in self.members {
+            loop {
+                let left = self.team_allowance.saturating_sub(self.spent.load(Relaxed));
+                if left == 0 {
+                    return;
+                }
+                let work = member.take_turn(left.min(problem.plan.tuning.turn), problem, None);
+                if work == 0 {
+                    break;
+                }
+                self.spent.fetch_add(work, Relaxed);
+            }
+        }
     }
 }
 
@@ -39,7 +61,12 @@ fn lanes_of<'a>(team: &'a mut Team, spent: &'a AtomicU64, problem: &Problem) -> 
     // The branches of a division are many, and take no memory until they start.
     let count =
         if team.row.role == Role::Division { team.lanes.min(ready.len()) } else { ready.len() };
-    let lane = |_| Lane { members: Vec::new(), allowance: owed.div_ceil(count as u64), spent };
+    let lane = |_| Lane {
+        members: Vec::new(),
+        allowance: owed.div_ceil(count as u64),
+        team_allowance: owed,
+        spent,
+    };
     let mut lanes = Vec::from_iter((0..count).map(lane));
     for (at, member) in ready.into_iter().enumerate() {
         lanes[at % count].members.push(member);
