@@ -38,9 +38,9 @@ pub use language::data::{Disk, Files};
 pub use output::Picture;
 pub use report::{Count, Error, Report, Stop};
 pub use solver::engine::{
-    Added, Assignment, Atom, Cell, Conflict, Constraint, Domains, Fingerprint, IntSet, Priority,
-    Propagator, Reader, Reading, Relation, Setup, Status, Structure, Tie, Var, Wake, Why, bits,
-    whole_scope,
+    Added, Assignment, Atom, Cell, Conflict, Constraint, Domains, Fingerprint, IntSet, Knowledge,
+    Priority, Propagator, Reader, Reading, Relation, Setup, Sieve, Status, Structure, Tie, Var,
+    Wake, Why, bits, whole_scope,
 };
 pub use solver::model::{Expr, Formula, Model, ValueRule, VarRule};
 pub use solver::run::{Ending, Event, Outcome, Query, Run, Solutions, Solver, Summary};

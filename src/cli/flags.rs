@@ -35,6 +35,7 @@ pub(super) struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Solve a word sum such as "SEND + MORE = MONEY"
     Alphametic(Alphametic),

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::page::printable;
 use crate::language::compile::Program;
 use crate::solver::model::Model;
-use crate::solver::presolve::{presolve, settled};
+use crate::solver::presolve::{Wanted, presolve, settled};
 use crate::solver::search::{DeadEnd, TraceNode, Traced};
 
 /// Among more constraints than this, only one that fails by itself is looked for.
@@ -102,7 +102,7 @@ fn blame(program: &Program, failure: &DeadEnd) -> String {
         let constraints = some.iter().map(|&at| whole.constraints[at].clone()).collect();
         let (domains, is_visible) = (domains.clone(), whole.is_visible.clone());
         let alone = Model { domains, is_visible, constraints, ..Model::new() };
-        presolve(alone).ok().and_then(settled).is_none()
+        presolve(alone, Wanted::All).ok().and_then(settled).is_none()
     };
     if let Some(&one) = suspects.iter().find(|&&at| fail(&[at])) {
         suspects = vec![one];

@@ -3,6 +3,7 @@
 pub mod constraints;
 pub(crate) mod count;
 pub(crate) mod engine;
+pub(crate) mod lattice;
 pub(crate) mod model;
 pub(crate) mod partition;
 pub(crate) mod presolve;

@@ -63,13 +63,22 @@ thresholds! {
     partial_sum: usize = 100, 2..=3;
     /// In a model with more, sums over narrow domains are left to propagation.
     many_constraints: usize = 50_000, 1..=50_000;
+    /// A variable with more values is wide: arithmetic on it should not take a step for each.
+    wide: u128 = 1_000, 1..=6;
     /// A smaller clique of differing variables gains too little.
     least_clique: usize = 4, 2..=4;
-    /// The most pairs to look up for cliques, edges to relax for negative cycles, and matrix
+    /// The most pairs to look up for cliques, terms to put in place of a cost's parts, and matrix
     /// entries to compute in elimination.
     clique_steps: usize = 5_000_000, 1..=5_000;
-    cycle_steps: usize = 5_000_000, 1..=5_000;
+    expansion_steps: usize = 5_000_000, 1..=5_000;
     elimination_steps: usize = 400_000, 1..=400_000;
+    /// The most pairs of variables to note as differing, and terms to look at in combining equations.
+    max_differing: usize = 200_000, 20..=200_000;
+    combination_steps: usize = 20_000, 1..=10_000;
+    /// The most atoms in clauses that restate equations value by value, and the most assignments to try
+    /// in looking for properties of values.
+    max_restated: u128 = 1_000_000, 10..=100_000;
+    property_steps: usize = 200_000, 100..=200_000;
     /// The most words to add up in the elimination of parities.
     parity_steps: usize = 1_000_000_000, 1..=1_000_000;
     /// How many variables with interchangeable values are made to use them in order.
@@ -95,7 +104,9 @@ thresholds! {
     minimisation_depth: usize = 20, 0..=20;
 
     /// Propagation that takes more work is checked for bounds that creep round a cycle.
-    creeping_work: u64 = 10_000, 20..=300;
+    creeping_work: u64 = 4_000, 20..=300;
+    /// Bounds may creep across a domain of this many values.
+    max_creep: u64 = 64, 1..=3;
 
     // Branching.
 
@@ -143,7 +154,7 @@ thresholds! {
     first_round: u64 = 20_000, 10..=600;
     /// The work that the first worker does alone, so that an easy model never pays for the others.
     head_start: u64 = 2_000_000, 10..=3_000;
-    /// The same where learning goes first.
+    /// The same where learning goes first, or a search with sieves.
     learning_head_start: u64 = 50_000_000, 20..=3_000;
     /// The same with an objective, and the work before the relaxation joins without one.
     optimising_head_start: u64 = 200_000, 50..=3_000;
@@ -251,7 +262,33 @@ thresholds! {
 /// A way of working that only some runs need.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Route {
+    /// The compiler saw that a turn of a loop would do nothing.
+    IdleTurn,
     PartialSums,
+    /// A choice of equations was restated value by value, and so was its converse.
+    ByValue,
+    Converse,
+    /// Counting arguments: two regions in the plane, the colours of a loop, tight counts, the total of a
+    /// property, and its running totals.
+    Crossings,
+    Colouring,
+    Pigeonholes,
+    PropertyTotal,
+    RunningTotals,
+    /// Comparisons shared a variable for their sum, and equations gave way to their parameters.
+    SharedSum,
+    Parameters,
+    /// A constraint got a sieve, the kernel took one, one pruned variables outside itself, and one was asked for a reason.
+    Sieve,
+    KernelSieve,
+    RequiredValues,
+    SieveReason,
+    /// A short equation came of adding and subtracting others.
+    Combination,
+    /// A tight one came of adding loose ones.
+    TightSum,
+    /// Depth-first search branched on the places of values too.
+    Places,
     /// Parities were reduced, and a count did without their pivots.
     Parities,
     PivotsDropped,
@@ -288,8 +325,11 @@ pub(crate) enum Route {
     Switches,
     /// The terms of a core became one sum.
     CoreSum,
-    /// A cycle of creeping bounds was a conflict.
-    Creeping,
+    /// A cycle of creeping bounds was a conflict: in the learning mode's own reasons, or where none
+    /// were kept before.
+    Cycle {
+        is_learning: bool,
+    },
     Restart,
     ClauseDeletion,
     /// One worker found a solution that another had reported or given away.

@@ -4,13 +4,21 @@ use fastrand::Rng;
 
 use super::samples::{assignments, seeds};
 use super::{Tally, compare, projected, tuning};
+use crate::solver::count::Polytopes;
+use crate::solver::search::{Step, Worker};
 use crate::solver::tuning::Route;
 use crate::{Loader, Var};
 
-type Check = Box<dyn Fn(&[i64]) -> bool>;
+pub type Check = Box<dyn Fn(&[i64]) -> bool>;
 
 /// The variables are `v0`, `v1` and so on, and those after the first `visible` are helpers.
-fn check(seed: u64, sizes: &[i64], visible: usize, rules: Vec<(String, Check)>, tally: &mut Tally) {
+pub fn check(
+    seed: u64,
+    sizes: &[i64],
+    visible: usize,
+    rules: Vec<(String, Check)>,
+    tally: &mut Tally,
+) {
     let declare = |(at, size): (usize, &i64)| {
         format!("{} v{at} in 0..{}\n", if at < visible { "var" } else { "helper" }, size - 1)
     };
@@ -26,11 +34,18 @@ fn check(seed: u64, sizes: &[i64], visible: usize, rules: Vec<(String, Check)>, 
         let vars: Vec<Var> =
             (0..visible).map(|at| program.vars(&format!("v{at}")).unwrap()[0]).collect();
         compare(program.model(), &vars, &solutions, seed, &text);
+        // On models this small, it seldom wins a race.
+        if let Some(mut polytopes) = Polytopes::new(program.model())
+            && polytopes.run(20_000_000) == Step::Exhausted
+        {
+            assert_eq!(polytopes.counted(), solutions.len().into(), "seed {seed}\n{text}");
+            program.model().tuning.take(Route::Finishes("polytopes"));
+        }
         tally.add(program.model(), !solutions.is_empty());
     }
 }
 
-fn list(vars: &[usize]) -> String {
+pub fn list(vars: &[usize]) -> String {
     format!("[{}]", Vec::from_iter(vars.iter().map(|at| format!("v{at}"))).join(", "))
 }
 

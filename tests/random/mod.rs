@@ -2,8 +2,11 @@
 //!
 //! `CPSOLVE_SEEDS=0..100000 cargo test --release random` runs more of them.
 
+mod arguments;
+mod arithmetic;
 mod clues;
 mod counts;
+mod distinct;
 mod grids;
 mod hints;
 mod linear;
@@ -37,7 +40,7 @@ fn load(text: &str, seed: u64) -> Result<Program, Error> {
 
 /// What the models of one test came to.
 #[derive(Default)]
-struct Tally {
+pub struct Tally {
     models: usize,
     satisfiable: usize,
     tunings: Vec<&'static Tuning>,

@@ -86,7 +86,7 @@ fn optima_and_bounds_agree_with_brute_force() {
         Route::SharedClause,
         Route::KeptForTies,
         Route::TooManyToBlock,
-        Route::Creeping,
+        Route::Cycle { is_learning: true },
         Route::Parities,
         Route::Interchange,
         Route::Proposal,

@@ -7,9 +7,10 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, ItemFn, ItemMod, ItemUse, UseTree};
 
 /// A folder may import only from those before it. The files of `solver` itself come first in it.
-const LAYERS: [&str; 22] = [
+const LAYERS: [&str; 23] = [
     "report",
     "solver",
+    "solver/lattice",
     "solver/engine",
     "solver/constraints",
     "solver/model",

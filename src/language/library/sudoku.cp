@@ -73,7 +73,7 @@ def whisper(grid, places) {
 # The digits are consecutive, in any order.
 def renban(grid, places) {
     let line = digits(grid, places)
-    "{places} are consecutive in some order": all_different(line) and max(line) - min(line) = len(line) - 1
+    "{places} are consecutive in some order": all_different(line) and consecutive(line)
     draw stroke(places, "purple")
 }
 
@@ -87,12 +87,8 @@ def palindrome(grid, places) {
 # total. In place of the 9 comes the length of the line.
 def sandwich(line, total) {
     let row = flatten(line)
-    let is_crust = [digit = 1 or digit = len(row) for digit in row]
-    "from {row[1]} to {row[len(row)]}, the digits between 1 and {len(row)} make {total}": all(
-        count(digit = 1 for digit in row) = 1,
-        count(digit = len(row) for digit in row) = 1,
-        [is_crust[i] and is_crust[j] -> sum(row[i + 1..j - 1]) = total for i in indices(row), j in i + 1..len(row)],
-    )
+    "from {row[1]} to {row[len(row)]}, the digits between 1 and {len(row)} make {total}":
+        sum_between(row, 1, len(row), total)
     draw before(row, total)
 }
 

@@ -200,3 +200,18 @@ pub(crate) enum Operator {
     Mod,
     Power,
 }
+
+impl Operator {
+    /// For a comparison: whether it holds of two values that are in this order.
+    pub fn accepts(self, order: std::cmp::Ordering) -> Option<bool> {
+        match self {
+            Operator::Equal => Some(order.is_eq()),
+            Operator::NotEqual => Some(order.is_ne()),
+            Operator::Less => Some(order.is_lt()),
+            Operator::AtMost => Some(order.is_le()),
+            Operator::Greater => Some(order.is_gt()),
+            Operator::AtLeast => Some(order.is_ge()),
+            _ => None,
+        }
+    }
+}

@@ -1,9 +1,13 @@
 //! A variable is the greatest of some others, by bounds.
 
+use super::linear::Linear;
+use super::strides::{is_creeping, is_vast};
 use crate::solver::engine::{
-    Assignment, Atom, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status,
-    Structure, Tie, Var, Wake, Why,
+    Assignment, Atom, Conflict, Constraint, Domains, Propagator, Reader, Reading, Relation, Setup,
+    Status, Structure, Tie, Var, Wake, Why,
 };
+
+const MAX_CHOICES: usize = 16;
 
 /// A variable equals the greatest of some others. For the least, negate them all.
 #[derive(Clone, Debug)]
@@ -30,6 +34,16 @@ impl Constraint for Maximum {
 
     fn post(&self, setup: &mut Setup<'_>) {
         setup.add(self.clone(), Wake::Bounds, &self.scope());
+        // A search can then choose which is the greatest, and so find a cycle through it.
+        if is_vast(self.top, setup.domains()) && self.xs.len() <= MAX_CHOICES {
+            let flags = Vec::from_iter(self.xs.iter().map(|_| setup.new_var(0, 1).at_least(1)));
+            for (&x, &flag) in self.xs.iter().zip(&flags) {
+                Linear::new([(1, self.top), (-1, x)], Relation::AtMost, 0)
+                    .only_if(flag)
+                    .post(setup);
+            }
+            setup.clause(flags);
+        }
     }
 
     fn structure(&self) -> Structure<'_> {
@@ -70,30 +84,40 @@ impl Propagator for Maximum {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
         let (xs, top) = (&self.xs, self.top);
         for (at, &x) in (0..).zip(xs) {
-            domains.set_min(top, domains.min(x), |why| why.later(2 * at))?;
-            domains.set_max(x, domains.max(top), |why| why.later(2 * at + 1))?;
+            domains.set_min(top, domains.min(x), |why| why.later(4 * at))?;
+            domains.set_max(x, domains.max(top), |why| why.later(4 * at + 1))?;
+        }
+        let floor = domains.min(top);
+        let mut reaching = xs.iter().filter(|&&x| domains.max(x) >= floor);
+        if let (Some(&only), None) = (reaching.next(), reaching.next()) {
+            let at = xs.iter().position(|&x| x == only).unwrap_or(0) as u32;
+            domains.set_min(only, floor, |why| why.later(4 * at + 2))?;
+            domains.set_max(top, domains.max(only), |why| why.later(4 * at + 3))?;
         }
         let Some(highest) = xs.iter().map(|&x| domains.max(x)).max() else {
             return Err(domains.fail(|_| {}));
         };
-        domains.set_max(top, highest, |why| why.all(xs.iter().map(|x| x.at_most(highest))))?;
-        let floor = domains.min(top);
-        let mut reaching = xs.iter().filter(|&&x| domains.max(x) >= floor);
-        if let (Some(&only), None) = (reaching.next(), reaching.next()) {
-            domains.set_min(only, floor, |why| {
-                why.add(top.at_least(floor));
-                why.all(xs.iter().filter(|&&x| x != only).map(|x| !x.at_least(floor)));
-            })?;
+        if !is_creeping(top, highest, domains) {
+            domains.set_max(top, highest, |why| why.all(xs.iter().map(|x| x.at_most(highest))))?;
         }
         Ok(Status::Again)
     }
 
-    /// The hint is twice the place of an `x <= top`, and one more if it was `x` that moved.
+    /// The hint is four times the place of some `x`. It has 2 more for `top <= x`, which holds once no
+    /// other can reach `top`, in place of `x <= top`; and 1 more if it was the lesser that moved.
     fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {
-        let (x, top) = (self.xs[hint as usize / 2], self.top);
+        let (at, top) = (hint as usize / 4, self.top);
+        let (lesser, greater) = if hint & 2 == 0 { (self.xs[at], top) } else { (top, self.xs[at]) };
+        if hint & 2 != 0 {
+            let others = self.xs.iter().enumerate().filter(|other| other.0 != at);
+            if let Some(highest) = others.clone().map(|(_, &other)| why.max(other)).max() {
+                why.add(!top.at_most(highest));
+                why.all(others.map(|(_, other)| other.at_most(highest)));
+            }
+        }
         why.in_step(match hint % 2 {
-            0 => !x.at_most((!goal).upper_bound_of(top).expect("a lower bound was set")),
-            _ => top.at_most(goal.upper_bound_of(x).expect("an upper bound was set")),
+            0 => !lesser.at_most((!goal).upper_bound_of(greater).expect("a lower bound was set")),
+            _ => greater.at_most(goal.upper_bound_of(lesser).expect("an upper bound was set")),
         });
     }
 }
@@ -101,4 +125,10 @@ impl Propagator for Maximum {
 #[test]
 fn agrees_with_its_definition() {
     crate::solver::testkit::check(|case| Maximum::new(case.vars(0..=3, -2..=3), case.var(-2..=3)));
+    crate::solver::testkit::check(|case| {
+        let mut vast =
+            || if case.int(0..=2) == 0 { case.var(0..=1 << 22) } else { case.var(0..=2) };
+        let top = vast();
+        Maximum::new(vec![vast(), vast(), top - 1], top)
+    });
 }

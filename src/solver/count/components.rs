@@ -95,6 +95,7 @@ impl Component {
         Model {
             domains: whole.domains.iter().enumerate().map(domain).collect(),
             is_visible: whole.is_visible.clone(),
+            is_defined: whole.is_defined.clone(),
             constraints: self.constraints.clone(),
             tuning: whole.tuning,
             stop: whole.stop.clone(),

@@ -2,6 +2,7 @@
 
 mod components;
 mod cover;
+mod polytopes;
 mod states;
 mod sweep;
 mod symmetry;
@@ -9,6 +10,7 @@ mod walker;
 
 pub(crate) use components::{Component, components};
 pub(crate) use cover::Cover;
+pub(crate) use polytopes::Polytopes;
 pub(crate) use states::{Diagram, Progress, StateCount, StatePlan, States};
 pub(crate) use sweep::{OrderHint, PlannedSweep};
 pub(crate) use symmetry::{Branch, Symmetries};

@@ -1,5 +1,6 @@
 //! Conflict analysis: from a failure to a minimised first-UIP nogood.
 
+use super::link::Link;
 use super::nogood::{Analysis, BLANK, Nogood, Premise, Redundancy};
 use super::propagation::Engine;
 use super::space::Space;
@@ -8,18 +9,30 @@ use super::var::{Atom, Comparison, Var};
 use super::why::{Deferred, Why};
 
 impl Engine {
-    /// Appends the atoms that made `goal` true for `reason`, at the trail entry `position`. Returns
-    /// the place of one that the goal moves [in step](Why::in_step) with.
+    /// Appends the atoms that made `goal` true for `reason`, at the trail entry `position`.
+    #[inline]
     pub(super) fn explain(
         &mut self,
         reason: Reason,
         goal: Atom,
         position: u32,
         atoms: &mut Vec<Atom>,
-    ) -> Option<usize> {
+    ) {
+        self.explain_to(reason, goal, position, atoms, None);
+    }
+
+    /// The same, or if there is a place for it, the inequality behind those atoms.
+    pub(super) fn explain_to(
+        &mut self,
+        reason: Reason,
+        goal: Atom,
+        position: u32,
+        atoms: &mut Vec<Atom>,
+        link: Option<&mut Option<Link>>,
+    ) {
         let (store, trail) = (&self.domains.store, &self.domains.trail);
         let literals = &self.clauses.literals;
-        let (before, mut in_step) = (atoms.len(), None);
+        let before = atoms.len();
         match reason {
             Reason::Decision => {}
             Reason::Listed { start, end } => {
@@ -45,7 +58,16 @@ impl Engine {
             }
             Reason::Later { propagator, .. } | Reason::Scope { propagator } => {
                 let slot = self.slots[propagator as usize].as_mut().expect("it ran");
-                let mut why = Why { store, trail, position, atoms, deferred: None, in_step: None };
+                let mut why = Why {
+                    store,
+                    trail,
+                    position,
+                    atoms,
+                    deferred: None,
+                    in_step: None,
+                    link,
+                    work: 0,
+                };
                 match reason {
                     Reason::Later { hint, .. } => slot.propagator.explain(hint, goal, &mut why),
                     _ => why.deferred = Some(Deferred::Scope),
@@ -54,13 +76,13 @@ impl Engine {
                     slot.scope().into_iter().for_each(|x| why.domain(x));
                 }
                 why.add(slot.guard);
-                in_step = why.in_step;
+                why.finish_link(goal, slot.guard);
+                self.domains.work += why.work;
                 self.domains.work +=
                     if slot.is_tracking { 0 } else { 2 * slot.watched.len() as u64 };
             }
         }
         self.domains.work += 8 + 7 * (atoms.len() - before) as u64;
-        in_step
     }
 
     /// Appends the reason for the part `needed` of the entry at `position`.

@@ -10,9 +10,12 @@ use super::fence::Fence;
 use super::filter::Filter;
 use super::fingerprint::Fingerprint;
 use super::int_set::IntSet;
+use super::knowledge::{Differing, Knowledge};
 use super::propagation::{Engine, Slot};
 use super::propagator::{Fenced, Priority, Propagator, Wake};
 use super::reader::{Reader, Reading, Tie};
+use super::sieve::Sieve;
+use super::sifting::Sifting;
 use super::structure::Structure;
 use super::var::{Atom, Var};
 use super::within::Within;
@@ -33,7 +36,16 @@ pub trait Constraint: Any + Debug + Send + Sync {
     /// Gives the engine propagators or clauses that together reject every assignment that
     /// [`holds`](Self::holds) rejects, and no other.
     fn post(&self, setup: &mut Setup<'_>) {
-        setup.filter_with_holds();
+        if !setup.try_sieve(|knowledge| self.sieve(knowledge)) {
+            setup.filter_with_holds();
+        }
+    }
+
+    /// For small domains: one function on their bits that prunes them, and may use what the rest of
+    /// the model says. It is the fastest kind of propagator, and needs neither `post` nor reasons.
+    fn sieve(&self, knowledge: &Knowledge<'_>) -> Option<Sieve> {
+        let _ = knowledge;
+        None
     }
 
     /// What the constraint means, if it is one of the shapes that presolve, counting and local
@@ -94,7 +106,12 @@ impl Engine {
     /// Adds constraints, at the root.
     pub fn post<'a>(&mut self, constraints: impl IntoIterator<Item = &'a Arc<dyn Constraint>>) {
         for constraint in constraints {
-            constraint.post(&mut Setup { engine: self, constraint, guard: Atom::TRUE });
+            constraint.post(&mut Setup {
+                engine: self,
+                constraint,
+                guard: Atom::TRUE,
+                sieve: None,
+            });
         }
         self.finish();
     }
@@ -106,6 +123,8 @@ pub struct Setup<'a> {
     constraint: &'a Arc<dyn Constraint>,
     /// Everything posted applies only once this is true.
     guard: Atom,
+    /// A sieve that presolve has made for the constraint, until it has been added.
+    sieve: Option<Arc<Sieve>>,
 }
 
 impl Setup<'_> {
@@ -114,6 +133,34 @@ impl Setup<'_> {
         (self.engine.domains.fence, self.engine.domains.guard) = (Some(fence.clone()), self.guard);
         fence.guard("post", || post(self));
         self.engine.domains.fence = None;
+    }
+
+    /// Runs `post`, in which [`try_sieve`](Self::try_sieve) takes this sieve. If it does not, the sieve is
+    /// added as an optional propagator.
+    pub(super) fn with_sieve(&mut self, sieve: &Arc<Sieve>, post: impl FnOnce(&mut Self)) {
+        self.sieve = Some(sieve.clone());
+        post(self);
+        if let Some(sieve) = self.sieve.take() {
+            self.add_sieve(sieve, Priority::Optional);
+        }
+    }
+
+    fn add_sieve(&mut self, sieve: Arc<Sieve>, priority: Priority) {
+        self.add(Sifting::new(sieve.clone(), priority, self.domains()), Wake::Domain, &sieve.xs);
+    }
+
+    /// Enforces the constraint by its [`sieve`](Constraint::sieve), or returns false if `make` gives
+    /// none.
+    #[must_use]
+    pub fn try_sieve(&mut self, make: impl FnOnce(&Knowledge<'_>) -> Option<Sieve>) -> bool {
+        let made = self.sieve.take().or_else(|| {
+            let domains = self.domains();
+            let domain = |x| (domains.min(x)..=domains.max(x)).into();
+            make(&Knowledge { domain: &domain, differing: &Differing::default() }).map(Arc::new)
+        });
+        let Some(sieve) = made else { return false };
+        self.add_sieve(sieve, Priority::Costly);
+        true
     }
 
     /// The domains before the search. They only shrink from here.
@@ -215,7 +262,12 @@ impl Setup<'_> {
             }
         };
         if !self.domains().is_false(guard) {
-            constraint.post(&mut Setup { engine: self.engine, constraint: &constraint, guard });
+            constraint.post(&mut Setup {
+                engine: self.engine,
+                constraint: &constraint,
+                guard,
+                sieve: None,
+            });
         }
     }
 

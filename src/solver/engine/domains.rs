@@ -307,8 +307,16 @@ impl Domains {
             return Reason::Listed { start, end: start };
         }
         let (store, trail, atoms) = (&self.store, &self.trail, &mut self.reasons);
-        let mut why =
-            Why { store, trail, position: u32::MAX, atoms, deferred: None, in_step: None };
+        let mut why = Why {
+            store,
+            trail,
+            position: u32::MAX,
+            atoms,
+            deferred: None,
+            in_step: None,
+            link: None,
+            work: 0,
+        };
         give(&mut why);
         match why.deferred {
             Some(Deferred::Scope) => Reason::Scope { propagator },

@@ -1,10 +1,11 @@
 //! Looks inside the engine on behalf of the test kit.
 
+use super::link::Link;
 use super::propagation::Engine;
 use super::propagator::Status;
 use super::space::Space;
 use super::trail::Reason;
-use super::var::{Atom, Comparison};
+use super::var::Atom;
 
 /// A claim that `premises`, with the constraints, force `conclusion`.
 pub(crate) struct Inference {
@@ -12,6 +13,8 @@ pub(crate) struct Inference {
     pub conclusion: Atom,
     /// A premise that was not true at the time, if there is one.
     pub premature: Option<Atom>,
+    /// The inequality that it is said to come of.
+    pub link: Option<Link>,
 }
 
 impl Engine {
@@ -28,29 +31,18 @@ impl Engine {
         }
         let infer = |(position, (conclusion, reason)): (usize, (Atom, Reason))| {
             let mut premises = Vec::new();
-            let in_step = self.explain(reason, conclusion, position as u32, &mut premises);
+            self.explain(reason, conclusion, position as u32, &mut premises);
+            let link = if position < end { self.link(position as u32) } else { None };
             let (store, trail) = (&self.domains.store, &self.domains.trail);
             let was_true = |atom: Atom| {
                 store.is_true(atom)
                     && (trail.position(store, trail.canonical(store, atom)) as usize) < position
             };
-            let premature = premises.iter().copied().find(|&atom| !was_true(atom));
-            // A reason that is in step also claims to hold when both bounds are moved.
-            let moved = |by: i64| {
-                let (mut premises, mut conclusion) = (premises.clone(), conclusion);
-                let bound = &mut premises[in_step?];
-                let is_bound = |atom: Atom| atom.test == Comparison::AtLeast && atom.index() > 0;
-                if !is_bound(*bound) || !is_bound(conclusion) {
-                    return None;
-                }
-                bound.value = bound.value.checked_add(by)?;
-                conclusion.value = conclusion.value.checked_add(by)?;
-                Some(Inference { premises, conclusion, premature: None })
-            };
-            let others = [moved(-1), moved(2)].into_iter().flatten();
-            [Inference { premises, conclusion, premature }].into_iter().chain(others)
+            let cited = premises.iter().chain(link.iter().flat_map(|link| &link.premises));
+            let premature = cited.copied().find(|&atom| !was_true(atom));
+            Inference { premises, conclusion, premature, link }
         };
-        steps.into_iter().flat_map(infer).collect()
+        steps.into_iter().map(infer).collect()
     }
 
     /// At a fixpoint: runs each propagator once more, and says whether all left the domains alone.

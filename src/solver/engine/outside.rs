@@ -15,7 +15,9 @@ use super::constraint::{Constraint, Setup};
 use super::fence::{Fence, trespass};
 use super::fingerprint::Fingerprint;
 use super::int_set::IntSet;
+use super::knowledge::Knowledge;
 use super::reader::{Reader, Reading, Tie};
+use super::sieve::Sieve;
 use super::structure::Structure;
 use super::var::Var;
 use crate::report::Error;
@@ -161,6 +163,12 @@ impl Constraint for Outside {
 
     fn post(&self, setup: &mut Setup<'_>) {
         setup.behind(&self.fence, |setup| self.inner.post(setup));
+    }
+
+    fn sieve(&self, knowledge: &Knowledge<'_>) -> Option<Sieve> {
+        let sieve = self.inner.sieve(knowledge)?;
+        let stay_inside = || sieve.xs.iter().for_each(|&x| _ = self.local(x));
+        self.fence.guard("sieve", stay_inside).map(|()| sieve)
     }
 
     fn structure(&self) -> Structure<'_> {

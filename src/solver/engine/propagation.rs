@@ -15,6 +15,9 @@ use super::trail::Reason;
 use super::var::{Atom, Var};
 use crate::solver::tuning::Tuning;
 
+/// The most work between two searches for cycles, which is about what each may take.
+const MAX_INTERVAL: u64 = 16_000_000;
+
 /// A propagator and what the engine knows about it.
 pub(super) struct Slot {
     pub(super) propagator: Box<dyn Propagator>,
@@ -50,6 +53,13 @@ pub(super) enum Culprit {
     Pair([u32; 2]),
 }
 
+/// The work at which it comes, and how long after the last that is.
+#[derive(Clone, Copy)]
+struct CycleSearch {
+    at: u64,
+    interval: u64,
+}
+
 pub(crate) struct Engine {
     pub domains: Domains,
     pub(super) slots: Vec<Option<Slot>>,
@@ -69,6 +79,9 @@ pub(crate) struct Engine {
     /// Whether some constraints were never posted. It then never gets anywhere.
     pub is_abandoned: bool,
     pub(super) culprit: Culprit,
+    last_fixed: Atom,
+    /// While a propagation has paused: when it is next to be searched for cycles.
+    next_search: Option<CycleSearch>,
 }
 
 impl Engine {
@@ -94,6 +107,8 @@ impl Engine {
             failed_at_setup: false,
             is_abandoned: false,
             culprit: Culprit::Pair([0; 2]),
+            last_fixed: Atom::TRUE,
+            next_search: None,
         };
         for (min, max) in bounds {
             engine.add_var(min, max);
@@ -284,6 +299,38 @@ impl Engine {
         store.holes_reported = store.undo_holes.len();
     }
 
+    #[inline]
+    pub(super) fn propagate_until(&mut self, limit: u64) -> Propagation {
+        self.report();
+        loop {
+            if self.domains.work >= limit {
+                return Propagation::Paused;
+            } else if let Some(var) = self.fixed.pop() {
+                self.last_fixed = Var::new(var as usize).equals(self.domains.store.bound(2 * var));
+                if let Err((other, _)) = self.differences.propagate(&mut self.domains, var as usize)
+                {
+                    self.culprit = Culprit::Pair([var, other as u32]);
+                    return Propagation::Conflict;
+                }
+                self.report();
+            } else if self.clauses.has_work() {
+                if self.clauses.propagate(&mut self.domains).is_err() {
+                    let (atom, _) = self.domains.failure;
+                    self.culprit = Culprit::Pair([atom.index() as u32, 0]);
+                    return Propagation::Conflict;
+                }
+                self.report();
+            } else if let Some(id) = self.queue.pop() {
+                if self.run(id).is_err() {
+                    self.culprit = Culprit::Propagator(id);
+                    return Propagation::Conflict;
+                }
+            } else {
+                return Propagation::Fixpoint;
+            }
+        }
+    }
+
     /// Prunes by `terms <= total`, which must hold in every solution that is still wanted, in the
     /// learning mode. No part of the sum may come near the limits of 128 bits.
     pub fn impose(&mut self, terms: &[(i128, Quantity)], total: i128) -> Result<(), Conflict> {
@@ -310,6 +357,15 @@ impl Space for Engine {
 
     fn contains(&self, x: Var, value: i64) -> bool {
         self.domains.contains(x, value)
+    }
+
+    #[inline]
+    fn word(&self, var: usize) -> u64 {
+        self.domains.store.states[var].bits
+    }
+
+    fn base(&self, var: usize) -> i64 {
+        self.domains.store.states[var].base
     }
 
     #[inline]
@@ -353,7 +409,12 @@ impl Space for Engine {
             self.inequalities.backtrack(level);
             self.queue.clear();
             self.fixed.clear();
+            self.next_search = None;
         }
+    }
+
+    fn last_fixed(&self) -> Atom {
+        self.last_fixed
     }
 
     #[inline]
@@ -371,33 +432,24 @@ impl Space for Engine {
         } else if self.is_abandoned {
             self.domains.work = self.domains.work.max(limit);
         }
-        self.report();
+        let interval = self.domains.store.tuning.creeping_work;
+        let mut search =
+            self.next_search.take().unwrap_or(CycleSearch { at: self.work() + interval, interval });
         loop {
-            if self.domains.work >= limit {
+            let outcome = self.propagate_until(limit.min(search.at));
+            if outcome != Propagation::Paused {
+                return outcome;
+            } else if self.work() >= limit {
                 self.domains.store.compact();
-                return Propagation::Paused;
-            } else if let Some(var) = self.fixed.pop() {
-                if let Err((other, _)) = self.differences.propagate(&mut self.domains, var as usize)
-                {
-                    self.culprit = Culprit::Pair([var, other as u32]);
-                    return Propagation::Conflict;
-                }
-                self.report();
-            } else if self.clauses.has_work() {
-                if self.clauses.propagate(&mut self.domains).is_err() {
-                    let (atom, _) = self.domains.failure;
-                    self.culprit = Culprit::Pair([atom.index() as u32, 0]);
-                    return Propagation::Conflict;
-                }
-                self.report();
-            } else if let Some(id) = self.queue.pop() {
-                if self.run(id).is_err() {
-                    self.culprit = Culprit::Propagator(id);
-                    return Propagation::Conflict;
-                }
-            } else {
-                return Propagation::Fixpoint;
+                self.next_search = Some(search);
+                return outcome;
             }
+            match self.cut_cycles(search.interval) {
+                Ok(true) => {}
+                Ok(false) => search.interval = (2 * search.interval).min(MAX_INTERVAL),
+                Err(_) => return Propagation::Conflict,
+            }
+            search.at = self.work() + search.interval;
         }
     }
 }

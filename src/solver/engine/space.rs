@@ -27,6 +27,12 @@ pub(crate) trait Space {
 
     fn contains(&self, x: Var, value: i64) -> bool;
 
+    /// For a plain variable that began with at most 64 values: bit `i` says whether it can be its
+    /// `base` plus `i`.
+    fn word(&self, var: usize) -> u64;
+
+    fn base(&self, var: usize) -> i64;
+
     /// The values of the first `count` variables, which must be fixed.
     fn solution(&self, count: usize) -> Assignment {
         Assignment::new((0..count).map(|var| self.bounds(Var::new(var)).0).collect())
@@ -49,6 +55,9 @@ pub(crate) trait Space {
 
     /// The variables of whatever ran into the last conflict.
     fn culprits(&self) -> &[u32];
+
+    /// The variable that was last seen to be fixed, and its value.
+    fn last_fixed(&self) -> Atom;
 
     /// A machine-independent measure of the time spent, a few nanoseconds to the unit.
     fn work(&self) -> u64;

@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::bits::{Ones, span};
 use super::literals::Literal;
 use super::store::Store;
 use super::var::{Atom, Comparison, Var};
@@ -102,6 +103,32 @@ impl Trail {
             removed_at: Vec::new(),
             sparse_removed_at: FxHashMap::default(),
         }
+    }
+
+    /// A trail for which the domains as they are now are the root.
+    pub fn starting_from(store: &Store) -> Trail {
+        let mut trail = Trail::new();
+        for (var, state) in store.states.iter().enumerate() {
+            trail.histories.push(History {
+                root: state.bounds,
+                last: [0; 2],
+                fixed_at: 0,
+                first_slot: None,
+                has_two_values: false,
+            });
+            let inside = span(state.bits.trailing_zeros().into(), (state.bits | 1).ilog2().into());
+            for bit in Ones(inside & !state.bits) {
+                trail.set_removed_at(
+                    store,
+                    Var::new(var).differs(state.base + bit as i64),
+                    AT_ROOT,
+                );
+            }
+        }
+        for &(var, value) in &store.undo_holes {
+            trail.set_removed_at(store, Var::new(var as usize).differs(value), AT_ROOT);
+        }
+        trail
     }
 
     /// Follows the variable that `store` added last.
@@ -252,6 +279,11 @@ impl Trail {
             0 => store.bound(side),
             earliest => self.entries[earliest as usize].old[side as usize & 1],
         }
+    }
+
+    /// The latest entry before `position` that moved a side's bound, or 0.
+    pub fn move_before(&self, side: u32, position: u32) -> u32 {
+        self.walk_back(side, |at, _| at >= position)[1]
     }
 
     /// Goes back over the entries for a side's bound while `passes` holds. Returns the last that it

@@ -1,8 +1,9 @@
 //! Building the reason for a change to a domain.
 
+use super::link::Link;
 use super::store::Store;
 use super::trail::Trail;
-use super::var::{Atom, Var};
+use super::var::{Atom, Comparison, Var};
 
 /// The reason for a propagator that gives none: the domains of its whole scope.
 ///
@@ -29,6 +30,10 @@ pub struct Why<'a> {
     pub(super) deferred: Option<Deferred>,
     /// The place in `atoms` of a bound that the goal moves in step with.
     pub(super) in_step: Option<usize>,
+    /// Where the inequality behind the reason goes, if that is wanted.
+    pub(super) link: Option<&'a mut Option<Link>>,
+    /// The work of finding the reason, if that is more than citing it.
+    pub(super) work: u64,
 }
 
 impl Why<'_> {
@@ -45,6 +50,38 @@ impl Why<'_> {
     pub fn in_step(&mut self, bound: Atom) {
         self.in_step = Some(self.atoms.len());
         self.add(bound);
+    }
+
+    /// In [`explain`](crate::Propagator::explain): says that the goal comes of `terms <= total`, which
+    /// holds whenever `condition` does. It cites nothing. It does for any sum what
+    /// [`in_step`](Self::in_step) does for a difference.
+    #[inline]
+    pub fn comes_of(
+        &mut self,
+        condition: Atom,
+        terms: impl Iterator<Item = (i64, Var)>,
+        total: i64,
+    ) {
+        if let Some(link) = &mut self.link {
+            **link = Link::new(terms, total.into());
+            link.iter_mut().for_each(|link| link.premises.push(condition));
+        }
+    }
+
+    /// Completes the link with the propagator's guard, or makes it from a bound that is in step with
+    /// the goal. The reason must be all of `atoms`.
+    pub(super) fn finish_link(&mut self, goal: Atom, guard: Atom) {
+        let Some(link) = &mut self.link else { return };
+        if let Some(place) = self.in_step {
+            let bound = self.atoms.swap_remove(place);
+            let side = |atom: Atom| Var { side: atom.side, ..Var::constant(0) };
+            if bound.test == Comparison::AtLeast && bound.index() != 0 {
+                let total = i128::from(bound.value) - i128::from(goal.value);
+                **link = Link::new([(1, side(bound)), (-1, side(goal))], total);
+                link.iter_mut().for_each(|link| link.premises.append(self.atoms));
+            }
+        }
+        link.iter_mut().for_each(|link| link.premises.push(guard));
     }
 
     /// Cites several atoms.

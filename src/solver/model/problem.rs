@@ -102,6 +102,8 @@ pub(crate) struct Objective {
 pub struct Model {
     pub(crate) domains: Vec<IntSet>,
     pub(crate) is_visible: Vec<bool>,
+    /// Whether a helper has just one value for any values of the earlier variables.
+    pub(crate) is_defined: Vec<bool>,
     pub(crate) constraints: Vec<Arc<dyn Constraint>>,
     pub(crate) objective: Option<Objective>,
     /// Only for printing the objective.
@@ -150,6 +152,7 @@ impl Model {
             // Constants are views of this variable.
             domains: vec![[0].into()],
             is_visible: vec![false],
+            is_defined: vec![true],
             constraints: Vec::new(),
             objective: None,
             objective_unit: Unit::default(),
@@ -179,9 +182,17 @@ impl Model {
         self.add_var(domain.into(), false)
     }
 
+    /// Adds a helper whose constraints will leave it just one value for any values of the others.
+    pub(crate) fn result(&mut self, domain: impl Into<IntSet>) -> Var {
+        let x = self.helper(domain);
+        self.is_defined[x.index()] = true;
+        x
+    }
+
     pub(crate) fn add_var(&mut self, domain: IntSet, is_visible: bool) -> Var {
         self.domains.push(domain);
         self.is_visible.push(is_visible);
+        self.is_defined.push(false);
         self.own(Var::new(self.domains.len() - 1))
     }
 
@@ -241,6 +252,34 @@ impl Model {
     pub(crate) fn domain(&self, x: Var) -> IntSet {
         let (plain, sign, shift) = x.parts();
         self.domains[plain.index()].mapped(sign, shift)
+    }
+
+    /// The values that some views have between them.
+    pub(crate) fn values_of(&self, xs: &[Var]) -> IntSet {
+        let first = xs.first().map(|&x| self.domain(x)).unwrap_or([].into());
+        let others = xs.iter().map(|&x| self.domain(x)).filter(|domain| *domain != first);
+        let ranges = others.flat_map(|domain| domain.ranges().to_vec());
+        IntSet::from_ranges(ranges.chain(first.ranges().iter().copied()))
+    }
+
+    pub(crate) fn is_wide(&self, x: Var) -> bool {
+        self.domains[x.index()].len() > self.tuning.wide
+    }
+
+    /// The least and greatest values of a sum, if they fit in 64 bits.
+    pub(crate) fn range(&self, terms: &[(i64, Var)]) -> Option<(i64, i64)> {
+        terms.iter().try_fold((0i64, 0i64), |(low, high), &(a, x)| {
+            let (min, max) = self.domain(x).bounds()?;
+            let (p, q) = (a.checked_mul(min)?, a.checked_mul(max)?);
+            Some((low.checked_add(p.min(q))?, high.checked_add(p.max(q))?))
+        })
+    }
+
+    pub(crate) fn remove_constraints(&mut self, mut places: Vec<usize>) {
+        places.sort_unstable();
+        let mut all = 0..;
+        self.constraints
+            .retain(|_| all.next().is_some_and(|at| places.binary_search(&at).is_err()));
     }
 
     /// Narrows the first domain of `x`.

@@ -34,7 +34,7 @@ impl Costs {
         let (plain, sign, mut constant) = objective.cost.parts();
         let mut weights = IndexMap::<Var, i64, FxBuildHasher>::from_iter([(plain, sign)]);
         let (mut definitions, mut next) = (FxHashMap::default(), 0);
-        let mut steps = model.tuning.cycle_steps;
+        let mut steps = model.tuning.expansion_steps;
         while let Some((&x, &weight)) = weights.get_index(next) {
             next += 1;
             let mut options = uses.get(&x).into_iter().flatten();

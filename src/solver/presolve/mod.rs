@@ -1,74 +1,105 @@
 //! Turns a model into one with the same solutions that is faster to search, or proves at once that
-//! it has none. It reads only each constraint's [`Structure`], never its type.
+//! it has none. It reads each constraint's [`Structure`]. Only the two arguments about graphs go by its
+//! type.
 
+mod by_value;
 mod cliques;
+mod colouring;
+mod combinations;
 mod costs;
-mod cycles;
+mod crossings;
 mod elimination;
 mod energy;
+mod faces;
+mod gauss;
 mod interchange;
 mod narrowing;
-mod parity;
+mod occurrences;
+mod parameters;
+mod parities;
+mod pigeonholes;
 mod row;
+mod shared_sums;
+mod sieves;
+mod tightness;
 
 pub(crate) use costs::{Costs, Expansion};
+pub(crate) use gauss::drop_pivots;
 pub(crate) use narrowing::AnySpace;
-pub(crate) use parity::drop_pivots;
-use row::Row;
 pub(crate) use row::{Infeasible, gcd, reaches_every_multiple};
+use row::{Row, Rows};
+pub(crate) use sieves::Wanted;
 
 use super::constraints::{Clause, Linear};
 use super::engine::{Constraint, IntSet, Propagation, Relation, Space, Structure, Var};
 use super::model::Model;
 use super::tuning::Route;
 
+const FEW_PERMUTATIONS: usize = 3;
+
 /// The result has the same variables in the same places, and perhaps more helpers after them.
-pub(crate) fn presolve(model: Model) -> Result<Model, Infeasible> {
+pub(crate) fn presolve(model: Model, wanted: Wanted) -> Result<Model, Infeasible> {
     model.audit_outsiders();
     let mut model = folded(model).ok_or(Infeasible)?;
     cliques::add_cliques(&mut model);
     energy::bound_makespan(&mut model);
-    parity::add_reduced(&mut model)?;
+    by_value::restate(&mut model);
+    crossings::forbid(&mut model);
+    colouring::balance_loops(&mut model);
+    gauss::add_reduced(&mut model)?;
+    if (0..model.domains.len()).any(|var| model.is_wide(Var::new(var))) {
+        shared_sums::name(&mut model)?;
+        parameters::restate(&mut model)?;
+    }
+    let rows = read_rows(&mut model)?;
+    if model.stop.is_due() {
+        return Ok(model);
+    }
+    pigeonholes::tighten(&mut model, &rows.stated)?;
+    occurrences::add_totals(&mut model, &rows.stated);
+    eliminate(&mut model, &rows)?;
+    narrow_wide_domains(&mut model)?;
+    sieves::add(&mut model, &rows, wanted)?;
+    Ok(model)
+}
+
+/// On the way, it states the gaps of domains, and splits the sums that are too long.
+fn read_rows(model: &mut Model) -> Result<Rows, Infeasible> {
     let rest = std::mem::take(&mut model.constraints);
     model.state_gaps();
     let stop = model.stop.clone();
     let mut time_left = stop.until_due(std::iter::repeat(())).fuse();
-    let (mut rows, mut implied, rest_count) = (Vec::new(), Vec::new(), rest.len());
+    let (mut rows, is_small) = (Rows::default(), rest.len() < model.tuning.many_constraints);
     for constraint in rest {
         match time_left.next().map_or(Structure::Opaque, |()| constraint.structure()) {
             Structure::Linear(terms, relation, total) if terms.len() > model.tuning.long_sum => {
-                post_in_parts(&mut model, terms, relation, total);
+                post_in_parts(model, terms, relation, total);
                 continue;
             }
-            Structure::Linear(terms, relation, total) => {
-                let is_wide = |term: &(i64, Var)| model.domains[term.1.index()].len() > 1_000;
-                if rest_count < model.tuning.many_constraints || terms.iter().any(is_wide) {
-                    rows.extend(Row::new(&model, &terms, relation, total)?)
-                }
+            Structure::Linear(terms, relation, total)
+                if is_small || terms.iter().any(|term| model.is_wide(term.1)) =>
+            {
+                rows.stated.extend(Row::new(model, &terms, relation, total)?);
             }
-            Structure::Maximum(xs, top) if model.domains[top.index()].len() > 1_000 => {
-                for &x in xs {
-                    rows.extend(Row::new(&model, &[(1, x), (-1, top)], Relation::AtMost, 0)?);
-                }
-            }
-            Structure::AllDifferent(xs) => implied.extend(permutation_sum(&model, xs)?),
+            Structure::AllDifferent(xs) => rows.permutations.extend(permutation_sum(model, xs)?),
             _ => {}
         }
         model.constraints.push(constraint);
     }
-    cycles::check(&model, &rows)?;
-    if model.stop.is_due() {
-        return Ok(model);
-    }
-    // Counts of conditions seldom imply short equations, and learning finds what they do imply.
+    Ok(rows)
+}
+
+/// Counts of conditions seldom imply short equations, and learning finds what they do imply. Among
+/// many permutations, adding and subtracting finds more in less time.
+fn eliminate(model: &mut Model, rows: &Rows) -> Result<(), Infeasible> {
     let is_count =
         |row: &Row| row.terms.iter().all(|term| model.domains[term.1.index()].len() <= 2);
-    let steps = model.tuning.elimination_steps / if rows.iter().all(is_count) { 100 } else { 1 };
-    for row in elimination::short_rows(&rows, &implied, steps)? {
+    let is_brief = rows.stated.iter().all(is_count) || rows.permutations.len() > FEW_PERMUTATIONS;
+    let steps = model.tuning.elimination_steps / if is_brief { 100 } else { 1 };
+    for row in elimination::short_rows(&rows.stated, &rows.permutations, steps)? {
         model.post(Linear::new(row.terms, Relation::Equal, row.total));
     }
-    narrow_wide_domains(&mut model)?;
-    Ok(model)
+    Ok(())
 }
 
 /// The presolved model with some of its solutions ruled out, but not all of the best, if any can be.
@@ -126,7 +157,7 @@ fn fold_into_domain(model: &mut Model, constraint: &dyn Constraint) -> bool {
 /// Fails if different variables have too few values between them. If they have just enough, their
 /// sum is known.
 fn permutation_sum(model: &Model, xs: &[Var]) -> Result<Option<Row>, Infeasible> {
-    let values = IntSet::from_ranges(xs.iter().flat_map(|&x| model.domain(x).ranges().to_vec()));
+    let values = model.values_of(xs);
     if values.len() < xs.len() as u128 {
         return Err(Infeasible);
     }
@@ -144,11 +175,7 @@ fn post_in_parts(model: &mut Model, mut terms: Vec<(i64, Var)>, relation: Relati
     model.tuning.take(Route::PartialSums);
     let length = model.tuning.partial_sum;
     let mut partial_sum = |part: &[(i64, Var)]| {
-        let (low, high) = part.iter().try_fold((0i64, 0i64), |(low, high), &(a, x)| {
-            let (min, max) = model.domain(x).bounds()?;
-            let (p, q) = (a.checked_mul(min)?, a.checked_mul(max)?);
-            Some((low.checked_add(p.min(q))?, high.checked_add(p.max(q))?))
-        })?;
+        let (low, high) = model.range(part)?;
         let sum = model.helper(low..=high);
         model.post(Linear::new(part.iter().copied().chain([(-1, sum)]), Relation::Equal, 0));
         Some((1, sum))

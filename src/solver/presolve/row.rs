@@ -47,6 +47,10 @@ impl Row {
         }
     }
 
+    pub fn relation(&self) -> Relation {
+        if self.is_equation { Relation::Equal } else { Relation::AtMost }
+    }
+
     pub fn reduced(
         terms: impl Iterator<Item = (i128, Var)>,
         is_equation: bool,
@@ -75,14 +79,6 @@ impl Row {
             total,
         }))
     }
-
-    /// The row as one or two `terms <= total`.
-    pub fn inequalities(&self) -> impl Iterator<Item = (Vec<(i64, Var)>, i64)> + '_ {
-        let signs: &[i64] = if self.is_equation { &[1, -1] } else { &[1] };
-        signs.iter().map(|sign| {
-            (self.terms.iter().map(|&(a, x)| (sign * a, x)).collect(), sign * self.total)
-        })
-    }
 }
 
 /// The model has no solution.
@@ -107,4 +103,11 @@ pub(crate) fn reaches_every_multiple(
         })?;
     let ((low, high), step) = (range(&last)?, i128::from(last.0).abs());
     Some(model.domain(last.1).ranges().len() == 1 && low - step < least && most < high + step)
+}
+
+/// What a model's sums say, and the totals of its permutations.
+#[derive(Default)]
+pub(super) struct Rows {
+    pub stated: Vec<Row>,
+    pub permutations: Vec<Row>,
 }

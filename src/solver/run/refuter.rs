@@ -7,7 +7,7 @@ use crate::report::Error;
 use crate::solver::constraints::Clause;
 use crate::solver::engine::{Assignment, Atom};
 use crate::solver::model::Model;
-use crate::solver::presolve::presolve;
+use crate::solver::presolve::{Wanted, presolve};
 use crate::solver::search::{ClauseLearning, Goal, Options, Order, Plan, Step, Worker};
 
 pub(crate) enum Answer {
@@ -28,7 +28,8 @@ impl Refuter {
     /// It ignores any objective. `None` if the model plainly has no solution.
     pub fn new(model: Model, options: &Options) -> Option<Refuter> {
         let model =
-            presolve(Model { stop: options.stop.clone(), objective: None, ..model }).ok()?;
+            presolve(Model { stop: options.stop.clone(), objective: None, ..model }, Wanted::Few)
+                .ok()?;
         let options = Options { order: Order::Free, ..options.clone() };
         let search = ClauseLearning::new(&model, Plan::new(&model, &options, Goal::One));
         Some(Refuter { model, search, is_other: Atom::FALSE })

@@ -5,7 +5,7 @@
 
 use super::division::divide;
 use super::task::{Role, Row, Standing, Task, Workers};
-use crate::solver::count::{Branch, Cover, PlannedSweep, StateCount, Walk};
+use crate::solver::count::{Branch, Cover, PlannedSweep, Polytopes, StateCount, Walk};
 use crate::solver::search::{
     ClauseLearning, CoreGuided, Goal, Learning, LocalSearch, Neighbourhood, Proposals,
     RapidRestarts, Technique, Worker, depth_first_search,
@@ -45,7 +45,7 @@ pub(super) static WORKERS: &[Row] = &[
         waits: while_solutions_are_easy,
         build: |task| {
             let search = ClauseLearning::new(&task.model, task.plan().clone());
-            one(search.favoured(learning_leads(task)))
+            one(search.expecting(learning_multiple(task)))
         },
     },
     Row {
@@ -165,6 +165,18 @@ pub(super) static WORKERS: &[Row] = &[
         },
     },
     Row {
+        name: "polytopes",
+        role: Role::Shortcut,
+        is_divisible: false,
+        joins: |task| {
+            let plan = task.plan();
+            let is_allowed = plan.options.learning != Learning::On && task.shard.is_none();
+            when(plan.goal == Goal::Count && is_allowed, plan.tuning.first_round)
+        },
+        waits: never,
+        build: |task| one(Polytopes::new(&task.problem.stated)?),
+    },
+    Row {
         name: "symmetry",
         role: Role::Division,
         is_divisible: true,
@@ -242,7 +254,7 @@ fn head_start(task: &Task) -> u64 {
     let tuning = task.plan().tuning;
     let usual = if optimises(task) {
         tuning.optimising_head_start
-    } else if learning_leads(task) {
+    } else if learning_leads(task) || sieves_lead(task) {
         tuning.learning_head_start
     } else {
         tuning.head_start
@@ -265,6 +277,21 @@ fn after_any_start(task: &Task) -> u64 {
 fn learning_leads(task: &Task) -> bool {
     let is_open = is_mixed(task) && is_free(task);
     is_open && !task.plan().enumerates() && !optimises(task) && task.problem.is_logic()
+}
+
+/// On hard variant sudokus, learning takes five to twenty times as long as depth-first search with sieves.
+fn sieves_lead(task: &Task) -> bool {
+    !task.plan().enumerates() && !optimises(task) && task.problem.is_sifted()
+}
+
+fn learning_multiple(task: &Task) -> Option<f64> {
+    if learning_leads(task) {
+        Some(2.0)
+    } else if sieves_lead(task) {
+        Some(200.0)
+    } else {
+        None
+    }
 }
 
 fn walker_joins(task: &Task) -> Option<u64> {

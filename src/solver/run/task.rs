@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::ledger::Ledger;
 use crate::solver::count::{Branch, OrderHint, Symmetries};
-use crate::solver::engine::{Outside, Structure};
+use crate::solver::engine::{Constraint, Differing, Knowledge, Outside, Sifted, Structure};
 use crate::solver::model::Model;
-use crate::solver::presolve::presolve;
+use crate::solver::presolve::{Wanted, presolve};
 use crate::solver::search::{Goal, Plan, Worker};
 
 pub(super) type Workers = Vec<Box<dyn Worker>>;
@@ -61,6 +61,7 @@ pub(super) struct Problem {
     pub order_hint: OrderHint,
     pub ledger: Ledger,
     is_logic: OnceLock<bool>,
+    is_sifted: OnceLock<bool>,
     symmetries: OnceLock<Option<Symmetries>>,
 }
 
@@ -72,15 +73,17 @@ impl Problem {
         table: &'static [Row],
         ledger: Ledger,
     ) -> Option<Arc<Problem>> {
+        let wanted = if plan.enumerates() { Wanted::All } else { Wanted::Few };
         Some(Arc::new(Problem {
             table,
             ledger,
-            presolved: Arc::new(presolve(stated.clone()).ok()?),
+            presolved: Arc::new(presolve(stated.clone(), wanted).ok()?),
             outsiders: stated.constraints.iter().filter_map(Outside::of).collect(),
             stated: Arc::new(stated),
             plan,
             order_hint: OrderHint::default(),
             is_logic: OnceLock::new(),
+            is_sifted: OnceLock::new(),
             symmetries: OnceLock::new(),
         }))
     }
@@ -91,7 +94,7 @@ impl Problem {
         self.plan.tuning.building_work * size as u64
     }
 
-    /// Whether it is all conditions, or has clauses or global constraints.
+    /// Whether it is all conditions, or has clauses or global constraints that have no sieve.
     pub fn is_logic(&self) -> bool {
         use Structure::*;
         let is_arithmetic = |structure| {
@@ -101,10 +104,24 @@ impl Problem {
             )
         };
         let Model { domains, constraints, stop, .. } = &*self.stated;
+        let knowledge =
+            Knowledge { domain: &|x| self.stated.domain(x), differing: &Differing::default() };
         *self.is_logic.get_or_init(|| {
             domains.iter().all(|domain| domain.len() <= 2)
-                || !stop.until_due(constraints).all(|it| is_arithmetic(it.structure()))
+                || !stop
+                    .until_due(constraints)
+                    .all(|it| is_arithmetic(it.structure()) || it.sieve(&knowledge).is_some())
         })
+    }
+
+    /// Whether it is arithmetic, and has permutations whose sieves prune each other's variables.
+    pub fn is_sifted(&self) -> bool {
+        let is_crossed = |constraint: &Arc<dyn Constraint>| {
+            Sifted::of(&**constraint)
+                .is_some_and(|it| matches!(it.structure(), Structure::AllDifferent(_)))
+        };
+        !self.is_logic()
+            && *self.is_sifted.get_or_init(|| self.presolved.constraints.iter().any(is_crossed))
     }
 
     pub fn uses_symmetry(&self) -> bool {

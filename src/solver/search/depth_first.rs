@@ -2,6 +2,7 @@
 
 use super::brancher::Brancher;
 use super::path::{Choice, TreeShares, decisions, is_left_of};
+use super::permutations::PermutationBrancher;
 use super::plan::Plan;
 use super::statistics::{Statistics, Technique};
 use super::trace::Traced;
@@ -35,6 +36,8 @@ enum State {
 pub(crate) struct DepthFirst<S> {
     space: S,
     brancher: Brancher,
+    /// It chooses first, if the model and the goal suit it.
+    permutations: Option<Box<PermutationBrancher>>,
     plan: Plan,
     /// Each choice that is not flipped has a level of its own. Level 1 is for the ceiling and for
     /// flips of the first choice, so that the search can start again from the root.
@@ -73,7 +76,10 @@ impl<S: Space> DepthFirst<S> {
     pub fn new(space: S, model: &Model, plan: Plan) -> Self {
         let phases = [&plan.phases[..], plan.advice(model)].concat();
         let brancher = Brancher::new(&phases, &space, &plan).and_the_rest(&plan);
+        let is_free = phases.is_empty() && plan.seed.is_none() && !plan.enumerates();
+        let permutations = if is_free { PermutationBrancher::new(model, &space) } else { None };
         DepthFirst {
+            permutations: permutations.map(Box::new),
             space,
             brancher,
             plan,
@@ -99,6 +105,7 @@ impl<S: Space> DepthFirst<S> {
     {
         self.restart_under(&[]);
         self.brancher = brancher(&self.space);
+        self.permutations = None;
         self.space.spend(10 * self.space.degrees().len());
     }
 
@@ -166,6 +173,22 @@ impl<S: Space> DepthFirst<S> {
         self.space.assume(atom).expect("a decision is about an open variable");
     }
 
+    #[inline]
+    fn blame(&mut self) {
+        match &mut self.permutations {
+            Some(brancher) => {
+                brancher.blame(&self.space, self.path.last().map_or(Atom::TRUE, |last| last.atom));
+            }
+            None => self.brancher.blame(self.space.culprits()),
+        }
+    }
+
+    #[inline]
+    fn choose(&mut self) -> Option<Atom> {
+        let first = self.permutations.as_mut().and_then(|it| it.choose(&mut self.space));
+        first.or_else(|| self.brancher.choose(&mut self.space))
+    }
+
     fn note_progress(&mut self) {
         let left = TreeShares::of(&self.path).left;
         if left < 0.8 * self.milestone.left {
@@ -207,9 +230,9 @@ impl<S: Space + Send> Worker for DepthFirst<S> {
             self.space.spend(8);
             if outcome == Propagation::Conflict {
                 self.statistics.failures += 1;
-                self.brancher.blame(self.space.culprits());
+                self.blame();
                 self.next_branch(false);
-            } else if let Some(atom) = self.brancher.choose(&mut self.space) {
+            } else if let Some(atom) = self.choose() {
                 self.decide(atom);
             } else {
                 self.state = State::Solved;

@@ -10,6 +10,7 @@ mod local;
 mod optimiser;
 mod options;
 mod path;
+mod permutations;
 mod plan;
 mod rapid_restarts;
 mod statistics;

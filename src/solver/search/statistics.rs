@@ -34,13 +34,14 @@ pub(crate) enum Technique {
     Sweep,
     Cover,
     States,
+    Polytopes,
 }
 
 impl Statistics {
     /// The techniques that have counted or listed some part of the solutions to its end: `search`,
-    /// `symmetry`, `sweep`, `exact cover` or `states`. Which they are may depend on the threads.
+    /// `symmetry`, `sweep`, `exact cover`, `states` or `polytopes`. Which they are may depend on the threads.
     pub fn techniques(&self) -> Vec<&'static str> {
-        let names = ["search", "symmetry", "sweep", "exact cover", "states"];
+        let names = ["search", "symmetry", "sweep", "exact cover", "states", "polytopes"];
         Ones(self.techniques.into()).map(|bit| names[bit]).collect()
     }
 

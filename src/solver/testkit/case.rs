@@ -31,6 +31,10 @@ impl Case {
         }
     }
 
+    pub(super) fn views(&self) -> impl Iterator<Item = Var> + '_ {
+        self.views.iter().map(|view| view.0)
+    }
+
     pub(super) fn assignments(&self) -> usize {
         self.domains.iter().map(Vec::len).product()
     }

@@ -14,7 +14,8 @@
 //! - no propagator that claimed a fixpoint, or was not woken, could prune more;
 //! - no variable outside the scope is used.
 //!
-//! Its `structure` and its `reader` must also agree with `holds` on every assignment.
+//! Its `structure` and its `reader` must also agree with `holds` on every assignment. Its `sieve` is
+//! tried in the same way, with some of the variables known to differ.
 //!
 //! A test also fails if `holds` gives the same verdict throughout, since it then checks nothing.
 
@@ -26,7 +27,10 @@ use std::sync::Arc;
 pub use case::Case;
 use trial::{Trial, brute_force};
 
-use super::engine::{Constraint, IntSet, ModelId, Outside, Var};
+use super::constraints::AllDifferent;
+use super::engine::{
+    Assignment, Constraint, Differing, IntSet, Knowledge, ModelId, Outside, Sifted, Var,
+};
 use super::model::Auditor;
 
 const CASES: u64 = 300;
@@ -102,8 +106,44 @@ fn examine(case: &mut Case, outside: &Arc<Outside>, outcomes: &mut Outcomes) -> 
         outcomes.has_accepted |= !solutions.is_empty();
         outcomes.has_rejected |= solutions.len() < case.assignments();
     }
+    walk(case, std::slice::from_ref(constraint), &solutions)?;
+    examine_sieve(case, constraint, &domains, solutions)
+}
+
+/// Tries the sieve that a constraint makes when some of the variables are known to differ.
+fn examine_sieve(
+    case: &mut Case,
+    constraint: &Arc<dyn Constraint>,
+    domains: &[IntSet],
+    mut solutions: Vec<Assignment>,
+) -> Result<(), String> {
+    let (mut differing, mut constraints) =
+        (Differing::default(), Vec::<Arc<dyn Constraint>>::new());
+    let views = Vec::from_iter(case.views());
+    for _ in 0..case.size(1..=3) {
+        let odds = case.size(1..=4);
+        let group = Vec::from_iter(views.iter().copied().filter(|_| case.size(1..=4) <= odds));
+        differing.add(&group);
+        constraints.push(Arc::new(AllDifferent::new(group)));
+    }
+    differing.finish();
+    let domain = |x: Var| domains[x.index()].iter().map(|value| x.apply(value)).collect();
+    let knowledge = Knowledge { domain: &domain, differing: &differing };
+    let Some(sifted) = Sifted::new(constraint, &knowledge) else { return Ok(()) };
+    solutions.retain(|values| constraints.iter().all(|group| group.holds(values)));
+    let context = format!("\n  in its sieve, beside {constraints:?}");
+    constraints.push(Arc::new(sifted.alone()));
+    walk(case, &constraints, &solutions).map_err(|fault| fault + &context)
+}
+
+/// Goes through the whole search tree, with learning and without.
+fn walk(
+    case: &mut Case,
+    constraints: &[Arc<dyn Constraint>],
+    solutions: &[Assignment],
+) -> Result<(), String> {
     for (learning, mode) in [(false, "without"), (true, "with")] {
-        let mut trial = Trial::new(case, constraint, &solutions, learning);
+        let mut trial = Trial::new(case, constraints, solutions, learning);
         if let Err(fault) = trial.explore(&solutions.iter().collect::<Vec<_>>()) {
             return Err(format!(
                 "{fault}\n  {mode} learning, after the decisions {:?}",

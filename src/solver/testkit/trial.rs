@@ -66,7 +66,7 @@ fn list(values: &Assignment) -> String {
 impl<'a> Trial<'a> {
     pub fn new(
         case: &'a mut Case,
-        constraint: &Arc<dyn Constraint>,
+        constraints: &[Arc<dyn Constraint>],
         solutions: &'a [Assignment],
         learning: bool,
     ) -> Trial<'a> {
@@ -76,7 +76,7 @@ impl<'a> Trial<'a> {
         };
         let domains: Vec<_> = case.domains.iter().enumerate().map(domain).collect();
         let tuning = if case.random.u32(..3) == 0 { &LOW_THRESHOLDS } else { &USUAL };
-        let constraints = domains.iter().chain([constraint]);
+        let constraints = domains.iter().chain(constraints);
         let engine = Engine::new(case.storage.iter().copied(), constraints, learning, tuning);
         Trial { case, engine, learning, decisions: Vec::new(), solutions }
     }
@@ -181,6 +181,15 @@ impl<'a> Trial<'a> {
                 ));
             } else if !premises.iter().chain([&conclusion]).all(|&atom| self.is_given(atom)) {
                 continue;
+            }
+            if let Some(link) = &step.link
+                && link.premises.iter().all(|&atom| self.is_given(atom))
+                && let Some(values) = self.solutions.iter().find(|values| link.is_broken_by(values))
+            {
+                return Err(format!(
+                    "a wrong inequality: that behind {conclusion:?} does not hold in the solution {}",
+                    list(values)
+                ));
             }
             let refutes = |values: &&Assignment| {
                 !values.satisfies(conclusion) && premises.iter().all(|&atom| values.satisfies(atom))

@@ -63,6 +63,10 @@ impl Registry {
             .with("all_different_except(xs, value)", |a| {
                 alike(Ok(AllDifferentExcept::new(a.vars()?, a.var()?)), a, PAIRED)
             })
+            .with("consecutive(xs...)", |a| Ok(Consecutive::new(a.vars()?)))
+            .with("sum_between(xs, a, b, total)", |a| {
+                Ok(Sandwich::new(a.vars()?, [a.int()?, a.int()?], a.int()?))
+            })
             .with("table(xs, rows)", |a| alike(Table::new(a.vars()?, a.rows()?), a, PAIRED))
             .with("cardinality(xs, values, counts)", |a| {
                 alike(Cardinality::new(a.vars()?, a.ints()?, a.vars()?), a, PAIRED)

@@ -9,14 +9,7 @@ use crate::report::{Span, error};
 use crate::solver::model::Condition;
 
 fn decided(operator: Operator, order: Ordering) -> Value {
-    Value::Bool(match operator {
-        Operator::Equal => order.is_eq(),
-        Operator::NotEqual => order.is_ne(),
-        Operator::Less => order.is_lt(),
-        Operator::AtMost => order.is_le(),
-        Operator::Greater => order.is_gt(),
-        _ => order.is_ge(),
-    })
+    Value::Bool(operator.accepts(order) == Some(true))
 }
 
 /// Whether two constants of the plainest kinds are equal. A string equals the number that it

@@ -4,10 +4,15 @@ use super::slips;
 use crate::language::compile::compiler::{Compiler, Result};
 use crate::language::compile::scope::{Meaning, Namespace, Scope};
 use crate::language::compile::value::Value;
-use crate::language::syntax::tree::{Loop, Name, Pattern};
+use crate::language::syntax::tree::{Loop, Name, Node, Pattern};
 use crate::report::limits::with_stack;
 use crate::report::{Diagnostic, error, plural};
 use crate::solver::model::Condition;
+use crate::solver::tuning::Route;
+
+const IDLE_PATIENCE: usize = 3;
+/// What a turn that is passed over counts for toward the limit on steps.
+const IDLE_STEPS: u64 = 3;
 
 type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope, Condition) -> Result<()>;
 
@@ -21,21 +26,33 @@ impl<'a> Compiler<'a> {
         guard: Option<Condition>,
         body: LoopBody<'_, 'a>,
     ) -> Result<()> {
+        self.for_each_if(loops, None, scope, guard, body)
+    }
+
+    /// The same for a body that does nothing where `test` is the constant `false`.
+    pub fn for_each_if(
+        &mut self,
+        loops: &[Loop],
+        test: Option<&Node>,
+        scope: &Scope,
+        guard: Option<Condition>,
+        body: LoopBody<'_, 'a>,
+    ) -> Result<()> {
         let (pattern, source, rest) = match loops {
             [] => return body(self, scope, guard.unwrap_or(Condition::TRUE)),
             [Loop::Each(pattern, source), rest @ ..] => (pattern, source, rest),
-            [Loop::Where(test), rest @ ..] => {
-                let value = self.eval(test, scope)?.tested();
-                let holds = self.negatable(&value, test.span)?;
+            [Loop::Where(filter), rest @ ..] => {
+                let value = self.eval(filter, scope)?.tested();
+                let holds = self.negatable(&value, filter.span)?;
                 return match (value, guard) {
-                    (Value::Bool(true), _) => self.for_rest(rest, scope, guard, body),
+                    (Value::Bool(true), _) => self.for_rest(rest, test, scope, guard, body),
                     (Value::Bool(false), _) => Ok(()),
                     (_, Some(guard)) => {
                         let guard = Some(self.graph.both(guard, holds));
-                        self.for_rest(rest, scope, guard, body)
+                        self.for_rest(rest, test, scope, guard, body)
                     }
                     _ => Err(self
-                        .not_constant(test.span)
+                        .not_constant(filter.span)
                         .hint("for a condition on variables, write `C -> …` or `if C { … }`")),
                 };
             }
@@ -60,8 +77,23 @@ impl<'a> Compiler<'a> {
             }
         };
         self.budget.afford(count, source.span)?;
-        for item in items {
+        // A look ahead is worth it until it has failed a few times more often than not.
+        let may_idle = (test.is_some() || !rest.is_empty())
+            && self.puzzle.clues.is_none()
+            && self.puzzle.turning.is_none();
+        let mut patience = if may_idle { IDLE_PATIENCE } else { 0 };
+        for (at, item) in items.enumerate() {
             self.tick(1, source.span)?;
+            // The first turn is always taken, since it shows the mistakes in the head itself.
+            if patience > 0 && at > 0 {
+                if self.is_idle((pattern, &item), rest, test, scope) {
+                    self.graph.model.tuning.take(Route::IdleTurn);
+                    self.tick(IDLE_STEPS, source.span)?;
+                    patience += 1;
+                    continue;
+                }
+                patience -= 1;
+            }
             let (item, guard) = match (item, guard) {
                 (Value::Optional(is_there, item), Some(guard)) => {
                     (Value::clone(&item), Some(self.graph.both(guard, is_there)))
@@ -71,7 +103,7 @@ impl<'a> Compiler<'a> {
             let mut turn = |compiler: &mut Self| {
                 let mut inner = scope.inner();
                 compiler.bind(pattern, &item, &mut inner)?;
-                let result = compiler.for_rest(rest, &inner, guard, body);
+                let result = compiler.for_rest(rest, test, &inner, guard, body);
                 result.map_err(|error| compiler.with_pattern(error, pattern, &item))
             };
             match guard.filter(|_| self.puzzle.turning.is_some()) {
@@ -86,13 +118,14 @@ impl<'a> Compiler<'a> {
     fn for_rest(
         &mut self,
         rest: &[Loop],
+        test: Option<&Node>,
         scope: &Scope,
         guard: Option<Condition>,
         body: LoopBody<'_, 'a>,
     ) -> Result<()> {
         match rest {
             [] => body(self, scope, guard.unwrap_or(Condition::TRUE)),
-            _ => with_stack(|| self.for_each(rest, scope, guard, body)),
+            _ => with_stack(|| self.for_each_if(rest, test, scope, guard, body)),
         }
     }
 

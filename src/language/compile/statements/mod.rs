@@ -3,7 +3,8 @@
 pub(super) mod declarations;
 pub(super) mod drawing;
 pub(super) mod figure;
-pub(super) mod libraries;
+pub(super) mod idle;
+mod libraries;
 pub(super) mod loops;
 pub(super) mod slips;
 pub(super) mod statement;

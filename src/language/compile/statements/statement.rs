@@ -22,6 +22,17 @@ fn only_shows(statements: &[Statement]) -> bool {
     })
 }
 
+/// The condition of an `if` that has no `else`, and is all of these statements.
+fn sole_test(statements: &[Statement]) -> Option<&Node> {
+    let [Statement { kind: StatementKind::If(branches, otherwise), .. }] = statements else {
+        return None;
+    };
+    match (&branches[..], &otherwise[..]) {
+        ([(test, _)], []) => Some(test),
+        _ => None,
+    }
+}
+
 pub(crate) const SEARCH_RULES: [&str; 5] = ["in_order", "first_fail", "min", "max", "split"];
 
 impl Compiler<'_> {
@@ -121,7 +132,7 @@ impl Compiler<'_> {
                 Ok(())
             }
             StatementKind::For(loops, body) => {
-                self.for_each(loops, scope, None, &mut |compiler, scope, _| {
+                self.for_each_if(loops, sole_test(body), scope, None, &mut |compiler, scope, _| {
                     compiler.run(body, &mut scope.inner(), block)
                 })
             }

@@ -12,7 +12,9 @@ mod taken;
 
 pub use except::AllDifferentExcept;
 
-use crate::solver::engine::{Assignment, Constraint, Reader, Reading, Setup, Structure, Tie, Var};
+use crate::solver::engine::{
+    Assignment, Constraint, Knowledge, Reader, Reading, Setup, Sieve, Structure, Tie, Var,
+};
 
 /// No two of the variables are equal.
 #[derive(Clone, Debug)]
@@ -61,6 +63,10 @@ impl Constraint for AllDifferent {
             }
             matching::post(&self.0, hull, setup);
         }
+    }
+
+    fn sieve(&self, knowledge: &Knowledge<'_>) -> Option<Sieve> {
+        singles::sieve(&self.0, knowledge)
     }
 
     fn structure(&self) -> Structure<'_> {

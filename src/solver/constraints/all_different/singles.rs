@@ -3,7 +3,7 @@
 
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
-    Conflict, Domains, Priority, Propagator, Setup, Status, Var, Wake, Why,
+    Conflict, Domains, Knowledge, Priority, Propagator, Setup, Sieve, Status, Var, Wake, Why,
 };
 
 /// The widest range of values to look at.
@@ -65,4 +65,35 @@ impl Propagator for Singles {
     fn priority(&self) -> Priority {
         self.priority
     }
+}
+
+/// The same as a sieve, for a permutation. It says that each value is required.
+pub(super) fn sieve(xs: &[Var], knowledge: &Knowledge<'_>) -> Option<Sieve> {
+    let origin = knowledge.origin(xs)?;
+    let values = xs.iter().fold(0, |all, &x| all | knowledge.word(x, origin));
+    if values.count_ones() as usize != xs.len() {
+        return None;
+    }
+    let sift = move |words: &mut [u64]| {
+        let (mut once, mut twice, mut placed) = (0, 0, 0);
+        for &word in &*words {
+            twice |= once & word;
+            once |= word;
+            placed |= if word & (word - 1) == 0 { word } else { 0 };
+        }
+        if once != values {
+            return None;
+        }
+        let singles = once & !twice & !placed;
+        if singles != 0 {
+            for word in words.iter_mut().filter(|word| **word & singles != 0) {
+                *word &= singles;
+                if !word.is_power_of_two() {
+                    return None;
+                }
+            }
+        }
+        Some(twice)
+    };
+    Some(Sieve::new(xs.to_vec(), origin, sift).spending(2 * xs.len()))
 }

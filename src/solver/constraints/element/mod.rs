@@ -4,6 +4,7 @@
 mod lookup;
 
 use super::lists::position;
+use super::strides::is_creeping;
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
     Assignment, Atom, Conflict, Constraint, Domains, Priority, Propagator, Reader, Reading, Setup,
@@ -146,8 +147,13 @@ impl Propagator for Element {
                 }
             }
         }
-        domains.set_min(result, low, |why| why.later(BOUND))?;
-        domains.set_max(result, high, |why| why.later(BOUND))?;
+        let is_picked = domains.is_fixed(index);
+        if is_picked || !is_creeping(result.mirrored(), !low, domains) {
+            domains.set_min(result, low, |why| why.later(BOUND))?;
+        }
+        if is_picked || !is_creeping(result, high, domains) {
+            domains.set_max(result, high, |why| why.later(BOUND))?;
+        }
         domains.remove_window(result, from, wanted & !values, |why, value| match u32::try_from(
             value.abs_diff(why.root_min(result)),
         ) {

@@ -103,6 +103,14 @@ impl Constraint for Connected {
 }
 
 impl Connected {
+    pub(crate) fn nodes(&self) -> &[Atom] {
+        &self.nodes
+    }
+
+    pub(crate) fn edges(&self) -> &[[usize; 2]] {
+        &self.graph.edges
+    }
+
     pub(super) fn post_as(&self, priority: Priority, setup: &mut Setup<'_>) {
         let (number, stack, region) = (Vec::new(), Vec::new(), Visited::new(&self.graph));
         setup.add(

@@ -30,6 +30,11 @@ impl Loop {
         Ok(Loop { graph: Adjacency::of_edges(edges), used })
     }
 
+    /// The ends of each edge, numbered from 0, and its variable.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = ([usize; 2], Var)> + '_ {
+        self.graph.edges.iter().copied().zip(self.used.iter().copied())
+    }
+
     fn is_on(&self, edge: usize) -> Atom {
         self.used[edge].at_least(1)
     }

@@ -14,6 +14,8 @@ struct AtMost<N> {
     row: Reduced<N>,
     /// How much each term could vary at the start.
     spreads: Vec<N>,
+    /// Whether each coefficient fits in 64 bits.
+    has_small_factors: bool,
     /// Scratch space: the terms that have risen, and their least values.
     raised: Vec<(usize, i64)>,
 }
@@ -25,8 +27,9 @@ pub(super) fn post<N: Integer>(mut row: Reduced<N>, setup: &mut Setup<'_>) {
     row.terms.sort_by_cached_key(|term| Reverse(spread(term)));
     let (vars, condition) = (row.vars(), row.condition.var());
     let spreads = row.terms.iter().map(spread).collect();
+    let has_small_factors = row.terms.iter().all(|term| term.0 <= i64::MAX.into());
     setup
-        .add(AtMost { row, spreads, raised: Vec::new() }, Wake::Min, &vars)
+        .add(AtMost { row, spreads, has_small_factors, raised: Vec::new() }, Wake::Min, &vars)
         .and_on(Wake::Domain, &[condition]);
 }
 
@@ -68,6 +71,15 @@ impl<N: Integer> Propagator for AtMost<N> {
             let bound = goal.upper_bound_of(*x).expect("only upper bounds are set");
             excess = excess + a.clone() * (N::from(bound) + 1.into());
             why.add(*condition);
+            if let Ok(total) = total.clone().try_into()
+                && self.has_small_factors
+            {
+                why.comes_of(
+                    *condition,
+                    terms.iter().map(|(a, x)| (a.clone().to_value(), *x)),
+                    total,
+                );
+            }
         }
         // Most terms of a long sum are still as they began, and need no second look.
         self.raised.clear();
@@ -78,7 +90,7 @@ impl<N: Integer> Propagator for AtMost<N> {
                 self.raised.push((index, min));
             }
         }
-        // The term that has risen most takes the slack, and is the likeliest to be creeping.
+        // The term that has risen most takes the slack.
         let mut greatest: Option<(N, &N, Var, i64)> = None;
         for &(index, min) in self.raised.iter().rev() {
             let (a, x) = &terms[index];
@@ -92,9 +104,7 @@ impl<N: Integer> Propagator for AtMost<N> {
             }
         }
         if let Some((_, a, x, min)) = greatest {
-            let bound = x.at_least((N::from(min) - excess / a.clone()).to_value());
-            let is_in_step = terms.get(hint as usize).is_some_and(|own| own.0 == *a);
-            if is_in_step { why.in_step(bound) } else { why.add(bound) }
+            why.add(x.at_least((N::from(min) - excess / a.clone()).to_value()));
         }
     }
 }

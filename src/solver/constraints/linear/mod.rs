@@ -6,10 +6,14 @@
 
 mod at_most;
 mod difference;
+mod distinct_sum;
 mod equal_if;
+mod group;
+mod multiples;
 mod not_equal;
 mod partial_sum;
 mod row;
+mod subsets;
 mod unit_sum;
 
 use dashu_base::{Abs, DivEuclid, Gcd};
@@ -17,8 +21,8 @@ use dashu_int::IBig;
 use row::{Integer, Reduced};
 
 use crate::solver::engine::{
-    Assignment, Atom, Constraint, Domains, Fingerprint, Reader, Reading, Relation, Setup,
-    Structure, Tie, Var,
+    Assignment, Atom, Constraint, Domains, Fingerprint, Knowledge, Reader, Reading, Relation,
+    Setup, Sieve, Structure, Tie, Var,
 };
 
 /// A sum of `coefficient * variable` terms, compared with a constant.
@@ -118,6 +122,10 @@ impl Constraint for Linear {
             |x: Var| IBig::from(domains.min(x)).abs().max(IBig::from(domains.max(x)).abs()) + 2;
         let largest =
             row.terms.iter().fold(row.total.clone().abs(), |sum, (a, x)| sum + a * size(*x));
+        let has_factor = row.terms.iter().any(|term| !term.0.is_one());
+        if self.relation == Relation::Equal && has_factor && largest < IBig::from(i128::MAX / 4) {
+            multiples::post(&row.clone().narrowed(), setup);
+        }
         if largest < IBig::from(i64::MAX / 4) {
             let row = row.narrowed::<i64>();
             let is_posted = match self.relation {
@@ -138,6 +146,11 @@ impl Constraint for Linear {
         } else {
             row.post(self.relation, setup);
         }
+    }
+
+    fn sieve(&self, knowledge: &Knowledge<'_>) -> Option<Sieve> {
+        let Structure::Linear(terms, relation, total) = self.structure() else { return None };
+        distinct_sum::sieve(&terms, relation, total, knowledge)
     }
 
     fn structure(&self) -> Structure<'_> {
@@ -200,6 +213,17 @@ fn agrees_with_its_definition() {
         let terms = [(1, case.var(0..=5)), (-1, case.var(0..=5))];
         Linear::new(terms, relations[case.size(0..=2)], 0).only_if(case.atom())
     });
+    for (count, range) in [(2..=4, 1..=5), (5..=7, 0..=7), (9..=9, -2..=9), (2..=3, 0..=40)] {
+        crate::solver::testkit::check(|case| {
+            let signs = case.int(0..=2);
+            let xs = case.vars(count.clone(), range.clone());
+            let terms = Vec::from_iter(
+                xs.into_iter().map(|x| (if case.int(1..=4) <= signs { -1 } else { 1 }, x)),
+            );
+            let total = terms.iter().map(|term| term.0 * case.int(range.clone())).sum();
+            Linear::new(terms, relations[case.size(0..=3) / 3 * 2], total)
+        });
+    }
     for (largest, scale) in [(1, 0), (4, 0), (4, 70), (4, 140)] {
         crate::solver::testkit::check(|case| {
             let xs = case.vars(0..=4, -2..=3);

@@ -81,7 +81,8 @@ impl Propagator for Precedence {
         why.all([flag, length.at_least(least)]);
         let bound =
             |atom: Atom, x: Var| atom.upper_bound_of(x).expect("the hint says which bound was set");
-        why.in_step(match hint {
+        why.comes_of(flag, [(1, start), (1, length), (-1, later)].into_iter(), 0);
+        why.add(match hint {
             0 => start.at_least(bound(!goal, later) + 1 - least),
             _ => later.at_most(bound(goal, start) + least),
         });

@@ -2,9 +2,12 @@
 
 mod binary;
 mod compact;
+mod sieve;
 
 use crate::report::Error;
-use crate::solver::engine::{Assignment, Constraint, Reader, Reading, Setup, Structure, Tie, Var};
+use crate::solver::engine::{
+    Assignment, Constraint, Knowledge, Reader, Reading, Setup, Sieve, Structure, Tie, Var,
+};
 
 /// The variables take the values of one of the rows.
 #[derive(Clone, Debug)]
@@ -61,6 +64,10 @@ impl Constraint for Table {
         if xs.len() > 1 && !binary::try_post(&xs, &rows, setup) {
             compact::post(xs, rows, setup);
         }
+    }
+
+    fn sieve(&self, knowledge: &Knowledge<'_>) -> Option<Sieve> {
+        sieve::sieve(&self.xs, &self.rows, knowledge)
     }
 
     fn structure(&self) -> Structure<'_> {

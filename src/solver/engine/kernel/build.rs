@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use super::rules::{KernelRule, KernelTerm};
+use super::sieves::KernelSieve;
 use super::words::{MAX_VARS, Pending, VarSet, Words};
 use super::{Kernel, MAX_RULES};
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::constraint::Constraint;
 use crate::solver::engine::differences::{Differences, Edge, origin};
 use crate::solver::engine::int_set::IntSet;
+use crate::solver::engine::sifted::{SieveRole, Sifted};
 use crate::solver::engine::store::Store;
 use crate::solver::engine::structure::{Relation, Structure};
-use crate::solver::engine::var::Var;
+use crate::solver::engine::var::{Atom, Var};
 use crate::solver::tuning::Tuning;
 
 /// No sum of 64 terms with smaller numbers can overflow, or come near `UNBOUNDED`.
@@ -25,7 +27,10 @@ struct KernelBuilder {
     degrees: Vec<f32>,
     differences: Differences,
     required: Vec<KernelRule>,
+    /// These always run, as far as there is room for them. The optional ones run while they pay.
+    implied: Vec<KernelRule>,
     optional: Vec<KernelRule>,
+    state: Vec<u64>,
 }
 
 impl Kernel {
@@ -39,10 +44,15 @@ impl Kernel {
             return None;
         }
         let (mut store, mut bits) = (Store::new(tuning), [0; MAX_VARS]);
+        let least = domains[1..].iter().filter_map(IntSet::bounds).map(|(min, _)| min).min();
+        let least = least.filter(|least| least.unsigned_abs() < 1 << 40);
         for (domain, bits) in domains.iter().zip(&mut bits) {
             let (min, max) = domain.bounds().filter(|&(min, max)| max.abs_diff(min) < 64)?;
-            *bits = domain.iter().fold(0, |bits, value| bits | 1 << (value - min));
-            store.add(min, max);
+            // Sieves need words that line up.
+            let base =
+                least.filter(|&least| least <= min && max.abs_diff(least) < 64).unwrap_or(min);
+            *bits = domain.iter().fold(0, |bits, value| bits | 1 << (value - base));
+            store.add(base, max);
         }
         let degrees = vec![0.0; domains.len()];
         let mut builder = KernelBuilder {
@@ -51,9 +61,11 @@ impl Kernel {
             degrees,
             differences: Differences::default(),
             required: Vec::new(),
+            implied: Vec::new(),
             optional: Vec::new(),
+            state: Vec::new(),
         };
-        constraints.iter().try_for_each(|constraint| builder.add(constraint.structure()))?;
+        constraints.iter().try_for_each(|constraint| builder.add(&**constraint))?;
         Some(builder.finish())
     }
 }
@@ -63,7 +75,40 @@ impl KernelBuilder {
         self.store.states[x.index()].base
     }
 
-    fn add(&mut self, structure: Structure<'_>) -> Option<()> {
+    fn add(&mut self, constraint: &dyn Constraint) -> Option<()> {
+        let sifted = Sifted::of(constraint);
+        let is_implied = sifted.is_some_and(|it| it.role == SieveRole::Implied);
+        let sieve = sifted.and_then(|it| KernelSieve::new(&it.sieve, &self.store, &mut self.state));
+        match (constraint.structure(), sieve) {
+            (Structure::AllDifferent(xs), sieve) => {
+                // A variable is never its own open neighbour, so one that stands twice would be
+                // missed.
+                if !(1..xs.len()).all(|at| !xs[..at].contains(&xs[at])) {
+                    return None;
+                }
+                self.differ(xs)?;
+                match sieve.and_then(|sieve| self.permutation(sieve)) {
+                    Some(rule) => self.implied.push(rule),
+                    None => self.optional.extend(self.spread(xs)),
+                }
+            }
+            (structure, Some(sieve)) if sieve.sieve.is_optional => {
+                self.optional.push(KernelRule::Sieve(sieve));
+                if !is_implied {
+                    self.add_structure(structure)?;
+                }
+            }
+            (_, Some(sieve)) if is_implied => self.implied.push(KernelRule::Sieve(sieve)),
+            (_, Some(sieve)) => {
+                sieve.members.iter().for_each(|&var| self.degrees[usize::from(var)] += 1.0);
+                self.required.push(KernelRule::Sieve(sieve));
+            }
+            (structure, None) => self.add_structure(structure)?,
+        }
+        (self.required.len() <= MAX_RULES).then_some(())
+    }
+
+    fn add_structure(&mut self, structure: Structure<'_>) -> Option<()> {
         match structure {
             Structure::Member(x, set) => {
                 let (base, bits) = (self.base(x), self.bits[x.index()]);
@@ -72,25 +117,24 @@ impl KernelBuilder {
                     return None;
                 }
             }
-            Structure::AllDifferent(xs) => {
-                // A variable is never its own open neighbour, so one that stands twice would be
-                // missed.
-                if !(1..xs.len()).all(|at| !xs[..at].contains(&xs[at])) {
-                    return None;
-                }
-                self.differ(xs)?;
-                self.optional.extend(self.spread(xs));
-            }
             Structure::Linear(terms, relation, total) => self.add_sum(&terms, relation, total)?,
             _ => return None,
         }
-        (self.required.len() <= MAX_RULES).then_some(())
+        Some(())
     }
 
     fn differ(&mut self, xs: &[Var]) -> Option<()> {
         self.differences
             .add(&self.store, xs)
             .then(|| xs.iter().for_each(|x| self.degrees[x.index()] += 1.0))
+    }
+
+    fn permutation(&self, sieve: KernelSieve) -> Option<KernelRule> {
+        let values = sieve.members.iter().fold(0, |all, &var| all | self.bits[usize::from(var)]);
+        if values.count_ones() as usize != sieve.members.len() {
+            return None;
+        }
+        Some(KernelRule::Permutation { sieve, values })
     }
 
     fn spread(&self, xs: &[Var]) -> Option<KernelRule> {
@@ -113,10 +157,12 @@ impl KernelBuilder {
                 return None;
             }
             rest -= i128::from(factor) * i128::from(x.apply(self.base(x)));
-            terms.extend(
-                (self.bits[x.index()] != 1 && factor != 0)
-                    .then_some(KernelTerm { var, factor: factor * x.parts().1 }),
-            );
+            let (word, factor) = (self.bits[x.index()], factor * x.parts().1);
+            if word.is_power_of_two() {
+                rest -= i128::from(factor) * i128::from(word.trailing_zeros());
+            } else if factor != 0 {
+                terms.push(KernelTerm { var, factor });
+            }
         }
         let total = (rest.abs() <= MAX_NUMBER && terms.len() <= 64).then_some(rest as i64)?;
         if let (
@@ -140,7 +186,17 @@ impl KernelBuilder {
     }
 
     fn finish(self) -> Kernel {
-        let KernelBuilder { store, bits, degrees, mut differences, required, optional } = self;
+        let KernelBuilder {
+            store,
+            bits,
+            degrees,
+            mut differences,
+            required,
+            implied,
+            optional,
+            state,
+        } = self;
+        let required = Vec::from_iter(required.into_iter().chain(implied).take(MAX_RULES));
         differences.finish(&store);
         let first = |count: usize| 1u128.unbounded_shl(count as u32).wrapping_sub(1);
         let required_mask = first(required.len());
@@ -150,12 +206,27 @@ impl KernelBuilder {
                 terms.iter().map(|term| term.var.into()).collect()
             }
             KernelRule::Spread(members) => members.iter().map(|member| member.0.into()).collect(),
+            KernelRule::Sieve(sieve) | KernelRule::Permutation { sieve, .. } => {
+                sieve.members.iter().map(|&var| var.into()).collect()
+            }
         };
         let scopes: Vec<Vec<u32>> = rules.iter().map(scope).collect();
+        let cost = |(rule, scope): (&KernelRule, &Vec<u32>)| match rule {
+            KernelRule::Sieve(it) => 4 + it.sieve.work as u64,
+            _ => 4 + scope.len() as u64,
+        };
+        let costs = rules.iter().zip(&scopes).map(cost).collect();
         let all = first(rules.len());
         let pending = Pending { rules: all, fixed: 0 };
-        let mut words =
-            Box::new(Words { bits, open: [!0; _], watchers: [0; _], fixed: [0; _], pending });
+        let mut words = Box::new(Words {
+            bits,
+            open: [!0; _],
+            watchers: [0; _],
+            fixed: [0; _],
+            pending,
+            sifted: [0; _],
+            state,
+        });
         let count = degrees.len();
         let (mut neighbours, mut patterns) =
             (vec![VarSet::default(); count], vec![[0; 2]; count * count]);
@@ -169,7 +240,7 @@ impl KernelBuilder {
             scope.iter().for_each(|&var| words.watchers[var as usize] |= 1 << rule);
         }
         words.watchers[0] = 0;
-        for var in (0..degrees.len()).filter(|&var| bits[var] == 1) {
+        for var in (0..degrees.len()).filter(|&var| bits[var].is_power_of_two()) {
             words.fixed[words.pending.fixed] = var as u8;
             words.pending.fixed += 1;
         }
@@ -180,6 +251,7 @@ impl KernelBuilder {
             neighbours,
             patterns,
             scopes,
+            costs,
             pacings: rules.iter().map(|_| Default::default()).collect(),
             required: required_mask,
             awake: all ^ required_mask,
@@ -190,6 +262,7 @@ impl KernelBuilder {
             saved: Vec::new(),
             saved_open: Vec::new(),
             culprit: Err([0; 2]),
+            last_fixed: Atom::TRUE,
             work: 0,
             rules,
         }

@@ -1,11 +1,13 @@
 //! A faster stand-in for the plain engine, for the commonest kind of puzzle.
 //!
-//! It takes a model whose every domain fits in one word, and whose every constraint describes
-//! itself as a sum, an all-different or a membership. A domain is then nothing but its word, a
+//! It takes a model whose every domain fits in one word, and whose every constraint is a sum, an
+//! all-different or a membership, or has a sieve. A domain is then nothing but its word, a
 //! level is a copy of all the words, and the waiting constraints are the bits of one integer.
 
 mod build;
+mod exclusions;
 mod rules;
+mod sieves;
 mod words;
 
 use rules::KernelRule;
@@ -30,8 +32,9 @@ pub(crate) struct Kernel {
     patterns: Vec<[u64; 2]>,
     /// The optional rules come last, so that they run when nothing else is waiting.
     rules: Vec<KernelRule>,
-    /// For each rule: its variables, and how it has been doing if it is optional.
+    /// For each rule: its variables, the work of a run, and how it has been doing if it is optional.
     scopes: Vec<Vec<u32>>,
+    costs: Vec<u64>,
     pacings: Vec<Pacing>,
     required: u128,
     /// The optional rules that are not asleep, and the node at which each sleeper wakes.
@@ -41,19 +44,15 @@ pub(crate) struct Kernel {
     nodes: u64,
     /// The rules that have had their turn in this round.
     passed: u128,
-    /// The words of each level but the current one.
+    /// The words and the state of each level but the current one.
     saved: Vec<u64>,
     saved_open: Vec<VarSet>,
     culprit: Result<usize, [u32; 2]>,
+    last_fixed: Atom,
     work: u64,
 }
 
 impl Kernel {
-    #[inline]
-    fn word(&self, x: Var) -> u64 {
-        self.words.bits[x.index() % MAX_VARS]
-    }
-
     /// Prunes the open neighbours of a variable that is fixed at `bit`, and returns the work.
     #[inline(always)]
     fn exclude(&mut self, var: u8, bit: u32) -> u64 {
@@ -119,7 +118,7 @@ impl Space for Kernel {
 
     #[inline]
     fn bounds(&self, x: Var) -> (i64, i64) {
-        let (word, base) = (self.word(x), self.bases[x.index()]);
+        let (word, base) = (self.word(x.index()), self.bases[x.index()]);
         let [a, b] = [word.trailing_zeros(), 63 ^ word.leading_zeros()]
             .map(|bit| x.apply(base + i64::from(bit)));
         (a.min(b), a.max(b))
@@ -127,13 +126,22 @@ impl Space for Kernel {
 
     #[inline]
     fn size(&self, x: Var) -> u64 {
-        self.word(x).count_ones().into()
+        self.word(x.index()).count_ones().into()
     }
 
     fn contains(&self, x: Var, value: i64) -> bool {
         let (min, max) = self.bounds(x);
         (min..=max).contains(&value)
-            && self.word(x) >> (x.invert(value) - self.bases[x.index()]) & 1 == 1
+            && self.word(x.index()) >> (x.invert(value) - self.bases[x.index()]) & 1 == 1
+    }
+
+    #[inline]
+    fn word(&self, var: usize) -> u64 {
+        self.words.bits[var % MAX_VARS]
+    }
+
+    fn base(&self, var: usize) -> i64 {
+        self.bases[var]
     }
 
     fn level(&self) -> usize {
@@ -143,6 +151,7 @@ impl Space for Kernel {
     #[inline]
     fn push_level(&mut self) {
         self.saved.extend_from_slice(&self.words.bits[..self.bases.len()]);
+        self.saved.extend_from_slice(&self.words.state);
         self.saved_open.push(self.words.open);
         self.nodes += 1;
         if self.nodes >= self.next_alarm {
@@ -153,9 +162,14 @@ impl Space for Kernel {
     #[inline]
     fn backtrack(&mut self, level: usize) {
         if level < self.level() {
-            let count = self.bases.len();
-            self.words.bits[..count].copy_from_slice(&self.saved[level * count..][..count]);
-            self.saved.truncate(level * count);
+            let start = level * (self.bases.len() + self.words.state.len());
+            let (bits, rest) = self.saved[start..].split_at(self.bases.len());
+            self.words.bits[..bits.len()].copy_from_slice(bits);
+            if !self.words.state.is_empty() {
+                let count = self.words.state.len();
+                self.words.state.copy_from_slice(&rest[..count]);
+            }
+            self.saved.truncate(start);
             (self.words.open, self.words.pending) = (self.saved_open[level], Pending::default());
             self.saved_open.truncate(level);
         }
@@ -171,7 +185,7 @@ impl Space for Kernel {
             Comparison::AtLeast => span(0, (!atom.value).saturating_sub(base)),
         };
         self.words.keep(atom.index() as u8, mask);
-        if self.word(atom.var()) == 0 { Err(Conflict(())) } else { Ok(()) }
+        if self.word(atom.index()) == 0 { Err(Conflict(())) } else { Ok(()) }
     }
 
     #[inline]
@@ -190,17 +204,20 @@ impl Space for Kernel {
                     self.culprit = reason.map_err(|[other, _]| [other, var.into()]);
                     return Propagation::Conflict;
                 }
-                self.work += self.exclude(var, word.trailing_zeros());
+                let bit = word.trailing_zeros();
+                self.last_fixed =
+                    Var::new(var.into()).equals(self.bases[usize::from(var)] + i64::from(bit));
+                self.work += self.exclude(var, bit);
                 reason = Err([var.into(), 0]);
             }
             let Some(rule) = self.pop() else { return Propagation::Fixpoint };
-            self.work += 4 + self.scopes[rule].len() as u64;
-            let holds = self.rules[rule].apply(&mut self.words, 1 << rule);
+            self.work += self.costs[rule];
+            let outcome = self.rules[rule].apply(&mut self.words, 1 << rule);
             if self.required >> rule & 1 == 0 {
-                self.pace(rule, !holds || self.words.pending.fixed > 0);
+                self.pace(rule, outcome != Some(false));
             }
             reason = Ok(rule);
-            if !holds {
+            if outcome.is_none() {
                 self.culprit = reason;
                 return Propagation::Conflict;
             }
@@ -213,6 +230,10 @@ impl Space for Kernel {
             Ok(rule) => &self.scopes[*rule],
             Err(pair) => pair,
         }
+    }
+
+    fn last_fixed(&self) -> Atom {
+        self.last_fixed
     }
 
     fn work(&self) -> u64 {

@@ -2,6 +2,7 @@
 //!
 //! No domain is empty when a rule starts.
 
+use super::sieves::KernelSieve;
 use super::words::Words;
 use crate::solver::engine::bits::{Ones, shifted};
 
@@ -25,6 +26,12 @@ pub(super) enum KernelRule {
     /// Different variables, each with the shift that lines its bits up with the others', need as
     /// many values as there are variables. If there are no more than that, each must be used.
     Spread(Vec<(u8, u32)>),
+    Sieve(KernelSieve),
+    /// The sieve of an all-different that must take each of these values.
+    Permutation {
+        sieve: KernelSieve,
+        values: u64,
+    },
 }
 
 #[inline(always)]
@@ -33,14 +40,20 @@ fn ends(word: u64) -> (i64, i64) {
 }
 
 impl KernelRule {
-    /// Returns false on a conflict. `own` is the rule's bit among those waiting.
+    /// `None` on a conflict, and otherwise whether it has made headway. `own` is the rule's bit among
+    /// those waiting.
     #[inline(always)]
-    pub fn apply(&self, words: &mut Words, own: u128) -> bool {
-        match self {
+    pub fn apply(&self, words: &mut Words, own: u128) -> Option<bool> {
+        let holds = match self {
             KernelRule::Between { terms, least, most } => between(words, terms, *least, *most, own),
             KernelRule::Avoids { terms, total } => avoids(words, terms, *total),
             KernelRule::Spread(members) => spread(words, members),
-        }
+            KernelRule::Sieve(sieve) => return sieve.apply(words, own),
+            KernelRule::Permutation { sieve, values } => {
+                return sieve.apply_to_permutation(words, *values);
+            }
+        };
+        if holds { Some(words.pending.fixed > 0) } else { None }
     }
 }
 

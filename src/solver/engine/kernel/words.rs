@@ -22,6 +22,10 @@ pub(super) struct Words {
     /// Variables that have just been left with one value, or with none.
     pub fixed: [u8; 2 * MAX_VARS],
     pub pending: Pending,
+    /// Scratch space for sieves.
+    pub sifted: [u64; 64],
+    /// Words that rules keep, and that are restored with the domains.
+    pub state: Vec<u64>,
 }
 
 impl Words {

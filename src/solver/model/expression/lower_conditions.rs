@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use dashu_base::Abs;
+use rustc_hash::FxHashSet;
 
-use super::graph::{Condition, Graph, Test, TooWide};
+use super::graph::{Condition, Graph, Operation, Test, TooWide};
 use super::sum::{Sum, Term};
 use crate::report::limits::with_stack;
 use crate::solver::constraints::{Clause, Conditional, Negation};
@@ -55,7 +56,7 @@ impl Graph {
         if let Some(atom) = self.known_atom(condition)? {
             return Ok(atom);
         }
-        let atom = self.model.helper(0..=1).at_least(1);
+        let atom = self.model.result(0..=1).at_least(1);
         self.equate(condition, atom)?;
         Ok(atom)
     }
@@ -84,7 +85,8 @@ impl Graph {
             _ => false,
         };
         match self.test_of(condition) {
-            Test::AtMostZero(sum) | Test::Zero(sum) => is_linear(sum),
+            Test::AtMostZero(sum) => is_linear(sum) || self.is_of_properties(sum),
+            Test::Zero(sum) => is_linear(sum),
             Test::In(sum, _) => {
                 sum.terms.len() == 1 && is_linear(sum) && sum.terms[0].1.clone().abs().is_one()
             }
@@ -95,6 +97,24 @@ impl Graph {
             Test::Same(a, b) => is_atom(a) && is_atom(b),
             Test::Global(_) | Test::WithHelper(..) => true,
         }
+    }
+
+    /// Whether each term of a sum is looked up from a variable of its own. Bounds then prune all that a
+    /// table would, and presolve can see the terms.
+    fn is_of_properties(&self, sum: &Sum) -> bool {
+        let subject = |term: &(Term, _)| {
+            let Term::Operation(index) = term.0 else { return None };
+            let is_lookup = match self.operation_of(index) {
+                Operation::Truth(condition) => matches!(self.test_of(*condition), Test::In(..)),
+                other => matches!(other, Operation::Element(..)),
+            };
+            match self.operations[index as usize].1.support.vars() {
+                Some(&[var]) if is_lookup => Some(var),
+                _ => None,
+            }
+        };
+        let subjects: Option<FxHashSet<u32>> = sum.terms.iter().map(subject).collect();
+        sum.terms.len() > 1 && subjects.is_some_and(|all| all.len() == sum.terms.len())
     }
 
     fn support_size(&self, condition: Condition) -> usize {

@@ -28,7 +28,7 @@ impl Graph {
         if let Some(x) = self.view(sum)? {
             return Ok(x);
         }
-        let x = self.model.helper(domain);
+        let x = self.model.result(domain);
         let definition =
             self.linear(&sum.clone().minus(Sum::of(Term::Var(x.index() as u32))), Relation::Equal)?;
         self.model.post(definition);
@@ -87,7 +87,7 @@ impl Graph {
                 Some(x) => x,
                 None => {
                     let (range, facts) = &self.operations[index as usize];
-                    let x = self.model.helper(narrow(range.clone(), facts.span)?);
+                    let x = self.model.result(narrow(range.clone(), facts.span)?);
                     self.define(index, x)?;
                     x
                 }
@@ -105,7 +105,7 @@ impl Graph {
         {
             return if atom.admits(1) { x } else { -x + 1 };
         }
-        let flag = self.model.helper(0..=1);
+        let flag = self.model.result(0..=1);
         self.model.post(Clause::new([!atom, flag.at_least(1)]));
         self.model.post(Clause::new([atom, flag.at_most(0)]));
         flag
@@ -175,7 +175,7 @@ impl Graph {
         if self.model.domain(x).bounds().is_none_or(|(min, max)| min >= 0 && max <= last) {
             return Ok(x);
         }
-        let safe = self.model.helper(0..=last);
+        let safe = self.model.result(0..=last);
         for value in 1..=last {
             self.model.post(Clause::new([x.differs(value), safe.equals(value)]));
             self.model.post(Clause::new([x.equals(value), safe.differs(value)]));
@@ -199,20 +199,20 @@ impl Graph {
                 let reach =
                     &largest / b.as_constant().map_or(IBig::ONE, |b| b.clone().abs()) + IBig::ONE;
                 let reach = reach.min(largest.max(i64::MAX.into()));
-                self.model.helper(narrow((-&reach, reach), self.span)?)
+                self.model.result(narrow((-&reach, reach), self.span)?)
             }
         };
         let (low, high) =
             ((&b_range.0 + IBig::ONE).min(IBig::ZERO), (&b_range.1 - IBig::ONE).max(IBig::ZERO));
         let multiples = (&a_range.0 - &high, &a_range.1 - &low);
         let remainders = narrow((low, high), self.span)?;
-        let remainder = remainder.unwrap_or_else(|| self.model.helper(remainders.clone()));
+        let remainder = remainder.unwrap_or_else(|| self.model.result(remainders.clone()));
         self.restrict(remainder, remainders);
         let multiple = match b.as_constant() {
             Some(b) => (b.clone(), quotient),
             None => {
                 let (b, multiple) =
-                    (self.var(&b)?, self.model.helper(narrow(multiples, self.span)?));
+                    (self.var(&b)?, self.model.result(narrow(multiples, self.span)?));
                 self.model.post(Product::new(b, quotient, multiple));
                 for (sign, has_sign) in [(1, b.at_least(1)), (-1, b.at_most(0))] {
                     self.model.post(

@@ -83,7 +83,7 @@ impl Graph {
             .into_iter()
             .map(|(row, result)| Some([row, vec![result?]].concat()))
             .collect::<Option<Vec<_>>>()?;
-        let result = self.model.helper(rows.iter().map(|row| row[vars.len()]).collect::<IntSet>());
+        let result = self.model.result(rows.iter().map(|row| row[vars.len()]).collect::<IntSet>());
         vars.push(result);
         self.model.post(Table::unchecked(vars, rows));
         Some(result)

@@ -72,8 +72,8 @@ pub(crate) struct ClauseLearning {
     is_exhausted: bool,
     nogood: Nogood,
     recent: RecentClauses,
-    /// Whether the model is of a kind that learning most often solves soonest.
-    is_favoured: bool,
+    /// How many times its work so far it expects to need, if the kind of model says so.
+    multiple: Option<f64>,
     next_restart: u64,
     statistics: Statistics,
     last_event: Traced,
@@ -106,7 +106,7 @@ impl ClauseLearning {
             has_failed: false,
             is_exhausted: false,
             nogood: Nogood::default(),
-            is_favoured: false,
+            multiple: None,
             recent: RecentClauses { lbd: 1.0, depth: 1.0 },
             next_restart: model
                 .restarts
@@ -119,9 +119,9 @@ impl ClauseLearning {
         }
     }
 
-    /// The same, with a lower estimate if the model is of a kind that suits it.
-    pub fn favoured(self, is_favoured: bool) -> ClauseLearning {
-        ClauseLearning { is_favoured, ..self }
+    /// The same, but it expects to need this many times its work so far.
+    pub fn expecting(self, multiple: Option<f64>) -> ClauseLearning {
+        ClauseLearning { multiple, ..self }
     }
 
     /// The same, pruned and steered by a linear relaxation, if the model has one.
@@ -324,21 +324,15 @@ impl Worker for ClauseLearning {
             let outcome = if std::mem::take(&mut self.has_failed) {
                 Propagation::Conflict
             } else {
-                self.engine.propagate(limit.min(self.work() + self.plan.tuning.creeping_work))
+                self.engine.propagate(limit)
             };
             if outcome == Propagation::Paused {
-                self.has_failed = self.engine.check_creeping().is_err();
-                if self.has_failed {
-                    self.plan.tuning.take(Route::Creeping);
-                } else if self.work() >= limit {
-                    // A relaxation sees at once where bounds that creep at the root will end.
-                    if self.path.is_empty() {
-                        self.relax();
-                    }
-                    let has_room = self.engine.bytes() <= self.plan.tuning.room;
-                    return if has_room { Step::Paused } else { Step::GaveUp };
+                // A relaxation sees at once where bounds that creep at the root will end.
+                if self.path.is_empty() {
+                    self.relax();
                 }
-                continue;
+                let has_room = self.engine.bytes() <= self.plan.tuning.room;
+                return if has_room { Step::Paused } else { Step::GaveUp };
             }
             if let (Some(trace), None) = (&self.plan.options.trace, self.replay) {
                 let has_failed = outcome == Propagation::Conflict;
@@ -371,9 +365,10 @@ impl Worker for ClauseLearning {
                 let its_own = steering.relaxation.conflicts + 1;
                 8.0 * (self.statistics.failures + 4) as f64 / its_own as f64
             }
-            (None, _) if self.is_favoured => 2.0,
             // Clauses are worth most when they leave out most of the decisions that led to them.
-            (None, _) => (20.0 * (self.recent.lbd / self.recent.depth).powi(2)).max(6.0),
+            (None, _) => self
+                .multiple
+                .unwrap_or((20.0 * (self.recent.lbd / self.recent.depth).powi(2)).max(6.0)),
         };
         // Each solution of a listing or a count suggests another.
         let solutions = if self.plan.enumerates() { 4 * (self.solutions + 1) } else { 1 };

@@ -1,67 +1,65 @@
 //! Gaussian elimination on the constraints that only say whether a number of flags is odd or even.
 //! In the reduced rows, each *pivot* follows by propagation from the flags that are free.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use super::row::{Infeasible, Row, reaches_every_multiple};
+use super::parities::{self, Parity, Stated};
+use super::row::Infeasible;
 use crate::solver::constraints::Linear;
 use crate::solver::engine::bits::Ones;
-use crate::solver::engine::{Constraint, Relation, Structure, Var};
+use crate::solver::engine::{Relation, Var};
 use crate::solver::model::Model;
+use crate::solver::partition::Partition;
 use crate::solver::tuning::Route;
 
-/// Plain variables of 0 or 1, and whether their sum is odd.
-struct Parity {
-    flags: Vec<Var>,
-    is_odd: bool,
-}
-
-/// The parity that a constraint is exactly, and its helper for half of the sum, if it has one.
-fn parity(model: &Model, constraint: &dyn Constraint) -> Option<(Parity, Option<Var>)> {
-    let is_flag =
-        |x: &Var| *x == Var::new(x.index()) && model.domains[x.index()].bounds() == Some((0, 1));
-    match constraint.structure() {
-        Structure::Table(xs @ [_, _, ..], rows)
-            if xs.len() < 20 && rows.len() == 1 << (xs.len() - 1) =>
-        {
-            let ones = |row: &Vec<i64>| {
-                row.iter().try_fold(0, |sum, &it| (it >> 1 == 0).then_some(sum ^ it))
-            };
-            let first = ones(&rows[0])?;
-            (xs.iter().all(is_flag) && rows.iter().all(|row| ones(row) == Some(first)))
-                .then(|| (Parity { flags: xs.into(), is_odd: first == 1 }, None))
-        }
-        Structure::Linear(terms, Relation::Equal, total)
-            if terms.iter().any(|it| it.0.unsigned_abs() == 2) =>
-        {
-            let Row { mut terms, total, .. } =
-                Row::new(model, &terms, Relation::Equal, total).ok()??;
-            let half = terms.remove(terms.iter().position(|term| term.0.abs() == 2)?);
-            let is_exact = !model.is_visible[half.1.index()]
-                && terms.iter().all(|term| term.0 % 2 != 0 && is_flag(&term.1))
-                && reaches_every_multiple(model, &terms, total, half)?;
-            let flags = terms.into_iter().map(|term| term.1).collect();
-            is_exact.then_some((Parity { flags, is_odd: total % 2 != 0 }, Some(half.1)))
-        }
-        _ => None,
+/// The same parities without the helpers that only join two of them, as those of a chain of `xor` do.
+fn joined(stated: &[Stated], is_link: impl Fn(Var) -> bool) -> Vec<Parity> {
+    let mut rows = Vec::from_iter(stated.iter().map(|it| it.parity.clone()));
+    let mut places = IndexMap::<Var, Vec<usize>, FxBuildHasher>::default();
+    for (at, row) in rows.iter().enumerate() {
+        row.flags
+            .iter()
+            .filter(|&&x| is_link(x))
+            .for_each(|&x| places.entry(x).or_default().push(at));
     }
+    let mut merged = Partition::new(rows.len());
+    for pair in places.values().filter(|places| places.len() == 2) {
+        merged.join(pair[0], pair[1]);
+    }
+    // Only a tree of links can all go. Rows with a cycle of them are left as they are.
+    let mut links = vec![0; rows.len()];
+    places.values().filter(|it| it.len() == 2).for_each(|pair| links[merged.leader(pair[0])] += 1);
+    (0..rows.len()).for_each(|at| links[merged.leader(at)] -= 1);
+    for at in (0..rows.len()).rev() {
+        let leader = merged.leader(at);
+        if leader != at && links[leader] < 0 {
+            let Parity { flags, is_odd } = std::mem::take(&mut rows[at]);
+            rows[leader].flags.extend(flags);
+            rows[leader].is_odd ^= is_odd;
+        }
+    }
+    for row in &mut rows {
+        row.flags.sort_unstable();
+        let repeats = row.flags.chunk_by(|a, b| a == b);
+        row.flags = repeats.filter(|same| same.len() % 2 == 1).map(|same| same[0]).collect();
+    }
+    rows.retain(|row| row.is_odd || !row.flags.is_empty());
+    rows
 }
 
 /// The reduced rows, each with its pivot first. Flags of a lower rank are taken as pivots sooner.
 /// `None` if it would take too long.
 fn reduced(
     model: &Model,
-    stated: &[&Parity],
+    stated: &[Parity],
     rank: impl Fn(&Var) -> u8,
 ) -> Result<Option<Vec<Parity>>, Infeasible> {
     let mut columns =
         IndexSet::<Var, FxBuildHasher>::from_iter(stated.iter().flat_map(|it| it.flags.clone()));
     columns.sort_by_key(rank);
     let words = columns.len() / 64 + 1;
-    if stated.len() < 2
-        || stated.len().saturating_pow(2).saturating_mul(words) > model.tuning.parity_steps
-    {
+    if stated.len().saturating_pow(2).saturating_mul(words) > model.tuning.parity_steps {
         return Ok(None);
     }
     model.tuning.take(Route::Parities);
@@ -96,17 +94,18 @@ fn reduced(
 }
 
 fn post(model: &mut Model, Parity { flags, is_odd }: Parity) {
-    let half = model.helper(0..=flags.len() as i64 / 2);
+    let half = model.result(0..=flags.len() as i64 / 2);
     let terms = flags.into_iter().map(|x| (1, x)).chain([(-2, half)]);
     model.post(Linear::new(terms, Relation::Equal, is_odd.into()));
 }
 
 /// Adds the reduced rows, or only the short ones if they are far longer than the stated ones.
 pub(super) fn add_reduced(model: &mut Model) -> Result<(), Infeasible> {
-    let all = Vec::from_iter(
-        model.stop.until_due(&model.constraints).filter_map(|it| parity(model, &**it)),
-    );
-    let stated = Vec::from_iter(all.iter().map(|it| &it.0));
+    let found = parities::stated(model);
+    if found.len() < 2 {
+        return Ok(());
+    }
+    let stated = joined(&found, |x| model.is_defined[x.index()]);
     let rows = reduced(model, &stated, |_| 0)?.unwrap_or_default();
     let fits = rows.iter().map(|it| it.flags.len()).sum::<usize>()
         <= 30 * stated.iter().map(|it| it.flags.len()).sum::<usize>();
@@ -117,20 +116,20 @@ pub(super) fn add_reduced(model: &mut Model) -> Result<(), Infeasible> {
 /// Leaves a model with as many solutions: a flag that is only in parities, and follows from others,
 /// is fixed and its row dropped.
 pub(crate) fn drop_pivots(model: &mut Model) -> Result<(), Infeasible> {
-    let mut all =
-        Vec::from_iter(model.stop.until_due(&model.constraints).map(|it| parity(model, &**it)));
-    if all.iter().flatten().count() < 2 {
+    let mut found = parities::stated(model);
+    if found.len() < 2 {
         return Ok(());
     }
     let mut uses = model.uses(|_| true);
-    for found in &mut all {
-        found.take_if(|(_, half)| half.is_some_and(|half| uses[half.index()] > 1));
+    found.retain(|it| it.is_exact && it.helper.is_none_or(|helper| uses[helper.index()] == 1));
+    if found.is_empty() {
+        return Ok(());
     }
-    let stated = Vec::from_iter(all.iter().flatten().map(|it| &it.0));
-    stated
-        .iter()
-        .flat_map(|it| &it.flags)
-        .for_each(|x| uses[x.index()] = uses[x.index()].saturating_sub(1));
+    let places = Vec::from_iter(found.iter().flat_map(|it| it.places.clone()));
+    for x in places.iter().flat_map(|&place| model.constraints[place].scope()) {
+        uses[x.index()] -= 1;
+    }
+    let stated = joined(&found, |x| uses[x.index()] == 0 && !model.is_visible[x.index()]);
     let rank =
         |x: &Var| if uses[x.index()] > 0 { 2 } else { u8::from(model.is_visible[x.index()]) };
     let Some(rows) = reduced(model, &stated, rank)? else { return Ok(()) };
@@ -144,8 +143,12 @@ pub(crate) fn drop_pivots(model: &mut Model) -> Result<(), Infeasible> {
         <= stated.iter().map(|it| it.flags.len()).sum()
     {
         model.tuning.take(Route::PivotsDropped);
-        let mut verdicts = all.iter();
-        model.constraints.retain(|_| verdicts.next().is_some_and(Option::is_none));
+        model.remove_constraints(places);
+        // What followed from a free helper that has gone is now free itself.
+        let flags = found.iter().flat_map(|it| &it.parity.flags).map(|x| x.index());
+        if flags.clone().any(|var| !model.is_visible[var] && !model.is_defined[var]) {
+            flags.for_each(|var| model.is_defined[var] = false);
+        }
         spare.iter().for_each(|row| model.restrict(row.flags[0], &[0].into()));
         kept.into_iter().for_each(|row| post(model, row));
     }
