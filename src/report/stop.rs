@@ -45,6 +45,6 @@ impl Stop {
         &self,
         items: impl IntoIterator<Item = T>,
     ) -> impl Iterator<Item = T> {
-        (1..).zip(items).take_while(|(count, _)| count % 64 != 0 || !self.is_due()).map(|it| it.1)
+        (0..).zip(items).take_while(|(count, _)| count % 64 != 0 || !self.is_due()).map(|it| it.1)
     }
 }

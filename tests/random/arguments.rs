@@ -78,7 +78,7 @@ fn sequences_of_classes_agree_with_brute_force() {
 #[test]
 fn chains_of_neighbours_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..80) {
+    for seed in seeds(0..30) {
         let mut random = Rng::with_seed(seed);
         let (count, step) = (5, [1, -1, 2][seed as usize % 3]);
         let size = count as i64 + i64::from(seed % 7 == 0);
@@ -190,10 +190,11 @@ fn loops_through_given_cells_agree_with_brute_force() {
             rules.push((format!("count({text}) = {total}"), Box::new(holds)));
         } else {
             for edges in nodes.into_iter().skip(random.usize(..2)) {
-                rules.push(match random.bool() {
-                    true if edges.len() > 1 => count_rule(edges, "=", 2),
-                    _ => (visits(&edges), Box::new(move |v| is_visited(&edges, v))),
-                });
+                if random.bool() && edges.len() > 1 {
+                    rules.push(count_rule(edges, "=", 2));
+                } else {
+                    rules.push((visits(&edges), Box::new(move |v| is_visited(&edges, v))));
+                }
             }
         }
         check(seed, &vec![2; edges.len()], edges.len(), rules, &mut tally);

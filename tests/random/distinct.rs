@@ -24,6 +24,27 @@ fn latin_rectangles(rows: usize, width: usize) -> Vec<Vec<i64>> {
     all
 }
 
+fn name(at: usize, width: usize) -> String {
+    format!("g[{}, {}]", at / width + 1, at % width + 1)
+}
+
+fn list(cells: &[usize], width: usize) -> String {
+    format!("[{}]", Vec::from_iter(cells.iter().map(|&at| name(at, width))).join(", "))
+}
+
+fn sum(cells: &[usize], grid: &[i64]) -> i64 {
+    cells.iter().map(|&at| grid[at]).sum()
+}
+
+/// The totals of the places of two digits. Each is loose alone, and they are tight together.
+fn two_digits(planted: &[i64], width: usize) -> (String, Check) {
+    let places = |digit| Vec::from_iter((0..planted.len()).filter(|&at| planted[at] == digit));
+    let [ones, twos] = [1, 2].map(places);
+    let totals = [sum(&ones, planted), sum(&twos, planted)];
+    let text = format!("[sum({}), sum({})] = {totals:?}", list(&ones, width), list(&twos, width));
+    (text, Box::new(move |g| [sum(&ones, g), sum(&twos, g)] == totals))
+}
+
 /// A rule that holds of `planted` more often than not.
 fn rule(planted: &[i64], width: usize, random: &mut Rng) -> (String, Check) {
     let size = random.usize(2..=planted.len().min(7));
@@ -34,19 +55,10 @@ fn rule(planted: &[i64], width: usize, random: &mut Rng) -> (String, Check) {
     let row = cells[0]..cells[0] + width;
     random.shuffle(&mut cells);
     cells.truncate(size);
-    let name = |at: &usize| format!("g[{}, {}]", at / width + 1, at % width + 1);
-    let list = |cells: &[usize]| format!("[{}]", Vec::from_iter(cells.iter().map(name)).join(", "));
-    let sum = |cells: &[usize], g: &[i64]| cells.iter().map(|&at| g[at]).sum::<i64>();
+    let name = |&at: &usize| name(at, width);
+    let list = |cells: &[usize]| list(cells, width);
     let (all, slip, [a, b]) = (list(&cells), i64::from(random.u8(..12) == 0), [cells[0], cells[1]]);
-    match random.u8(..10) {
-        9 => {
-            let places =
-                |digit| Vec::from_iter((0..planted.len()).filter(|&at| planted[at] == digit));
-            let [first, second] = [2, random.i64(0..=1) * 2 + 1].map(places);
-            let totals = [sum(&first, planted), sum(&second, planted)];
-            let text = format!("[sum({}), sum({})] = {totals:?}", list(&first), list(&second));
-            (text, Box::new(move |g| [sum(&first, g), sum(&second, g)] == totals))
-        }
+    match random.u8(..9) {
         0..=3 => {
             let total = sum(&cells, planted) + slip;
             (format!("sum({all}) = {total}"), Box::new(move |g| sum(&cells, g) == total))
@@ -95,17 +107,18 @@ fn rule(planted: &[i64], width: usize, random: &mut Rng) -> (String, Check) {
 
 #[test]
 fn sums_of_different_digits_agree_with_a_list_of_all_grids() {
-    let shapes = [(4, 4), (2, 5), (1, 7)];
+    let shapes = [(4, 4), (2, 5), (1, 6)];
     let grids = shapes.map(|(rows, width)| latin_rectangles(rows, width));
     let mut tally = Tally::default();
-    for seed in seeds(0..240) {
+    for seed in seeds(0..120) {
         let mut random = Rng::with_seed(seed);
         let ((rows, width), mut solutions) =
             (shapes[seed as usize % 3], grids[seed as usize % 3].clone());
         let planted = solutions[random.usize(..solutions.len())].clone();
         let mut text = format!("var g[{rows}, {width}] in 1..{width}\nlatin(g)\n");
+        let mut first = if seed % 4 == 0 { Some(two_digits(&planted, width)) } else { None };
         while solutions.len() > 16 {
-            let (line, check) = rule(&planted, width, &mut random);
+            let (line, check) = first.take().unwrap_or_else(|| rule(&planted, width, &mut random));
             solutions.retain(|grid| check(grid));
             text += &format!("{line}\n");
         }

@@ -32,14 +32,14 @@ fn check(folder: &str, model: &str, case: &str, learning: &str) {
     let context = format!("{case} with learning {learning} in\n{model}");
     match kind {
         "count" => {
-            let (ran, count) = (run(&["--count"]), expected.parse::<usize>().unwrap());
+            let ran = run(&["--count"]);
             assert_eq!(
                 (ran.out.trim(), ran.status),
-                (expected, i32::from(count == 0)),
+                (expected, i32::from(expected == "0")),
                 "{context}{}",
                 ran.err
             );
-            if count <= 1000 {
+            if let Ok(count @ ..=1000) = expected.parse::<usize>() {
                 let solutions = run(&["--all", "--json"]).json().0;
                 assert_eq!(
                     (solutions.len(), HashSet::<&Value>::from_iter(&solutions).len()),
@@ -78,10 +78,13 @@ fn check(folder: &str, model: &str, case: &str, learning: &str) {
 
 fn check_all(learning: &str) {
     let mut checked = 0;
-    // Plain search, and learning alone, would never finish the proofs.
-    let folders = ["core", "language", "faults", "readings", "proofs"]
-        .map(|name| format!("tests/cases/{name}"));
-    for folder in &folders[..if learning == "auto" { 5 } else { 4 }] {
+    let mut folders = vec!["core", "language", "faults", "readings"];
+    // Plain search, or learning alone, would never finish these.
+    if learning == "auto" {
+        folders.extend(["proofs", "arithmetic"]);
+    }
+    for folder in folders {
+        let folder = &format!("tests/cases/{folder}");
         for path in std::fs::read_dir(folder)
             .unwrap()
             .map(|entry| entry.unwrap().path())

@@ -92,7 +92,7 @@ fn a_time_limit_never_looks_like_the_end() {
             && best.json().1["complete"] == false
     );
     for slow in [
-        "var x, y in 0..10^15\n2 * max(x, y) < x + y",
+        "var x, y in 1..10^9\nx * x = 2 * y * y",
         "for i in 1..7000, j in 1..7000 { i + j > 0 }",
     ] {
         let ran = solve(slow, "-t 0.1 --json");

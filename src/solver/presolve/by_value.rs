@@ -59,7 +59,7 @@ pub(super) fn restate(model: &mut Model) {
         }
     }
     model.tuning.take(Route::ByValue);
-    for constraint in &model.constraints {
+    for constraint in model.stop.until_due(&model.constraints) {
         if let Structure::AllDifferent(xs) = constraint.structure()
             && model.values_of(xs).len() == xs.len() as u128
         {

@@ -251,7 +251,7 @@ impl Plan {
         ];
         let (mut random, kind) = (Rng::with_seed(seed), seed as usize % SHAPES.len());
         let (count, range) = SHAPES[kind];
-        let scale = [4, 30, 30, 100_000, 1 << 62][random.usize(..5)];
+        let scale = [4, 30, 30, 100_000, 1 << 62, 1 << 62][random.usize(..6)];
         let mut draft = Draft { random, count, range, rules: vec![], terms: vec![], scale };
         draft.fill(kind);
         // What is added may spoil a symmetry or a dominance that the rest would have.
