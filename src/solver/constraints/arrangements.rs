@@ -1,101 +1,124 @@
 //! What variables that all differ can be, given the sets of values that they may take between them.
 //!
-//! For up to six variables it is exact. It hands out a set's values one by one, and keeps each set of
-//! variables that could have taken them so far, as one bit of a word. A pass in each direction shows
+//! For up to five variables it is exact. It hands out a set's values one by one, and keeps each set of
+//! variables that could have taken them so far, as one bit of a number. A pass in each direction shows
 //! which variable can take which value. For more variables it only asks that each has some value.
 
-use crate::solver::engine::bits::Ones;
+use std::array::from_fn;
 
-const MAX_EXACT: usize = 6;
+const MAX_EXACT: usize = 5;
+const MAX_SETS: usize = 64;
 
 /// For each variable, the sets of variables that do not have it.
-const WITHOUT: [u64; MAX_EXACT] = [
-    0x5555_5555_5555_5555,
-    0x3333_3333_3333_3333,
-    0x0f0f_0f0f_0f0f_0f0f,
-    0x00ff_00ff_00ff_00ff,
-    0x0000_ffff_0000_ffff,
-    0x0000_0000_ffff_ffff,
-];
+const WITHOUT: [u32; MAX_EXACT] = [0x5555_5555, 0x3333_3333, 0x0f0f_0f0f, 0x00ff_00ff, 0x0000_ffff];
 
-pub(super) struct Arrangements<'a> {
-    words: &'a [u64],
-    /// For each variable, the values that it has in some arrangement so far.
-    supported: &'a mut [u64],
-    /// The values that are in all of them.
-    required: u64,
+/// So many sets of values go side by side, which the compiler turns into vector instructions.
+const LANES: usize = 4;
+type Lanes = [u32; LANES];
+
+#[inline(always)]
+fn each(a: Lanes, b: Lanes, operation: impl Fn(u32, u32) -> u32) -> Lanes {
+    [operation(a[0], b[0]), operation(a[1], b[1]), operation(a[2], b[2]), operation(a[3], b[3])]
 }
 
-impl<'a> Arrangements<'a> {
-    /// `supported` has a 0 for each word, and gets the result.
+#[inline(always)]
+fn and(a: Lanes, b: Lanes) -> Lanes {
+    each(a, b, |a, b| a & b)
+}
+
+#[inline(always)]
+fn or(a: Lanes, b: Lanes) -> Lanes {
+    each(a, b, |a, b| a | b)
+}
+
+/// `values` in the lanes where `test` is not 0.
+#[inline(always)]
+fn when(test: Lanes, values: Lanes) -> Lanes {
+    each(test, values, |test, value| if test == 0 { 0 } else { value })
+}
+
+/// Up to 64 sets of values, each with a value for every variable.
+///
+/// Bit `i` of a set is bit `lowest + i` of a word.
+pub(super) struct Sets {
+    lowest: u32,
+    /// Those after the first `count` are empty, and so have no arrangement.
+    sets: [u32; MAX_SETS + LANES],
+    count: usize,
+}
+
+impl Sets {
     #[inline]
-    pub fn new(words: &'a [u64], supported: &'a mut [u64]) -> Arrangements<'a> {
-        Arrangements { words, supported, required: u64::MAX }
+    pub fn new(lowest: u32) -> Sets {
+        Sets { lowest, sets: [0; _], count: 0 }
     }
 
-    /// The values that every arrangement has, or `None` if there was no arrangement.
+    /// It has no branch, since which sets fit is hard to predict.
     #[inline]
-    pub fn required(&self) -> Option<u64> {
-        if self.supported.first() == Some(&0) { None } else { Some(self.required) }
+    pub fn add_if(&mut self, fits: bool, set: u32) {
+        self.sets[self.count] = if fits { set } else { 0 };
+        self.count += usize::from(fits);
     }
 
-    /// Takes in the arrangements of a set that has a value for each variable.
+    /// Keeps the values that each word has in some arrangement of some set. Returns the values that are in
+    /// all of those, or `None` if there is none.
     #[inline]
-    pub fn add(&mut self, set: u64) {
-        let (mut has_empty, mut news, mut lacking) = (false, self.required & !set, 0);
-        for (word, supported) in self.words.iter().zip(&*self.supported) {
-            has_empty |= word & set == 0;
-            news |= word & set & !supported;
-            lacking |= set & !word;
-        }
-        if has_empty || news == 0 {
-            return;
-        }
-        let is_possible = match self.words.len() {
-            _ if lacking == 0 => self.add_roughly(set),
-            2 => self.add_exactly::<2>(set),
-            3 => self.add_exactly::<3>(set),
-            4 => self.add_exactly::<4>(set),
-            5 => self.add_exactly::<5>(set),
-            6 => self.add_exactly::<6>(set),
-            _ => self.add_roughly(set),
+    pub fn keep_arranged(&self, words: &mut [u64]) -> Option<u64> {
+        let required = match words.len() {
+            2 => self.keep_exactly::<2>(words),
+            3 => self.keep_exactly::<3>(words),
+            4 => self.keep_exactly::<4>(words),
+            5 => self.keep_exactly::<5>(words),
+            _ => self.keep_roughly(words),
         };
-        if is_possible {
-            self.required &= set;
-        }
+        if words.first() == Some(&0) { None } else { Some(u64::from(required) << self.lowest) }
     }
 
-    fn add_roughly(&mut self, set: u64) -> bool {
-        for (word, supported) in self.words.iter().zip(&mut *self.supported) {
-            *supported |= word & set;
+    fn keep_roughly(&self, words: &mut [u64]) -> u32 {
+        let (mut supported, mut required) = (0, u32::MAX);
+        for &set in &self.sets[..self.count] {
+            let fits = words.iter().fold(true, |all, word| all & ((word >> self.lowest) as u32 & set != 0));
+            supported |= if fits { set } else { 0 };
+            required &= if fits { set } else { u32::MAX };
         }
-        true
+        words.iter_mut().for_each(|word| *word &= u64::from(supported) << self.lowest);
+        required
     }
 
     /// With `N` known, the loops unroll and have no branches.
-    fn add_exactly<const N: usize>(&mut self, set: u64) -> bool {
-        let (words, supported) = (&self.words[..N], &mut self.supported[..N]);
-        let mut values = Ones(set);
-        let values: [usize; N] = std::array::from_fn(|_| values.next().unwrap_or(0));
-        // The sets that a variable can join by taking a value.
-        let joins = |at: usize, value: usize| WITHOUT[at] & (words[at] >> value & 1).wrapping_neg();
-        let (mut before, mut reached) = ([0; N], 1);
-        for (turn, &value) in values.iter().enumerate() {
-            before[turn] = reached;
-            reached = (0..N).fold(0, |next, at| next | (reached & joins(at, value)) << (1 << at));
-        }
-        if reached == 0 {
-            return false;
-        }
-        for (turn, &value) in values.iter().enumerate().rev() {
-            let mut earlier = 0;
-            for (at, supported) in supported.iter_mut().enumerate() {
-                let sets = reached >> (1 << at) & joins(at, value) & before[turn];
-                *supported |= u64::from(sets != 0) << value;
-                earlier |= sets;
+    #[inline(never)]
+    fn keep_exactly<const N: usize>(&self, words: &mut [u64]) -> u32 {
+        let domains: [Lanes; N] = from_fn(|at| [(words[at] >> self.lowest) as u32; LANES]);
+        let (mut supported, mut lacking) = ([[0; LANES]; N], [0; LANES]);
+        for &sets in &self.sets.as_chunks().0[..self.count.div_ceil(LANES)] {
+            let (mut values, mut before) = ([[0; LANES]; N], [[0; LANES]; N]);
+            // The sets of variables that one can join by taking a value.
+            let joins = |at: usize, value: Lanes| when(and(domains[at], value), [WITHOUT[at]; LANES]);
+            let (mut rest, mut reached) = (sets, [1; LANES]);
+            for turn in 0..N {
+                values[turn] = each(rest, rest, |rest, _| rest & rest.wrapping_neg());
+                rest = each(rest, values[turn], |rest, value| rest ^ value);
+                before[turn] = std::mem::take(&mut reached);
+                for at in 0..N {
+                    let joined = and(before[turn], joins(at, values[turn]));
+                    reached = each(reached, joined, |all, joined| all | joined << (1 << at));
+                }
             }
-            reached = earlier;
+            lacking = or(lacking, when(reached, each(sets, sets, |set, _| !set)));
+            for turn in (0..N).rev() {
+                let after = std::mem::take(&mut reached);
+                for at in 0..N {
+                    let joined = and(before[turn], joins(at, values[turn]));
+                    let used = each(after, joined, |after, joined| after >> (1 << at) & joined);
+                    supported[at] = or(supported[at], when(used, values[turn]));
+                    reached = or(reached, used);
+                }
+            }
         }
-        true
+        let any = |lanes: Lanes| lanes.into_iter().fold(0, |all, lane| all | lane);
+        for (word, supported) in words.iter_mut().zip(supported) {
+            *word = u64::from(any(supported)) << self.lowest;
+        }
+        !any(lacking)
     }
 }

@@ -1,8 +1,8 @@
 //! Some variables are consecutive numbers in any order, as on a renban line. Each run of values
-//! that they could fill is tried, so it prunes all that it can for up to six variables.
+//! that they could fill is tried, so it prunes all that it can for up to five variables.
 
 use super::all_different::AllDifferent;
-use super::arrangements::Arrangements;
+use super::arrangements::Sets;
 use super::linear::Linear;
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::{
@@ -44,6 +44,10 @@ impl Constraint for Consecutive {
 
     fn sieve(&self, knowledge: &Knowledge<'_>) -> Option<Sieve> {
         let origin = knowledge.origin(&self.0)?;
+        let values = self.0.iter().fold(0, |all, &x| all | knowledge.word(x, origin));
+        if values.unbounded_shr(values.trailing_zeros()) > u32::MAX.into() || self.0.len() > 32 {
+            return None;
+        }
         Some(Sieve::new(self.0.clone(), origin, sift).spending(8 * self.0.len()))
     }
 
@@ -59,12 +63,10 @@ fn sift(words: &mut [u64]) -> Option<u64> {
         taken |= if word.is_power_of_two() { word } else { 0 };
     }
     let starts = (0..words.len()).fold(values, |starts, step| starts & values >> step);
-    let run = u64::MAX >> (64 - words.len());
-    let mut supported = smallvec::SmallVec::<[u64; 16]>::from_elem(0, words.len());
-    let mut arrangements = Arrangements::new(words, &mut supported);
-    Ones(starts).for_each(|start| arrangements.add(run << start));
-    let required = arrangements.required()?;
-    words.copy_from_slice(&supported);
+    let (lowest, run) = (values.trailing_zeros(), u32::MAX >> (32 - words.len()));
+    let mut runs = Sets::new(lowest);
+    Ones(starts >> lowest).for_each(|start| runs.add_if(true, run << start));
+    let required = runs.keep_arranged(words)?;
     Some(required & !taken)
 }
 
@@ -72,7 +74,7 @@ fn sift(words: &mut [u64]) -> Option<u64> {
 fn agrees_with_its_definition() {
     crate::solver::testkit::check(|case| Consecutive::new(case.vars(0..=4, 0..=5)));
     crate::solver::testkit::check(|case| {
-        let far = case.int(0..=1) * 100;
+        let far = case.int(0..=3) * 30;
         Consecutive::new(vec![case.var(0..=3), case.var(0..=3), case.var(0..=3) + far])
     });
     crate::solver::testkit::check(|case| Consecutive::new(case.vars(7..=7, 0..=7)));

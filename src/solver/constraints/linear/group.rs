@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::subsets;
-use crate::solver::constraints::arrangements::Arrangements;
+use crate::solver::constraints::arrangements::Sets;
 use crate::solver::engine::bits::{Ones, shifted, span};
 
 #[derive(Clone, Copy, Default)]
@@ -114,12 +114,9 @@ pub(super) fn keep_sets(
     values: u64,
     totals: impl IntoIterator<Item = usize>,
 ) -> Option<u64> {
-    let (size, mut supported) = (words.len(), [0; subsets::MAX_SIZE]);
-    let mut arrangements = Arrangements::new(words, &mut supported[..size]);
+    let mut sets = Sets::new(values.trailing_zeros());
     for total in totals {
-        subsets::for_each(values, size, total, |set| arrangements.add(set));
+        subsets::add_all(values, words.len(), total, &mut sets);
     }
-    let required = arrangements.required()?;
-    words.iter_mut().zip(supported).for_each(|(word, supported)| *word = supported);
-    Some(required)
+    sets.keep_arranged(words)
 }

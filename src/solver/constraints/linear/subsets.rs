@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use crate::solver::constraints::arrangements::Sets;
 use crate::solver::engine::bits::Ones;
 
 /// The tables are for the numbers below these. The larger is seldom needed, and takes a while.
@@ -37,16 +38,17 @@ impl Table {
     }
 }
 
-/// Whether the bits of a word are few and close enough together for [`for_each`].
+/// Whether the bits of a word are few and close enough together for [`add_all`].
 #[inline]
 pub(super) fn suits(values: u64) -> bool {
     let moved = values.unbounded_shr(values.trailing_zeros());
     moved < 1 << WIDTHS[0] || (moved < 1 << WIDTHS[1] && moved.count_ones() <= MAX_SCATTERED)
 }
 
-/// Visits each set of `size` of the bits of `values` whose places add up to `total`.
+/// Adds each set of `size` of the bits of `values` whose places add up to `total`. Values that suit
+/// have at most 20 such sets, and 45 pairs in all.
 #[inline]
-pub(super) fn for_each(values: u64, size: usize, total: usize, mut visit: impl FnMut(u64)) {
+pub(super) fn add_all(values: u64, size: usize, total: usize, found: &mut Sets) {
     static TABLES: [OnceLock<Table>; 2] = [const { OnceLock::new() }; 2];
     let lowest = values.trailing_zeros();
     let (values, total) = (values >> lowest, total.wrapping_sub(size * lowest as usize));
@@ -56,10 +58,7 @@ pub(super) fn for_each(values: u64, size: usize, total: usize, mut visit: impl F
     let which = usize::from(values >= 1 << WIDTHS[0]);
     let Table { sets, starts } = TABLES[which].get_or_init(|| Table::new(WIDTHS[which]));
     let key = key(size, total);
-    for chunk in sets[starts[key] as usize..starts[key + 1] as usize].chunks(64) {
-        // Finding those that fit first spares a hard branch for each.
-        let fits = |set: u16| u64::from(u64::from(set) & !values == 0);
-        let fitting = chunk.iter().rev().fold(0, |all, &set| all << 1 | fits(set));
-        Ones(fitting).for_each(|at| visit(u64::from(chunk[at]) << lowest));
+    for &set in &sets[starts[key] as usize..starts[key + 1] as usize] {
+        found.add_if(u64::from(set) & !values == 0, set.into());
     }
 }

@@ -196,6 +196,7 @@ impl KernelBuilder {
             optional,
             state,
         } = self;
+        let stated_count = required.len();
         let required = Vec::from_iter(required.into_iter().chain(implied).take(MAX_RULES));
         differences.finish(&store);
         let first = |count: usize| 1u128.unbounded_shl(count as u32).wrapping_sub(1);
@@ -254,6 +255,7 @@ impl KernelBuilder {
             costs,
             pacings: rules.iter().map(|_| Default::default()).collect(),
             required: required_mask,
+            stated: first(stated_count),
             awake: all ^ required_mask,
             alarms: vec![0; rules.len()],
             next_alarm: u64::MAX,

@@ -36,7 +36,9 @@ pub(crate) struct Kernel {
     scopes: Vec<Vec<u32>>,
     costs: Vec<u64>,
     pacings: Vec<Pacing>,
+    /// The rules that always run, and those of them that the model states.
     required: u128,
+    stated: u128,
     /// The optional rules that are not asleep, and the node at which each sleeper wakes.
     awake: u128,
     alarms: Vec<u64>,
@@ -72,10 +74,12 @@ impl Kernel {
         work
     }
 
-    /// The next rule to run: the required ones in rotation, and then the optional ones.
+    /// The next rule to run: the stated ones in rotation, then the implied ones, and then the
+    /// optional ones.
     #[inline]
     fn pop(&mut self) -> Option<usize> {
-        let required = self.words.pending.rules & self.required;
+        let stated = self.words.pending.rules & self.stated;
+        let required = if stated != 0 { stated } else { self.words.pending.rules & self.required };
         let ahead = required & !self.passed;
         let choices = match (ahead, required) {
             (0, 0) => self.words.pending.rules & self.awake,
