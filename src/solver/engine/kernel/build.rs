@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::rules::{KernelRule, KernelTerm};
 use super::sieves::KernelSieve;
-use super::words::{MAX_VARS, Pending, VarSet, Words};
+use super::words::{MAX_VARS, Pending, Slot, VarSet, Words};
 use super::{Kernel, MAX_RULES};
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::constraint::Constraint;
@@ -100,7 +100,7 @@ impl KernelBuilder {
             }
             (_, Some(sieve)) if is_implied => self.implied.push(KernelRule::Sieve(sieve)),
             (_, Some(sieve)) => {
-                sieve.members.iter().for_each(|&var| self.degrees[usize::from(var)] += 1.0);
+                sieve.members.iter().for_each(|&var| self.degrees[var.index()] += 1.0);
                 self.required.push(KernelRule::Sieve(sieve));
             }
             (structure, None) => self.add_structure(structure)?,
@@ -130,7 +130,7 @@ impl KernelBuilder {
     }
 
     fn permutation(&self, sieve: KernelSieve) -> Option<KernelRule> {
-        let values = sieve.members.iter().fold(0, |all, &var| all | self.bits[usize::from(var)]);
+        let values = sieve.members.iter().fold(0, |all, &var| all | self.bits[var.index()]);
         if values.count_ones() as usize != sieve.members.len() {
             return None;
         }
@@ -140,11 +140,11 @@ impl KernelBuilder {
     fn spread(&self, xs: &[Var]) -> Option<KernelRule> {
         let origins: Vec<i128> = xs.iter().map(|&x| origin(&self.store, x)).collect();
         let lowest = *origins.iter().min().filter(|_| xs.len() > 2)?;
-        let member = |(x, origin): (&Var, &i128)| {
+        let member = |(&x, origin): (&Var, &i128)| {
             let shift = u32::try_from(origin - lowest)
                 .ok()
                 .filter(|&shift| shift <= self.bits[x.index()].leading_zeros())?;
-            Some((x.index() as u8, shift))
+            Some((Slot::of(x), shift))
         };
         xs.iter().zip(&origins).map(member).collect::<Option<_>>().map(KernelRule::Spread)
     }
@@ -152,7 +152,7 @@ impl KernelBuilder {
     fn add_sum(&mut self, stated: &[(i64, Var)], relation: Relation, total: i64) -> Option<()> {
         let (mut terms, mut rest) = (Vec::<KernelTerm>::new(), i128::from(total));
         for &(factor, x) in stated {
-            let var = x.index() as u8;
+            let var = Slot::of(x);
             if i128::from(factor).abs() > MAX_NUMBER || terms.iter().any(|term| term.var == var) {
                 return None;
             }
@@ -170,13 +170,13 @@ impl KernelBuilder {
             &[KernelTerm { var: x, factor: a @ (1 | -1) }, KernelTerm { var: y, factor: b }],
         ) = (relation, &terms[..])
             && a == -b
-            && let [x, y] = [x, y].map(|var| Var::new(var.into()))
+            && let [x, y] = [x, y].map(|var| Var::new(var.index()))
             && let Some(shift) =
                 self.base(x).checked_sub(self.base(y)).and_then(|gap| gap.checked_add(a * total))
         {
             return self.differ(&[x, y + shift]);
         }
-        terms.iter().for_each(|term| self.degrees[usize::from(term.var)] += 1.0);
+        terms.iter().for_each(|term| self.degrees[term.var.index()] += 1.0);
         self.required.push(match relation {
             Relation::Equal => KernelRule::Between { terms, least: total, most: total },
             Relation::AtMost => KernelRule::Between { terms, least: -UNBOUNDED, most: total },
@@ -204,11 +204,11 @@ impl KernelBuilder {
         let rules: Vec<KernelRule> = required.into_iter().chain(optional).take(MAX_RULES).collect();
         let scope = |rule: &KernelRule| match rule {
             KernelRule::Between { terms, .. } | KernelRule::Avoids { terms, .. } => {
-                terms.iter().map(|term| term.var.into()).collect()
+                terms.iter().map(|term| term.var.index() as u32).collect()
             }
-            KernelRule::Spread(members) => members.iter().map(|member| member.0.into()).collect(),
+            KernelRule::Spread(members) => members.iter().map(|member| member.0.index() as u32).collect(),
             KernelRule::Sieve(sieve) | KernelRule::Permutation { sieve, .. } => {
-                sieve.members.iter().map(|&var| var.into()).collect()
+                sieve.members.iter().map(|&var| var.index() as u32).collect()
             }
         };
         let scopes: Vec<Vec<u32>> = rules.iter().map(scope).collect();
@@ -223,7 +223,7 @@ impl KernelBuilder {
             bits,
             open: [!0; _],
             watchers: [0; _],
-            fixed: [0; _],
+            fixed: [Slot::default(); _],
             pending,
             sifted: [0; _],
             state,
@@ -242,7 +242,7 @@ impl KernelBuilder {
         }
         words.watchers[0] = 0;
         for var in (0..degrees.len()).filter(|&var| bits[var].is_power_of_two()) {
-            words.fixed[words.pending.fixed] = var as u8;
+            words.fixed[words.pending.fixed] = Slot::new(var);
             words.pending.fixed += 1;
         }
         Kernel {

@@ -3,7 +3,7 @@
 //! The [overlaps](crate::solver::engine::sieve::Overlap) of a sieve are worked out side by side, each
 //! in a *lane* of one word.
 
-use super::words::Words;
+use super::words::{Slot, Words};
 use crate::solver::engine::sieve::Overlap;
 
 pub(super) struct Exclusions {
@@ -16,8 +16,8 @@ pub(super) struct Exclusions {
 /// As many overlaps as a word has lanes.
 struct Batch {
     /// Each member, with the lanes of the overlaps for which it is elsewhere.
-    members: Vec<(u8, u64)>,
-    outsiders: Vec<Vec<u8>>,
+    members: Vec<(Slot, u64)>,
+    outsiders: Vec<Vec<Slot>>,
     /// Its place in the kernel's state, which has the values that each lane has lost already.
     done: usize,
 }
@@ -26,7 +26,7 @@ impl Exclusions {
     /// For members whose words have at most `width` bits, and the outsiders whose bits mean the same.
     pub fn new(
         overlaps: &[Overlap],
-        members: &[u8],
+        members: &[Slot],
         width: u32,
         is_aligned: impl Fn(usize) -> bool,
         state: &mut Vec<u64>,
@@ -34,11 +34,11 @@ impl Exclusions {
         let lane = |at: usize| u64::MAX >> (64 - width) << (at as u32 * width);
         let outsiders = |overlap: &Overlap| {
             let vars = overlap.outsiders.iter().map(|x| x.index());
-            vars.filter(|&var| is_aligned(var)).map(|var| var as u8).collect()
+            vars.filter(|&var| is_aligned(var)).map(Slot::new).collect()
         };
         let mut batches = Vec::new();
         for batch in overlaps.chunks(64 / width as usize) {
-            let member = |(place, &var): (usize, &u8)| {
+            let member = |(place, &var): (usize, &Slot)| {
                 let lanes = (0..batch.len()).filter(|&at| batch[at].elsewhere >> place & 1 == 1);
                 (var, lanes.map(lane).sum())
             };
@@ -59,7 +59,7 @@ impl Exclusions {
         for batch in &self.batches {
             let mut kept = words.state[batch.done];
             for &(var, lanes) in &batch.members {
-                kept |= (words.bits[usize::from(var)] * self.ones) & lanes;
+                kept |= (words.bits[var.index()] * self.ones) & lanes;
             }
             let lost = (required * self.ones) & !kept;
             if lost != 0 {
@@ -77,7 +77,7 @@ impl Exclusions {
             let values = lost >> (lane * self.width) & u64::MAX >> (64 - self.width);
             lost ^= values << (lane * self.width);
             for &var in &batch.outsiders[lane as usize] {
-                removed |= words.bits[usize::from(var)] & values;
+                removed |= words.bits[var.index()] & values;
                 words.keep_with(&mut pending, var, !values);
             }
         }

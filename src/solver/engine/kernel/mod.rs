@@ -11,7 +11,7 @@ mod sieves;
 mod words;
 
 use rules::KernelRule;
-use words::{MAX_VARS, Pending, VarSet, Words};
+use words::{MAX_VARS, Pending, Slot, VarSet, Words};
 
 use super::bits::{Ones, shifted, span};
 use super::domains::Conflict;
@@ -57,8 +57,8 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// Prunes the open neighbours of a variable that is fixed at `bit`, and returns the work.
     #[inline(always)]
-    fn exclude(&mut self, var: u8, bit: u32) -> u64 {
-        let (var, count, words) = (usize::from(var), self.bases.len(), &mut *self.words);
+    fn exclude(&mut self, var: Slot, bit: u32) -> u64 {
+        let (var, count, words) = (var.index(), self.bases.len(), &mut *self.words);
         let patterns = &self.patterns[var * count..][..count];
         words.open[var / 64] &= !(1 << (var % 64));
         let (mut pending, mut work) = (words.pending, 4);
@@ -66,7 +66,7 @@ impl Kernel {
         {
             for other in Ones(neighbours & words.open[chunk]).map(|at| 64 * chunk + at) {
                 let [down, up] = patterns[other];
-                words.keep_with(&mut pending, other as u8, !(down >> (63 - bit) | up << bit));
+                words.keep_with(&mut pending, Slot::new(other), !(down >> (63 - bit) | up << bit));
                 work += 1;
             }
         }
@@ -188,7 +188,7 @@ impl Space for Kernel {
             Comparison::AtLeast if atom.side & 1 == 0 => span(atom.value.saturating_sub(base), 63),
             Comparison::AtLeast => span(0, (!atom.value).saturating_sub(base)),
         };
-        self.words.keep(atom.index() as u8, mask);
+        self.words.keep(Slot::new(atom.index()), mask);
         if self.word(atom.index()) == 0 { Err(Conflict(())) } else { Ok(()) }
     }
 
@@ -203,16 +203,16 @@ impl Space for Kernel {
             while self.words.pending.fixed > 0 {
                 self.words.pending.fixed -= 1;
                 let var = self.words.fixed[self.words.pending.fixed % (2 * MAX_VARS)];
-                let word = self.words.bits[usize::from(var)];
+                let word = self.words.bits[var.index()];
                 if word == 0 {
-                    self.culprit = reason.map_err(|[other, _]| [other, var.into()]);
+                    self.culprit = reason.map_err(|[other, _]| [other, var.index() as u32]);
                     return Propagation::Conflict;
                 }
                 let bit = word.trailing_zeros();
                 self.last_fixed =
-                    Var::new(var.into()).equals(self.bases[usize::from(var)] + i64::from(bit));
+                    Var::new(var.index()).equals(self.bases[var.index()] + i64::from(bit));
                 self.work += self.exclude(var, bit);
-                reason = Err([var.into(), 0]);
+                reason = Err([var.index() as u32, 0]);
             }
             let Some(rule) = self.pop() else { return Propagation::Fixpoint };
             self.work += self.costs[rule];

@@ -3,12 +3,12 @@
 //! No domain is empty when a rule starts.
 
 use super::sieves::KernelSieve;
-use super::words::Words;
+use super::words::{Slot, Words};
 use crate::solver::engine::bits::{Ones, shifted};
 
 #[derive(Clone, Copy)]
 pub(super) struct KernelTerm {
-    pub var: u8,
+    pub var: Slot,
     pub factor: i64,
 }
 
@@ -25,7 +25,7 @@ pub(super) enum KernelRule {
     },
     /// Different variables, each with the shift that lines its bits up with the others', need as
     /// many values as there are variables. If there are no more than that, each must be used.
-    Spread(Vec<(u8, u32)>),
+    Spread(Vec<(Slot, u32)>),
     Sieve(KernelSieve),
     /// The sieve of an all-different that must take each of these values.
     Permutation {
@@ -63,7 +63,7 @@ fn between(words: &mut Words, terms: &[KernelTerm], least: i64, most: i64, own: 
     let (mut rise, mut fall) = (most, -least);
     let (mut open, mut widest) = (0u64, 0);
     for term in terms.iter().rev() {
-        let (min, max) = ends(words.bits[usize::from(term.var)]);
+        let (min, max) = ends(words.bits[term.var.index()]);
         let (a, b) = (term.factor * min, term.factor * max);
         (rise, fall) = (rise - a.min(b), fall + a.max(b));
         widest = widest.max(a.max(b) - a.min(b));
@@ -84,7 +84,7 @@ fn between(words: &mut Words, terms: &[KernelTerm], least: i64, most: i64, own: 
     }
     if widest > rise.min(fall) {
         for term in Ones(open).map(|at| terms[at]) {
-            let (min, max) = ends(words.bits[usize::from(term.var)]);
+            let (min, max) = ends(words.bits[term.var.index()]);
             let (up, down) = if term.factor > 0 { (rise, fall) } else { (fall, rise) };
             let size = term.factor.abs();
             let (up, down) = if size == 1 { (up, down) } else { (up / size, down / size) };
@@ -98,7 +98,7 @@ fn between(words: &mut Words, terms: &[KernelTerm], least: i64, most: i64, own: 
 /// and perhaps reversed.
 #[inline(always)]
 fn pair(words: &mut Words, x: KernelTerm, y: KernelTerm, rise: i64) {
-    let (x_bits, y_bits) = (words.bits[usize::from(x.var)], words.bits[usize::from(y.var)]);
+    let (x_bits, y_bits) = (words.bits[x.var.index()], words.bits[y.var.index()]);
     let start =
         |term: KernelTerm, bits: u64| if term.factor > 0 { ends(bits).0 } else { -ends(bits).1 };
     // x + y = total if the signs are alike, and otherwise x - y = total.
@@ -115,7 +115,7 @@ fn pair(words: &mut Words, x: KernelTerm, y: KernelTerm, rise: i64) {
 fn avoids(words: &mut Words, terms: &[KernelTerm], mut rest: i64) -> bool {
     let mut open = None;
     for term in terms {
-        let (min, max) = ends(words.bits[usize::from(term.var)]);
+        let (min, max) = ends(words.bits[term.var.index()]);
         if min == max {
             rest -= term.factor * min;
         } else if open.replace(term).is_some() {
@@ -130,10 +130,10 @@ fn avoids(words: &mut Words, terms: &[KernelTerm], mut rest: i64) -> bool {
 }
 
 #[inline(always)]
-fn spread(words: &mut Words, members: &[(u8, u32)]) -> bool {
+fn spread(words: &mut Words, members: &[(Slot, u32)]) -> bool {
     let (mut once, mut twice, mut placed) = (0u64, 0, 0);
     for &(var, shift) in members {
-        let values = words.bits[usize::from(var)] << (shift & 63);
+        let values = words.bits[var.index()] << (shift & 63);
         twice |= once & values;
         once |= values;
         placed |= if values & values.wrapping_sub(1) == 0 { values } else { 0 };
@@ -141,7 +141,7 @@ fn spread(words: &mut Words, members: &[(u8, u32)]) -> bool {
     let (count, singles) = (once.count_ones() as usize, once & !twice & !placed);
     if count == members.len() && singles != 0 {
         for &(var, shift) in members {
-            let own = words.bits[usize::from(var)] & singles >> (shift & 63);
+            let own = words.bits[var.index()] & singles >> (shift & 63);
             if own & own.wrapping_sub(1) != 0 {
                 return false;
             }

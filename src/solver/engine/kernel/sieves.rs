@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::exclusions::Exclusions;
-use super::words::Words;
+use super::words::{Slot, Words};
 use crate::solver::engine::bits::Ones;
 use crate::solver::engine::sieve::Sieve;
 use crate::solver::engine::store::Store;
@@ -11,7 +11,7 @@ use crate::solver::tuning::Route;
 
 pub(super) struct KernelSieve {
     pub sieve: Arc<Sieve>,
-    pub members: Vec<u8>,
+    pub members: Vec<Slot>,
     /// The bit of the members' words at which the sieve's start.
     shift: u32,
     exclusions: Exclusions,
@@ -26,9 +26,9 @@ impl KernelSieve {
         if sieve.xs.iter().any(|x| x.is_flipped() || x.apply(base(x.index())) != start) {
             return None;
         }
-        let members = Vec::from_iter(sieve.xs.iter().map(|x| x.index() as u8));
+        let members = Vec::from_iter(sieve.xs.iter().map(|&x| Slot::of(x)));
         let width =
-            members.iter().map(|&var| store.states[usize::from(var)].bits.ilog2() + 1).max()?;
+            members.iter().map(|&var| store.states[var.index()].bits.ilog2() + 1).max()?;
         let exclusions =
             Exclusions::new(&sieve.overlaps, &members, width, |var| base(var) == start, state);
         store.tuning.take(Route::KernelSieve);
@@ -40,12 +40,12 @@ impl KernelSieve {
     #[inline]
     pub fn apply(&self, words: &mut Words, own: u128) -> Option<bool> {
         for (word, &var) in words.sifted.iter_mut().zip(&self.members) {
-            *word = words.bits[usize::from(var)] >> self.shift;
+            *word = words.bits[var.index()] >> self.shift;
         }
         let required = (self.sieve.sift)(&mut words.sifted[..self.members.len()])?;
         let mut changed = 0u64;
         for (at, (word, &var)) in words.sifted.iter().zip(&self.members).enumerate() {
-            changed |= u64::from(words.bits[usize::from(var)] != word << self.shift) << at;
+            changed |= u64::from(words.bits[var.index()] != word << self.shift) << at;
         }
         for at in Ones(changed) {
             words.keep(self.members[at], words.sifted[at % 64] << self.shift);
@@ -63,7 +63,7 @@ impl KernelSieve {
     pub fn apply_to_permutation(&self, words: &mut Words, values: u64) -> Option<bool> {
         let (mut once, mut twice, mut placed) = (0u64, 0, 0);
         for &var in &self.members {
-            let word = words.bits[usize::from(var)];
+            let word = words.bits[var.index()];
             twice |= once & word;
             once |= word;
             placed |= if word & word.wrapping_sub(1) == 0 { word } else { 0 };
@@ -74,9 +74,9 @@ impl KernelSieve {
         } else if singles == 0 {
             return Some(self.exclusions.apply(twice, words));
         }
-        let has_single = |&var: &u8| u64::from(words.bits[usize::from(var)] & singles != 0);
+        let has_single = |&var: &Slot| u64::from(words.bits[var.index()] & singles != 0);
         for at in Ones(self.members.iter().rev().fold(0, |all, var| all << 1 | has_single(var))) {
-            if !(words.bits[usize::from(self.members[at])] & singles).is_power_of_two() {
+            if !(words.bits[self.members[at].index()] & singles).is_power_of_two() {
                 return None;
             }
             words.keep(self.members[at], singles);

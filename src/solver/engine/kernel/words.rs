@@ -1,7 +1,31 @@
 //! The kernel's domains: one word each.
 
-/// A variable's index is a byte, so indexing by it needs no check.
-pub(super) const MAX_VARS: usize = 256;
+use std::hint::select_unpredictable;
+
+use crate::solver::engine::var::Var;
+
+pub(super) const MAX_VARS: usize = 512;
+
+/// The place of a variable's word.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Slot(u16);
+
+impl Slot {
+    #[inline(always)]
+    pub fn new(index: usize) -> Slot {
+        Slot(index as u16)
+    }
+
+    pub fn of(x: Var) -> Slot {
+        Slot::new(x.index())
+    }
+
+    /// The remainder changes nothing, but spares a bounds check.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.0) % MAX_VARS
+    }
+}
 
 /// A set of variables.
 pub(super) type VarSet = [u64; MAX_VARS / 64];
@@ -20,7 +44,7 @@ pub(super) struct Words {
     /// The rules that each variable is in.
     pub watchers: [u128; MAX_VARS],
     /// Variables that have just been left with one value, or with none.
-    pub fixed: [u8; 2 * MAX_VARS],
+    pub fixed: [Slot; 2 * MAX_VARS],
     pub pending: Pending,
     /// Scratch space for sieves.
     pub sifted: [u64; 64],
@@ -31,7 +55,7 @@ pub(super) struct Words {
 impl Words {
     /// Keeps the values in `mask`. It has no branch, and a domain that runs out is noticed later.
     #[inline(always)]
-    pub fn keep(&mut self, var: u8, mask: u64) {
+    pub fn keep(&mut self, var: Slot, mask: u64) {
         let mut pending = self.pending;
         self.keep_with(&mut pending, var, mask);
         self.pending = pending;
@@ -39,13 +63,13 @@ impl Words {
 
     /// For a loop that holds `pending` in registers.
     #[inline(always)]
-    pub fn keep_with(&mut self, pending: &mut Pending, var: u8, mask: u64) {
-        let old = self.bits[usize::from(var)];
+    pub fn keep_with(&mut self, pending: &mut Pending, var: Slot, mask: u64) {
+        let old = self.bits[var.index()];
         let new = old & mask;
-        self.bits[usize::from(var)] = new;
+        self.bits[var.index()] = new;
         // Variable 0 is the constant, which no rule watches.
         pending.rules |=
-            self.watchers[usize::from(std::hint::select_unpredictable(new != old, var, 0))];
+            self.watchers[select_unpredictable(new != old, var.index(), 0)];
         self.fixed[pending.fixed % (2 * MAX_VARS)] = var;
         pending.fixed += usize::from((new != old) & (new & new.wrapping_sub(1) == 0));
     }
