@@ -99,7 +99,8 @@ fn post(model: &mut Model, Parity { flags, is_odd }: Parity) {
     model.post(Linear::new(terms, Relation::Equal, is_odd.into()));
 }
 
-/// Adds the reduced rows, or only the short ones if they are far longer than the stated ones.
+/// Adds the reduced rows. It adds only the short ones if they are far longer than the stated ones, or
+/// if most of those follow from stronger constraints, such as that a cell has no edges or two.
 pub(super) fn add_reduced(model: &mut Model) -> Result<(), Infeasible> {
     let found = parities::stated(model);
     if found.len() < 2 {
@@ -109,7 +110,9 @@ pub(super) fn add_reduced(model: &mut Model) -> Result<(), Infeasible> {
     let rows = reduced(model, &stated, |_| 0)?.unwrap_or_default();
     let fits = rows.iter().map(|it| it.flags.len()).sum::<usize>()
         <= 30 * stated.iter().map(|it| it.flags.len()).sum::<usize>();
-    rows.into_iter().filter(|row| fits || row.flags.len() <= 3).for_each(|row| post(model, row));
+    let are_exact = 2 * found.iter().filter(|it| it.is_exact).count() > found.len();
+    let longest = if fits && are_exact { usize::MAX } else { 3 };
+    rows.into_iter().filter(|row| row.flags.len() <= longest).for_each(|row| post(model, row));
     Ok(())
 }
 

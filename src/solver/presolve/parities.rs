@@ -81,12 +81,15 @@ pub(super) fn stated(model: &Model) -> Vec<Stated> {
     for run in scopes.chunk_by(|a, b| a == b && !a.is_empty()) {
         let places = start..start + run.len();
         start = places.end;
-        let is_one_clause = run.len() == 1
-            && matches!(model.constraints[places.start].structure(), Structure::Clause(_));
+        let first = || model.constraints[places.start].structure();
         match run[0].len() {
             0 => found.extend(of_equation(model, places.start)),
-            _ if is_one_clause => {}
+            _ if run.len() == 1 && matches!(first(), Structure::Clause(_)) => {}
             1 | 2 => pairs.push((&run[0], places)),
+            // No equation of three flags or more holds for half of their assignments.
+            _ if run.len() == 1 && matches!(first(), Structure::Linear(..)) => {
+                found.extend(of_equation(model, places.start));
+            }
             _ => found.extend(
                 by_trying(&run[0], places.clone()).or_else(|| of_equation(model, places.start)),
             ),
