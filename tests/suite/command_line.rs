@@ -91,10 +91,9 @@ fn a_time_limit_never_looks_like_the_end() {
             && best.json().1["status"] != "optimal"
             && best.json().1["complete"] == false
     );
-    for slow in [
-        "var x, y in 1..10^9\nx * x = 2 * y * y",
-        "for i in 1..7000, j in 1..7000 { i + j > 0 }",
-    ] {
+    for slow in
+        ["var x, y in 1..10^9\nx * x = 2 * y * y", "for i in 1..7000, j in 1..7000 { i + j > 0 }"]
+    {
         let ran = solve(slow, "-t 0.1 --json");
         assert_eq!((ran.status, &ran.json().1["status"]), (3, &json!("unknown")));
     }

@@ -77,7 +77,9 @@ impl Sets {
     fn keep_roughly(&self, words: &mut [u64]) -> u32 {
         let (mut supported, mut required) = (0, u32::MAX);
         for &set in &self.sets[..self.count] {
-            let fits = words.iter().fold(true, |all, word| all & ((word >> self.lowest) as u32 & set != 0));
+            let fits = words
+                .iter()
+                .fold(true, |all, word| all & ((word >> self.lowest) as u32 & set != 0));
             supported |= if fits { set } else { 0 };
             required &= if fits { set } else { u32::MAX };
         }
@@ -93,7 +95,8 @@ impl Sets {
         for &sets in &self.sets.as_chunks().0[..self.count.div_ceil(LANES)] {
             let (mut values, mut before) = ([[0; LANES]; N], [[0; LANES]; N]);
             // The sets of variables that one can join by taking a value.
-            let joins = |at: usize, value: Lanes| when(and(domains[at], value), [WITHOUT[at]; LANES]);
+            let joins =
+                |at: usize, value: Lanes| when(and(domains[at], value), [WITHOUT[at]; LANES]);
             let (mut rest, mut reached) = (sets, [1; LANES]);
             for turn in 0..N {
                 values[turn] = each(rest, rest, |rest, _| rest & rest.wrapping_neg());

@@ -206,7 +206,9 @@ impl KernelBuilder {
             KernelRule::Between { terms, .. } | KernelRule::Avoids { terms, .. } => {
                 terms.iter().map(|term| term.var.index() as u32).collect()
             }
-            KernelRule::Spread(members) => members.iter().map(|member| member.0.index() as u32).collect(),
+            KernelRule::Spread(members) => {
+                members.iter().map(|member| member.0.index() as u32).collect()
+            }
             KernelRule::Sieve(sieve) | KernelRule::Permutation { sieve, .. } => {
                 sieve.members.iter().map(|&var| var.index() as u32).collect()
             }

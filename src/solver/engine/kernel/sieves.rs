@@ -27,8 +27,7 @@ impl KernelSieve {
             return None;
         }
         let members = Vec::from_iter(sieve.xs.iter().map(|&x| Slot::of(x)));
-        let width =
-            members.iter().map(|&var| store.states[var.index()].bits.ilog2() + 1).max()?;
+        let width = members.iter().map(|&var| store.states[var.index()].bits.ilog2() + 1).max()?;
         let exclusions =
             Exclusions::new(&sieve.overlaps, &members, width, |var| base(var) == start, state);
         store.tuning.take(Route::KernelSieve);

@@ -68,8 +68,7 @@ impl Words {
         let new = old & mask;
         self.bits[var.index()] = new;
         // Variable 0 is the constant, which no rule watches.
-        pending.rules |=
-            self.watchers[select_unpredictable(new != old, var.index(), 0)];
+        pending.rules |= self.watchers[select_unpredictable(new != old, var.index(), 0)];
         self.fixed[pending.fixed % (2 * MAX_VARS)] = var;
         pending.fixed += usize::from((new != old) & (new & new.wrapping_sub(1) == 0));
     }

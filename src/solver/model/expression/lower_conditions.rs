@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use dashu_base::Abs;
-use rustc_hash::FxHashSet;
 
-use super::graph::{Condition, Graph, Operation, Test, TooWide};
-use super::sum::{Sum, Term};
+use super::graph::{Condition, Graph, Test, TooWide};
+use super::sum::Term;
 use crate::report::limits::with_stack;
 use crate::solver::constraints::{Clause, Conditional, Negation};
 use crate::solver::engine::{Atom, IntSet, Relation, Var};
@@ -77,47 +76,7 @@ impl Graph {
         Ok(())
     }
 
-    /// Whether the engine already prunes all that it could for a condition, or nearly.
-    fn is_direct(&self, condition: Condition) -> bool {
-        let is_linear = |sum: &Sum| sum.terms.iter().all(|term| matches!(term.0, Term::Var(_)));
-        let is_atom = |part: &Condition| match self.test_of(*part) {
-            Test::AtMostZero(sum) | Test::Zero(sum) => sum.terms.len() == 1 && is_linear(sum),
-            _ => false,
-        };
-        match self.test_of(condition) {
-            Test::AtMostZero(sum) => is_linear(sum) || self.is_of_properties(sum),
-            Test::Zero(sum) => is_linear(sum),
-            Test::In(sum, _) => {
-                sum.terms.len() == 1 && is_linear(sum) && sum.terms[0].1.clone().abs().is_one()
-            }
-            Test::All(parts) => {
-                !condition.is_negated()
-                    || (parts.iter().all(is_atom) && self.support_size(condition) > 1)
-            }
-            Test::Same(a, b) => is_atom(a) && is_atom(b),
-            Test::Global(_) | Test::WithHelper(..) => true,
-        }
-    }
-
-    /// Whether each term of a sum is looked up from a variable of its own. Bounds then prune all that a
-    /// table would, and presolve can see the terms.
-    fn is_of_properties(&self, sum: &Sum) -> bool {
-        let subject = |term: &(Term, _)| {
-            let Term::Operation(index) = term.0 else { return None };
-            let is_lookup = match self.operation_of(index) {
-                Operation::Truth(condition) => matches!(self.test_of(*condition), Test::In(..)),
-                other => matches!(other, Operation::Element(..)),
-            };
-            match self.operations[index as usize].1.support.vars() {
-                Some(&[var]) if is_lookup => Some(var),
-                _ => None,
-            }
-        };
-        let subjects: Option<FxHashSet<u32>> = sum.terms.iter().map(subject).collect();
-        sum.terms.len() > 1 && subjects.is_some_and(|all| all.len() == sum.terms.len())
-    }
-
-    fn support_size(&self, condition: Condition) -> usize {
+    pub(super) fn support_size(&self, condition: Condition) -> usize {
         self.tests[condition.index()].support.vars().map_or(usize::MAX, <[u32]>::len)
     }
 

@@ -7,6 +7,7 @@
 //! is merely shown costs the solver nothing and may be of any size.
 
 mod conditions;
+mod directness;
 mod evaluate;
 mod expr;
 mod graph;
