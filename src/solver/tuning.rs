@@ -264,6 +264,9 @@ thresholds! {
 pub(crate) enum Route {
     /// The compiler saw that a turn of a loop would do nothing.
     IdleTurn,
+    /// A comparison that a flag turns on, and an equation of flags, needed no table.
+    SwitchedComparison,
+    FlagEquation,
     PartialSums,
     /// A choice of equations was restated value by value, and so was its converse.
     ByValue,

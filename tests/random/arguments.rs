@@ -236,3 +236,33 @@ fn loops_over_pairs_agree_with_brute_force() {
     }
     tally.expect(&[Route::IdleTurn]);
 }
+
+#[test]
+fn labels_joined_by_flags_agree_with_brute_force() {
+    let mut tally = Tally::default();
+    for seed in seeds(0..60) {
+        let mut random = Rng::with_seed(seed);
+        let mut rules: Vec<(String, Check)> = Vec::new();
+        for flag in 0..3 {
+            let (x, y, step) = (3 + flag, 3 + (flag + 1) % 3, random.i64(-1..=1));
+            let (sign, orders) = [("=", "="), ("!=", "<>"), ("<=", "<=")][random.usize(..3)];
+            let compare = move |v: &[i64]| {
+                orders.contains(["<", "=", ">"][((v[x] - v[y] - step).signum() + 1) as usize])
+            };
+            let comparison = format!("v{x} {sign} v{y} + {step}");
+            rules.push(if random.bool() {
+                let text = format!("v{flag} = 1 -> {comparison}");
+                (text, Box::new(move |v| v[flag] == 0 || compare(v)))
+            } else {
+                let text = format!("{comparison} -> v{flag} = 1");
+                (text, Box::new(move |v| v[flag] == 1 || !compare(v)))
+            });
+        }
+        let (label, least) = (random.usize(3..6), random.i64(1..=2));
+        let text = format!("v0 + v1 + v2 = 2 * (v{label} >= {least})");
+        let is_met = move |v: &[i64]| v[0] + v[1] + v[2] == 2 * i64::from(v[label] >= least);
+        rules.push((text, Box::new(is_met)));
+        check(seed, &[2, 2, 2, 4, 4, 4], 6, rules, &mut tally);
+    }
+    tally.expect(&[Route::SwitchedComparison, Route::FlagEquation]);
+}

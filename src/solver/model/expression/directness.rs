@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::graph::{Condition, Graph, Operation, Test};
 use super::sum::{Sum, Term};
+use crate::solver::tuning::Route;
 
 fn is_linear(sum: &Sum) -> bool {
     sum.terms.iter().all(|term| matches!(term.0, Term::Var(_)))
@@ -53,8 +54,12 @@ impl Graph {
             _ => false,
         };
         let &[a, b] = parts else { return false };
-        self.support_size(whole) == 3
-            && (is_flag(a) && compares_two(b) || is_flag(b) && compares_two(a))
+        let is_switch = self.support_size(whole) == 3
+            && (is_flag(a) && compares_two(b) || is_flag(b) && compares_two(a));
+        if is_switch {
+            self.model.tuning.take(Route::SwitchedComparison);
+        }
+        is_switch
     }
 
     /// Whether each term of a sum is 0 or 1, by a variable of its own.
@@ -65,9 +70,13 @@ impl Graph {
                 matches!(self.operation_of(index), Operation::Truth(it) if self.is_atom(*it))
             }
         };
-        sum.terms.len() > 1
+        let are_flags = sum.terms.len() > 1
             && self.support_size(whole) == sum.terms.len()
-            && sum.terms.iter().all(is_flag)
+            && sum.terms.iter().all(is_flag);
+        if are_flags {
+            self.model.tuning.take(Route::FlagEquation);
+        }
+        are_flags
     }
 
     /// Whether each term of a sum is looked up from a variable of its own. Presolve can then see the
