@@ -257,6 +257,8 @@ impl States {
         let length = batch.min(room / 32 / threads) / growth;
         let mut batches = Vec::new();
         self.expansions.resize_with(threads, Expansion::default);
+        // The growth is only an upper bound, so the last batch says whether threads are worth starting.
+        let was_long = self.expansions[0].work >= self.tuning.batch as u64;
         for expansion in &mut self.expansions {
             let start = frame.done[1];
             let ends = from.records(start).map(|record| record.end);
@@ -269,10 +271,10 @@ impl States {
             batches.push((expansion, (start, end.1)));
         }
         let count = batches.len();
-        if count > 1 {
+        if count > 1 && was_long {
             self.tuning.take(Route::SharedLayer);
         }
-        threads::for_each(threads, batches, |(expansion, batch)| {
+        threads::for_each(if was_long { threads } else { 1 }, batches, |(expansion, batch)| {
             expansion.run(from, batch, (choice.as_ref(), helpers), words)
         });
         for expansion in self.expansions[..count].iter().filter(|expansion| !expansion.is_too_wide)
