@@ -2,12 +2,16 @@
 //!
 //! It tries each two places for the crusts. If the row is known to hold each of its digits once, it
 //! then tries each set of digits for the filling, with the other digits outside, as a person would.
-//! Otherwise it goes by the bounds of the filling.
+//! Otherwise it goes by the bounds of the filling. Over wide domains, or with a variable for its total,
+//! it is a conditional sum for each two places.
 
 use smallvec::SmallVec;
 
+use super::linear::Linear;
 use crate::solver::engine::bits::{Ones, shifted, span};
-use crate::solver::engine::{Assignment, Constraint, Fingerprint, Knowledge, Sieve, Var};
+use crate::solver::engine::{
+    Assignment, Constraint, Fingerprint, Knowledge, Relation, Setup, Sieve, Var,
+};
 
 /// A longer row has too many sets of digits.
 const MAX_DIGITS: usize = 16;
@@ -19,19 +23,19 @@ type Words = SmallVec<[u64; MAX_DIGITS]>;
 pub struct Sandwich {
     row: Vec<Var>,
     crusts: [i64; 2],
-    total: i64,
+    total: Var,
 }
 
 impl Sandwich {
     /// The crusts may come in either order. If they are the same, it never holds.
-    pub fn new(row: Vec<Var>, crusts: [i64; 2], total: i64) -> Sandwich {
+    pub fn new(row: Vec<Var>, crusts: [i64; 2], total: Var) -> Sandwich {
         Sandwich { row, crusts, total }
     }
 }
 
 impl Constraint for Sandwich {
     fn scope(&self) -> Vec<Var> {
-        self.row.clone()
+        [&self.row[..], &[self.total]].concat()
     }
 
     fn holds(&self, values: &Assignment) -> bool {
@@ -39,15 +43,46 @@ impl Constraint for Sandwich {
         let places = Vec::from_iter((0..row.len()).filter(|&at| self.crusts.contains(&row[at])));
         let [first, last] = places[..] else { return false };
         let filling: i128 = row[first + 1..last].iter().map(|&value| i128::from(value)).sum();
-        row[first] != row[last] && filling == self.total.into()
+        row[first] != row[last] && filling == values.value(self.total).into()
+    }
+
+    fn post(&self, setup: &mut Setup<'_>) {
+        if setup.try_sieve(|knowledge| self.sieve(knowledge)) {
+            return;
+        }
+        let [a, b] = self.crusts;
+        if a == b {
+            return setup.clause([]);
+        }
+        for crust in self.crusts {
+            setup.clause(self.row.iter().map(|x| x.equals(crust)));
+        }
+        for (last, &y) in self.row.iter().enumerate() {
+            for (first, &x) in self.row[..last].iter().enumerate() {
+                let are_crusts = setup.new_var(0, 1).at_least(1);
+                for [own, other] in [[a, b], [b, a]] {
+                    setup.clause([x.differs(own), y.differs(own)]);
+                    setup.clause([x.differs(own), y.differs(other), are_crusts]);
+                }
+                for end in [x, y] {
+                    setup.clause([!are_crusts, end.equals(a), end.equals(b)]);
+                }
+                let filling = self.row[first + 1..last].iter().map(|&x| (1, x));
+                let sum = Linear::new(filling.chain([(-1, self.total)]), Relation::Equal, 0);
+                sum.only_if(are_crusts).post(setup);
+            }
+        }
     }
 
     fn sieve(&self, knowledge: &Knowledge<'_>) -> Option<Sieve> {
-        let origin = knowledge.origin(&self.row)?;
+        if self.total.index() != 0 {
+            return None;
+        }
+        let (origin, total) = (knowledge.origin(&self.row)?, self.total.apply(0));
         let digits = self.row.iter().fold(0, |all, &x| all | knowledge.word(x, origin));
         let crusts = self.crusts.map(|crust| shifted(1, crust.saturating_sub(origin)));
         // A filling of each length has its own total, in steps above the origin.
-        let totals = (0..).map(|length| self.total.clamp(-1 << 50, 1 << 50) - length * origin);
+        let totals = (0..).map(|length| total.clamp(-1 << 50, 1 << 50) - length * origin);
         let mut rule = Rule { crusts, totals: totals.take(self.row.len()).collect(), sets: None };
         if digits.count_ones() as usize == self.row.len()
             && self.row.len() <= MAX_DIGITS
@@ -61,7 +96,7 @@ impl Constraint for Sandwich {
 
     fn identify(&self, fingerprint: &mut Fingerprint<'_>) {
         fingerprint.word("sandwich");
-        fingerprint.numbers([self.crusts[0], self.crusts[1], self.total]);
+        fingerprint.numbers(self.crusts);
     }
 }
 
@@ -174,6 +209,10 @@ fn agrees_with_its_definition() {
     crate::solver::testkit::check(|case| {
         let length = case.size(0..=5);
         let row = case.vars(length..=length, 1..=length.max(2) as i64);
-        Sandwich::new(row, [1, case.int(length as i64 - 1..=length as i64)], case.int(0..=5))
+        let total = Var::constant(case.int(0..=5));
+        Sandwich::new(row, [1, case.int(length as i64 - 1..=length as i64)], total)
+    });
+    crate::solver::testkit::check(|case| {
+        Sandwich::new(case.vars(0..=4, 1..=3), [1, case.int(1..=3)], case.var(0..=4))
     });
 }

@@ -231,3 +231,15 @@ let board = [[not (r = c and r in {1, n}) for c in 1..n] for r in 1..n]
 let places = [d for d in dominoes(board) where all(board[d])]
 var used[len(places)] in bool
 for [p, total] in degrees(cells(board), places, used) { total = board[p] }
+
+#= a sandwich with a variable for its total
+#> => count 24
+var x[4] in 1..4
+var total in 0..9
+all_different(x)
+sandwich(x, total)
+
+#= a sandwich over wide domains
+#> => count 168
+var x[6] in 0..99
+sandwich(x, 390)

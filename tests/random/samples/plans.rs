@@ -13,7 +13,7 @@ pub struct Plan {
     /// In dictionary order, each with the value of the objective.
     pub solutions: Vec<(Vec<i64>, i64)>,
     pub maximises: bool,
-    /// Whether a coefficient is near 2⁶².
+    /// Whether a coefficient has more bits than floating point keeps.
     pub is_huge: bool,
 }
 
@@ -251,7 +251,7 @@ impl Plan {
         ];
         let (mut random, kind) = (Rng::with_seed(seed), seed as usize % SHAPES.len());
         let (count, range) = SHAPES[kind];
-        let scale = [4, 30, 30, 100_000, 1 << 62, 1 << 62][random.usize(..6)];
+        let scale = [4, 30, 30, 100_000, 1 << 55, 1 << 62][random.usize(..6)];
         let mut draft = Draft { random, count, range, rules: vec![], terms: vec![], scale };
         draft.fill(kind);
         // What is added may spoil a symmetry or a dominance that the rest would have.
@@ -259,7 +259,7 @@ impl Plan {
             match draft.random.usize(..12) {
                 kind @ 0..7 => draft.pair(kind),
                 kind @ 7..10 => draft.few(kind - 7, 3),
-                10 if scale < 1 << 62 => draft.prices(),
+                10 if scale < 1 << 55 => draft.prices(),
                 _ => draft.row(),
             }
         }
@@ -277,6 +277,6 @@ impl Plan {
         points.retain(|x| rules.iter().all(|rule| rule.1(x)));
         let cost = |x: &[i64]| terms.iter().map(|term| term.1(x)).sum::<i128>().try_into().unwrap();
         let solutions = points.into_iter().map(|x| (x.clone(), cost(&x))).collect();
-        Plan { text, solutions, maximises, is_huge: scale == 1 << 62 }
+        Plan { text, solutions, maximises, is_huge: scale >= 1 << 55 }
     }
 }

@@ -65,7 +65,7 @@ impl Registry {
             })
             .with("consecutive(xs...)", |a| Ok(Consecutive::new(a.vars()?)))
             .with("sum_between(xs, a, b, total)", |a| {
-                Ok(Sandwich::new(a.vars()?, [a.int()?, a.int()?], a.int()?))
+                Ok(Sandwich::new(a.vars()?, [a.int()?, a.int()?], a.var()?))
             })
             .with("table(xs, rows)", |a| alike(Table::new(a.vars()?, a.rows()?), a, PAIRED))
             .with("cardinality(xs, values, counts)", |a| {
