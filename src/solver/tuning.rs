@@ -314,6 +314,14 @@ pub(crate) enum Route {
     NeighbourhoodImproves,
     /// A start, or a tour found by its arcs alone, was a better solution.
     Proposal,
+    /// Something builds up along a circuit's arcs, and annealing found a better tour.
+    Resources,
+    Annealing {
+        is_careful: bool,
+    },
+    /// The search rounded the relaxation in order of reduced cost, and one had only the rows that fit.
+    Rounding,
+    PartialRelaxation,
     /// A neighbourhood held another solution that was as good.
     Sideways,
     Strides,

@@ -30,7 +30,7 @@ impl Model {
         }
     }
 
-    pub(super) fn bounds(&self, index: usize) -> (i64, i64) {
+    pub(crate) fn bounds(&self, index: usize) -> (i64, i64) {
         self.domains[index].bounds().expect("presolve leaves no domain empty")
     }
 

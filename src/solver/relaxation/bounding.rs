@@ -53,20 +53,22 @@ pub(crate) struct Relaxation {
 }
 
 impl Relaxation {
-    /// For an engine at the root. `None` if the model has no rows, or too many.
+    /// For an engine at the root. `None` if the model has no rows, or far too many constraints.
     pub fn new(model: &Model, costs: &Costs, engine: &mut Engine) -> Option<Relaxation> {
         let (tuning, mut networks) = (model.tuning, Vec::new());
         if model.constraints.len() > tuning.max_relaxed {
             return None;
         }
         let mut encoding = Encoding::new(model, costs, &engine.domains);
-        for is_late in [false, true] {
+        // Leaving rows out is sound. The objective's columns may need as much room again.
+        'filling: for pass in 0..Encoding::PASSES {
             for constraint in model.stop.until_due(&model.constraints) {
                 let structure = constraint.structure();
-                if Encoding::waits(&structure) == is_late {
+                if Encoding::pass(&structure) == pass {
                     networks.extend(encoding.translate(structure));
                     if encoding.size > tuning.max_relaxed {
-                        return None;
+                        tuning.take(Route::PartialRelaxation);
+                        break 'filling;
                     }
                 }
             }
@@ -301,6 +303,30 @@ impl Relaxation {
             Quantity::Value(x) => Some(*guide.get(x.index())? as f64),
             Quantity::Truth(atom) => Some(atom.admits(*guide.get(atom.index())?).into()),
         })
+    }
+
+    /// The bounds that hold the point where it is. Those that would cost most to leave come first.
+    pub fn roundings(&self, engine: &mut Engine) -> Vec<Atom> {
+        if self.stage != Stage::Solved {
+            return Vec::new();
+        }
+        let Programme { open, columns, bounds, simplex, .. } = &self.programme;
+        let mut held = Vec::new();
+        for at in open.iter().map(|&at| at as usize) {
+            let ([low, high], cost) = (bounds[at], simplex.reduced_costs()[at]);
+            if let Some(column) = columns[at].filter(|_| low < high && cost.abs() > 1e-4) {
+                let atom = if cost > 0.0 { column.at_most(low) } else { column.at_least(high) };
+                held.push((cost.abs(), atom));
+            }
+        }
+        engine.domains.spend(2 * open.len() + 20 * held.len());
+        self.tuning.take(Route::Rounding);
+        held.sort_by(|a, b| b.0.total_cmp(&a.0));
+        held.into_iter().map(|(_, atom)| atom).collect()
+    }
+
+    pub fn columns(&self) -> usize {
+        self.programme.columns.len()
     }
 
     /// The next branch toward a point that is whole: first the columns that are above their least.

@@ -8,9 +8,16 @@ use super::row::Form;
 use crate::solver::engine::{Atom, Relation, Structure, Var};
 
 impl Encoding<'_> {
-    /// Whether the rows of a structure depend on which variables others have encoded.
-    pub fn waits(structure: &Structure<'_>) -> bool {
-        matches!(structure, Structure::Clause(_) | Structure::LinearIf(..) | Structure::Linear(..))
+    pub const PASSES: usize = 3;
+
+    /// The rows of sums and clauses depend on which variables the others have encoded. Those of
+    /// conditional sums are the weakest, and the first to be left out.
+    pub fn pass(structure: &Structure<'_>) -> usize {
+        match structure {
+            Structure::LinearIf(..) => 2,
+            Structure::Clause(_) | Structure::Linear(..) => 1,
+            _ => 0,
+        }
     }
 
     /// Adds the rows, and returns the network if subtours are to be cut off.

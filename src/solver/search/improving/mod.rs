@@ -1,7 +1,10 @@
 //! Methods that find better solutions sooner than a complete search, and prove nothing.
 
+mod arcs;
 mod neighbourhood;
 mod proposals;
+mod resources;
+mod routes;
 mod selection;
 mod tour;
 

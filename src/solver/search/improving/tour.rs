@@ -2,23 +2,16 @@
 //! nearest-neighbour tour it makes 2-opt and Or-opt moves, and is kicked out of each local optimum by
 //! swapping two stretches (Martin, Otto and Felten, 1991).
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use crate::solver::engine::{Atom, Structure, Var};
-use crate::solver::model::Model;
-use crate::solver::presolve::Costs;
+use super::arcs::Arcs;
 use crate::solver::random::Rng;
 
 /// How many of its cheapest arcs a move may give a node.
 const NEAREST: usize = 8;
-/// The cost of an arc that does not exist, which is far more than that of any that does.
-const MISSING: i64 = 1 << 48;
-const MAX_NODES: usize = 4_000;
 
 pub(super) struct Tour {
-    next: Vec<Var>,
-    first: i64,
-    costs: Vec<Vec<i64>>,
+    arcs: Arc<Arcs>,
     nearest: Vec<Vec<usize>>,
     is_symmetric: bool,
     /// The nodes in order, and the place of each.
@@ -35,79 +28,20 @@ pub(super) struct Tour {
     pub work: u64,
 }
 
-/// The cost of each arc of a circuit, if the objective has a term for most nodes' successors.
-fn arc_costs(
-    model: &Model,
-    weights: &FxHashMap<Var, i64>,
-    next: &[Var],
-    first: i64,
-) -> Option<Vec<Vec<i64>>> {
-    let nodes = FxHashMap::from_iter(next.iter().enumerate().map(|(node, x)| (x.index(), node)));
-    let (mut costs, mut terms) = (vec![Vec::new(); next.len()], 0);
-    for (x, row) in next.iter().zip(&mut costs) {
-        let (domain, values) = (model.domain(*x), first..first.checked_add(next.len() as i64)?);
-        row.extend(values.map(|value| if domain.contains(value) { 0 } else { MISSING }));
-    }
-    for constraint in model.stop.until_due(&model.constraints) {
-        let (x, result, pairs): (_, _, Vec<(i64, i64)>) = match constraint.structure() {
-            Structure::Table(&[x, result], rows) => {
-                (x, result, rows.iter().map(|row| (row[0], row[1])).collect())
-            }
-            Structure::Element(x, items, result) if items.iter().all(|item| item.index() == 0) => {
-                (x, result, (0..).zip(items.iter().map(|item| item.apply(0))).collect())
-            }
-            _ => continue,
-        };
-        let (Some(&from), Some(&weight)) = (nodes.get(&x.index()), weights.get(&result)) else {
-            continue;
-        };
-        terms += 1;
-        let domain = model.domain(x);
-        for (value, worth) in pairs.into_iter().filter(|pair| domain.contains(pair.0)) {
-            let to = usize::try_from(next[from].apply(x.invert(value)).checked_sub(first)?).ok();
-            if let Some(cost) = to.and_then(|to| costs[from].get_mut(to)) {
-                *cost = worth
-                    .checked_mul(weight)?
-                    .checked_add(*cost)
-                    .filter(|cost| cost.unsigned_abs() < 1 << 36)?;
-            }
-        }
-    }
-    (2 * terms > next.len()).then_some(costs)
-}
-
 impl Tour {
-    pub fn new(model: &Model, seed: u64) -> Option<Tour> {
-        let mut constraints = model.stop.until_due(&model.constraints);
-        let (next, first) = constraints.find_map(|constraint| match constraint.structure() {
-            Structure::Circuit(next, first) if (4..=MAX_NODES).contains(&next.len()) => {
-                Some((next, first))
-            }
-            _ => None,
-        })?;
-        let weights = Costs::new(model).sum.0.into_iter().map(|(weight, x)| (x, weight)).collect();
-        let (costs, count) = (arc_costs(model, &weights, next, first)?, next.len());
-        let nearest = |from: usize| {
-            let mut others = Vec::from_iter((0..count).filter(|&to| to != from));
-            others.select_nth_unstable_by_key(NEAREST.min(count - 2), |&to| costs[from][to]);
-            others.truncate(NEAREST);
-            others.sort_by_key(|&to| costs[from][to]);
-            others.shrink_to_fit();
-            others
-        };
+    pub fn new(arcs: Arc<Arcs>, seed: u64) -> Tour {
+        let (costs, count) = (&arcs.costs, arcs.len());
         let (mut order, mut places) = (Vec::from_iter(0..count), vec![0; count]);
         for at in 1..count {
-            let closest = (at..count).min_by_key(|&other| costs[order[at - 1]][order[other]])?;
-            order.swap(at, closest);
+            let closest = (at..count).min_by_key(|&other| costs[order[at - 1]][order[other]]);
+            order.swap(at, closest.unwrap_or(at));
             places[order[at]] = at;
         }
-        Some(Tour {
-            next: next.into(),
-            first,
-            nearest: (0..count).map(nearest).collect(),
+        Tour {
+            nearest: (0..count).map(|from| arcs.nearest(from, NEAREST)).collect(),
             is_symmetric: (0..count).all(|a| (0..a).all(|b| costs[a][b] == costs[b][a])),
             length: (0..count).map(|at| costs[order[at]][order[(at + 1) % count]]).sum(),
-            costs,
+            arcs,
             waiting: order.clone(),
             order,
             places,
@@ -116,10 +50,10 @@ impl Tour {
             taken: i64::MAX,
             random: Rng::with_seed(seed),
             work: 0,
-        })
+        }
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.order.len()
     }
 
@@ -144,7 +78,7 @@ impl Tour {
 
     /// What it gains to swap the stretch after `a` up to `b` with that after `b` up to `c`.
     fn swap_gain(&self, ends: [usize; 3]) -> i64 {
-        let cost = |from: usize, to: usize| self.costs[ends[from]][self.after(ends[to], 1)];
+        let cost = |from: usize, to: usize| self.arcs.costs[ends[from]][self.after(ends[to], 1)];
         (0..3).map(|at| cost(at, at) - cost(at, (at + 1) % 3)).sum()
     }
 
@@ -168,8 +102,9 @@ impl Tour {
             self.work += 20;
             for turn in [1, count - 1].into_iter().filter(|_| self.is_symmetric) {
                 let [p, q] = [a, new].map(|node| self.after(node, turn));
-                let gain =
-                    self.costs[a][p] + self.costs[new][q] - self.costs[a][new] - self.costs[p][q];
+                let gain = self.arcs.costs[a][p] + self.arcs.costs[new][q]
+                    - self.arcs.costs[a][new]
+                    - self.arcs.costs[p][q];
                 if gain > 0 && q != a && p != new {
                     let [from, to] = if turn == 1 { [a, new] } else { [p, q] };
                     let [from, to] =
@@ -181,7 +116,8 @@ impl Tour {
                 }
             }
             let b = self.after(new, count - 1);
-            for at in (0..self.nearest[b].len()).filter(|_| self.costs[a][new] < self.costs[a][old])
+            for at in (0..self.nearest[b].len())
+                .filter(|_| self.arcs.costs[a][new] < self.arcs.costs[a][old])
             {
                 self.work += 20;
                 let c = self.after(self.nearest[b][at], count - 1);
@@ -217,11 +153,10 @@ impl Tour {
     }
 
     /// The successors, if the tour is shorter than the last that was taken.
-    pub fn take(&mut self) -> Option<Vec<Atom>> {
+    pub fn take(&mut self) -> Option<Vec<usize>> {
         if std::mem::replace(&mut self.taken, self.best) <= self.best {
             return None;
         }
-        let atom = |node: usize| self.next[node].equals(self.first + self.after(node, 1) as i64);
-        Some((0..self.len()).map(atom).collect())
+        Some((0..self.len()).map(|node| self.after(node, 1)).collect())
     }
 }

@@ -375,10 +375,13 @@ impl Worker for ClauseLearning {
         multiple * solutions as f64 * (self.work() - self.started_at + 1) as f64
     }
 
-    /// The first solves of a relaxation decide much.
+    /// The first solves of a relaxation decide much, and a larger one takes longer over them.
     fn patience(&self) -> f64 {
         match (&self.steering, self.cost) {
-            (Some(_), Some(_)) => self.plan.tuning.relaxation_patience,
+            (Some(steering), Some(_)) => {
+                let thousands = steering.relaxation.columns() as f64 / 1_000.0;
+                self.plan.tuning.relaxation_patience * thousands.max(1.0)
+            }
             (Some(_), None) => self.plan.tuning.refutation_patience,
             (None, _) => 0.0,
         }

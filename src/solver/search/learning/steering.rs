@@ -1,11 +1,14 @@
-//! How the learning search follows a relaxation. From one restart to the next it either dives for a
-//! solution, splits on what raises the bound, or goes by its conflicts as it would without.
+//! How the learning search follows a relaxation. From one restart to the next it either rounds or
+//! dives for a solution, splits on what raises the bound, or goes by its conflicts as it would without.
 
-use crate::solver::engine::{Atom, Engine};
+use crate::solver::engine::{Atom, Engine, Space};
 use crate::solver::relaxation::Relaxation;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Manner {
+    /// It keeps each column where the root's point has it, in order of reduced cost, and then dives. So
+    /// its conflicts are about the doubtful ones: the *core* of Balas and Zemel (1980).
+    Round,
     Dive,
     /// The same, toward the best solution.
     GuidedDive,
@@ -14,7 +17,8 @@ enum Manner {
 }
 
 /// Each with its length, in units of the search's restarts.
-const MANNERS: [(Manner, f64); 4] = [
+const MANNERS: [(Manner, f64); 5] = [
+    (Manner::Round, 0.2),
     (Manner::Dive, 0.1),
     (Manner::Split, 2.0),
     (Manner::GuidedDive, 0.1),
@@ -24,15 +28,19 @@ const MANNERS: [(Manner, f64); 4] = [
 pub(super) struct Steering {
     pub relaxation: Relaxation,
     restarts: usize,
+    /// While it rounds: the atoms to take, and for each that it has taken, the level before and its place.
+    roundings: Vec<Atom>,
+    taken: Vec<(usize, usize)>,
 }
 
 impl Steering {
     pub fn new(relaxation: Relaxation) -> Steering {
-        Steering { relaxation, restarts: 0 }
+        Steering { relaxation, restarts: 0, roundings: Vec::new(), taken: Vec::new() }
     }
 
     pub fn restart(&mut self) {
         self.restarts += 1;
+        self.taken.clear();
         if self.restarts.is_multiple_of(MANNERS.len()) {
             self.relaxation.renew();
         }
@@ -44,8 +52,24 @@ impl Steering {
         (unit as f64 * MANNERS[at].1 * 1.5f64.powi(round.min(60) as i32)).ceil() as u64
     }
 
+    fn round(&mut self, engine: &mut Engine) -> Option<Atom> {
+        while self.taken.pop_if(|&mut (level, _)| level >= engine.level()).is_some() {}
+        if self.taken.is_empty() {
+            self.roundings = self.relaxation.roundings(engine);
+        }
+        let start = self.taken.last().map_or(0, |&(_, place)| place + 1);
+        let is_open =
+            |&atom: &Atom| !engine.domains.is_true(atom) && !engine.domains.is_false(atom);
+        let passed = self.roundings[start..].iter().take_while(|atom| !is_open(atom)).count();
+        engine.spend(passed);
+        let place = (start + passed).min(self.roundings.len().checked_sub(1)?);
+        self.taken.push((engine.level(), place));
+        self.roundings.get(start + passed).copied()
+    }
+
     pub fn choose(&mut self, engine: &mut Engine, guide: &[i64]) -> Option<Atom> {
         let fractional = match MANNERS[self.restarts % MANNERS.len()].0 {
+            Manner::Round => self.round(engine).or_else(|| self.relaxation.dive(engine, &[])),
             Manner::Dive => self.relaxation.dive(engine, &[]),
             Manner::GuidedDive => self.relaxation.dive(engine, guide),
             Manner::Split => self.relaxation.split(engine),

@@ -1,0 +1,167 @@
+//! The arcs of a model's circuit, and what each adds to the objective.
+
+use rustc_hash::FxHashMap;
+
+use crate::solver::engine::{Assignment, Atom, Structure, Var};
+use crate::solver::model::Model;
+use crate::solver::presolve::Costs;
+
+/// The cost of an arc that does not exist, which is far more than that of any that does.
+const MISSING: i64 = 1 << 48;
+const MAX_COST: u64 = 1 << 36;
+const MAX_NODES: usize = 4_000;
+
+pub(super) struct Arcs {
+    pub next: Vec<Var>,
+    first: i64,
+    /// By the index of its successor variable, each node whose successor is not a constant.
+    nodes: FxHashMap<usize, usize>,
+    pub costs: Vec<Vec<i64>>,
+}
+
+/// A variable that the successor of one node picks from a list.
+pub(super) struct Lookup<'a> {
+    pub node: usize,
+    pub result: Var,
+    index: Var,
+    items: Items<'a>,
+}
+
+enum Items<'a> {
+    List(&'a [Var]),
+    /// Sorted pairs of an index and an item.
+    Pairs(&'a [Vec<i64>]),
+}
+
+impl Arcs {
+    /// `None` unless the model has a circuit, and its objective a term for most nodes' successors.
+    pub fn new(model: &Model) -> Option<Arcs> {
+        let mut constraints = model.stop.until_due(&model.constraints);
+        let (next, first) = constraints.find_map(|constraint| match constraint.structure() {
+            Structure::Circuit(next, first) if (4..=MAX_NODES).contains(&next.len()) => {
+                Some((next, first))
+            }
+            _ => None,
+        })?;
+        let values = first..first.checked_add(next.len() as i64)?;
+        let row = |&x: &Var| {
+            let domain = model.domain(x);
+            values.clone().map(|value| if domain.contains(value) { 0 } else { MISSING }).collect()
+        };
+        let nodes = next.iter().enumerate().map(|(node, x)| (x.index(), node));
+        let mut arcs = Arcs {
+            next: next.into(),
+            first,
+            nodes: nodes.filter(|&(var, _)| var != 0).collect(),
+            costs: next.iter().map(row).collect(),
+        };
+        let terms = arcs.add_costs(model)?;
+        if 2 * terms > arcs.len() { Some(arcs) } else { None }
+    }
+
+    /// Returns how many terms of the objective it has taken in, or `None` if a cost is too great.
+    fn add_costs(&mut self, model: &Model) -> Option<usize> {
+        let weights =
+            FxHashMap::from_iter(Costs::new(model).sum.0.into_iter().map(|(a, x)| (x, a)));
+        let mut terms = 0;
+        for lookup in self.lookups(model) {
+            let Some(&weight) = weights.get(&lookup.result) else { continue };
+            terms += 1;
+            for to in 0..self.len() {
+                if self.exists(lookup.node, to)
+                    && let Some(item) = self.item(&lookup, to)
+                {
+                    let least = item.apply(model.bounds(item.index()).0);
+                    let cost = &mut self.costs[lookup.node][to];
+                    *cost = least.checked_mul(weight)?.checked_add(*cost)?;
+                    if cost.unsigned_abs() > MAX_COST {
+                        return None;
+                    }
+                }
+            }
+        }
+        Some(terms)
+    }
+
+    pub fn len(&self) -> usize {
+        self.next.len()
+    }
+
+    pub fn exists(&self, from: usize, to: usize) -> bool {
+        from != to && self.costs[from][to] != MISSING
+    }
+
+    pub fn atom(&self, from: usize, to: usize) -> Atom {
+        self.next[from].equals(self.first + to as i64)
+    }
+
+    /// The node whose successor an atom is about, and the arcs from it that make the atom true.
+    pub fn satisfying(&self, atom: Atom) -> Option<(usize, Vec<usize>)> {
+        let from = *self.nodes.get(&atom.index())?;
+        let candidates = if atom.is_equation() {
+            let to = self.next[from].apply(atom.value).checked_sub(self.first)?;
+            let to = usize::try_from(to).ok().filter(|&to| to < self.len())?;
+            to..to + 1
+        } else {
+            0..self.len()
+        };
+        let holds = |&to: &usize| self.exists(from, to) && atom.admits(self.plain(from, to));
+        Some((from, candidates.filter(holds).collect()))
+    }
+
+    /// The value of the plain variable under a node's successor.
+    fn plain(&self, from: usize, to: usize) -> i64 {
+        self.next[from].invert(self.first + to as i64)
+    }
+
+    pub fn successors(&self, values: &Assignment) -> Vec<usize> {
+        self.next.iter().map(|&x| (values.value(x) - self.first) as usize).collect()
+    }
+
+    pub fn length(&self, successors: &[usize]) -> i64 {
+        successors.iter().zip(&self.costs).map(|(&to, costs)| costs[to]).sum()
+    }
+
+    /// Where some of the cheapest arcs from a node lead, the cheapest first.
+    pub fn nearest(&self, from: usize, count: usize) -> Vec<usize> {
+        let mut others = Vec::from_iter((0..self.len()).filter(|&to| self.exists(from, to)));
+        if count < others.len() {
+            others.select_nth_unstable_by_key(count, |&to| self.costs[from][to]);
+            others.truncate(count);
+            others.shrink_to_fit();
+        }
+        others.sort_by_key(|&to| self.costs[from][to]);
+        others
+    }
+
+    pub fn lookups<'a>(&self, model: &'a Model) -> Vec<Lookup<'a>> {
+        let mut lookups = Vec::new();
+        for constraint in model.stop.until_due(&model.constraints) {
+            let (index, items, result) = match constraint.structure() {
+                Structure::Element(index, items, result) => (index, Items::List(items), result),
+                Structure::Table(&[index, result], rows)
+                    if rows.windows(2).all(|pair| pair[0][0] < pair[1][0]) =>
+                {
+                    (index, Items::Pairs(rows), result)
+                }
+                _ => continue,
+            };
+            if let Some(&node) = self.nodes.get(&index.index()) {
+                lookups.push(Lookup { node, result, index, items });
+            }
+        }
+        lookups
+    }
+
+    /// What a lookup comes to if its node goes to `to`.
+    pub fn item(&self, lookup: &Lookup<'_>, to: usize) -> Option<Var> {
+        let index = lookup.index.apply(self.plain(lookup.node, to));
+        match lookup.items {
+            Items::List(items) => items.get(usize::try_from(index).ok()?).copied(),
+            Items::Pairs(rows) => {
+                let at = rows.binary_search_by_key(&index, |row| row[0]).ok()?;
+                Some(Var::constant(rows[at][1]))
+            }
+        }
+    }
+}
