@@ -127,7 +127,10 @@ thresholds! {
     // The linear relaxation.
 
     /// The most columns and terms in one, and the most values of a variable that get a column each.
-    max_relaxed: usize = 400_000, 300..=400_000;
+    max_relaxed: usize = 400_000, 60..=400_000;
+    /// A relaxation is rebuilt once it has so many columns for each that is open, and these few more.
+    hollowness: usize = 4, 1..=4;
+    few_columns: usize = 1_000, 0..=2;
     max_encoded: u64 = 300, 2..=300;
     /// The most pivots between two factorisations.
     max_updates: usize = 100, 1..=20;
@@ -185,6 +188,10 @@ thresholds! {
     neighbourhood_failures: u64 = 60, 1..=5;
     /// After this many neighbourhoods without a better solution, one that is as good will do.
     sideways_after: u64 = 20, 0..=3;
+    /// Annealing turns careful after about so many refusals more than its tours are taken.
+    trusted_refusals: u32 = 3, 0..=3;
+    /// With so many variables, the relaxation needs neighbourhoods of its own.
+    many_choices: usize = 200, 1..=40;
     /// The most work that local search spends on narrowing the domains first.
     local_narrowing_work: u64 = 20_000_000, 1..=20_000;
     /// An improvement of the objective that takes less work is cheap, and so many cheap ones in a
@@ -314,6 +321,9 @@ pub(crate) enum Route {
     NeighbourhoodImproves,
     /// A start, or a tour found by its arcs alone, was a better solution.
     Proposal,
+    /// The optimum under one inequality was found, and tasks were started greedily.
+    Knapsack,
+    Dispatch,
     /// Something builds up along a circuit's arcs, and annealing found a better tour.
     Resources,
     Annealing {
@@ -322,6 +332,8 @@ pub(crate) enum Route {
     /// The search rounded the relaxation in order of reduced cost, and one had only the rows that fit.
     Rounding,
     PartialRelaxation,
+    /// A relaxation was built again without its fixed columns.
+    Rebuilt,
     /// A neighbourhood held another solution that was as good.
     Sideways,
     Strides,
@@ -341,6 +353,7 @@ pub(crate) enum Route {
     Cycle {
         is_learning: bool,
     },
+    Precedence,
     Restart,
     ClauseDeletion,
     /// One worker found a solution that another had reported or given away.

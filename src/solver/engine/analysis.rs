@@ -44,6 +44,15 @@ impl Engine {
                 );
             }
             Reason::Inequality(at) => self.inequalities.explain(at as usize, goal, atoms),
+            Reason::Precedence(edge) => {
+                self.precedences.explain_bound(edge, goal, atoms);
+                if let Some(link) = link {
+                    *link = self.precedences.link(edge);
+                }
+            }
+            Reason::Refusal(edge) => {
+                self.precedences.explain_refusal(edge, (store, trail), position, atoms);
+            }
             Reason::Implied(literal) => atoms.push(literals.atom(literal)),
             Reason::ValueOf(var) => atoms.push(Var::new(var as usize).equals(store.bound(2 * var))),
             Reason::BoundsMet => {
@@ -202,10 +211,11 @@ impl Engine {
 
     /// Writes the nogood without the atoms that follow from the rest.
     fn minimise(&mut self, scratch: &mut Analysis, first_uip: Premise, nogood: &mut Nogood) {
-        scratch.level_is_used.clear();
-        scratch.level_is_used.resize(first_uip.level as usize, false);
+        scratch.earliest.clear();
+        scratch.earliest.resize(first_uip.level as usize, u32::MAX);
         for &position in &scratch.earlier {
-            scratch.level_is_used[self.level_of(position) as usize] = true;
+            let earliest = &mut scratch.earliest[self.level_of(position) as usize];
+            *earliest = position.min(*earliest);
         }
         let premises = &mut nogood.premises;
         premises.clear();
@@ -232,8 +242,11 @@ impl Engine {
     ) -> bool {
         let entry = &self.domains.trail.entries[position as usize];
         let is_costly = matches!(entry.reason, Reason::Scope { .. });
+        // Its reason nearly always has an earlier atom of its own level, which the nogood must have too.
+        let is_first = position <= scratch.earliest[entry.level as usize];
         if entry.reason == Reason::Decision
             || is_costly
+            || is_first
             || depth > self.domains.store.tuning.minimisation_depth
         {
             return false;
@@ -249,8 +262,7 @@ impl Engine {
                 return note.verdict == Redundancy::Redundant;
             }
             let entry = self.domains.trail.entries[at as usize];
-            let follows = scratch.level_is_used[entry.level as usize]
-                && self.follows(scratch, at, entry.atom, depth + 1);
+            let follows = self.follows(scratch, at, entry.atom, depth + 1);
             scratch.notes[at as usize].verdict =
                 if follows { Redundancy::Redundant } else { Redundancy::Essential };
             scratch.touched.push(at);

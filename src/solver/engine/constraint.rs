@@ -19,7 +19,7 @@ use super::sifting::Sifting;
 use super::structure::Structure;
 use super::var::{Atom, Var};
 use super::within::Within;
-use crate::solver::tuning::Tuning;
+use crate::solver::tuning::{Route, Tuning};
 
 /// A relation among variables.
 ///
@@ -237,6 +237,25 @@ impl Setup<'_> {
         let taken = self.guard == Atom::TRUE && differences.add(&domains.store, xs);
         if taken {
             xs.iter().for_each(|x| degrees[x.index()] += 1.0);
+        }
+        taken
+    }
+
+    /// Hands "if `condition` holds, `x + y <= total`" to the engine's graph of differences, or returns
+    /// false if that declines.
+    #[must_use]
+    pub(crate) fn try_precedence(&mut self, condition: Atom, xs: [Var; 2], total: i64) -> bool {
+        let condition = match (self.guard, condition) {
+            (Atom::TRUE, only) | (only, Atom::TRUE) => only,
+            _ => return false,
+        };
+        let Engine { precedences, domains, degrees, .. } = self.engine;
+        let vars = [xs[0].index(), xs[1].index(), condition.index()];
+        vars.iter().filter(|&&var| var != 0).for_each(|&var| domains.touch(var));
+        let taken = vars[0] != vars[1] && precedences.add(&domains.store, condition, xs, total);
+        if taken {
+            domains.store.tuning.take(Route::Precedence);
+            vars.iter().for_each(|&var| degrees[var] += 1.0);
         }
         taken
     }

@@ -20,6 +20,9 @@ use crate::solver::tuning::Route;
 const TRIES: usize = 4;
 const STRIDE: usize = 7;
 
+/// A sum that has grown longer is spreading out, and not coming round.
+const MAX_TERMS: usize = 40;
+
 /// A wide variable may be creeping once its bounds have moved this often.
 const REPEATS: usize = 4;
 
@@ -91,7 +94,12 @@ impl Engine {
             let moves = sides.map(|side| self.domains.trail.move_before(side, position));
             position = moves.max().unwrap_or(0);
             let entry = self.domains.trail.entries[position as usize];
-            if position == 0 || entry.level < first.level || sum.slack(&self.domains.store)? < 0 {
+            let is_long = sum.sides().count() > MAX_TERMS;
+            if position == 0
+                || is_long
+                || entry.level < first.level
+                || sum.slack(&self.domains.store)? < 0
+            {
                 break;
             } else if let Some(link) = self.link(position) {
                 self.domains.spend(10 + 4 * sum.sides().count());

@@ -30,6 +30,7 @@ mod model_id;
 mod nogood;
 mod outside;
 mod pacing;
+mod precedences;
 mod propagation;
 mod propagator;
 mod queue;

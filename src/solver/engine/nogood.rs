@@ -61,5 +61,6 @@ pub(super) struct Analysis {
     /// A stack of the reasons being read.
     pub atoms: Vec<Atom>,
     pub earlier: Vec<u32>,
-    pub level_is_used: Vec<bool>,
+    /// For each level, the first position that the nogood needs.
+    pub earliest: Vec<u32>,
 }

@@ -8,6 +8,7 @@ use super::domains::{Conflict, Domains};
 use super::inequality::{Inequalities, Quantity};
 use super::nogood::{Analysis, Nogood};
 use super::pacing::Pacing;
+use super::precedences::Precedences;
 use super::propagator::{Propagator, Status};
 use super::queue::{Queue, change};
 use super::space::{Propagation, Space};
@@ -51,6 +52,7 @@ impl Slot {
 pub(super) enum Culprit {
     Propagator(usize),
     Pair([u32; 2]),
+    Precedence([u32; 3]),
 }
 
 /// The work at which it comes, and how long after the last that is.
@@ -67,6 +69,7 @@ pub(crate) struct Engine {
     pub(super) differences: Differences,
     /// Newly fixed variables whose differences have not been propagated.
     pub(super) fixed: Vec<u32>,
+    pub(super) precedences: Precedences,
     pub(super) clauses: Clauses,
     pub(super) analysis: Analysis,
     pub(super) inequalities: Inequalities,
@@ -98,6 +101,7 @@ impl Engine {
             queue: Queue::default(),
             differences: Default::default(),
             fixed: Vec::new(),
+            precedences: Default::default(),
             clauses: Default::default(),
             analysis: Default::default(),
             inequalities: Default::default(),
@@ -130,6 +134,7 @@ impl Engine {
         }
         let store = &self.domains.store;
         self.queue.finish(store.states.len());
+        self.precedences.finish(store.states.len());
         self.differences.drop_edges_to_fixed(store);
         self.differences.finish(store);
         self.fixed = (0..store.states.len() as u32)
@@ -275,9 +280,11 @@ impl Engine {
         for index in store.reported..store.undo.len() {
             let old = store.undo[index];
             let (var, state) = (old.var as usize, &store.states[old.var as usize]);
+            let has_risen = [0, 1].map(|side| state.bounds[side] != old.bounds[side]);
+            self.precedences.report(var, has_risen);
             let changes = change::ANY
-                | (change::MIN * usize::from(state.bounds[0] != old.bounds[0]))
-                | (change::MAX * usize::from(state.bounds[1] != old.bounds[1]))
+                | (change::MIN * usize::from(has_risen[0]))
+                | (change::MAX * usize::from(has_risen[1]))
                 | (change::FIXED * usize::from(state.is_fixed()));
             if state.is_fixed() {
                 self.fixed.push(old.var);
@@ -317,6 +324,12 @@ impl Engine {
                 if self.clauses.propagate(&mut self.domains).is_err() {
                     let (atom, _) = self.domains.failure;
                     self.culprit = Culprit::Pair([atom.index() as u32, 0]);
+                    return Propagation::Conflict;
+                }
+                self.report();
+            } else if let Some(trigger) = self.precedences.next() {
+                if let Err(vars) = self.precedences.propagate(trigger, &mut self.domains) {
+                    self.culprit = Culprit::Precedence(vars);
                     return Propagation::Conflict;
                 }
                 self.report();
@@ -408,6 +421,7 @@ impl Space for Engine {
             self.clauses.backtrack(level);
             self.inequalities.backtrack(level);
             self.queue.clear();
+            self.precedences.clear();
             self.fixed.clear();
             self.next_search = None;
         }
@@ -422,6 +436,7 @@ impl Space for Engine {
         match &self.culprit {
             Culprit::Propagator(id) => self.slots[*id].as_ref().map_or(&[], |slot| &slot.watched),
             Culprit::Pair(pair) => pair,
+            Culprit::Precedence(vars) => vars,
         }
     }
 

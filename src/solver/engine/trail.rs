@@ -33,6 +33,9 @@ pub(super) enum Reason {
     Clause(u32),
     /// This deduction from an inequality that the search derived.
     Inequality(u32),
+    /// This edge of the graph of differences set a bound, or could not hold.
+    Precedence(u32),
+    Refusal(u32),
     /// A binary clause and this true literal.
     Implied(Literal),
     /// This variable took its value.

@@ -78,7 +78,7 @@ pub(super) fn stated(model: &Model) -> Vec<Stated> {
         if is_parity { Some(Stated { parity, places, is_exact: true, helper: None }) } else { None }
     };
     // The constraints that one condition is lowered to stand together.
-    for run in scopes.chunk_by(|a, b| a == b && !a.is_empty()) {
+    for run in model.stop.until_due(scopes.chunk_by(|a, b| a == b && !a.is_empty())) {
         let places = start..start + run.len();
         start = places.end;
         let first = || model.constraints[places.start].structure();

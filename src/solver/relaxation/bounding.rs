@@ -1,5 +1,8 @@
 //! Keeps the programme in step with a search, and hands the search what follows from it.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use super::branching::Branching;
 use super::encoding::Encoding;
 use super::programme::Programme;
@@ -38,6 +41,8 @@ pub(crate) struct Relaxation {
     /// The level at the last look, and the most that a solution could then cost.
     level: usize,
     ceiling: i64,
+    /// The most that moving one column could add to the objective, at the last solve. A wider gap prunes nothing.
+    reach: f64,
     /// The cost where the simplex's objective is 0.
     origin: f64,
     /// The objective after each round of cuts at the root, since they last paid.
@@ -103,6 +108,7 @@ impl Relaxation {
             noticed: Vec::new(),
             level: 0,
             ceiling: i64::MAX,
+            reach: f64::INFINITY,
             origin,
             progress: Vec::new(),
             charged: 0,
@@ -135,9 +141,11 @@ impl Relaxation {
             Some(level) => self.notice(engine.changed_above(level)),
             None => self.notice(0..self.columns_of.len()),
         }
-        let (programme, level) = (&mut self.programme, engine.level());
-        let ceiling = engine.domains.max(programme.cost);
-        let mut is_stale = std::mem::replace(&mut self.ceiling, ceiling) != ceiling;
+        let (level, ceiling) = (engine.level(), engine.domains.max(self.programme.cost));
+        let has_moved = std::mem::replace(&mut self.ceiling, ceiling) != ceiling;
+        let gap = self.cutoff() - self.programme.simplex.objective();
+        let mut is_stale = has_moved && (level == 0 || gap <= self.reach);
+        let programme = &mut self.programme;
         if std::mem::replace(&mut self.level, level) != level {
             self.node_start = self.charged;
             is_stale |= self.stage == Stage::Abandoned;
@@ -215,16 +223,14 @@ impl Relaxation {
         }
         let (cost, programme) = (self.programme.cost, &mut self.programme);
         let gap = cutoff - programme.simplex.objective();
-        let can_prune = |&at: &u32| {
+        let reach = |&at: &u32| {
             let [low, high] = programme.bounds[at as usize];
-            programme.simplex.reduced_costs()[at as usize].abs() * high.abs_diff(low) as f64 > gap
+            programme.simplex.reduced_costs()[at as usize].abs() * high.abs_diff(low) as f64
         };
+        self.reach = programme.open.iter().map(reach).fold(0.0, f64::max);
         engine.domains.spend(programme.open.len());
         if cost.index() > 0
-            && (is_root
-                || verdict != Verdict::Optimal
-                || cutoff.is_infinite()
-                || programme.open.iter().any(can_prune))
+            && (is_root || verdict != Verdict::Optimal || cutoff.is_infinite() || self.reach > gap)
         {
             let duals = programme.simplex.duals(0.0);
             programme.impose(&duals, true, engine)?;
@@ -311,18 +317,40 @@ impl Relaxation {
             return Vec::new();
         }
         let Programme { open, columns, bounds, simplex, .. } = &self.programme;
+        // A variable that is wholly at one value is held there by one atom, as firmly as by its weakest bound.
+        let mut settled = IndexMap::<usize, (f64, Atom), FxBuildHasher>::default();
+        for at in open.iter().map(|&at| at as usize) {
+            if let Some(Quantity::Truth(atom)) = columns[at]
+                && atom.is_equation()
+                && simplex.values()[at] > 1.0 - 1e-6
+            {
+                settled.insert(atom.index(), (f64::MAX, atom));
+            }
+        }
         let mut held = Vec::new();
         for at in open.iter().map(|&at| at as usize) {
             let ([low, high], cost) = (bounds[at], simplex.reduced_costs()[at]);
-            if let Some(column) = columns[at].filter(|_| low < high && cost.abs() > 1e-4) {
+            let Some(column) = columns[at].filter(|_| low < high) else { continue };
+            if let Some((firmness, _)) = settled.get_mut(&column.index()) {
+                if simplex.values()[at] < 0.5 {
+                    *firmness = firmness.min(cost.abs());
+                }
+            } else if cost.abs() > 1e-4 {
                 let atom = if cost > 0.0 { column.at_most(low) } else { column.at_least(high) };
                 held.push((cost.abs(), atom));
             }
         }
+        held.extend(settled.into_values());
         engine.domains.spend(2 * open.len() + 20 * held.len());
         self.tuning.take(Route::Rounding);
         held.sort_by(|a, b| b.0.total_cmp(&a.0));
         held.into_iter().map(|(_, atom)| atom).collect()
+    }
+
+    /// Whether so many columns are fixed for good that a new relaxation would be much faster.
+    pub fn is_hollow(&self) -> bool {
+        self.columns()
+            > self.tuning.hollowness * self.programme.open.len() + self.tuning.few_columns
     }
 
     pub fn columns(&self) -> usize {

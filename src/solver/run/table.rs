@@ -84,8 +84,19 @@ pub(super) static WORKERS: &[Row] = &[
             let learns = task.plan().options.learning != Learning::Off;
             when(optimises(task) && is_free(task) && learns, late_start(task))
         },
-        waits: never,
+        waits: for_a_solution,
         build: |task| one(Neighbourhood::new(&task.problem.presolved, task.plan())?),
+    },
+    Row {
+        name: "relaxed neighbourhoods",
+        role: Role::Heuristic,
+        is_divisible: false,
+        joins: |task| {
+            let is_large = task.model.visible().count() >= task.plan().tuning.many_choices;
+            when(optimises(task) && is_free(task) && is_mixed(task) && is_large, late_start(task))
+        },
+        waits: for_a_solution,
+        build: |task| one(Neighbourhood::relaxed(&task.problem.presolved, task.plan())?),
     },
     Row {
         name: "proposals",
@@ -96,7 +107,9 @@ pub(super) static WORKERS: &[Row] = &[
             when(optimises(task) && !is_traced(task), start)
         },
         waits: never,
-        build: |task| one(Proposals::new(&task.problem.presolved, task.plan())?),
+        build: |task| {
+            one(Proposals::new(&task.problem.stated, &task.problem.presolved, task.plan())?)
+        },
     },
     Row {
         name: "local search",
@@ -214,6 +227,10 @@ fn when(applies: bool, start: u64) -> Option<u64> {
 
 fn never(_: &Task, _: &Standing) -> bool {
     false
+}
+
+fn for_a_solution(_: &Task, standing: &Standing) -> bool {
+    !standing.has_incumbent
 }
 
 /// Where depth-first search finds one solution after another, nothing else searches as fast.

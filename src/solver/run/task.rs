@@ -30,6 +30,8 @@ pub(super) struct Standing {
     pub work: u64,
     /// In a listing or a count, the solutions so far.
     pub solutions: f64,
+    /// Whether it has an objective, and a solution to improve on.
+    pub has_incumbent: bool,
     /// The worker that expects to finish first, and the work that it expects to need.
     pub favourite: &'static str,
     pub remaining: f64,

@@ -144,6 +144,29 @@ impl Draft {
             seen == stops && (may_skip || stops.len() == x.len())
         });
         self.lookups();
+        if !may_skip && self.random.bool() {
+            self.loads();
+        }
+    }
+
+    /// What a van takes on between the first two nodes, which are its depot, must fit in it.
+    fn loads(&mut self) {
+        let (demands, room) = (self.numbers(self.count, 1, 4), self.random.i64(5..=9));
+        let stops = format!("3..{}", self.count);
+        let rule = if self.random.bool() {
+            format!("for j in {stops} {{ x[i] = j -> load[j] >= load[i] + demand[j] }}")
+        } else {
+            "x[i] > 2 -> load[x[i]] >= load[i] + demand[x[i]]".into()
+        };
+        let text = format!(
+            "let demand = {demands:?}\nhelper load[{}] in 0..{room}\nfor i in {stops} {{ load[i] >= demand[i]; {rule} }}",
+            self.count
+        );
+        self.rule(text, move |x| {
+            let after = |&at: &usize| Some(x[at] as usize - 1).filter(|&next| next > 1);
+            let route = |first| std::iter::successors(Some(first), after).take(x.len());
+            (2..x.len()).all(|first| route(first).map(|at| demands[at]).sum::<i64>() <= room)
+        });
     }
 
     fn bins(&mut self) {

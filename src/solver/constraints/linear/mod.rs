@@ -5,7 +5,6 @@
 //! [`unit_sum`] or [`equal_if`].
 
 mod at_most;
-mod difference;
 mod distinct_sum;
 mod equal_if;
 mod group;
@@ -132,10 +131,9 @@ impl Constraint for Linear {
                 Relation::Equal => {
                     unit_sum::try_post(&row, setup)
                         || equal_if::try_post(&row, setup)
-                        || (difference::try_post(&row, setup)
-                            && difference::try_post(&row.mirrored(), setup))
+                        || (row.try_precedence(setup) && row.mirrored().try_precedence(setup))
                 }
-                Relation::AtMost => difference::try_post(&row, setup),
+                Relation::AtMost => row.try_precedence(setup),
                 _ => false,
             };
             if !is_posted {
@@ -192,6 +190,13 @@ impl Constraint for Linear {
         fingerprint.relation(self.relation);
         fingerprint.word(&self.total.to_string());
         fingerprint.atoms(&[self.condition]);
+    }
+}
+
+impl Reduced<i64> {
+    fn try_precedence(&self, setup: &mut Setup<'_>) -> bool {
+        let &[(1, x), (1, y)] = &self.terms[..] else { return false };
+        setup.try_precedence(self.condition, [x, y], self.total)
     }
 }
 

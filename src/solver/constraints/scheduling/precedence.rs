@@ -11,6 +11,11 @@ struct Precedence {
 }
 
 fn post(setup: &mut Setup<'_>, flag: Atom, earlier: Interval, later: Interval) {
+    if let Some(length) = setup.domains().value(earlier.length)
+        && setup.try_precedence(flag, [earlier.start, -later.start], -length)
+    {
+        return;
+    }
     setup
         .add(Precedence { flag, earlier, later: later.start }, Wake::Min, &earlier.vars())
         .and_on(Wake::Max, &[later.start])

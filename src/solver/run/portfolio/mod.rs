@@ -135,7 +135,8 @@ impl Portfolio {
             Some((team, remaining)) => (team.row.name, remaining),
             None => ("", f64::INFINITY),
         };
-        Standing { work: self.work, solutions, favourite, remaining }
+        let has_incumbent = self.shared.incumbent.as_ref().is_some_and(|it| it.best.is_some());
+        Standing { work: self.work, solutions, has_incumbent, favourite, remaining }
     }
 
     /// By the favourite's estimate, from 0 to 1.

@@ -134,8 +134,27 @@ impl Arcs {
         others
     }
 
+    /// An index that may be out of range is copied, value by value, to a variable that is not. These are
+    /// the copies of successors, each with what it equals while that is in range.
+    fn copies(&self, model: &Model) -> FxHashMap<Var, Var> {
+        let mut counts = FxHashMap::<(Var, Var), u128>::default();
+        for constraint in model.stop.until_due(&model.constraints) {
+            if let Structure::Clause(&[unless, then]) = constraint.structure()
+                && self.nodes.contains_key(&unless.index())
+                && (!unless).is_equation()
+                && then.is_equation()
+                && let Some(shift) = then.value.checked_sub(unless.value)
+                && shift.unsigned_abs() < MAX_COST
+            {
+                *counts.entry((then.var(), unless.var() + shift)).or_default() += 1;
+            }
+        }
+        counts.retain(|(copy, _), count| *count > 1 && *count + 1 >= model.domain(*copy).len());
+        counts.into_keys().collect()
+    }
+
     pub fn lookups<'a>(&self, model: &'a Model) -> Vec<Lookup<'a>> {
-        let mut lookups = Vec::new();
+        let (mut lookups, copies) = (Vec::new(), self.copies(model));
         for constraint in model.stop.until_due(&model.constraints) {
             let (index, items, result) = match constraint.structure() {
                 Structure::Element(index, items, result) => (index, Items::List(items), result),
@@ -146,6 +165,7 @@ impl Arcs {
                 }
                 _ => continue,
             };
+            let index = copies.get(&index).copied().unwrap_or(index);
             if let Some(&node) = self.nodes.get(&index.index()) {
                 lookups.push(Lookup { node, result, index, items });
             }

@@ -1,6 +1,8 @@
-//! Methods that find better solutions sooner than a complete search, and prove nothing.
+//! Methods that find better solutions sooner than a complete search, and search no tree to its end.
 
 mod arcs;
+mod circuit;
+mod knapsack;
 mod neighbourhood;
 mod proposals;
 mod resources;

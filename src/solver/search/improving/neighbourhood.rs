@@ -1,7 +1,7 @@
 //! Large-neighbourhood search (Shaw, 1998): keeps most of a solution, and searches the rest for a
 //! better one. When that stops paying it also moves to others that are as good.
 
-use super::selection::{KINDS, Selection};
+use super::selection::{Kind, PLAIN_KINDS, RELAXED_KINDS, Selection};
 use crate::solver::engine::{Assignment, Var};
 use crate::solver::model::Model;
 use crate::solver::random::Rng;
@@ -14,6 +14,7 @@ use crate::solver::tuning::{Route, Tuning};
 /// What one kind of neighbourhood has done.
 #[derive(Clone, Copy)]
 struct Record {
+    kind: Kind,
     /// About how many variables it sets free. This follows what can just be searched through.
     freed: f64,
     /// Its improvements and its work, of which the older count for less.
@@ -24,7 +25,9 @@ struct Record {
 pub(crate) struct Neighbourhood {
     search: ClauseLearning,
     selection: Selection,
-    records: [Record; KINDS.len()],
+    records: Vec<Record>,
+    /// Whether the search has yet to solve its relaxation at the root.
+    is_relaxing: bool,
     cost: Var,
     /// A solution that is as good as the best, and the most that the next should cost.
     current: Assignment,
@@ -42,13 +45,33 @@ pub(crate) struct Neighbourhood {
 
 impl Neighbourhood {
     pub fn new(model: &Model, plan: &Plan) -> Option<Neighbourhood> {
+        Neighbourhood::with(ClauseLearning::new(model, plan.clone()), PLAIN_KINDS, model, plan)
+    }
+
+    /// A linear relaxation chooses its neighbourhoods, and helps to search them.
+    pub fn relaxed(model: &Model, plan: &Plan) -> Option<Neighbourhood> {
+        let search = ClauseLearning::relaxed(model, plan.clone())?;
+        let this = Neighbourhood::with(search, RELAXED_KINDS, model, plan)?;
+        Some(Neighbourhood { is_relaxing: true, ..this })
+    }
+
+    fn with(
+        search: ClauseLearning,
+        kinds: &[Kind],
+        model: &Model,
+        plan: &Plan,
+    ) -> Option<Neighbourhood> {
         let cost = model.objective?.cost;
         let selection = Selection::new(model, cost);
-        let freed = 5.0 + selection.vars.len() as f64 / 50.0;
+        let freed = 5.0 + (selection.vars.len() as f64 / 50.0).min(50.0);
         Some(Neighbourhood {
-            search: ClauseLearning::new(model, plan.clone()),
+            search,
             selection,
-            records: [Record { freed, gains: 0.0, work: 0.0 }; KINDS.len()],
+            records: kinds
+                .iter()
+                .map(|&kind| Record { kind, freed, gains: 0.0, work: 0.0 })
+                .collect(),
+            is_relaxing: false,
             cost,
             current: model.lowest(),
             ceiling: i64::MAX,
@@ -70,10 +93,9 @@ impl Neighbourhood {
         let most = self.records.iter().fold(1e-9, |most: f64, record| most.max(record.gains));
         let rank =
             |at: &usize| (self.records[*at].work / (self.records[*at].gains / most + 0.15)) as u64;
-        self.kind = (0..KINDS.len()).min_by_key(rank).unwrap_or(0);
-        let count = self.records[self.kind].freed as usize;
-        let mut atoms =
-            self.selection.kept(KINDS[self.kind], count, &self.current, &mut self.random);
+        self.kind = (0..self.records.len()).min_by_key(rank).unwrap_or(0);
+        let Record { kind, freed, .. } = self.records[self.kind];
+        let mut atoms = self.selection.kept(kind, freed as usize, &self.current, &mut self.random);
         (self.start, self.misses) = (self.work(), self.misses + 1);
         let (best, mut guide) = (self.current.value(self.cost), self.current.plain.clone());
         let is_sideways = self.misses > self.tuning.sideways_after && self.random.u8(..3) == 0;
@@ -94,6 +116,17 @@ impl Worker for Neighbourhood {
     fn run(&mut self, limit: u64) -> Step {
         while self.work() < limit {
             let step = self.search.run(limit.min(self.work() + self.tuning.turn / 4 + 1));
+            if self.is_relaxing {
+                self.selection.roundings = self.search.roundings().into();
+                let is_ready = !self.selection.roundings.is_empty() && self.ceiling < i64::MAX;
+                if is_ready {
+                    self.is_relaxing = false;
+                    self.move_on();
+                } else if step != Step::Paused || self.search.statistics().restarts > 0 {
+                    return Step::GaveUp;
+                }
+                continue;
+            }
             // It settles at the size where about three neighbourhoods in four are searched to the end.
             let factor = match step {
                 Step::Solution => {
@@ -112,8 +145,8 @@ impl Worker for Neighbourhood {
                 Step::Paused => continue,
                 Step::GaveUp => return step,
             };
-            let freed = &mut self.records[self.kind].freed;
-            *freed = (*freed * factor).min(self.selection.vars.len() as f64).max(2.0);
+            let Record { kind, freed, .. } = &mut self.records[self.kind];
+            *freed = (*freed * factor).min(self.selection.size(*kind) as f64).max(2.0);
             self.move_on();
         }
         Step::Paused
@@ -123,9 +156,9 @@ impl Worker for Neighbourhood {
         self.search.work()
     }
 
-    /// The more variables, the longer it may take to hit on the right ones.
+    /// The more variables, the longer it may take to hit on the right ones, up to a few seconds.
     fn patience(&self) -> f64 {
-        1.2e5 * (self.selection.vars.len() + 1) as f64
+        1.2e5 * (self.selection.vars.len() as f64 + 1.0).min(2e3)
     }
 
     fn statistics(&self) -> Statistics {
@@ -140,7 +173,9 @@ impl Worker for Neighbourhood {
         if best.value(self.cost) <= self.ceiling {
             self.ceiling = best.value(self.cost) - 1;
             self.current.clone_from(best);
-            self.move_on();
+            if !self.is_relaxing {
+                self.move_on();
+            }
         }
     }
 }

@@ -1,77 +1,35 @@
-//! Completes and checks values that come from elsewhere: the caller's start, or the tours of a local
-//! search that knows only some of the constraints.
+//! Completes and checks values that come from elsewhere: the caller's start, a greedy schedule, or a
+//! method that knows only some of the constraints.
 
-use std::sync::Arc;
+use indexmap::IndexSet;
 
-use super::arcs::Arcs;
-use super::resources::Resources;
-use super::routes::Routes;
-use super::tour::Tour;
-use crate::solver::engine::{Assignment, Atom, Var};
-use crate::solver::model::Model;
+use super::circuit::Circuit;
+use super::knapsack::Knapsack;
+use crate::solver::engine::{Assignment, Atom, Structure, Var};
+use crate::solver::model::{Model, Phase, ValueRule, VarRule};
 use crate::solver::search::depth_first::depth_first_search;
 use crate::solver::search::plan::Plan;
 use crate::solver::search::statistics::Statistics;
 use crate::solver::search::worker::{Aim, Step, Worker};
 use crate::solver::tuning::{Route, Tuning};
 
-/// After so many tours in a row are refused, the circuit is taken to have other constraints.
-const MAX_REFUSALS: u32 = 3;
+/// About a tenth of a second.
+const KNAPSACK_PATIENCE: f64 = 5e7;
 
-/// The local searches for a model's circuit.
-struct Circuit {
-    arcs: Arc<Arcs>,
-    /// It goes first, while the arcs' costs seem to be all that matters.
-    tour: Option<Tour>,
-    refusals: u32,
-    routes: Routes,
-    /// Of the best solution, by its arcs.
-    length: i64,
-}
-
-impl Circuit {
-    fn new(model: &Model, seed: u64) -> Option<Circuit> {
-        let arcs = Arc::new(Arcs::new(model)?);
-        let resources = Resources::new(model, &arcs);
-        let tour = if resources.is_empty() { Some(Tour::new(arcs.clone(), seed)) } else { None };
-        if tour.is_none() {
-            model.tuning.take(Route::Resources);
-        }
-        let routes = Routes::new(arcs.clone(), resources, seed);
-        Some(Circuit { arcs, tour, refusals: 0, routes, length: i64::MAX })
-    }
-
-    fn work(&self) -> u64 {
-        self.routes.work + self.tour.as_ref().map_or(0, |tour| tour.work)
-    }
-
-    fn improve(&mut self, work: u64) {
-        match &mut self.tour {
-            Some(tour) => tour.improve(work),
-            None => self.routes.improve(work),
+/// If the model has tasks: always start the one that can start first, and of those the one with the
+/// most work after it. That is a *non-delay* schedule (Giffler and Thompson, 1960).
+fn dispatch_rule(model: &Model) -> Option<Phase> {
+    let mut starts = IndexSet::new();
+    for constraint in model.stop.until_due(&model.constraints) {
+        if let Structure::Schedule(tasks, _) = constraint.structure() {
+            starts
+                .extend(tasks.iter().map(|&[start, ..]| start).filter(|start| start.index() != 0));
         }
     }
-
-    fn proposal(&mut self) -> Option<Vec<Atom>> {
-        let successors = match &mut self.tour {
-            Some(tour) => tour.take()?,
-            None => self.routes.take()?.to_vec(),
-        };
-        if self.arcs.length(&successors) >= self.length {
-            return None;
-        }
-        Some(successors.iter().enumerate().map(|(from, &to)| self.arcs.atom(from, to)).collect())
-    }
-
-    fn hear(&mut self, is_taken: bool) {
-        if self.tour.is_none() {
-            return self.routes.hear(is_taken);
-        }
-        self.refusals = if is_taken { 0 } else { self.refusals + 1 };
-        if let Some(tour) = self.tour.take_if(|_| self.refusals >= MAX_REFUSALS) {
-            self.routes.work += tour.work;
-        }
-    }
+    let mut vars = Vec::from_iter(starts);
+    vars.sort_by_cached_key(|&start| model.domain(start).bounds().map(|(_, latest)| latest));
+    let phase = Phase { vars, var_rule: VarRule::LeastValue, value_rule: ValueRule::Min };
+    if phase.vars.is_empty() { None } else { Some(phase) }
 }
 
 /// Values that the search is completing.
@@ -84,7 +42,11 @@ struct Trial {
 pub(crate) struct Proposals {
     search: Box<dyn Worker>,
     trial: Option<Trial>,
+    knapsack: Option<Knapsack>,
     circuit: Option<Circuit>,
+    /// The work that went into the knapsack, and the least cost that it allows.
+    knapsack_work: u64,
+    bound: i64,
     cost: Var,
     /// That a solution is better than the best.
     better: Atom,
@@ -93,27 +55,71 @@ pub(crate) struct Proposals {
 
 impl Proposals {
     /// `None` if there is nothing to propose.
-    pub fn new(model: &Model, plan: &Plan) -> Option<Proposals> {
+    pub fn new(stated: &Model, model: &Model, plan: &Plan) -> Option<Proposals> {
         let (cost, start, tuning) = (model.objective?.cost, &plan.options.start, model.tuning);
-        let is_free = plan.phases.is_empty();
-        let circuit = if is_free { Circuit::new(model, plan.any_seed()) } else { None };
-        if circuit.is_none() && start.is_empty() {
-            return None;
+        let (mut circuit, mut knapsack, mut dispatch) = (None, None, None);
+        if plan.phases.is_empty() {
+            circuit = Circuit::new(model, plan.any_seed());
+            knapsack = Knapsack::new(stated, model);
+            dispatch = dispatch_rule(model).filter(|_| start.is_empty());
         }
-        let mut search = depth_first_search(model, plan.clone());
+        let trial = if !start.is_empty() {
+            Some(Trial { is_tour: false, deadline: 100 * tuning.neighbourhood_failures })
+        } else if dispatch.is_some() {
+            tuning.take(Route::Dispatch);
+            Some(Trial { is_tour: false, deadline: tuning.neighbourhood_failures })
+        } else if circuit.is_some() || knapsack.is_some() {
+            None
+        } else {
+            return None;
+        };
+        let phases = dispatch.map_or(plan.phases.clone(), |phase| [phase].into());
+        let mut search = depth_first_search(model, Plan { phases, ..plan.clone() });
         search.restart_under(&Vec::from_iter(start.iter().map(|&(x, value)| x.equals(value))));
-        let trial = Trial { is_tour: false, deadline: 100 * tuning.neighbourhood_failures };
-        let trial = if start.is_empty() { None } else { Some(trial) };
-        Some(Proposals { search, trial, circuit, cost, better: Atom::TRUE, tuning })
+        Some(Proposals {
+            search,
+            trial,
+            knapsack,
+            circuit,
+            knapsack_work: 0,
+            bound: i64::MIN,
+            cost,
+            better: Atom::TRUE,
+            tuning,
+        })
     }
 
-    fn conclude(&mut self, is_taken: bool) {
-        let was_tour = self.trial.take().is_some_and(|trial| trial.is_tour);
-        let Some(circuit) = self.circuit.as_mut().filter(|_| was_tour) else { return };
-        if is_taken && circuit.tour.is_none() {
-            self.tuning.take(Route::Annealing { is_careful: circuit.routes.is_careful() });
+    fn propose(&mut self, mut atoms: Vec<Atom>, is_tour: bool) {
+        atoms.push(self.better);
+        self.search.restart_under(&atoms);
+        let deadline = self.search.statistics().failures + self.tuning.neighbourhood_failures;
+        self.trial = Some(Trial { is_tour, deadline });
+    }
+
+    /// Says whether the trial has led to a solution.
+    fn run_trial(&mut self, trial: Trial, work: u64) -> bool {
+        let step = self.search.run(self.search.work() + work);
+        if step == Step::Paused && self.search.statistics().failures < trial.deadline {
+            self.trial = Some(trial);
+        } else if let Some(circuit) = self.circuit.as_mut().filter(|_| trial.is_tour) {
+            circuit.hear(step == Step::Solution);
         }
-        circuit.hear(is_taken);
+        step == Step::Solution
+    }
+
+    /// Says whether it has a new bound.
+    fn expand(&mut self, mut knapsack: Knapsack) -> bool {
+        let goes_on = knapsack.expand();
+        self.knapsack_work = knapsack.work;
+        if goes_on {
+            self.knapsack = Some(knapsack).filter(|it| !it.is_too_large());
+            return false;
+        }
+        self.tuning.take(Route::Knapsack);
+        let (cost, atoms) = knapsack.optimum();
+        self.bound = cost.try_into().unwrap_or(i64::MIN);
+        self.propose(atoms, false);
+        true
     }
 }
 
@@ -121,43 +127,44 @@ impl Worker for Proposals {
     fn run(&mut self, limit: u64) -> Step {
         while self.work() < limit {
             let left = limit - self.work();
-            if let Some(Trial { deadline, .. }) = self.trial {
-                let step = self.search.run(self.search.work() + left);
-                if step != Step::Paused || self.search.statistics().failures >= deadline {
-                    self.conclude(step == Step::Solution);
-                }
-                if step == Step::Solution {
+            if let Some(trial) = self.trial.take() {
+                if self.run_trial(trial, left) {
                     self.tuning.take(Route::Proposal);
-                    return step;
+                    return Step::Solution;
                 }
-                continue;
-            }
-            let Some(circuit) = &mut self.circuit else { return Step::GaveUp };
-            circuit.improve(left);
-            // Checking a tour may take far longer than finding it. It gets half of the work at most, unless
-            // only a check can tell which moves are allowed.
-            let is_due = circuit.work() >= self.search.work() || circuit.routes.is_careful();
-            if is_due && let Some(mut atoms) = circuit.proposal() {
-                atoms.push(self.better);
-                self.search.restart_under(&atoms);
-                let deadline =
-                    self.search.statistics().failures + self.tuning.neighbourhood_failures;
-                self.trial = Some(Trial { is_tour: true, deadline });
+            } else if let Some(knapsack) = self.knapsack.take() {
+                if self.expand(knapsack) {
+                    return Step::Paused;
+                }
+            } else if let Some(circuit) = &mut self.circuit {
+                circuit.improve(left);
+                // Checking a tour may take far longer than finding it, and gets half of the work at most.
+                let is_due = circuit.work() >= self.search.work() || circuit.needs_check();
+                if is_due && let Some(atoms) = circuit.proposal() {
+                    self.propose(atoms, true);
+                }
+            } else {
+                return Step::GaveUp;
             }
         }
         Step::Paused
     }
 
     fn work(&self) -> u64 {
-        self.search.work() + self.circuit.as_ref().map_or(0, Circuit::work)
+        self.search.work() + self.knapsack_work + self.circuit.as_ref().map_or(0, Circuit::work)
     }
 
-    /// A start is always tried to its end. A longer tour takes longer to improve, and annealing gains
-    /// only near the end of each fall.
+    /// A start or a schedule is always tried to its end.
     fn patience(&self) -> f64 {
-        let Some(circuit) = &self.circuit else { return 1e12 };
-        let count = circuit.arcs.len() as f64;
-        if circuit.tour.is_some() { 4e3 * count.powf(1.5) } else { 2e4 * count * count }
+        match (&self.trial, &self.knapsack, &self.circuit) {
+            (None, Some(_), _) => KNAPSACK_PATIENCE,
+            (_, _, Some(circuit)) => circuit.patience(),
+            _ => 1e12,
+        }
+    }
+
+    fn bound(&self) -> i64 {
+        self.bound
     }
 
     fn statistics(&self) -> Statistics {
@@ -173,9 +180,7 @@ impl Worker for Proposals {
         self.better = self.cost.at_most(ceiling);
         self.search.aim(Aim { ceiling, ..aim });
         if let Some(circuit) = &mut self.circuit {
-            let successors = circuit.arcs.successors(aim.best);
-            circuit.length = circuit.arcs.length(&successors);
-            circuit.routes.adopt(successors);
+            circuit.adopt(aim.best);
         }
     }
 }

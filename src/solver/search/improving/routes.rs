@@ -1,8 +1,8 @@
 //! Better tours for a circuit that has other constraints, by simulated annealing from the best solution.
 //!
 //! A move relocates a stretch of nodes, swaps two, reverses one, or exchanges the tails of two routes. It is
-//! undone unless the [`Resources`] fit. The other constraints are checked when a tour is proposed. While
-//! they refuse more tours than they take, it proposes each single move that gains.
+//! undone unless the [`Resources`] fit. The other constraints are checked when a tour is proposed. If
+//! they refuse it, the search turns *careful*: it takes only moves that gain, and proposes a few at a time.
 
 use std::sync::Arc;
 
@@ -36,9 +36,13 @@ pub(super) struct Routes {
     best: Vec<usize>,
     best_length: i64,
     solution: Vec<usize>,
-    has_news: bool,
-    /// The proposals that were refused, less those that were taken.
-    doubt: i64,
+    /// How often the best tour has got shorter since the last proposal, and how often it is to before the
+    /// next, if that is less than there are nodes.
+    gains: usize,
+    stride: usize,
+    longest_stride: usize,
+    /// The moves since it last did.
+    idle: usize,
     /// The unit of temperature, the moves of this fall, and how many it is to have.
     scale: f64,
     moves: u64,
@@ -51,7 +55,7 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub fn new(arcs: Arc<Arcs>, resources: Resources, seed: u64) -> Routes {
+    pub fn new(arcs: Arc<Arcs>, resources: Resources, trusted_refusals: u32, seed: u64) -> Routes {
         let count = arcs.len();
         let nearest = Vec::from_iter((0..count).map(|from| arcs.nearest(from, NEAREST)));
         let spread = |(costs, nearest): (&Vec<i64>, &Vec<usize>)| {
@@ -59,6 +63,7 @@ impl Routes {
             Some((costs[*tenth] - costs[nearest[0]]) as f64)
         };
         let spreads: f64 = arcs.costs.iter().zip(&nearest).filter_map(spread).sum();
+        let longest_stride = (count << trusted_refusals) / 2;
         Routes {
             arcs,
             resources,
@@ -69,8 +74,10 @@ impl Routes {
             best: Vec::new(),
             best_length: i64::MAX,
             solution: Vec::new(),
-            has_news: false,
-            doubt: 0,
+            gains: 0,
+            stride: longest_stride,
+            longest_stride,
+            idle: 0,
             scale: spreads / count as f64,
             moves: 0,
             fall: FIRST_MOVES_PER_NODE * count as u64,
@@ -82,7 +89,13 @@ impl Routes {
     }
 
     pub fn is_careful(&self) -> bool {
-        self.doubt > 2
+        self.stride < self.arcs.len()
+    }
+
+    /// Whether it is careful, and can go no further without a check.
+    pub fn needs_check(&self) -> bool {
+        let is_stuck = self.gains > 0 && self.idle > NEAREST * self.arcs.len();
+        self.is_careful() && (self.gains >= self.stride || is_stuck)
     }
 
     /// Takes note of the best solution, and goes on from there unless it knows a tour as short.
@@ -95,14 +108,16 @@ impl Routes {
 
     /// Takes the verdict on its last proposal.
     pub fn hear(&mut self, is_taken: bool) {
-        self.doubt = (self.doubt + if is_taken { -1 } else { 1 }).clamp(0, 6);
-        if !is_taken {
+        if is_taken {
+            self.stride = (self.stride + self.stride / 2 + 1).min(self.longest_stride);
+        } else {
+            self.stride = self.stride.div_ceil(2);
             self.start_from(self.solution.clone());
         }
     }
 
     fn start_from(&mut self, tour: Vec<usize>) {
-        (self.best_length, self.best, self.has_news) = (self.arcs.length(&tour), tour, false);
+        (self.best_length, self.best, self.gains) = (self.arcs.length(&tour), tour, 0);
         self.return_to_best();
     }
 
@@ -114,16 +129,16 @@ impl Routes {
 
     /// The successors, if it has a shorter tour than when it was last asked.
     pub fn take(&mut self) -> Option<&[usize]> {
-        if std::mem::take(&mut self.has_news) { Some(&self.best) } else { None }
+        if std::mem::take(&mut self.gains) > 0 { Some(&self.best) } else { None }
     }
 
-    /// Works for about this long, or if it is careful until it has a shorter tour.
+    /// Works for about this long, or until it needs a check.
     pub fn improve(&mut self, work: u64) {
         let end = self.work + work;
         if self.next.is_empty() {
             self.work = end;
         }
-        while self.work < end && !(self.is_careful() && self.has_news) {
+        while self.work < end && !self.needs_check() {
             if self.moves >= self.fall {
                 (self.moves, self.fall) = (0, 2 * self.fall);
                 self.return_to_best();
@@ -140,6 +155,7 @@ impl Routes {
 
     fn try_move(&mut self, temperature: f64) {
         self.moves += 1;
+        self.idle += 1;
         self.work += 15;
         self.changes.clear();
         if self.draw_move().is_none() {
@@ -161,7 +177,7 @@ impl Routes {
         if self.length < self.best_length {
             self.work += self.next.len() as u64 / 4;
             self.best.clone_from(&self.next);
-            (self.best_length, self.has_news) = (self.length, true);
+            (self.best_length, self.gains, self.idle) = (self.length, self.gains + 1, 0);
         }
     }
 

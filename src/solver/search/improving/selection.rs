@@ -19,14 +19,21 @@ pub(super) enum Kind {
     Window,
     /// The same, while those with greater values take 1 less.
     Squeeze,
+    /// Those whose reduced costs are least. The others are as the relaxation has them (Berthold's RENS, 2014).
+    Doubtful,
+    /// The same, and those in which the solution differs from it (RINS, by Danna, Rothberg and Le Pape, 2005).
+    Disputed,
 }
 
-pub(super) const KINDS: [Kind; 6] =
-    [Kind::Random, Kind::Stretch, Kind::Related, Kind::Classes, Kind::Window, Kind::Squeeze];
+pub(super) const PLAIN_KINDS: &[Kind] =
+    &[Kind::Random, Kind::Stretch, Kind::Related, Kind::Classes, Kind::Window, Kind::Squeeze];
+pub(super) const RELAXED_KINDS: &[Kind] = &[Kind::Doubtful, Kind::Disputed, Kind::Related];
 
 pub(super) struct Selection {
     /// The variables that settle a solution.
     pub vars: Vec<Var>,
+    /// The bounds that hold the relaxation at its optimum, the surest first.
+    pub roundings: Vec<Atom>,
     /// The scope of each constraint, and the constraints of each variable.
     scopes: Vec<Vec<u32>>,
     uses: Vec<Vec<u32>>,
@@ -48,7 +55,7 @@ impl Selection {
             scope.iter().for_each(|&var| uses[var as usize].push(scopes.len() as u32));
             scopes.push(scope);
         }
-        Selection { vars: vars.into_iter().collect(), scopes, uses }
+        Selection { vars: vars.into_iter().collect(), roundings: Vec::new(), scopes, uses }
     }
 
     /// The atoms that keep all but about `count` variables as they are.
@@ -59,6 +66,10 @@ impl Selection {
         values: &Assignment,
         random: &mut Rng,
     ) -> Vec<Atom> {
+        if let Kind::Doubtful | Kind::Disputed = kind {
+            let is_agreed = |atom: &Atom| kind == Kind::Doubtful || values.satisfies(*atom);
+            return self.surest(count, random).filter(is_agreed).collect();
+        }
         let mut vars = self.vars.clone();
         let Some(&centre) = random.choice(&self.vars) else { return Vec::new() };
         let (middle, salt) = (values.value(centre), random.u64(..) | 1);
@@ -67,7 +78,7 @@ impl Selection {
             _ => random.shuffle(&mut vars),
         }
         match kind {
-            Kind::Random | Kind::Stretch => {}
+            Kind::Random | Kind::Stretch | Kind::Doubtful | Kind::Disputed => {}
             Kind::Related => {
                 let is_reached = self.walk(centre, count, random);
                 vars.sort_by_key(|x| !is_reached[x.index()]);
@@ -87,6 +98,22 @@ impl Selection {
             x.equals(value - i64::from(kind == Kind::Squeeze && value > middle))
         };
         vars.iter().skip(count).map(atom).collect()
+    }
+
+    /// The roundings but for about `count`. The less sure one is, the likelier it is to be left out.
+    fn surest(&self, count: usize, random: &mut Rng) -> impl Iterator<Item = Atom> {
+        let ranked = self.roundings.iter().rev().enumerate();
+        let is_kept =
+            move |&(rank, _): &(usize, _)| rank > 2 * count || rank > random.usize(..=2 * count);
+        ranked.filter(is_kept).map(|(_, &atom)| atom)
+    }
+
+    /// How many things a kind of neighbourhood can set free.
+    pub fn size(&self, kind: Kind) -> usize {
+        match kind {
+            Kind::Doubtful | Kind::Disputed => self.roundings.len(),
+            _ => self.vars.len(),
+        }
     }
 
     /// Which variables a walk from `start` has reached, once `count` of them are ours.

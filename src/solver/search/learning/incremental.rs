@@ -26,6 +26,11 @@ impl ClauseLearning {
         (self.takes_advice, self.chooser.is_bold) = (takes_advice, true);
     }
 
+    /// Once it has solved a relaxation: the bounds that hold that where it is, the surest first.
+    pub fn roundings(&self) -> &[Atom] {
+        self.steering.as_ref().map_or(&[], |steering| &steering.roundings)
+    }
+
     pub fn bounds(&self, x: Var) -> (i64, i64) {
         self.engine.bounds(x)
     }

@@ -26,8 +26,6 @@ use super::trace::Traced;
 use super::worker::{Aim, Donation, Lemma, Part, Step, Worker};
 use crate::solver::engine::{Assignment, Atom, Engine, Nogood, Propagation, Space, Var};
 use crate::solver::model::{Model, Restarts};
-use crate::solver::presolve::Costs;
-use crate::solver::relaxation::Relaxation;
 use crate::solver::tuning::Route;
 
 /// Moving averages: how many levels a clause spans, and how many there were at its conflict.
@@ -133,8 +131,7 @@ impl ClauseLearning {
         let limit = this.work() + model.tuning.narrowing_work;
         this.has_failed = this.engine.propagate(limit) == Propagation::Conflict;
         if !this.has_failed {
-            let relaxation = Relaxation::new(model, &Costs::new(model), &mut this.engine)?;
-            this.steering = Some(Box::new(Steering::new(relaxation)));
+            this.steering = Some(Box::new(Steering::new(model, &mut this.engine)?));
             this.takes_advice = false;
             this.next_restart = this.restart_length();
         }
@@ -194,7 +191,7 @@ impl ClauseLearning {
         self.recent.depth += (self.path.len() as f64 - self.recent.depth) / window;
         self.sharing.offer(&self.nogood);
         self.engine.spend(10 * self.nogood.involved.len());
-        self.chooser.vsids.bump(&mut self.nogood.involved);
+        self.chooser.vsids.bump(&self.nogood.involved);
         self.backtrack(self.nogood.backjump_level().max(self.floor));
         let consequence = self.nogood.consequence();
         if self.nogood.backjump_level() == 0 && self.floor > 0 && self.premises.is_none() {
@@ -285,6 +282,9 @@ impl ClauseLearning {
                 return None;
             }
             self.sharing.note_root(&mut self.engine);
+            if let Some(steering) = &mut self.steering {
+                steering.compact(&mut self.engine);
+            }
             if let Some(cost) = self.cost {
                 self.bound = self.engine.domains.min(cost);
             }
@@ -375,12 +375,13 @@ impl Worker for ClauseLearning {
         multiple * solutions as f64 * (self.work() - self.started_at + 1) as f64
     }
 
-    /// The first solves of a relaxation decide much, and a larger one takes longer over them.
+    /// The first solves of a relaxation decide much, and so does its first rounding. A larger one takes longer.
     fn patience(&self) -> f64 {
         match (&self.steering, self.cost) {
             (Some(steering), Some(_)) => {
                 let thousands = steering.relaxation.columns() as f64 / 1_000.0;
-                self.plan.tuning.relaxation_patience * thousands.max(1.0)
+                let rounding = if self.statistics.restarts == 0 { 10.0 } else { 1.0 };
+                self.plan.tuning.relaxation_patience * thousands.max(1.0) * rounding
             }
             (Some(_), None) => self.plan.tuning.refutation_patience,
             (None, _) => 0.0,

@@ -2,7 +2,10 @@
 //! dives for a solution, splits on what raises the bound, or goes by its conflicts as it would without.
 
 use crate::solver::engine::{Atom, Engine, Space};
+use crate::solver::model::Model;
+use crate::solver::presolve::Costs;
 use crate::solver::relaxation::Relaxation;
+use crate::solver::tuning::Route;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Manner {
@@ -19,23 +22,43 @@ enum Manner {
 /// Each with its length, in units of the search's restarts.
 const MANNERS: [(Manner, f64); 5] = [
     (Manner::Round, 0.2),
-    (Manner::Dive, 0.1),
     (Manner::Split, 2.0),
     (Manner::GuidedDive, 0.1),
     (Manner::Conflicts, 0.5),
+    (Manner::Dive, 0.1),
 ];
 
 pub(super) struct Steering {
     pub relaxation: Relaxation,
+    /// To build it again from, until that fails.
+    model: Option<Model>,
     restarts: usize,
     /// While it rounds: the atoms to take, and for each that it has taken, the level before and its place.
-    roundings: Vec<Atom>,
+    pub roundings: Vec<Atom>,
     taken: Vec<(usize, usize)>,
 }
 
 impl Steering {
-    pub fn new(relaxation: Relaxation) -> Steering {
-        Steering { relaxation, restarts: 0, roundings: Vec::new(), taken: Vec::new() }
+    /// For an engine at a fixpoint of the root. `None` if the model has no relaxation.
+    pub fn new(model: &Model, engine: &mut Engine) -> Option<Steering> {
+        Some(Steering {
+            relaxation: Relaxation::new(model, &Costs::new(model), engine)?,
+            model: Some(model.clone()),
+            restarts: 0,
+            roundings: Vec::new(),
+            taken: Vec::new(),
+        })
+    }
+
+    /// At a fixpoint of the root: leaves out the columns that are fixed, once those are most.
+    pub fn compact(&mut self, engine: &mut Engine) {
+        if let Some(model) = self.model.take_if(|_| self.relaxation.is_hollow())
+            && let Some(mut relaxation) = Relaxation::new(&model, &Costs::new(&model), engine)
+        {
+            model.tuning.take(Route::Rebuilt);
+            relaxation.conflicts = self.relaxation.conflicts;
+            (self.relaxation, self.model) = (relaxation, Some(model));
+        }
     }
 
     pub fn restart(&mut self) {

@@ -17,6 +17,9 @@ pub(super) struct Vsids {
     max_atoms: usize,
     vars: Heap,
     shares: Vec<f64>,
+    /// The conflicts so far, and the last that each variable was in.
+    conflicts: u64,
+    bumped_at: Vec<u64>,
     atoms: Heap,
     /// Each atom of that heap, in the lesser of its two signs, and the way back.
     members: Vec<Atom>,
@@ -38,28 +41,41 @@ impl Vsids {
         let mut vars = Heap::default();
         scores.into_iter().for_each(|score| _ = vars.add(score));
         let (atoms, members, numbers, waiting) = Default::default();
-        Vsids { max_atoms, vars, shares, atoms, members, numbers, waiting, increment: 1.0 }
+        Vsids {
+            max_atoms,
+            vars,
+            conflicts: 0,
+            bumped_at: vec![0; shares.len()],
+            shares,
+            atoms,
+            members,
+            numbers,
+            waiting,
+            increment: 1.0,
+        }
     }
 
     /// Takes in the next variable.
     pub fn add(&mut self) {
         self.vars.add(0.0);
         self.shares.push(1.0);
+        self.bumped_at.push(0);
     }
 
     /// Credits the atoms of one conflict, and each of their variables once.
-    pub fn bump(&mut self, atoms: &mut [Atom]) {
-        atoms.sort_unstable_by_key(|atom| atom.index());
-        for same_var in atoms.chunk_by(|a, b| a.index() == b.index()) {
-            let var = same_var[0].index();
-            self.vars.raise(var as u32, self.increment * self.shares[var]);
-            for atom in same_var.iter().map(|&atom| atom.min(!atom)) {
-                let number = *self.numbers.entry(atom).or_insert_with(|| {
-                    self.members.push(atom);
-                    self.atoms.add(0.0)
-                });
-                self.atoms.raise(number, self.increment);
+    pub fn bump(&mut self, atoms: &[Atom]) {
+        self.conflicts += 1;
+        for &atom in atoms {
+            let var = atom.index();
+            if std::mem::replace(&mut self.bumped_at[var], self.conflicts) != self.conflicts {
+                self.vars.raise(var as u32, self.increment * self.shares[var]);
             }
+            let atom = atom.min(!atom);
+            let number = *self.numbers.entry(atom).or_insert_with(|| {
+                self.members.push(atom);
+                self.atoms.add(0.0)
+            });
+            self.atoms.raise(number, self.increment);
         }
         self.increment /= DECAY;
         if self.increment > 1e100 {

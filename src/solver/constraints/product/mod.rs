@@ -1,5 +1,7 @@
 //! `x * y = z`, by bounds. A variable times itself, or itself and a constant, also gets its roots.
 
+mod natural;
+
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, Propagator, Reader, Reading, Setup, Status,
     Structure, Var, Wake, Why,
@@ -30,6 +32,9 @@ impl Constraint for Product {
     }
 
     fn post(&self, setup: &mut Setup<'_>) {
+        if natural::try_post([self.x, self.y], self.z, setup) {
+            return;
+        }
         for factor in [self.x, self.y] {
             setup.clause([factor.differs(0), self.z.equals(0)]);
         }
@@ -141,6 +146,9 @@ impl Propagator for Product {
 
 #[test]
 fn agrees_with_its_definition() {
+    crate::solver::testkit::check(|case| {
+        Product::new(case.var(0..=4), case.var(0..=5), case.var(0..=14))
+    });
     crate::solver::testkit::check(|case| {
         Product::new(case.var(-4..=4), case.var(-4..=4), case.var(-9..=9))
     });
