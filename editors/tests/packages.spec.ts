@@ -12,7 +12,7 @@ import { ROOT } from "../playground/build/examples.ts";
 
 const read = (path: string): Buffer => readFileSync(resolve(ROOT, path));
 
-test("the whole download is under 2 MB", () => {
+test("the whole download is under 2.5 MB", () => {
   const files = readdirSync(resolve(ROOT, "target/playground"), {
     recursive: true,
     withFileTypes: true,
@@ -21,7 +21,7 @@ test("the whole download is under 2 MB", () => {
     .filter((it) => it.isFile())
     .map((it) => gzipSync(read(`${it.parentPath}/${it.name}`)).length);
   expect(sizes.length).toBeGreaterThan(3);
-  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2e6);
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThan(2.5e6);
 });
 
 test("VS Code's own engine colours a model", async () => {

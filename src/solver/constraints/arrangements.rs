@@ -110,10 +110,10 @@ impl Sets {
             lacking = or(lacking, when(reached, each(sets, sets, |set, _| !set)));
             for turn in (0..N).rev() {
                 let after = std::mem::take(&mut reached);
-                for at in 0..N {
+                for (at, supported) in supported.iter_mut().enumerate() {
                     let joined = and(before[turn], joins(at, values[turn]));
                     let used = each(after, joined, |after, joined| after >> (1 << at) & joined);
-                    supported[at] = or(supported[at], when(used, values[turn]));
+                    *supported = or(*supported, when(used, values[turn]));
                     reached = or(reached, used);
                 }
             }

@@ -75,14 +75,15 @@ impl Constraint for Sandwich {
     }
 
     fn sieve(&self, knowledge: &Knowledge<'_>) -> Option<Sieve> {
-        if self.total.index() != 0 {
+        let (plain, _, total) = self.total.parts();
+        if plain != Var::constant(0) {
             return None;
         }
-        let (origin, total) = (knowledge.origin(&self.row)?, self.total.apply(0));
+        let origin = knowledge.origin(&self.row)?;
         let digits = self.row.iter().fold(0, |all, &x| all | knowledge.word(x, origin));
         let crusts = self.crusts.map(|crust| shifted(1, crust.saturating_sub(origin)));
         // A filling of each length has its own total, in steps above the origin.
-        let totals = (0..).map(|length| total.clamp(-1 << 50, 1 << 50) - length * origin);
+        let totals = (0..).map(|length| total.clamp(-1 << 50, 1 << 50) as i64 - length * origin);
         let mut rule = Rule { crusts, totals: totals.take(self.row.len()).collect(), sets: None };
         if digits.count_ones() as usize == self.row.len()
             && self.row.len() <= MAX_DIGITS

@@ -241,10 +241,10 @@ impl Setup<'_> {
         taken
     }
 
-    /// Hands "if `condition` holds, `x + y <= total`" to the engine's graph of differences, or returns
-    /// false if that declines.
+    /// Hands "if `condition` holds, `x + y <= total`" to the engine's graph of differences, which is
+    /// faster than a propagator. If that declines, this returns false and the constraint needs one.
     #[must_use]
-    pub(crate) fn try_precedence(&mut self, condition: Atom, xs: [Var; 2], total: i64) -> bool {
+    pub fn try_precedence(&mut self, condition: Atom, xs: [Var; 2], total: i64) -> bool {
         let condition = match (self.guard, condition) {
             (Atom::TRUE, only) | (only, Atom::TRUE) => only,
             _ => return false,

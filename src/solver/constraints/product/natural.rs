@@ -18,7 +18,7 @@ const GREATEST_FACTOR: u32 = 6;
 pub(super) fn try_post(factors: [Var; 2], product: Var, setup: &mut Setup<'_>) -> bool {
     let (domains, [x, y]) = (setup.domains(), factors);
     let is_natural = |x: Var, limit: i64| domains.min(x) >= 0 && domains.max(x) < limit;
-    let suits = x.index() != y.index()
+    let suits = x.parts().0 != y.parts().0
         && factors.iter().all(|&x| is_natural(x, 1 << 31))
         && is_natural(product, 1 << 62);
     if suits {
