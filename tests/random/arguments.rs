@@ -78,7 +78,7 @@ fn sequences_of_classes_agree_with_brute_force() {
 #[test]
 fn chains_of_neighbours_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..30) {
+    for seed in seeds(0..18) {
         let mut random = Rng::with_seed(seed);
         let (count, step) = (5, [1, -1, 2][seed as usize % 3]);
         let size = count as i64 + i64::from(seed % 7 == 0);

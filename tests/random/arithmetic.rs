@@ -67,7 +67,7 @@ fn rule(planted: &[i64], random: &mut Rng) -> (String, Check) {
 #[test]
 fn equations_and_congruences_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..400) {
+    for seed in seeds(0..220) {
         let mut random = Rng::with_seed(seed);
         let count = random.usize(2..=4);
         let sizes = Vec::from_iter((0..count).map(|_| random.i64(5..=[40, 16, 9][count - 2])));

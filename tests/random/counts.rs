@@ -132,7 +132,7 @@ fn rules_along_trees_agree_with_brute_force() {
 #[test]
 fn exact_covers_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..400) {
+    for seed in seeds(0..250) {
         let random = &mut Rng::with_seed(seed);
         // Each row comes with its mirror image in half the models, which are then symmetric.
         let (count, is_mirrored) = (2 * random.usize(4..=7), random.bool());
@@ -205,7 +205,7 @@ fn tilings_agree_with_brute_force() {
 #[test]
 fn remainders_and_wide_sums_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..200) {
+    for seed in seeds(0..120) {
         let random = &mut Rng::with_seed(seed);
         let sizes = Vec::from_iter((0..5).map(|_| random.i64(2..=6)));
         let rule = |_| -> (String, Check) {

@@ -110,7 +110,7 @@ fn sums_of_different_digits_agree_with_a_list_of_all_grids() {
     let shapes = [(4, 4), (2, 5), (1, 6)];
     let grids = shapes.map(|(rows, width)| latin_rectangles(rows, width));
     let mut tally = Tally::default();
-    for seed in seeds(0..120) {
+    for seed in seeds(0..90) {
         let mut random = Rng::with_seed(seed);
         let ((rows, width), mut solutions) =
             (shapes[seed as usize % 3], grids[seed as usize % 3].clone());

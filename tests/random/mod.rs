@@ -105,7 +105,11 @@ fn compare(model: &Model, visible: &[Var], expected: &[Vec<i64>], seed: u64, tex
             // Each bound is nearer to the optimum than the last, and on the same side of it.
             bounds.extend(summary.objective);
             assert!(bounds.is_sorted() || bounds.iter().rev().is_sorted(), "{bounds:?}, {context}");
-            (listed, summary.solutions.0, summary.statistics.nodes)
+            // A listing with repeats has a count beside it, whose statistics depend on the threads.
+            let mut ordered = model.phases.iter().flat_map(|phase| &phase.vars);
+            let has_repeats =
+                order == Order::Model && ordered.any(|x| !model.is_visible[x.index()]);
+            (listed, summary.solutions.0, if has_repeats { 0 } else { summary.statistics.nodes })
         };
         let sorted = |mut listed: Vec<Vec<i64>>| {
             listed.sort();

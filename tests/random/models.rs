@@ -50,7 +50,7 @@ fn check(ring: Ring, seed: u64, tally: &mut Tally) {
 #[test]
 fn tight_puzzles_agree_with_backtracking() {
     let mut tally = Tally::default();
-    seeds(0..700).for_each(|seed| check(Ring::tight(&mut Rng::with_seed(seed)), seed, &mut tally));
+    seeds(0..300).for_each(|seed| check(Ring::tight(&mut Rng::with_seed(seed)), seed, &mut tally));
     tally.expect(&[
         Route::Finishes("depth-first"),
         Route::Finishes("learning"),

@@ -311,9 +311,10 @@ impl Relaxation {
         })
     }
 
-    /// The bounds that hold the point where it is. Those that would cost most to leave come first.
+    /// The bounds that hold the point where it is. Those that would cost most to leave come first, so
+    /// there are none without an objective.
     pub fn roundings(&self, engine: &mut Engine) -> Vec<Atom> {
-        if self.stage != Stage::Solved {
+        if self.stage != Stage::Solved || self.programme.cost.index() == 0 {
             return Vec::new();
         }
         let Programme { open, columns, bounds, simplex, .. } = &self.programme;
