@@ -109,13 +109,21 @@ fn optima_and_bounds_agree_with_brute_force() {
 #[test]
 fn the_same_rules_without_a_cost_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..480) {
-        let plan = Plan::sample(seed);
+    for seed in seeds(0..320) {
+        let mut plan = Plan::sample(seed);
+        let (rules, objective) = plan.text.trim_end().rsplit_once('\n').unwrap();
+        let (mut text, values) = (rules.to_string(), plan.solutions.iter().map(|it| it.1));
+        // To reach the optimum is a tight rule, which only a relaxation sees much of.
+        let best = if plan.maximises { values.max() } else { values.min() };
+        if let Some(best) = best.filter(|_| seed % 3 == 0) {
+            let sign = if plan.maximises { ">=" } else { "<=" };
+            text += &format!("\n{} {sign} {best}", objective.split_once(' ').unwrap().1);
+            plan.solutions.retain(|it| it.1 == best);
+        }
         if plan.solutions.len() < 300 {
-            let text = plan.text.trim_end().rsplit_once('\n').unwrap().0;
-            let program = load(text, seed).unwrap();
+            let program = load(&text, seed).unwrap();
             let solutions = Vec::from_iter(plan.solutions.into_iter().map(|it| it.0));
-            compare(program.model(), &program.vars("x").unwrap(), &solutions, seed, text);
+            compare(program.model(), &program.vars("x").unwrap(), &solutions, seed, &text);
             tally.add(program.model(), !solutions.is_empty());
         }
     }
