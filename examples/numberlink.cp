@@ -2,7 +2,7 @@
 # cross, branch, or pass through a number.
 #
 # Most setters also see to it that the lines fill the grid and never run beside themselves. The rules do
-# not say so, but from about 12×12 the search needs it: pass `-D tight=true`.
+# not say so, but from about 10×10 the search needs it: pass `-D tight=true`.
 param clues[rows, cols] in 1..rows * cols
 param tight in bool = false
 var across[rows, cols - 1], down[rows - 1, cols] in bool
