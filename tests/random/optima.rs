@@ -109,7 +109,7 @@ fn optima_and_bounds_agree_with_brute_force() {
 #[test]
 fn the_same_rules_without_a_cost_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..320) {
+    for seed in seeds(200..520) {
         let mut plan = Plan::sample(seed);
         let (rules, objective) = plan.text.trim_end().rsplit_once('\n').unwrap();
         let (mut text, values) = (rules.to_string(), plan.solutions.iter().map(|it| it.1));
