@@ -59,12 +59,12 @@ pub(crate) struct Relaxation {
 
 impl Relaxation {
     /// For an engine at the root. `None` if the model has no rows, or far too many constraints.
-    pub fn new(model: &Model, costs: &Costs, engine: &mut Engine) -> Option<Relaxation> {
+    pub fn new(model: &Model, engine: &mut Engine) -> Option<Relaxation> {
         let (tuning, mut networks) = (model.tuning, Vec::new());
         if model.constraints.len() > tuning.max_relaxed {
             return None;
         }
-        let mut encoding = Encoding::new(model, costs, &engine.domains);
+        let mut encoding = Encoding::new(model, &Costs::new(model), &engine.domains);
         // Leaving rows out is sound. The objective's columns may need as much room again.
         'filling: for pass in 0..Encoding::PASSES {
             for constraint in model.stop.until_due(&model.constraints) {

@@ -48,7 +48,7 @@ pub(super) struct Resources {
 }
 
 /// Reads the constraints of a model.
-struct Reader<'a> {
+struct RuleFinder<'a> {
     model: &'a Model,
     arcs: &'a Arcs,
     lookups: FxHashMap<Var, Lookup<'a>>,
@@ -57,11 +57,11 @@ struct Reader<'a> {
     found: Vec<Finding>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RuleFinder<'a> {
     fn findings(model: &'a Model, arcs: &'a Arcs) -> Vec<Finding> {
         let lookups = arcs.lookups(model).into_iter().map(|it| (it.result, it)).collect();
         let mut this =
-            Reader { model, arcs, lookups, causes: FxHashMap::default(), found: Vec::new() };
+            RuleFinder { model, arcs, lookups, causes: FxHashMap::default(), found: Vec::new() };
         for constraint in model.stop.until_due(&model.constraints) {
             if let Structure::Clause(&[a, b]) = constraint.structure() {
                 for (cause, effect) in [(!a, b), (!b, a)] {
@@ -174,14 +174,14 @@ fn owners(findings: &[Finding]) -> FxHashMap<Side, usize> {
     }
     candidates
         .into_iter()
-        .filter(|it| it.1.len() == 1)
+        .filter(|(_, nodes)| nodes.len() == 1)
         .map(|(var, nodes)| (var, nodes[0]))
         .collect()
 }
 
 impl Resources {
     pub fn new(model: &Model, arcs: &Arcs) -> Resources {
-        let (findings, count) = (Reader::findings(model, arcs), arcs.len());
+        let (findings, count) = (RuleFinder::findings(model, arcs), arcs.len());
         let owners = owners(&findings);
         let belongs =
             |side: Side, node: usize| side == ZERO || owners.get(&(side / 2)) == Some(&node);

@@ -3,7 +3,6 @@
 
 use crate::solver::engine::{Atom, Engine, Space};
 use crate::solver::model::Model;
-use crate::solver::presolve::Costs;
 use crate::solver::relaxation::Relaxation;
 use crate::solver::tuning::Route;
 
@@ -28,21 +27,27 @@ const MANNERS: [(Manner, f64); 5] = [
     (Manner::Dive, 0.1),
 ];
 
+/// The level before a rounding was decided, and its place among them all.
+struct Taken {
+    level: usize,
+    place: usize,
+}
+
 pub(super) struct Steering {
     pub relaxation: Relaxation,
     /// To build it again from, until that fails.
     model: Option<Model>,
     restarts: usize,
-    /// While it rounds: the atoms to take, and for each that it has taken, the level before and its place.
+    /// While it rounds: the atoms to take, and those that it has taken.
     pub roundings: Vec<Atom>,
-    taken: Vec<(usize, usize)>,
+    taken: Vec<Taken>,
 }
 
 impl Steering {
     /// For an engine at a fixpoint of the root. `None` if the model has no relaxation.
     pub fn new(model: &Model, engine: &mut Engine) -> Option<Steering> {
         Some(Steering {
-            relaxation: Relaxation::new(model, &Costs::new(model), engine)?,
+            relaxation: Relaxation::new(model, engine)?,
             model: Some(model.clone()),
             restarts: 0,
             roundings: Vec::new(),
@@ -53,7 +58,7 @@ impl Steering {
     /// At a fixpoint of the root: leaves out the columns that are fixed, once those are most.
     pub fn compact(&mut self, engine: &mut Engine) {
         if let Some(model) = self.model.take_if(|_| self.relaxation.is_hollow())
-            && let Some(mut relaxation) = Relaxation::new(&model, &Costs::new(&model), engine)
+            && let Some(mut relaxation) = Relaxation::new(&model, engine)
         {
             model.tuning.take(Route::Rebuilt);
             relaxation.conflicts = self.relaxation.conflicts;
@@ -76,17 +81,17 @@ impl Steering {
     }
 
     fn round(&mut self, engine: &mut Engine) -> Option<Atom> {
-        while self.taken.pop_if(|&mut (level, _)| level >= engine.level()).is_some() {}
+        while self.taken.pop_if(|taken| taken.level >= engine.level()).is_some() {}
         if self.taken.is_empty() {
             self.roundings = self.relaxation.roundings(engine);
         }
-        let start = self.taken.last().map_or(0, |&(_, place)| place + 1);
+        let start = self.taken.last().map_or(0, |taken| taken.place + 1);
         let is_open =
             |&atom: &Atom| !engine.domains.is_true(atom) && !engine.domains.is_false(atom);
         let passed = self.roundings[start..].iter().take_while(|atom| !is_open(atom)).count();
         engine.spend(passed);
         let place = (start + passed).min(self.roundings.len().checked_sub(1)?);
-        self.taken.push((engine.level(), place));
+        self.taken.push(Taken { level: engine.level(), place });
         self.roundings.get(start + passed).copied()
     }
 
