@@ -13,6 +13,7 @@ use super::terminal::say;
 use super::watchdog::{self, LOADING_PATIENCE, promptly};
 use crate::formats::flatzinc::FlatZinc;
 use crate::language::data::{self, Disk};
+use crate::output::progress;
 use crate::report::{Error, Stop};
 use crate::solver::run::{Ending, Query};
 use crate::solver::search::{Options, Statistics};
@@ -39,7 +40,7 @@ pub(super) struct Flags {
     /// Print statistics
     #[arg(short, long, alias = "stats")]
     statistics: bool,
-    /// Report the model's size to standard error
+    /// Report the model's size, and what each worker did, to standard error
     #[arg(short, long)]
     verbose: bool,
     /// Use at most N threads
@@ -113,6 +114,9 @@ pub(super) fn solve(flags: &Flags, out: &mut impl Write) -> Result<u8, Error> {
         say(
             "warning: a `var int` has no bounds, so only some of its values were searched; give it a range",
         );
+    }
+    if flags.verbose {
+        progress::workers(&summary).iter().for_each(|line| say(format_args!("% {line}")));
     }
     if flags.statistics {
         let Statistics { nodes, failures, restarts, learned, .. } = summary.statistics;

@@ -121,6 +121,8 @@ thresholds! {
     max_active_atoms: usize = 300_000, 1..=100;
     /// The unit of the learning search's Luby restarts, in clauses learned.
     restart_unit: u64 = 100, 1..=4;
+    /// The conflicts before it first rephases.
+    rephase_unit: u64 = 1_000, 1..=6;
     /// It branches on atoms and on whole variables in turn, for this many restarts each.
     restarts_per_turn: u64 = 7, 1..=3;
 
@@ -355,6 +357,13 @@ pub(crate) enum Route {
     },
     Precedence,
     Restart,
+    /// The relaxation tied a lookup to its result value by value.
+    LookupValues,
+    /// The learning search made for its target phases, and started afresh with other values.
+    TargetPhases,
+    Rephase,
+    /// A reason was read a second time without being built again.
+    KeptReason,
     ClauseDeletion,
     /// One worker found a solution that another had reported or given away.
     Overlap,

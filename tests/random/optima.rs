@@ -98,6 +98,7 @@ fn optima_and_bounds_agree_with_brute_force() {
         Route::Precedence,
         Route::Rounding,
         Route::Rebuilt,
+        Route::LookupValues,
         Route::PartialRelaxation,
         Route::Finds("relaxed neighbourhoods"),
         Route::NeighbourhoodImproves,

@@ -91,6 +91,11 @@ impl Regular {
         (0..self.accepting.len()).map(|word| u64::from(word == 0)).collect()
     }
 
+    /// The work of a pass each way.
+    fn steps(&self) -> usize {
+        2 * self.xs.len() * self.symbols.iter().map(|(_, shifts)| 1 + shifts.len()).sum::<usize>()
+    }
+
     /// For each place and the end, the states that lead on to acceptance by `allowed` values.
     #[inline]
     fn look_back(&self, layers: &mut Vec<u64>, allowed: impl Fn(usize, i64) -> bool) {
@@ -242,9 +247,8 @@ impl Passes {
 
 impl Propagator for Passes {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
-        let Regular { xs, symbols, .. } = &self.automaton;
-        domains
-            .spend(2 * xs.len() * symbols.iter().map(|symbol| 1 + symbol.1.len()).sum::<usize>());
+        let Regular { xs, .. } = &self.automaton;
+        domains.spend(self.automaton.steps());
         self.automaton.look_back(&mut self.layers, |at, symbol| domains.contains(xs[at], symbol));
         if self.layers[0] & 1 == 0 {
             return Err(domains.fail(|why| why.later(REJECTED)));
@@ -263,6 +267,7 @@ impl Propagator for Passes {
     /// no sequence through. Those that cannot be given back are the reason.
     fn explain(&mut self, hint: u32, _: Atom, why: &mut Why<'_>) {
         let Regular { xs, symbols, .. } = &self.automaton;
+        why.spend(self.automaton.steps());
         let width = symbols.len().max(1);
         let supposed =
             (hint != REJECTED).then(|| (hint as usize / width, symbols[hint as usize % width].0));

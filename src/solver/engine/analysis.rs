@@ -7,6 +7,7 @@ use super::space::Space;
 use super::trail::Reason;
 use super::var::{Atom, Comparison, Var};
 use super::why::{Deferred, Why};
+use crate::solver::tuning::Route;
 
 impl Engine {
     /// Appends the atoms that made `goal` true for `reason`, at the trail entry `position`.
@@ -102,7 +103,20 @@ impl Engine {
         } else {
             entry.atom
         };
-        self.explain(entry.reason, goal, position, atoms);
+        let is_built = matches!(entry.reason, Reason::Later { .. } | Reason::Scope { .. });
+        // The conflict's own level is about to be undone.
+        if !is_built || entry.level as usize == self.level() {
+            return self.explain(entry.reason, goal, position, atoms);
+        }
+        if let Some(reason) = self.domains.trail.kept.get(position, goal) {
+            self.domains.store.tuning.take(Route::KeptReason);
+            atoms.extend(reason);
+            self.domains.work += 8 + 7 * reason.len() as u64;
+        } else {
+            let start = atoms.len();
+            self.explain(entry.reason, goal, position, atoms);
+            self.domains.trail.kept.keep(position, goal, &atoms[start..]);
+        }
     }
 
     /// Appends true atoms that the last conflict showed cannot all hold.

@@ -55,11 +55,15 @@ impl Engine {
         levels
     }
 
+    /// The place on the trail where the last level starts.
+    pub fn level_start(&self) -> usize {
+        self.domains.trail.entries.partition_point(|entry| (entry.level as usize) < self.level())
+    }
+
     /// What has become true at the last level, in order, but for bounds that only skip holes.
     pub fn news(&self) -> impl Iterator<Item = Atom> {
-        let entries = &self.domains.trail.entries;
-        let start = entries.partition_point(|entry| (entry.level as usize) < self.level());
-        entries[start..].iter().filter(|entry| entry.reason != Reason::Skip).map(|entry| entry.atom)
+        let entries = &self.domains.trail.entries[self.level_start()..];
+        entries.iter().filter(|entry| entry.reason != Reason::Skip).map(|entry| entry.atom)
     }
 
     /// From now on, optional propagators always run.

@@ -31,8 +31,33 @@ impl Not for Literal {
 struct LiteralTable {
     at_least: Vec<(i64, Literal)>,
     equal: Vec<(i64, Literal)>,
-    /// For a word domain, the bits whose values are in `equal`.
+    /// For a word domain, the bits whose values are in each list.
+    at_least_bits: u64,
     equal_bits: u64,
+}
+
+impl LiteralTable {
+    /// Sets the literals that a change to a word domain has decided. It finds each by counting bits.
+    #[inline]
+    fn report_word(&self, old: u64, new: u64, truth: &mut Truth) {
+        let rank = |bits: u64, bit: usize| (bits & ((1 << bit) - 1)).count_ones() as usize;
+        let at_least = |bit: usize| self.at_least[rank(self.at_least_bits, bit)].1;
+        let equal = |bit: usize| self.equal[rank(self.equal_bits, bit)].1;
+        let up_to_min = |word: u64| word ^ (word - 1);
+        let up_to_max = |word: u64| u64::MAX >> word.leading_zeros();
+        for bit in Ones(up_to_min(new) & !up_to_min(old) & self.at_least_bits) {
+            truth.set(at_least(bit));
+        }
+        for bit in Ones(up_to_max(old) & !up_to_max(new) & self.at_least_bits) {
+            truth.set(!at_least(bit));
+        }
+        if new.is_power_of_two() && new & self.equal_bits != 0 {
+            truth.set(equal(new.trailing_zeros() as usize));
+        }
+        for bit in Ones(old & !new & self.equal_bits) {
+            truth.set(!equal(bit));
+        }
+    }
 }
 
 /// Which literals are true, in the order in which they became so.
@@ -88,11 +113,14 @@ impl Literals {
             self.tables.resize_with(atom.index() + 1, LiteralTable::default);
         }
         let (table, state) = (&mut self.tables[atom.index()], &store.states[atom.index()]);
-        if atom.test == Comparison::Equal && state.bits != 0 {
-            table.equal_bits |= 1 << (atom.value - state.base);
+        let (list, bits) = if atom.test == Comparison::Equal {
+            (&mut table.equal, &mut table.equal_bits)
+        } else {
+            (&mut table.at_least, &mut table.at_least_bits)
+        };
+        if state.bits != 0 {
+            *bits |= 1 << (atom.value - state.base);
         }
-        let list =
-            if atom.test == Comparison::Equal { &mut table.equal } else { &mut table.at_least };
         let place = list.partition_point(|entry| entry.0 < atom.value);
         if let Some(&(value, literal)) = list.get(place)
             && value == atom.value
@@ -126,6 +154,9 @@ impl Literals {
         let (old_min, old_max) = (old.bounds[0], !old.bounds[1]);
         let (min, max) = (state.bounds[0], !state.bounds[1]);
         let truth = &mut self.truth;
+        if state.bits != 0 {
+            return table.report_word(old.bits, state.bits, truth);
+        }
         if min > old_min {
             between(&table.at_least, old_min + 1, min).for_each(|literal| truth.set(literal));
         }
@@ -137,13 +168,6 @@ impl Literals {
         }
         if min == max {
             between(&table.equal, min, min).for_each(|literal| truth.set(literal));
-        }
-        if state.bits != 0 {
-            for bit in Ones(old.bits & !state.bits & table.equal_bits) {
-                let rank = (table.equal_bits & ((1 << bit) - 1)).count_ones();
-                truth.set(!table.equal[rank as usize].1);
-            }
-            return;
         }
         if min > old_min {
             between(&table.equal, old_min, min - 1).for_each(|literal| truth.set(!literal));

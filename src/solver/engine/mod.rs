@@ -35,6 +35,7 @@ mod propagation;
 mod propagator;
 mod queue;
 mod reader;
+mod reasons;
 mod sieve;
 mod sifted;
 mod sifting;

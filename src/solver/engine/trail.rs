@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::bits::{Ones, span};
 use super::literals::Literal;
+use super::reasons::KeptReasons;
 use super::store::Store;
 use super::var::{Atom, Comparison, Var};
 
@@ -83,6 +84,7 @@ pub(super) struct Trail {
     pub entries: Vec<TrailEntry>,
     /// Whether changes at the root get entries too, as they do while creeping is looked for.
     pub covers_root: bool,
+    pub kept: KeptReasons,
     histories: Vec<History>,
     /// The `NotEqual` entry that removed each value, or 0 if there is none.
     removed_at: Vec<u32>,
@@ -102,6 +104,7 @@ impl Trail {
                 jump: Jump::default(),
             }],
             covers_root: false,
+            kept: KeptReasons::default(),
             histories: Vec::new(),
             removed_at: Vec::new(),
             sparse_removed_at: FxHashMap::default(),
@@ -316,6 +319,7 @@ impl Trail {
     /// Ends a spell of covering the root: what its entries say holds from now on without a reason.
     pub fn settle_root(&mut self, store: &Store) {
         self.covers_root = false;
+        self.kept.truncate(1);
         for entry in self.entries.split_off(1) {
             let history = &mut self.histories[entry.atom.index()];
             history.root = store.states[entry.atom.index()].bounds;
@@ -334,5 +338,6 @@ impl Trail {
                 self.set_removed_at(store, entry.atom, 0);
             }
         }
+        self.kept.truncate(self.entries.len());
     }
 }

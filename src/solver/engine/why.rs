@@ -139,6 +139,13 @@ impl Why<'_> {
         self.deferred = Some(Deferred::Later(hint));
     }
 
+    /// In [`explain`](crate::Propagator::explain): reports about how many simple steps it took, as
+    /// [`Domains::spend`](super::Domains::spend) does.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) {
+        self.work += steps as u64;
+    }
+
     /// The least value that `x` had.
     #[inline]
     pub fn min(&self, x: Var) -> i64 {

@@ -12,6 +12,7 @@ use crate::report::limits::with_stack;
 use crate::solver::engine::{Atom, Domains, Quantity, Structure, Var};
 use crate::solver::model::Model;
 use crate::solver::presolve::{Costs, Expansion};
+use crate::solver::tuning::Route;
 
 enum Definition {
     Sum(Expansion),
@@ -19,6 +20,13 @@ enum Definition {
     Lookup(Var, Vec<(i64, i64)>),
     /// When a variable with two values has the greater.
     Greater(Atom),
+}
+
+/// Each value of the index, with the result's value for it.
+pub(super) struct Lookup {
+    pub index: Var,
+    pub pairs: Vec<(i64, i64)>,
+    pub result: Var,
 }
 
 pub(super) struct Encoding<'a> {
@@ -30,6 +38,7 @@ pub(super) struct Encoding<'a> {
     pub rows: Vec<Row>,
     /// The columns and terms made so far.
     pub size: usize,
+    pub lookups: Vec<Lookup>,
     definitions: FxHashMap<usize, Definition>,
     /// For each variable, about how often a constraint asks whether it has some value.
     questions: Vec<u32>,
@@ -55,6 +64,7 @@ impl<'a> Encoding<'a> {
             bounds: Vec::new(),
             rows: Vec::new(),
             size: 0,
+            lookups: Vec::new(),
             definitions: sums.collect(),
             questions: vec![0; count],
             forms: vec![None; count],
@@ -263,8 +273,33 @@ impl<'a> Encoding<'a> {
         self.atoms.entry(atom).or_insert(form).clone()
     }
 
+    /// Where the result of a lookup matters value by value, has each value as often as the indices that
+    /// give it. Two lookups of one result then agree on more than their mean.
+    fn link_lookups(&mut self) {
+        let mut lookups = std::mem::take(&mut self.lookups);
+        lookups.sort_by_key(|lookup| lookup.result.index());
+        for same in lookups.chunk_by_mut(|a, b| a.result.index() == b.result.index()) {
+            if same.len() > 1 {
+                self.encode(same[0].result);
+            }
+            for Lookup { index, pairs, result } in same {
+                if !self.is_encoded[result.index()] || self.size > self.model.tuning.max_relaxed {
+                    continue;
+                }
+                self.model.tuning.take(Route::LookupValues);
+                pairs.sort_by_key(|&(_, value)| value);
+                for group in pairs.chunk_by(|a, b| a.1 == b.1) {
+                    let indices = self.lookup(*index, group.iter().map(|&(at, _)| (at, 1)));
+                    let difference = indices.plus(-1, &self.truth(result.equals(group[0].1)));
+                    self.equal(difference, 0);
+                }
+            }
+        }
+    }
+
     /// Ties each encoded variable that is also used as a number to its values.
     pub fn link(&mut self) {
+        self.link_lookups();
         for x in (0..self.forms.len()).map(Var::new) {
             if let (true, Some(form)) = (self.is_encoded[x.index()], self.forms[x.index()].clone())
             {

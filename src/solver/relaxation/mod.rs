@@ -14,5 +14,7 @@ mod row;
 mod separation;
 mod simplex;
 mod translation;
+mod trust;
 
 pub(crate) use bounding::Relaxation;
+pub(crate) use trust::trust;

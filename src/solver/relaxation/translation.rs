@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cuts::Network;
-use super::encoding::{Encoding, function};
+use super::encoding::{Encoding, Lookup, function};
 use super::row::Form;
 use crate::solver::engine::{Atom, Relation, Structure, Var};
 
@@ -134,8 +134,9 @@ impl Encoding<'_> {
     }
 
     fn defines(&mut self, result: Var, x: Var, pairs: Vec<(i64, i64)>) {
-        let difference = self.lookup(x, pairs).plus(1, &self.sum([(-1, result)]));
+        let difference = self.lookup(x, pairs.iter().copied()).plus(1, &self.sum([(-1, result)]));
         self.equal(difference, 0);
+        self.lookups.push(Lookup { index: x, pairs, result });
     }
 
     /// Unless it is a function or forbids little, each of its rows gets a column, and one of those is 1.

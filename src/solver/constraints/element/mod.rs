@@ -173,8 +173,12 @@ impl Propagator for Element {
             for value in Ones(gone).map(|bit| from + bit as i64) {
                 domains.remove(item, value, |why| why.all([picked, result.differs(value)]))?;
             }
+            if domains.is_fixed(item) && domains.value(item) == domains.value(result) {
+                return Ok(Status::Done);
+            }
         }
-        Ok(Status::Again)
+        // A bound that skips a hole can rule out another item.
+        Ok(if is_small { Status::Fixpoint } else { Status::Again })
     }
 
     fn explain(&mut self, hint: u32, goal: Atom, why: &mut Why<'_>) {

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use super::row::{Integer, Reduced};
+use super::slack::Slack;
 use crate::solver::engine::{Atom, Conflict, Domains, Propagator, Setup, Status, Var, Wake, Why};
 
 /// The hint for "the sum is too large", as opposed to the number of a pruned term.
@@ -14,6 +15,7 @@ struct AtMost<N> {
     row: Reduced<N>,
     /// How much each term could vary at the start.
     spreads: Vec<N>,
+    slack: Option<Slack>,
     /// Whether each coefficient fits in 64 bits.
     has_small_factors: bool,
     /// Scratch space: the terms that have risen, and their least values.
@@ -28,9 +30,13 @@ pub(super) fn post<N: Integer>(mut row: Reduced<N>, setup: &mut Setup<'_>) {
     let (vars, condition) = (row.vars(), row.condition.var());
     let spreads = row.terms.iter().map(spread).collect();
     let has_small_factors = row.terms.iter().all(|term| term.0 <= i64::MAX.into());
-    setup
-        .add(AtMost { row, spreads, has_small_factors, raised: Vec::new() }, Wake::Min, &vars)
-        .and_on(Wake::Domain, &[condition]);
+    let slack = Slack::new(&row, setup);
+    let is_tracking = slack.is_some();
+    let propagator = AtMost { row, spreads, slack, has_small_factors, raised: Vec::new() };
+    let added = setup.add(propagator, Wake::Min, &vars).and_on(Wake::Domain, &[condition]);
+    if is_tracking {
+        added.tracking(&vars);
+    }
 }
 
 impl<N: Integer> Propagator for AtMost<N> {
@@ -40,24 +46,30 @@ impl<N: Integer> Propagator for AtMost<N> {
         if !is_required && domains.is_false(*condition) {
             return Ok(Status::Done);
         }
-        let slack = terms
-            .iter()
-            .fold(total.clone(), |slack, (a, x)| slack - a.clone() * domains.min(*x).into());
+        let slack = match &mut self.slack {
+            Some(kept) => kept.update(domains).into(),
+            None => terms
+                .iter()
+                .fold(total.clone(), |slack, (a, x)| slack - a.clone() * domains.min(*x).into()),
+        };
         if slack < 0.into() {
             domains.enforce(!*condition, |why| why.later(OVERFULL))?;
             return Ok(Status::Done);
         } else if !is_required {
             return Ok(Status::Fixpoint);
         }
-        for (index, ((a, x), spread)) in terms.iter().zip(&self.spreads).enumerate() {
-            if *spread <= slack {
-                break;
-            }
+        let mut index = 0;
+        while self.spreads.get(index).is_some_and(|spread| *spread > slack) {
+            let (a, x) = &terms[index];
             let min = N::from(domains.min(*x));
             if a.clone() * (N::from(domains.max(*x)) - min.clone()) > slack {
                 let room = if *a == 1.into() { slack.clone() } else { slack.clone() / a.clone() };
                 domains.set_max(*x, (min + room).to_value(), |why| why.later(index as u32))?;
             }
+            index += 1;
+        }
+        if self.slack.is_some() {
+            domains.spend(index);
         }
         Ok(Status::Fixpoint)
     }
@@ -80,6 +92,9 @@ impl<N: Integer> Propagator for AtMost<N> {
                     total,
                 );
             }
+        }
+        if self.slack.is_some() {
+            why.spend(2 * terms.len());
         }
         // Most terms of a long sum are still as they began, and need no second look.
         self.raised.clear();

@@ -12,6 +12,7 @@ mod multiples;
 mod not_equal;
 mod partial_sum;
 mod row;
+mod slack;
 mod subsets;
 mod unit_sum;
 

@@ -20,6 +20,9 @@ pub(super) trait Integer:
     + Mul<Output = Self>
     + Div<Output = Self>
 {
+    /// Whether it is `i64`.
+    const IS_WORD: bool = false;
+
     /// For a value known to lie within a variable's bounds.
     #[inline]
     fn to_value(self) -> i64 {
@@ -27,7 +30,9 @@ pub(super) trait Integer:
     }
 }
 
-impl Integer for i64 {}
+impl Integer for i64 {
+    const IS_WORD: bool = true;
+}
 impl Integer for i128 {}
 impl Integer for IBig {}
 

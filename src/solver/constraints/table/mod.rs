@@ -2,6 +2,7 @@
 
 mod binary;
 mod compact;
+mod forbidden;
 mod sieve;
 
 use crate::report::Error;
@@ -61,7 +62,10 @@ impl Constraint for Table {
         for (column, &x) in xs.iter().enumerate() {
             setup.restrict(x, &rows.iter().map(|row| row[column]).collect());
         }
-        if xs.len() > 1 && !binary::try_post(&xs, &rows, setup) {
+        let is_posted = xs.len() <= 1
+            || setup.is_learning() && forbidden::try_post(&xs, &rows, setup)
+            || binary::try_post(&xs, &rows, setup);
+        if !is_posted {
             compact::post(xs, rows, setup);
         }
     }

@@ -158,7 +158,7 @@ impl Worker for Neighbourhood {
 
     /// The more variables, the longer it may take to hit on the right ones, up to a few seconds.
     fn patience(&self) -> f64 {
-        1.2e5 * (self.selection.vars.len() as f64 + 1.0).min(2e3)
+        1.2e5 * (self.selection.vars.len() as f64 + 1.0).min(2e3) * self.search.trust()
     }
 
     fn statistics(&self) -> Statistics {

@@ -1,6 +1,6 @@
-//! The learning search's own decisions: on what has been most active in conflicts, toward the best
-//! solution or else the value that it last had.
+//! The learning search's own decisions: on what has been most active in conflicts, toward its phase.
 
+use super::phases::Phases;
 use super::vsids::Vsids;
 use crate::solver::engine::{Atom, Engine, Space, Var};
 use crate::solver::model::Model;
@@ -10,10 +10,7 @@ use crate::solver::search::plan::Plan;
 
 pub(super) struct Chooser {
     pub vsids: Vsids,
-    /// The value that each variable last had, or is to be tried at first.
-    pub targets: Vec<i64>,
-    /// The best solution so far, whose values are tried before the saved ones.
-    pub guide: Vec<i64>,
+    pub phases: Phases,
     /// Whether it goes straight to the target even in a wide domain, as it does until a conflict.
     pub is_bold: bool,
     cost: Option<Var>,
@@ -38,8 +35,7 @@ impl Chooser {
         let is_wide = |var: usize| domains.size(Var::new(var)) > max_stepped;
         Chooser {
             vsids: Vsids::new(order, is_wide, plan.tuning.max_active_atoms),
-            targets,
-            guide: Vec::new(),
+            phases: Phases::new(targets, plan.tuning),
             is_bold: !plan.enumerates(),
             cost: model.objective.map(|objective| objective.cost),
             max_stepped,
@@ -51,7 +47,7 @@ impl Chooser {
     pub fn backtrack(&mut self, engine: &Engine, level: usize) {
         for var in engine.changed_above(level) {
             let (min, max) = engine.bounds(Var::new(var));
-            self.targets[var] = self.targets[var].clamp(min, max);
+            self.phases.saved[var] = self.phases.saved[var].clamp(min, max);
             if min == max {
                 self.vsids.reopen(var);
             }
@@ -86,7 +82,7 @@ impl Chooser {
         let domains = &engine.domains;
         let target = |var: usize| match self.cost.filter(|cost| cost.index() == var) {
             Some(cost) => cost.invert(domains.min(cost)),
-            None => suggestion(var).unwrap_or(*self.guide.get(var).unwrap_or(&self.targets[var])),
+            None => suggestion(var).unwrap_or(self.phases.of(var)),
         };
         if takes_atoms && let Some(atom) = self.vsids.best_atom(domains, engine.level()) {
             return Some(if atom.admits(target(atom.index())) { atom } else { !atom });

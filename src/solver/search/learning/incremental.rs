@@ -22,13 +22,18 @@ impl ClauseLearning {
 
     /// Tries these values first, and perhaps follows the model's advice.
     pub fn prefer(&mut self, values: &[i64], takes_advice: bool) {
-        values.clone_into(&mut self.chooser.guide);
+        values.clone_into(&mut self.chooser.phases.guide);
         (self.takes_advice, self.chooser.is_bold) = (takes_advice, true);
     }
 
     /// Once it has solved a relaxation: the bounds that hold that where it is, the surest first.
     pub fn roundings(&self) -> &[Atom] {
         self.steering.as_ref().map_or(&[], |steering| &steering.roundings)
+    }
+
+    /// How far its relaxation is trusted, from 0 to 1, or 1 with none.
+    pub fn trust(&self) -> f64 {
+        self.steering.as_ref().map_or(1.0, |steering| steering.trust)
     }
 
     pub fn bounds(&self, x: Var) -> (i64, i64) {
@@ -42,7 +47,7 @@ impl ClauseLearning {
     /// At the root: a variable that is no part of the solutions.
     pub fn add_var(&mut self, min: i64, max: i64) -> Var {
         self.chooser.vsids.add();
-        self.chooser.targets.push(min);
+        self.chooser.phases.saved.push(min);
         self.engine.add_var(min, max)
     }
 

@@ -1,5 +1,5 @@
 //! Lazy clause generation (Ohrimenko, Stuckey and Codish, 2009), with activity-based
-//! branching, saved values, restarts and backjumps.
+//! branching, phases, restarts and backjumps.
 //!
 //! It enumerates without blocking clauses. After a solution it flips the deepest open decision,
 //! and that level becomes the *floor*, which no backjump or restart goes below. So the decisions
@@ -9,6 +9,7 @@ mod assumptions;
 mod chooser;
 mod heap;
 mod incremental;
+mod phases;
 mod sharing;
 mod steering;
 mod vsids;
@@ -192,7 +193,10 @@ impl ClauseLearning {
         self.sharing.offer(&self.nogood);
         self.engine.spend(10 * self.nogood.involved.len());
         self.chooser.vsids.bump(&self.nogood.involved);
+        let reach = self.engine.level_start();
         self.backtrack(self.nogood.backjump_level().max(self.floor));
+        let work = self.chooser.phases.note_conflict(reach);
+        self.engine.spend(work);
         let consequence = self.nogood.consequence();
         if self.nogood.backjump_level() == 0 && self.floor > 0 && self.premises.is_none() {
             self.facts.retain(|&fact| !consequence.implies(fact));
@@ -208,7 +212,7 @@ impl ClauseLearning {
 
     fn free_decision(&mut self) -> Option<Atom> {
         if let Some(steering) = &mut self.steering
-            && let Some(atom) = steering.choose(&mut self.engine, &self.chooser.guide)
+            && let Some(atom) = steering.choose(&mut self.engine, &self.chooser.phases.guide)
         {
             return Some(atom);
         }
@@ -244,8 +248,10 @@ impl ClauseLearning {
     fn restart(&mut self) {
         self.plan.tuning.take(Route::Restart);
         self.statistics.restarts += 1;
-        let is_seeking = self.chooser.guide.is_empty() && self.steering.is_none();
-        self.takes_advice = is_seeking && self.turn().is_multiple_of(3);
+        let is_seeking = self.chooser.phases.guide.is_empty() && self.steering.is_none();
+        let is_focused = self.turn().is_multiple_of(3);
+        self.takes_advice = is_seeking && is_focused;
+        self.chooser.phases.restart(self.statistics.learned, !is_focused);
         if let Some(steering) = &mut self.steering {
             steering.restart();
         }
@@ -375,13 +381,10 @@ impl Worker for ClauseLearning {
         multiple * solutions as f64 * (self.work() - self.started_at + 1) as f64
     }
 
-    /// The first solves of a relaxation decide much, and so does its first rounding. A larger one takes longer.
     fn patience(&self) -> f64 {
         match (&self.steering, self.cost) {
             (Some(steering), Some(_)) => {
-                let thousands = steering.relaxation.columns() as f64 / 1_000.0;
-                let rounding = if self.statistics.restarts == 0 { 10.0 } else { 1.0 };
-                self.plan.tuning.relaxation_patience * thousands.max(1.0) * rounding
+                self.plan.tuning.relaxation_patience * steering.patience(self.solutions > 0)
             }
             (Some(_), None) => self.plan.tuning.refutation_patience,
             (None, _) => 0.0,
@@ -411,7 +414,7 @@ impl Worker for ClauseLearning {
     fn aim(&mut self, aim: Aim<'_>) {
         let Some(cost) = self.cost else { return };
         self.assert_fact(cost.at_most(aim.limit));
-        self.chooser.guide.clone_from(&aim.best.plain);
+        self.chooser.phases.guide.clone_from(&aim.best.plain);
         self.failures_at_aim = self.statistics.failures;
         self.assume(&[cost.at_most(aim.ceiling)]);
     }

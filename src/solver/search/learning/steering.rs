@@ -3,7 +3,7 @@
 
 use crate::solver::engine::{Atom, Engine, Space};
 use crate::solver::model::Model;
-use crate::solver::relaxation::Relaxation;
+use crate::solver::relaxation::{Relaxation, trust};
 use crate::solver::tuning::Route;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +35,7 @@ struct Taken {
 
 pub(super) struct Steering {
     pub relaxation: Relaxation,
+    pub trust: f64,
     /// To build it again from, until that fails.
     model: Option<Model>,
     restarts: usize,
@@ -48,6 +49,7 @@ impl Steering {
     pub fn new(model: &Model, engine: &mut Engine) -> Option<Steering> {
         Some(Steering {
             relaxation: Relaxation::new(model, engine)?,
+            trust: trust(model),
             model: Some(model.clone()),
             restarts: 0,
             roundings: Vec::new(),
@@ -72,6 +74,19 @@ impl Steering {
         if self.restarts.is_multiple_of(MANNERS.len()) {
             self.relaxation.renew();
         }
+    }
+
+    /// As a multiple of the usual. The first solves decide much, and so does the first rounding, and a
+    /// larger relaxation takes longer over them. After that it has to have found a solution.
+    pub fn patience(&self, has_found: bool) -> f64 {
+        let thousands = (self.relaxation.columns() as f64 / 1_000.0).max(1.0);
+        let multiple = match (self.restarts, has_found) {
+            (0, true) => 10.0 * thousands,
+            (0, false) => 10.0 * thousands * self.trust,
+            (_, true) => thousands,
+            (_, false) => self.trust,
+        };
+        multiple.max(0.3)
     }
 
     /// The conflicts until the next restart. They grow by half with each round of the manners.
