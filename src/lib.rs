@@ -43,7 +43,7 @@ pub use solver::engine::{
     Wake, Why, bits, whole_scope,
 };
 pub use solver::model::{Expr, Formula, Model, ValueRule, VarRule};
-pub use solver::run::{Ending, Event, Outcome, Query, Run, Solutions, Solver, Summary};
+pub use solver::run::{Ending, Event, Outcome, Query, Run, Score, Solutions, Solver, Summary};
 pub use solver::search::{Learning, Options, Order, Shard, Statistics};
 pub use solver::{constraints, testkit};
 

@@ -23,12 +23,14 @@ test("every example is solved as on the command line", async ({ page }, info) =>
       return key ? `-D${key}=@examples/data/${file.name}` : `examples/data/${file.name}`;
     });
     const svg = info.outputPath("picture.svg");
-    const optimum = /optimal objective: .*/.exec(
-      cpsolve([`examples/${name}.cp`, ...data, "--svg", svg]),
-    );
+    const sought = /least (\w+) = (.*)/.exec(project.parameters);
+    if (sought) data.push(`--least=${sought.slice(1).join("=")}`);
+    const printed = cpsolve([`examples/${name}.cp`, ...data, "--svg", svg]);
+    const least = /least \w+ with a solution: .*/.exec(printed);
+    const optimum = /optimal objectives?: .*/.exec(printed);
     await choose(page, title);
     await button(page, "Solve").click();
-    await says(page, optimum ? `Solved; ${optimum[0]}` : /^Solved$/);
+    await says(page, new RegExp(`^${[least?.[0], "Solved", optimum?.[0]].filter(Boolean).join("; ")}$`, "i"));
     expect.soft(await picture(page), name).toBe(readFileSync(svg, "utf8"));
   }
 });
@@ -37,7 +39,7 @@ test("every example is solved as on the command line", async ({ page }, info) =>
 plain("the known answers hold in WebAssembly", () => {
   const solver = load();
   let checked = 0;
-  for (const folder of ["core", "language", "faults", "proofs"].map((it) =>
+  for (const folder of ["core", "language", "faults", "proofs", "modelling"].map((it) =>
     resolve(ROOT, "tests/cases", it),
   )) {
     const files = readdirSync(folder).filter((name) => name.endsWith(".cp"));

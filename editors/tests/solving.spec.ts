@@ -51,6 +51,17 @@ test("it grades as the command does, and takes parameters", async ({ page }) => 
   await says(page, "`10` sets no parameter");
 });
 
+test("it ranks objectives, lists broken wishes and finds the fewest steps", async ({ page }) => {
+  await choose(page, "Wedding tables");
+  await button(page, "Solve").click();
+  await says(page, "optimal objectives: 1 in broken wishes, 4, 4");
+  expect(await picture(page)).toContain("keep them apart");
+  await choose(page, "Water jugs");
+  await page.getByLabel("Parameters").fill("least steps = 0..5");
+  await button(page, "Solve").click();
+  await says(page, /^No solution for steps in 0..5$/);
+});
+
 test("a long run shows its gap, and a stop does not look like an answer", async ({ page }) => {
   await start(page, `${ENDLESS.replace("600", "6000")}minimize mark[24]`);
   await button(page, "Solve").click();

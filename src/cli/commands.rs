@@ -97,7 +97,8 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Error>
                 &Vec::from_iter(&flags.start),
             )?;
             let status = solve::solve(input.open(loader, flags.each.is_none())?, &flags, out)?;
-            if status == 1 && !flags.json && !flags.count && flags.each.is_none() {
+            let is_one_model = flags.each.is_none() && flags.least.is_none();
+            if status == 1 && !flags.json && !flags.count && is_one_model {
                 out.flush()?;
                 say(format_args!(
                     "help: to see which constraints conflict, run `cpsolve explain {input}`"

@@ -10,6 +10,7 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 use super::values::*;
 use crate::solver::engine::IntSet;
 use crate::solver::search::{Learning, Shard};
+use crate::tools::Least;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -165,6 +166,10 @@ pub(super) struct Solving {
     #[arg(long, value_name = "NAME=@FILE", value_parser = puzzles, help_heading = "Solutions")]
     #[arg(conflicts_with_all = ["shard", "trace", "tree", "svg"])]
     pub each: Option<(String, PathBuf)>,
+    /// Use the least value of a parameter that has a solution, as in steps=0.. or steps=1..20
+    #[arg(long, value_name = "NAME=RANGE", value_parser = Least::parse, help_heading = "Solutions")]
+    #[arg(conflicts_with_all = ["each", "shard", "trace", "tree"])]
+    pub least: Option<(String, RangeInclusive<i64>)>,
 
     /// Print each better solution as it is found
     #[arg(long, group = "optimising", help_heading = "Optimising")]

@@ -12,12 +12,12 @@ use super::flags::Solving;
 use super::terminal::say;
 use super::watchdog::{cause_of_stop, status_of_stop};
 use crate::language::compile::Program;
-use crate::output::{Look, Spaced, Stencil, Verdict, progress};
+use crate::output::{Look, Spaced, Stencil, Verdict, progress, scores};
 use crate::report::{Error, plural};
 use crate::solver::engine::Assignment;
 use crate::solver::run::{Ending, Summary};
 use crate::solver::search::{Options, Statistics};
-use crate::tools::{Candidates, Census, candidates};
+use crate::tools::{Candidates, Census, LeastRecord, candidates};
 
 /// How many differences between two solutions `--unique` lists.
 const MAX_DIFFERENCES: usize = 20;
@@ -37,6 +37,15 @@ pub(super) struct Printer<'a> {
     is_multiline: bool,
     pub first_two: Vec<Assignment>,
     stencil: Option<Stencil>,
+    least: Option<LeastRecord>,
+}
+
+#[derive(Serialize)]
+struct WithLeast<T> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    least: Option<LeastRecord>,
+    #[serde(flatten)]
+    fields: T,
 }
 
 /// `given` are the variables that are clues, besides those that the program knows of.
@@ -58,6 +67,7 @@ impl<'a> Printer<'a> {
             is_multiline: false,
             first_two: Vec::new(),
             stencil: None,
+            least: None,
         }
     }
 
@@ -72,7 +82,9 @@ impl<'a> Printer<'a> {
         values: &Assignment,
     ) -> io::Result<()> {
         self.first_two.extend((self.first_two.len() < 2).then(|| values.clone()));
-        if self.flags.json {
+        if self.flags.json && !Stencil::suits(program) {
+            return self.json(program.solution_record(values));
+        } else if self.flags.json {
             let new = || Stencil::new(program, |fields| Placed { place: self.place, fields });
             return self.out.write_all(self.stencil.get_or_insert_with(new).fill(program, values));
         }
@@ -91,11 +103,32 @@ impl<'a> Printer<'a> {
     ) -> io::Result<()> {
         self.first_two.clear();
         self.solution(program, look, values)?;
-        let objective = program.model().objective.filter(|_| !self.flags.json);
         self.is_multiline = true;
-        let Some(objective) = objective else { return Ok(()) };
-        let text = program.model().objective_unit.text(values.value(objective.value));
-        writeln!(self.out, "objective: {text}")
+        if self.flags.json {
+            return Ok(());
+        }
+        writeln!(self.out, "{}", scores::of_solution(program.model(), values))
+    }
+
+    /// The value that `--least` has found. In JSON it waits for the summary.
+    pub fn least(&mut self, words: &str, record: LeastRecord) -> io::Result<()> {
+        self.least = Some(record);
+        if self.flags.json { Ok(()) } else { writeln!(self.out, "{words}") }
+    }
+
+    /// For a run in which `--least` has found none. It returns the exit status.
+    pub fn no_least(
+        &mut self,
+        words: &str,
+        record: LeastRecord,
+        summary: &Summary,
+    ) -> Result<u8, Error> {
+        self.least = Some(record);
+        let lines = match summary.ending {
+            Ending::CutShort => vec![format!("unknown: {}; {words}", cause_of_stop())],
+            _ => vec![words.into()],
+        };
+        self.conclude(summary, lines, None)
     }
 
     /// What comes between several solutions and their summary.
@@ -142,11 +175,21 @@ impl<'a> Printer<'a> {
         summary: &Summary,
         symmetries: Option<(UBig, bool)>,
     ) -> Result<u8, Error> {
+        self.conclude(summary, verdict(summary, self.flags), symmetries)
+    }
+
+    /// `lines` are the summary as text.
+    fn conclude(
+        &mut self,
+        summary: &Summary,
+        lines: Vec<String>,
+        symmetries: Option<(UBig, bool)>,
+    ) -> Result<u8, Error> {
         let (flags, elapsed) = (self.flags, self.start.elapsed());
         if flags.json {
-            self.json(summary.record(elapsed))?
+            self.json(WithLeast { least: self.least.clone(), fields: summary.record(elapsed) })?
         } else {
-            verdict(summary, flags).iter().try_for_each(|line| writeln!(self.out, "{line}"))?
+            lines.iter().try_for_each(|line| writeln!(self.out, "{line}"))?
         }
         if flags.stats {
             self.out.flush()?;
@@ -197,7 +240,9 @@ impl<'a> Printer<'a> {
             found => found.unwrap_or_else(|| candidates(model, options))?,
         };
         match found.status {
-            _ if self.flags.json => self.json(found.record(program))?,
+            _ if self.flags.json => {
+                self.json(WithLeast { least: self.least.clone(), fields: found.record(program) })?
+            }
             Verdict::Satisfiable => write!(self.out, "{}", found.text(program))?,
             Verdict::Unsatisfiable => writeln!(self.out, "no solution")?,
             _ => {}
@@ -221,15 +266,13 @@ impl<'a> Printer<'a> {
 /// What follows the solutions in text.
 fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
     let (cause, found) = (cause_of_stop(), &summary.solutions);
-    if let (Some(best), false) = (summary.objective_text(), summary.is_optimal()) {
+    if let (Some(best), false) = (scores::values(summary), summary.is_optimal()) {
         let cause = if summary.ending == Ending::Enough { "within the gap" } else { cause };
-        let bound = progress::bound(summary).map(|bound| format!("; {bound}")).unwrap_or_default();
-        return vec![format!("best objective so far: {best} ({cause}; not proved best{bound})")];
+        let bound = scores::bounds(summary).map(|bound| format!("; {bound}")).unwrap_or_default();
+        let noun = scores::noun(summary.objectives.len());
+        return vec![format!("best {noun} so far: {best} ({cause}; not proved best{bound})")];
     }
-    let optimum = summary
-        .objective_text()
-        .filter(|_| !flags.count)
-        .map(|best| format!("optimal objective: {best}"));
+    let optimum = scores::optimum(summary).filter(|_| !flags.count);
     let verdict = match summary.ending {
         Ending::CutShort | Ending::Enough if flags.count => Some(format!("at least {found}")),
         _ if flags.count => Some(found.to_string()),
@@ -238,7 +281,7 @@ fn verdict(summary: &Summary, flags: &Solving) -> Vec<String> {
         }
         Ending::CutShort if *found == 0 => {
             let bound =
-                progress::bound(summary).map(|bound| format!("; {bound}")).unwrap_or_default();
+                scores::bounds(summary).map(|bound| format!("; {bound}")).unwrap_or_default();
             Some(format!("unknown: {cause} before any solution was found{bound}"))
         }
         Ending::CutShort => Some(format!("{cause} after {found} found; there may be more")),

@@ -1,6 +1,7 @@
 //! Solving a model, once or for each puzzle of a file.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -18,7 +19,7 @@ use crate::output::{Tree, progress};
 use crate::report::{Count, Error};
 use crate::solver::run::{Ending, Event, Query, Run, Solver, Summary};
 use crate::solver::search::{Options, Order, Trace};
-use crate::tools::{BatchEntry, Census};
+use crate::tools::{BatchEntry, Census, Least, Reached, Sought};
 
 /// The work between two looks at the output: a few milliseconds.
 const STEP: u64 = 1_000_000;
@@ -41,11 +42,19 @@ pub(super) fn solve(
     let (mut options, mut printer) =
         (options(flags, flags.effort), Printer::new(flags, start, out));
     template.loader.stop = options.stop.clone();
-    let last_words = move |out: &mut dyn Write| Printer::new(&own, start, out).nothing();
-    let program = match promptly(LOADING_PATIENCE, last_words, || template.compile()) {
-        Err(Error::Stopped { .. }) => return printer.nothing(),
-        // Freeing a large model or search takes a while, and the process is about to end.
-        compiled => Box::leak(Box::new(compiled?)),
+    // Freeing a large model or search takes a while, and the process is about to end.
+    let mut reached: Option<&Reached> = None;
+    let program: &Program = if let Some((name, values)) = &flags.least {
+        match seek(Least::new(template, name, values.clone(), &options), &mut printer)? {
+            ControlFlow::Continue(found) => &reached.insert(Box::leak(found)).program,
+            ControlFlow::Break(status) => return Ok(status),
+        }
+    } else {
+        let last_words = move |out: &mut dyn Write| Printer::new(&own, start, out).nothing();
+        match promptly(LOADING_PATIENCE, last_words, || template.compile()) {
+            Err(Error::Stopped { .. }) => return printer.nothing(),
+            compiled => Box::leak(Box::new(compiled?)),
+        }
     };
     program.warnings().iter().for_each(say_report);
     if let Some(path) = &flags.start {
@@ -59,8 +68,42 @@ pub(super) fn solve(
     } else if let (true, Order::Random(seed)) = (flags.uniform, options.order) {
         return draw(program, &options, seed, &mut printer);
     }
-    let run = Solver::new(program.model()).options(options).start(query(flags))?;
+    let run = match reached {
+        Some(reached) => reached.start(&options, query(flags))?,
+        None => Solver::new(program.model()).options(options).start(query(flags))?,
+    };
     follow(program, Box::leak(Box::new(run)), &mut printer)
+}
+
+/// Finds the value for `--least`. With none, it prints how far it got, and gives the exit status.
+fn seek(
+    mut least: Least,
+    printer: &mut Printer<'_>,
+) -> Result<ControlFlow<u8, Box<Reached>>, Error> {
+    let (flags, start) = (Arc::new(printer.flags.clone()), printer.start);
+    let mut status_line = Progress::new(start, true);
+    let outcome = loop {
+        let (flags, words, record) = (flags.clone(), least.words(), least.record());
+        let last_words = move |out: &mut dyn Write| {
+            Printer::new(&flags, start, out).no_least(&words, record, &Summary::default())
+        };
+        match promptly(LOADING_PATIENCE, last_words, || least.step(STEP)) {
+            Ok(Sought::Paused) => status_line.update(|| least.words()),
+            outcome => break outcome,
+        }
+    };
+    status_line.clear();
+    let ending = match outcome {
+        Ok(Sought::Found(reached)) => {
+            printer.least(&least.words(), least.record())?;
+            return Ok(ControlFlow::Continue(reached));
+        }
+        Ok(_) => Ending::Complete,
+        Err(Error::Stopped { .. }) => Ending::CutShort,
+        Err(error) => return Err(error),
+    };
+    let summary = Summary { ending, statistics: least.statistics(), ..Summary::default() };
+    printer.no_least(&least.words(), least.record(), &summary).map(ControlFlow::Break)
 }
 
 fn options(flags: &Solving, effort: Effort) -> Options {
@@ -109,7 +152,7 @@ fn follow(program: &Program, run: &mut Run, printer: &mut Printer<'_>) -> Result
     if let (Some((name, _)), None) = (optimising.iter().find(|it| it.1), program.model().objective)
     {
         return Err(Error::Invalid(format!(
-            "--{name} needs a model with `minimize` or `maximize`"
+            "--{name} needs a model with `minimize`, `maximize` or `prefer`"
         )));
     }
     let look = look(program, run.options.assumptions.iter().map(|atom| atom.index()));

@@ -243,7 +243,9 @@ impl Document<'_> {
             }
             ["search", ref rest @ ..] if rest.contains(&"by") => SEARCH_RULES.map(keyword).into(),
             _ => {
-                let keywords = LEADING_WORDS.into_iter().chain(["draw", "true", "false", "bool"]);
+                let keywords = LEADING_WORDS
+                    .into_iter()
+                    .chain(["draw", "prefer", "weight", "true", "false", "bool"]);
                 names(Role::Constant)
                     .chain(names(Role::Function))
                     .chain(keywords.map(keyword))

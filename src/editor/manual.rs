@@ -3,6 +3,7 @@
 use super::names::Role;
 
 const LANGUAGE: &str = include_str!("../../docs/language.md");
+const FUNCTIONS: &str = include_str!("../../docs/functions.md");
 const LIBRARY: &str = include_str!("../../docs/library.md");
 const PICTURES: &str = include_str!("../../docs/pictures.md");
 
@@ -29,16 +30,16 @@ pub(super) fn about(name: &str, role: Role) -> String {
     let pages = match role {
         Role::Keyword => [section(LANGUAGE, "Statements"), ""],
         Role::Layer => [section(PICTURES, "Layers"), ""],
-        _ => [section(LANGUAGE, "Built-ins"), LIBRARY],
+        _ => [FUNCTIONS, LIBRARY],
     };
-    let rows = pages.into_iter().flat_map(str::lines).filter_map(|line| {
-        let (forms, meaning) = line.strip_prefix("| `").map(|_| &line[2..])?.split_once(" | ")?;
-        Some((forms, meaning.trim_end().strip_suffix('|')?.trim_end()))
-    });
-    let is_about =
-        |cell: &str| code_spans(cell).any(|span| span.split(['(', ' ']).next() == Some(name));
-    let paragraph = |(forms, meaning): (&str, &str)| {
-        format!("{}: {}", forms.replace("`*", "`"), unlinked(meaning))
-    };
-    Vec::from_iter(rows.filter(|row| is_about(row.0)).map(paragraph)).join("\n\n")
+    let mut paragraphs = Vec::new();
+    for line in pages.into_iter().flat_map(str::lines).filter(|line| line.starts_with("| `")) {
+        let cells = Vec::from_iter(line.trim_matches(['|', ' ']).split(" | "));
+        let [forms, meaning, example @ ..] = &cells[..] else { continue };
+        if code_spans(forms).any(|span| span.split(['(', ' ']).next() == Some(name)) {
+            paragraphs.push(format!("{forms}: {}", unlinked(meaning)));
+            paragraphs.extend(example.iter().map(|example| format!("For example, {example}")));
+        }
+    }
+    paragraphs.join("\n\n")
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::language::syntax::draft::Draft;
 use crate::language::syntax::tree::{
-    Body, Def, Loop, Name, Node, NodeKind, Param, Pattern, Statement, StatementKind,
+    Body, Def, Loop, Name, Node, NodeKind, Param, Pattern, Prefer, Statement, StatementKind,
 };
 
 /// What a name stands for.
@@ -116,8 +116,8 @@ impl Resolver<'_> {
             StatementKind::Param(param) | StatementKind::DataEnum(param) => {
                 self.param(param, &later)
             }
-            StatementKind::Let(name, value) => {
-                self.declare(name, Role::Constant, &later);
+            StatementKind::Let(pattern, value) => {
+                self.pattern(pattern, &later);
                 self.expression(value);
             }
             StatementKind::Enum(name, values) => {
@@ -152,6 +152,7 @@ impl Resolver<'_> {
             StatementKind::Use(value)
             | StatementKind::Objective { value, .. }
             | StatementKind::Constraint(value) => self.expression(value),
+            StatementKind::Prefer(wish) => self.wish(wish),
             StatementKind::Search(items, _) | StatementKind::Show(items) => self.expressions(items),
             StatementKind::Draw(layers) => {
                 for layer in layers {
@@ -167,6 +168,18 @@ impl Resolver<'_> {
                 self.statement(statement, block_end);
             }
         }
+    }
+
+    fn wish(&mut self, wish: &Prefer) {
+        if let Some(expr) = &wish.as_constraint {
+            let Range { start, end } = expr.span.range();
+            let is_call = self.text[start + "prefer".len()..end].trim_start().starts_with('(');
+            if self.names.find("prefer", is_call, start).is_some() {
+                return self.expression(expr);
+            }
+        }
+        self.expression(&wish.condition);
+        self.expressions(&wish.weight);
     }
 
     fn param(&mut self, param: &Param, later: &Scope) {

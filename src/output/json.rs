@@ -7,9 +7,11 @@ use dashu_int::UBig;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Number;
 
+use super::wishes::WishRecord;
 use crate::language::compile::{Declared, Dimension, Kind, Program};
 use crate::solver::engine::Assignment;
-use crate::solver::run::{Ending, Summary};
+use crate::solver::model::Objective;
+use crate::solver::run::{Ending, Score, Summary};
 use crate::solver::search::{Shard, Statistics};
 
 /// JSON on one line, with a space after each `,` and `:`.
@@ -67,8 +69,25 @@ pub(crate) enum Json<'a> {
 
 impl Json<'_> {
     pub fn count(count: &UBig) -> Json<'static> {
-        Json::Count(count.to_string().parse().expect("these are the digits of a number"))
+        Json::Count(number(count.to_string()))
     }
+}
+
+fn number(digits: String) -> Number {
+    digits.parse().expect("these are the digits of a number")
+}
+
+/// One line of `--json`.
+#[derive(Serialize)]
+pub(crate) struct SolutionRecord<'a> {
+    pub(super) solution: Json<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) objective: Option<Json<'a>>,
+    /// If there are several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) objectives: Vec<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) broken: Option<Vec<WishRecord<'a>>>,
 }
 
 fn as_bytes<S: Serializer>((): &(), serializer: S) -> Result<S::Ok, S::Error> {
@@ -83,6 +102,18 @@ impl Program {
     /// A solution as a JSON object with every `var`, whatever `show` says.
     pub fn json(&self, values: &Assignment) -> String {
         Spaced::text(&self.variables_json(|var, kind| self.value_json(values.plain[var], kind)))
+    }
+
+    pub(crate) fn solution_record(&self, values: &Assignment) -> SolutionRecord<'_> {
+        let value =
+            |objective: Objective| number(objective.unit.text(values.value(objective.value)));
+        let objectives = Vec::from_iter(self.model().objectives().map(value));
+        SolutionRecord {
+            solution: self.variables_json(|var, kind| self.value_json(values.plain[var], kind)),
+            objective: objectives.first().cloned().map(Json::Count),
+            objectives: if objectives.len() > 1 { objectives } else { Vec::new() },
+            broken: self.wish_records(values),
+        }
     }
 
     pub(crate) fn value_json(&self, value: i64, kind: Kind) -> Json<'_> {
@@ -153,6 +184,11 @@ pub(crate) struct SummaryRecord {
     objective: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bound: Option<Number>,
+    /// For each objective, if there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    objectives: Vec<Option<Number>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    bounds: Vec<Option<Number>>,
     pub solutions: Number,
     pub complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -183,7 +219,7 @@ impl Summary {
     }
 
     pub(crate) fn record(&self, elapsed: Duration) -> SummaryRecord {
-        let number = |digits: String| digits.parse().expect("these are the digits of a number");
+        let several = if self.objectives.len() > 1 { &self.objectives[..] } else { &[] };
         let (Statistics { nodes, failures, .. }, complete) =
             (self.statistics, self.ending == Ending::Complete);
         let has_solution = self.solutions != 0 || self.objective.is_some();
@@ -200,10 +236,11 @@ impl Summary {
                 Verdict::new(has_solution, complete)
             },
             objective: self.objective_text().map(number),
-            bound: self
-                .bound
+            bound: (self.objectives.first().and_then(Score::bound_text))
                 .filter(|_| !self.is_optimal() && !complete)
-                .map(|bound| number(self.unit.text(bound))),
+                .map(number),
+            objectives: several.iter().map(|score| score.value_text().map(number)).collect(),
+            bounds: several.iter().map(|score| score.bound_text().map(number)).collect(),
             solutions: number(self.solutions.to_string()),
             complete,
             shard: self.shard.clone().map(shard),

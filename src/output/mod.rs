@@ -8,10 +8,12 @@ mod picture;
 mod printing;
 pub(crate) mod progress;
 mod reading;
+pub(crate) mod scores;
 mod stencil;
 mod svg;
 mod text;
 mod tree;
+mod wishes;
 
 pub use json::Verdict;
 pub(crate) use json::{Json, ShardRecord, Spaced, SummaryRecord};

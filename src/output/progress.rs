@@ -1,6 +1,7 @@
 //! What a search says while it runs.
 
 use super::layout::{Look, Printed};
+use super::scores;
 use crate::language::compile::{Kind, Program};
 use crate::solver::run::{Run, Summary};
 use crate::solver::search::{Contribution, Statistics, TraceNode, Traced};
@@ -18,23 +19,17 @@ pub(crate) fn line(program: &Program, run: &Run, seconds: f64) -> String {
     let Statistics { nodes, states, overflows, .. } = summary.statistics;
     parts.extend((overflows > 0).then(|| "more --memory would be faster".into()));
     parts.push(if states > nodes { format!("{states} states") } else { format!("{nodes} nodes") });
-    parts.extend(summary.objective_text().map(|best| {
+    parts.extend(scores::values(&summary).map(|best| {
         format!("{} {best}", if summary.is_optimal() { "optimum" } else { "best so far" })
     }));
     if summary.objective.is_none() || summary.is_optimal() {
         parts.push(format!("{} solutions", summary.solutions));
     }
-    parts.extend(bound(&summary).filter(|_| !summary.is_optimal()));
+    parts.extend(scores::bounds(&summary).filter(|_| !summary.is_optimal()));
     let decisions: Vec<String> =
         run.decisions().into_iter().take(4).map(|atom| program.describe(atom)).collect();
     parts.extend((!decisions.is_empty()).then(|| format!("trying {}", decisions.join(", "))));
     parts.join(" | ")
-}
-
-/// The bound and, once there is a solution, the gap, which is rounded up.
-pub(crate) fn bound(summary: &Summary) -> Option<String> {
-    let gap = summary.gap().map(|gap| format!(", gap {:.2}%", (1e4 * gap).ceil() / 100.0));
-    Some(format!("bound {}{}", summary.unit.text(summary.bound?), gap.unwrap_or_default()))
 }
 
 /// A line for each kind of worker: its share of the work, and what came of that.

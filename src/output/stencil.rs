@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::json::{Json, Spaced};
+use super::json::{Json, SolutionRecord, Spaced};
 use crate::language::compile::{Kind, Program};
 use crate::report::Unit;
 use crate::solver::engine::{Assignment, Var};
@@ -18,14 +18,14 @@ pub(crate) struct Stencil {
     line: Vec<u8>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct SolutionRecord<'a> {
-    solution: Json<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    objective: Option<Json<'a>>,
-}
-
 impl Stencil {
+    /// Whether all of a program's lines have one layout, with a whole number or a name in each hole.
+    pub fn suits(program: &Program) -> bool {
+        let mut objectives = program.model().objectives();
+        let is_plain = objectives.next().is_none_or(|first| first.unit == Unit::default());
+        is_plain && objectives.next().is_none() && program.wishes.is_empty()
+    }
+
     /// `wrap` may add fields of its own.
     pub fn new<'a, T: Serialize>(
         program: &'a Program,
@@ -35,6 +35,8 @@ impl Stencil {
         let record = SolutionRecord {
             solution: program.variables_json(|_, _| Json::Hole(())),
             objective: objective.map(|_| Json::Hole(())),
+            objectives: Vec::new(),
+            broken: None,
         };
         let cells =
             program.outputs.values().flat_map(|it| it.cells().map(|var| (Var::new(var), it.kind)));
@@ -58,26 +60,19 @@ impl Stencil {
             line[place + before] = b'0'.wrapping_add(value as u8);
             kind == Kind::Integer && (0..=9).contains(&value)
         };
-        let unit = program.model().objective_unit;
-        let is_whole = unit == Unit::default();
-        if is_shortest && is_whole && holes.iter().enumerate().all(overwrite) {
+        if is_shortest && holes.iter().enumerate().all(overwrite) {
             return line;
         }
         line.clear();
         let mut start = 0;
-        for (place, &(end, x, kind)) in (1..).zip(&*holes) {
+        for &(end, x, kind) in &*holes {
             line.extend_from_slice(&text[start..start + BLOCK]);
             match (end - start).checked_sub(BLOCK) {
                 Some(_) => line.extend_from_slice(&text[start + BLOCK..end]),
                 None => line.truncate(line.len() - BLOCK + (end - start)),
             }
             start = end;
-            // The objective comes last.
-            if !is_whole && place == holes.len() {
-                line.extend(unit.text(values.value(x)).bytes());
-            } else {
-                _ = serde_json::to_writer(&mut *line, &program.value_json(values.value(x), kind));
-            }
+            _ = serde_json::to_writer(&mut *line, &program.value_json(values.value(x), kind));
         }
         line.extend_from_slice(&text[start..text.len() - BLOCK]);
         line

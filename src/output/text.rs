@@ -7,19 +7,20 @@ use crate::solver::model::Evaluator;
 
 impl Program {
     /// A solution as the command line prints it: by the model's `draw` and `show` statements if it
-    /// has any, and otherwise every `var`.
+    /// has any, and otherwise every `var`. Then come the wishes that it breaks.
     pub fn text(&self, values: &Assignment) -> String {
         self.text_with(values, &Look::default())
     }
 
     pub(crate) fn text_with(&self, values: &Assignment, look: &Look) -> String {
-        match self.solved_picture(values, look.bold.iter().copied()) {
+        let text = match self.solved_picture(values, look.bold.iter().copied()) {
             Some(picture) => picture.styled_text(true) + &self.shown_text(values, look),
             None if self.shows.is_empty() => self.variables_text(look, |var, kind| {
                 look.cell(var, values.plain[var], kind, &self.enums)
             }),
             None => self.shown_text(values, look),
-        }
+        };
+        text + &self.wishes_text(values)
     }
 
     pub(super) fn shown_text(&self, values: &Assignment, look: &Look) -> String {

@@ -1,6 +1,7 @@
 //! A model with its files and parameters.
 
 use std::io;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::language::compile::{Loader, Template};
 use crate::report::{Error, Report};
 use crate::solver::search::Options;
+use crate::tools::Least;
 
 /// The name that messages give the model.
 pub(super) const MODEL: &str = "model.cp";
@@ -24,7 +26,7 @@ pub(super) struct File {
 pub(super) struct Project {
     pub model: String,
     pub files: Vec<File>,
-    /// As `-D` takes them, with `;` between.
+    /// As `-D` takes them, with `;` between. `least steps = 0..` is as `--least` takes it.
     pub parameters: String,
 }
 
@@ -61,7 +63,30 @@ impl Project {
             .filter(move |file| !file.name.to_lowercase().ends_with(".cp") && !is_named(&file.name))
     }
 
+    /// The parameter whose least value is wanted, and its range.
+    fn sought(&self) -> Result<Option<(String, RangeInclusive<i64>)>, Error> {
+        let texts = self.parameters.split(';').filter_map(|it| it.trim().strip_prefix("least "));
+        match Vec::from_iter(texts.filter(|text| !text.trim().starts_with('=')))[..] {
+            [] => Ok(None),
+            [text] => Least::parse(text).map(Some).map_err(|cause| Error::Invalid(cause.into())),
+            _ => Err(Error::Invalid("only one parameter can be `least`".into())),
+        }
+    }
+
+    pub fn least(&self) -> Result<Option<Least>, Error> {
+        let Some((name, values)) = self.sought()? else { return Ok(None) };
+        Ok(Some(Least::new(self.open(self.plain_loader()?)?, &name, values, &options())))
+    }
+
+    /// A parameter whose least value is wanted has the first of its range.
     pub fn loader(&self) -> Result<Loader, Error> {
+        Ok(match self.sought()? {
+            Some((name, values)) => self.plain_loader()?.param(&name, values.start()),
+            None => self.plain_loader()?,
+        })
+    }
+
+    fn plain_loader(&self) -> Result<Loader, Error> {
         let files = self.files.clone();
         let mut loader = Loader::new().files(move |path: &Path| {
             let file = files.iter().find(|file| path.file_name() == Some(file.name.as_ref()));
@@ -70,7 +95,9 @@ impl Project {
         });
         for setting in self.settings() {
             let (name, value) = setting?;
-            loader = loader.define(name, value);
+            if !name.starts_with("least ") {
+                loader = loader.define(name, value);
+            }
         }
         match Vec::from_iter(self.data().filter(|file| !file.text.trim().is_empty()))[..] {
             [] => Ok(loader),

@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use super::project::{Project, options, printed};
 use crate::language::compile::Program;
-use crate::output::{Emphasis, progress};
+use crate::output::{Emphasis, progress, scores};
 use crate::report::{Error, plural};
 use crate::solver::engine::Assignment;
 use crate::solver::run::{Ending, Event, Query, Run, Solver};
+use crate::tools::{Least, Sought};
 
 /// The work of one step.
 const STEP: u64 = 2_000_000;
@@ -24,42 +25,93 @@ pub(super) enum Goal {
     Others,
 }
 
-pub(super) struct Search {
+impl Goal {
+    fn query(self) -> Query {
+        match self {
+            Goal::Solve => Query::ONE,
+            Goal::Count => Query::COUNT,
+            Goal::Unique => Query::first(2),
+            Goal::Others => Query::ALL,
+        }
+    }
+}
+
+pub(super) enum Search {
+    /// For the least value of a parameter, with which it goes on to its goal.
+    Seeking(Box<Least>, Goal),
+    Solving(Box<Solving>),
+}
+
+impl Search {
+    pub fn new(project: &Project, goal: Goal) -> Result<Search, Error> {
+        if let Some(least) = project.least()? {
+            return Ok(Search::Seeking(Box::new(least), goal));
+        }
+        let program = project.template()?.compile()?;
+        let run = start(&program, goal)?;
+        Ok(Search::Solving(Solving::new(program, run, goal, String::new())))
+    }
+
+    pub fn next(&mut self) -> Result<Value, Error> {
+        if let Search::Solving(solving) = self { solving.next() } else { self.step(0) }
+    }
+
+    /// The search has so far taken this long.
+    pub fn step(&mut self, milliseconds: u32) -> Result<Value, Error> {
+        let (least, goal) = match self {
+            Search::Solving(solving) => return solving.step(milliseconds),
+            Search::Seeking(least, goal) => (least, *goal),
+        };
+        let is_over = match least.step(STEP)? {
+            Sought::Paused => false,
+            Sought::Exhausted => true,
+            Sought::Found(reached) => {
+                let (run, lead) = (reached.start(&options(), goal.query())?, least.words() + "; ");
+                *self = Search::Solving(Solving::new(reached.program, run, goal, lead));
+                return self.step(milliseconds);
+            }
+        };
+        Ok(json!({
+            "status": least.words(),
+            "is_over": is_over,
+            "solution": null,
+            "may_have_more": false,
+            "warnings": [],
+        }))
+    }
+}
+
+pub(super) struct Solving {
     program: Program,
     warnings: Vec<String>,
     goal: Goal,
     run: Run,
+    /// What each status starts with.
+    lead: String,
     /// The solutions that have been found, up to the second.
     first: Vec<Assignment>,
     shown: u64,
 }
 
 fn start(program: &Program, goal: Goal) -> Result<Run, Error> {
-    Solver::new(program.model()).options(options()).start(match goal {
-        Goal::Solve => Query::ONE,
-        Goal::Count => Query::COUNT,
-        Goal::Unique => Query::first(2),
-        Goal::Others => Query::ALL,
-    })
+    Solver::new(program.model()).options(options()).start(goal.query())
 }
 
-impl Search {
-    pub fn new(project: &Project, goal: Goal) -> Result<Search, Error> {
-        let program = project.template()?.compile()?;
-        let (run, warnings) = (start(&program, goal)?, printed(program.warnings()));
-        Ok(Search { program, warnings, goal, run, first: Vec::new(), shown: 0 })
+impl Solving {
+    fn new(program: Program, run: Run, goal: Goal, lead: String) -> Box<Solving> {
+        let warnings = printed(program.warnings());
+        Box::new(Solving { program, warnings, goal, run, lead, first: Vec::new(), shown: 0 })
     }
 
     /// The quickest way to one solution does not go on to the others, so they are listed afresh.
-    pub fn next(&mut self) -> Result<Value, Error> {
+    fn next(&mut self) -> Result<Value, Error> {
         if self.goal == Goal::Solve {
             (self.run, self.goal) = (start(&self.program, Goal::Others)?, Goal::Others);
         }
         self.step(0)
     }
 
-    /// The search has so far taken this long.
-    pub fn step(&mut self, milliseconds: u32) -> Result<Value, Error> {
+    fn step(&mut self, milliseconds: u32) -> Result<Value, Error> {
         let event = self.run.step(STEP)?;
         let is_news = match (event, self.goal) {
             (Event::Improved, goal) => goal == Goal::Solve,
@@ -74,8 +126,9 @@ impl Search {
         self.first.extend(found.clone().filter(|_| is_solution && self.shown <= 2));
         let is_over = event == Event::Over || is_solution && self.goal == Goal::Others;
         let progress = || progress::line(&self.program, &self.run, f64::from(milliseconds) / 1e3);
+        let status = if is_over { self.verdict(event)? } else { progress() };
         Ok(json!({
-            "status": if is_over { self.verdict(event)? } else { progress() },
+            "status": self.lead.clone() + &status,
             "is_over": is_over,
             "solution": found.map(|values| self.solution(&values)),
             "may_have_more": is_solution || self.goal == Goal::Solve && self.shown > 0,
@@ -126,9 +179,9 @@ impl Search {
                 format!("several solutions: these two differ in {places}")
             }
         };
-        Ok(summary
-            .objective_text()
-            .iter()
-            .fold(verdict, |words, best| format!("{words}; optimal objective: {best}")))
+        Ok(match scores::optimum(&summary) {
+            Some(optimum) => format!("{verdict}; {optimum}"),
+            None => verdict,
+        })
     }
 }

@@ -72,6 +72,13 @@ impl Sources {
         &self.get(span.file).text[span.range()]
     }
 
+    /// The text of a piece of a model on one line, without comments. Its last line has none.
+    pub fn one_line(&self, span: Span) -> String {
+        let (above, last) = self.text(span).rsplit_once('\n').unwrap_or(("", self.text(span)));
+        let lines = above.lines().flat_map(|line| line.split('#').next()).chain([last]);
+        Vec::from_iter(lines.flat_map(str::split_whitespace)).join(" ")
+    }
+
     /// The line and column at which a span starts, counted from 1.
     pub fn place(&self, span: Span) -> (usize, usize) {
         let before = &self.get(span.file).text[..span.start as usize];

@@ -6,6 +6,8 @@ use super::diagnostic::{Diagnostic, Span, error};
 pub(crate) const VARIABLES: usize = 5_000_000;
 /// Constraints in one model.
 pub(crate) const CONSTRAINTS: usize = 5_000_000;
+/// Objectives in one model. Each takes a search of its own.
+pub(crate) const OBJECTIVES: usize = 1_000;
 /// Items in one list, those of its inner lists included.
 pub(crate) const LIST_LENGTH: usize = 10_000_000;
 /// Loop turns and evaluations in one model. Long lists, sums and numbers count for several.

@@ -48,6 +48,8 @@ thresholds! {
     max_table_steps: u64 = 5_000_000, 10..=5_000_000;
     /// A lookup in a longer list of constants is never made a table.
     max_listed_items: usize = 32, 1..=10;
+    /// The most bits of a term that a comparison takes as it is.
+    widest_term: usize = 63, 3..=63;
     /// Forbidding this many assignments by clauses is cheaper than a table of all the others.
     max_forbidden: usize = 2, 0..=8;
 
@@ -357,6 +359,19 @@ pub(crate) enum Route {
     },
     Precedence,
     Restart,
+    /// A circuit's costs were read from variables that stand for its successors.
+    Followers,
+    /// A run went on to an objective of a lower priority.
+    NextObjective,
+    /// A sum too wide for 64 bits was cut down to what its comparison needs, with a product's factor
+    /// bounded by the other.
+    Saturation,
+    BoundedFactor,
+    /// A number got a variable for each digit, and a digit was read off a sum of digits.
+    Digits,
+    KnownDigit,
+    /// A function of whole numbers became a constraint, and not a table.
+    Numeric,
     /// The relaxation tied a lookup to its result value by value.
     LookupValues,
     /// The learning search made for its target phases, and started afresh with other values.

@@ -171,9 +171,10 @@ impl Candidates {
         let Some(first) = first else { return Ok(()) };
         self.add(model, &first);
         let mut model = Model { stop: options.stop.clone(), ..model.clone() };
-        if let Some(objective) = model.objective.take() {
+        for objective in Vec::from_iter(model.objectives()) {
             model.restrict(objective.value, &[first.value(objective.value)].into());
         }
+        model.objective = None;
         let narrowed = settled(model.clone());
         model.check_outsiders()?;
         let model = narrowed.ok_or(Error::broken("propagation"))?;

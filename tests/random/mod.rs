@@ -10,9 +10,12 @@ mod distinct;
 mod grids;
 mod hints;
 mod linear;
+mod lists;
 mod models;
+mod numbers;
 mod optima;
 mod prices;
+mod priorities;
 mod samples;
 mod turning;
 

@@ -78,7 +78,7 @@ fn check(folder: &str, model: &str, case: &str, learning: &str) {
 
 fn check_all(learning: &str) {
     let mut checked = 0;
-    let mut folders = vec!["core", "language", "faults", "readings"];
+    let mut folders = vec!["core", "language", "faults", "readings", "modelling"];
     // Plain search, or learning alone, would never finish these.
     if learning == "auto" {
         folders.extend(["proofs", "arithmetic"]);

@@ -74,3 +74,34 @@ fn the_docs_say_what_the_program_does() {
         .chain(["README.md".into()]);
     assert!(pages.map(|page| check_page(&page)).sum::<usize>() > 15);
 }
+
+/// The rows of a page's tables, as the forms that each is about and its example.
+fn reference_rows(page: &str) -> Vec<(&str, &str)> {
+    let rows = page.lines().filter(|line| line.starts_with("| `"));
+    let cells = rows.map(|row| Vec::from_iter(row.trim_matches(['|', ' ']).split(" | ")));
+    cells.map(|cells| (cells[0], cells[2].trim_matches('`'))).collect()
+}
+
+#[test]
+fn every_function_has_a_row_whose_example_is_true() {
+    let pages = ["docs/functions.md", "docs/library.md"];
+    let manual = pages.map(|page| std::fs::read_to_string(page).unwrap()).concat();
+    let preamble = manual.split_once("after these lines:\n\n```cp\n").unwrap().1;
+    let preamble = preamble.split_once("```").unwrap().0;
+    let mut listed = Vec::new();
+    for (forms, example) in reference_rows(&manual) {
+        let forms = forms.split('`').skip(1).step_by(2);
+        let names = Vec::from_iter(forms.map(|form| form.split('(').next().unwrap()));
+        assert!(names.iter().any(|name| example.contains(name)), "{example}");
+        let ran = solve(&format!("{preamble}{example}"), "");
+        assert_eq!(ran.status, 0, "{example}: {ran:?}");
+        listed.extend(names);
+    }
+    let loader = cpsolve::Loader::new();
+    let offered = cpsolve::editor::Document::new(&loader, "empty.cp", "");
+    let offered = offered.completions(cpsolve::editor::Position { line: 0, character: 0 });
+    let functions = offered.iter().filter(|it| it.role == cpsolve::editor::Role::Function);
+    let names = Vec::from_iter(functions.map(|it| it.name.as_str()));
+    assert!(names.len() > 100);
+    assert_eq!(Vec::from_iter(names.into_iter().filter(|name| !listed.contains(name))), [""; 0]);
+}

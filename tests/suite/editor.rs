@@ -230,7 +230,10 @@ fn hover() {
         ask(text, |it, at| it.hover(at)).map(|(_, it)| format!("{} | {}", it.code, it.about))
     };
     for (text, expected) in [
-        ("tab$le(", "table(xs, rows) | `table(xs, rows)`: `xs` is one of the rows"),
+        (
+            "tab$le(",
+            "table(xs, rows) | `table(xs, rows)`: `xs` is one of the rows\n\nFor example, `table([2, 3], [[1, 2], [2, 3]])`",
+        ),
         ("param n = 3  # the order\nvar x in 1..$n", "param n = 3 | the order"),
         (
             "use \"rules.cp\"\nnext$_to(1, 2)",
@@ -246,6 +249,7 @@ fn hover() {
         hover("draw ca$ge(").unwrap().contains("dashed")
             && hover("ca$ge(").unwrap().contains("total")
     );
+    assert!(hover("pre$fer x > 1").unwrap().contains("wish"));
     assert!(hover("hel$per").unwrap().contains("never printed"));
     assert_eq!([hover("# su$m(x)"), hover("show \"va$r\""), hover("unkn$own")], [None, None, None]);
 }

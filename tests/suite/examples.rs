@@ -88,6 +88,10 @@ fn optima() {
         ("knapsack", knapsack),
         ("tour data/stops.csv", shortest_tour(&rows("stops.csv"))),
         ("set_cover data/villages.csv", cheapest_cover(&rows("villages.csv"))),
+        (
+            "vans data/shops.csv",
+            least_driving(&rows("shops.csv"), &[1, 2, 3, 4, 5, 6, 7], [0, 0, 0, 3]),
+        ),
         // The parcels weigh 498 in all, and no two of the last case's fit in one crate.
         ("bin_packing", 5),
         ("bin_packing -Dweight=[51,52,53,54]", 4),
@@ -241,6 +245,68 @@ fn answers_in_words() {
         (example("knights_and_knaves --all --json").json().0, 1),
         (expected.clone(), expected.len())
     );
+}
+
+/// Every list of this length whose items are below `base`.
+fn lists(length: u32, base: usize) -> impl Iterator<Item = Vec<usize>> {
+    (0..base.pow(length)).map(move |all| (0..length).map(|at| all / base.pow(at) % base).collect())
+}
+
+#[test]
+fn ranked_objectives_are_those_of_a_plain_search() {
+    let objectives = |name: &str| example(&format!("{name} --json")).json().1["objectives"].clone();
+
+    let total =
+        |order: &[usize], of: [usize; 5]| (0..5).map(|at| order[at] * of[at]).sum::<usize>();
+    let cents = |order: &[usize]| total(order, [895, 450, 625, 300, 1240]);
+    let orders = lists(5, 5).filter(|order| cents(order) <= 6000 && order[4] > 0);
+    let rank = |order: Vec<usize>| {
+        let dishes = order.iter().filter(|&&count| count > 0).count();
+        (total(&order, [6, 3, 4, 2, 8]), 6000 - cents(&order), dishes)
+    };
+    let (portions, left, dishes) = orders.map(rank).max().unwrap();
+    assert_eq!(objectives("budget"), json!([portions, (6000 - left) as f64 / 100.0, dishes]));
+
+    let rank = |table: Vec<usize>| {
+        let together =
+            |pairs: &[[usize; 2]]| pairs.iter().filter(|&&[a, b]| table[a] == table[b]).count();
+        let fullest = (0..3).map(|t| table.iter().filter(|&&it| it == t).count()).max()?;
+        let quarrels = together(&[[0, 2], [0, 4], [2, 4], [6, 1], [6, 3], [6, 5], [7, 8]]);
+        let parted = 6 - together(&[[0, 7], [0, 8], [2, 9], [4, 6], [6, 9], [3, 8]]);
+        let is_allowed = fullest <= 4 && together(&[[0, 1], [2, 3], [4, 5]]) == 3;
+        is_allowed.then_some((quarrels, parted, fullest))
+    };
+    let (quarrels, parted, fullest) = lists(10, 3).filter_map(rank).min().unwrap();
+    assert_eq!(objectives("wedding"), json!([quarrels, 6 - parted, fullest]));
+
+    // One teacher can start only one of the two classes with maths, on each of three days.
+    assert!(example("timetable").out.ends_with("optimal objective: 3 in broken wishes\n"));
+    // Both are well known: the second is the last term of A024770 in the OEIS.
+    assert!(
+        example("water_jugs --least steps=0..").out.starts_with("least steps with a solution: 6")
+    );
+    assert!(example("prime_digits").out.ends_with("optimal objective: 73939133\n"));
+}
+
+/// The least that three vans can drive, by trying every next shop for each.
+fn least_driving(places: &[Vec<i64>], left: &[usize], [at, time, load, vans]: [i64; 4]) -> i64 {
+    let (here, far) = (&places[at as usize], 1 << 40);
+    let way = |to: usize| (0..2).map(|axis| (here[axis] - places[to][axis]).abs()).sum::<i64>();
+    let mut least = match left {
+        _ if at == 0 || time + way(0) > places[0][3] => far,
+        [] => way(0),
+        _ if vans > 1 => way(0) + least_driving(places, left, [0, 0, 0, vans - 1]),
+        _ => far,
+    };
+    for &shop in left {
+        let (arrival, load) = (places[shop][2].max(time + way(shop)), load + places[shop][4]);
+        if arrival <= places[shop][3] && load <= 12 {
+            let rest = Vec::from_iter(left.iter().copied().filter(|&it| it != shop));
+            let after = least_driving(places, &rest, [shop as i64, arrival + 5, load, vans]);
+            least = least.min(way(shop) + after);
+        }
+    }
+    least
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod docs;
 mod drawings;
 mod editor;
 mod embedding;
+mod everyday;
 mod examples;
 mod extending;
 mod fingerprints;

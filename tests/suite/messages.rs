@@ -66,13 +66,37 @@ fn types_and_arguments() {
         "runs(x, [1])",
         "cardinality(x, [cat], [1])",
         "canonical(x)",
-        "for i in 1..3 where x[i] > 1 {}",
         "if y > 1 { var z in 1..2 }",
         "search x by first_fial",
         "param c[2] blank -1 = [1, -1]\ngiven(x[1..2], c, 0)",
-        "var a, b in 0..10^12\na * b + y > a",
+        "var a, b in 0..10^12\na * b + y > a * a",
         "minimize y / 3",
         "def next(i) = x[i + 1]\nfor k in 1..3 { next(k) > 1 }",
+    ]));
+}
+
+#[test]
+fn numbers_wishes_and_lists() {
+    insta::assert_snapshot!(messages(&[
+        "y < 1e6",
+        "y & 7 = 1",
+        "y << 2 = 4",
+        "var z in 0..",
+        "sqrt(y) = 1",
+        "isqrt(-1) = y",
+        "is_prime(2^64)",
+        "digits_in_base(y, 1) = [1]",
+        "gcd(y, 0.5) = 1",
+        "prefer y",
+        "prefer y > 1 weight y",
+        "prefer y > 1 weight -1",
+        "prefer y > 1 priority 2",
+        "def low(a) { prefer a < 2 }\nlow(y)",
+        "let [a, b] = x",
+        "var z[[1, 5]] in bool; z[2]",
+        "circuit(x[1..y])",
+        "len(zip(x[1..y], x)) = 1",
+        "sum(x[1..6 div (y - 1)]) = 2",
     ]));
 }
 

@@ -214,22 +214,6 @@ fn a_comparison_of_lists_is_false_if_an_item_is_undefined() {
 }
 
 #[test]
-fn in_show_a_where_may_depend_on_variables() {
-    let model = "var on[3] in bool; on = [true, false, true]
-        show [i for i in 1..3 where on[i]], \"{sum(i for i in 1..3 where on[i])}\"
-        show \"{len([i for i in 1..3 where on[i]])} {all(i != 2 for i in 1..3 where on[i])}\"
-        for i in 1..3 where not on[i] { show \"not {i}\" }";
-    assert_eq!(solve(model, "").out, "1 3\n4\n2 true\nnot 2\n");
-    for (model, message) in [
-        ("show [i for i in 1..3 where on[i]][1]", "can only be shown"),
-        ("show max(i for i in 1..3 where on[i])", "may leave out"),
-        ("for i in 1..3 where on[i] { show i; i > 1 }", "must be a constant"),
-    ] {
-        assert!(solve(&format!("var on[3] in bool\n{model}"), "").err.contains(message), "{model}");
-    }
-}
-
-#[test]
 fn a_models_own_names_win_and_leave_the_library_alone() {
     let model = "var north in 1..2; let text = 7; param p in {text} = 7; def cells(a) = a; def inside(a, b) = 9
         cells(north) = 2; show north, inside(1, 1), len(dominoes([[1, 2]]))";
@@ -273,7 +257,7 @@ fn errors_and_conflicts_point_at_the_models_call() {
 
 #[test]
 fn every_item_of_the_library_parses_and_is_in_the_manual() {
-    let manual = ["docs/library.md", "docs/language.md"]
+    let manual = ["docs/library.md", "docs/functions.md"]
         .map(|page| std::fs::read_to_string(page).unwrap())
         .concat();
     let mut items = 0;

@@ -20,11 +20,13 @@ export function examples(): Omit<Example, "svg">[] {
       const [, title, name, usage] = /^\| \[(.*?)\]\((\w+)\.cp\) \|(.*?)\|/.exec(row) ?? [];
       if (!title || !name || usage === undefined || usage.includes("cargo")) return [];
       const paths = [...usage.matchAll(/(?:(\w+)=@)?(examples\/data\/[\w.]+)/g)];
+      const least = [...usage.matchAll(/--least (\w+)=([\d.]+)/g)];
       const project = {
         model: read(`examples/${name}.cp`),
         files: paths.map(([, , path = ""]) => ({ name: basename(path), text: read(path) })),
         parameters: paths
           .flatMap(([, key, path = ""]) => (key ? [`${key} = @${basename(path)}`] : []))
+          .concat(least.map(([, key = "", range = ""]) => `least ${key} = ${range}`))
           .join("; "),
       };
       return [{ name, title, group, project }];

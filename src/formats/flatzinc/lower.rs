@@ -46,9 +46,10 @@ pub(super) fn lower(
         *x = this.var(*x);
         this.graph.model.is_visible[x.index()] = x.index() != 0;
     }
-    this.graph.model.objective = (draft.objective).map(|Objective { value, cost }| Objective {
-        value: this.var(value),
-        cost: this.var(cost),
+    this.graph.model.objective = draft.objective.map(|objective| Objective {
+        value: this.var(objective.value),
+        cost: this.var(objective.cost),
+        ..objective
     });
     let mut phases = draft.search.phases;
     phases.iter_mut().for_each(|phase| phase.vars = this.vars(&phase.vars));

@@ -225,8 +225,12 @@ impl<'a> Parser<'a> {
             let span = self.tokens.span();
             let value = Var::read(&self.expression()?)
                 .ok_or_else(|| error!(span, "the objective must be an integer"))?;
-            let cost = if goal == "minimize" { value } else { value.mirrored() };
-            self.draft.objective = Some(Objective { value, cost });
+            let objective = if goal == "minimize" {
+                Objective::least(value)
+            } else {
+                Objective::greatest(value)
+            };
+            self.draft.objective = Some(objective);
         }
         self.tokens.expect(";")?;
         match self.tokens.next {

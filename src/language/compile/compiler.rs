@@ -20,6 +20,7 @@ use super::setting::clues::{Claims, Clues, Given, Turning};
 pub(crate) use super::signature::Signature;
 use super::statements::figure::Drawing;
 use super::value::{BlankUse, Enum, Value};
+use super::wishes::Wishes;
 use crate::language::data::Files;
 use crate::report::{Diagnostic, Sources, Span};
 use crate::solver::model::{Condition, Graph};
@@ -113,6 +114,7 @@ pub(crate) struct Compiler<'a> {
     pub outputs: IndexMap<String, Declared>,
     pub mentions: Mentions,
     pub origins: Origins,
+    pub wishes: Wishes,
     pub showing: Showing,
     pub puzzle: Puzzle,
 
@@ -145,7 +147,6 @@ pub(crate) struct Puzzle {
 pub(crate) struct Here {
     /// How many expressions are being worked out, each inside the last.
     pub depth: usize,
-    pub is_showing: bool,
     /// While the standard library is at work, the place in the model that called it.
     pub library_call: Option<Span>,
     /// The statement, if nothing but constants decides whether it is required.

@@ -198,6 +198,7 @@ impl<'a> Compiler<'a> {
             outputs: IndexMap::new(),
             mentions: Default::default(),
             origins: Default::default(),
+            wishes: Default::default(),
             showing: Showing {
                 is_skipped: loader.skips_shows || request.skips_shows,
                 ..Showing::default()
@@ -232,6 +233,9 @@ impl<'a> Compiler<'a> {
             _ => None,
         });
         let (params, mut settings) = (params.collect::<Vec<_>>(), loader.settings.clone());
+        if let Some((name, value)) = &request.setting {
+            settings.push((name.clone(), Setting::Expression(value.to_string())));
+        }
         if let Some((name, source)) = &request.clues {
             let name = clue_parameter(name.as_deref(), &params, &statements, self.builtins)?;
             if let ClueSource::Sized | ClueSource::Text { .. } = source {
@@ -249,6 +253,7 @@ impl<'a> Compiler<'a> {
         }
         let mut scope = self.modules.open();
         self.run(&statements, &mut scope, &mut Block::required())?;
+        self.rank_wishes()?;
         self.showing.drawing.iter_mut().try_for_each(Drawing::finish)?;
         self.check_stated(&scope)
     }
@@ -276,6 +281,7 @@ impl<'a> Compiler<'a> {
             graph: self.graph,
             outputs: self.outputs,
             enums: self.enums,
+            wishes: self.wishes.all,
             shows: self.showing.shows,
             drawing: self.showing.drawing,
             warnings,

@@ -19,6 +19,7 @@ mod setting;
 mod signature;
 mod statements;
 mod value;
+mod wishes;
 
 pub use builtins::arguments::{Arguments, Part};
 pub(crate) use builtins::cells::{cell_name, cell_named};
@@ -34,3 +35,4 @@ pub(crate) use setting::clues::{Clues, OpenClues};
 pub(crate) use statements::figure::{Colour, Figure, Shape};
 pub(crate) use statements::statement::SEARCH_RULES;
 pub(crate) use value::{Enum, Kind, Text, Value};
+pub(crate) use wishes::Wish;

@@ -12,8 +12,8 @@ struct Origin {
 pub(crate) struct Origins {
     /// In order.
     list: Vec<Origin>,
-    /// The statement that has the objective.
-    pub objective: Option<Span>,
+    /// The statement of each objective, or the first of its wishes.
+    pub objectives: Vec<Span>,
 }
 
 impl Origins {

@@ -6,8 +6,9 @@ use super::origins::Origins;
 use super::setting::clues::{Claim, Clues, Given, OpenClues};
 use super::statements::figure::Drawing;
 use super::value::{Enum, Kind, Value};
+use super::wishes::Wish;
 use crate::report::{Diagnostic, Error, Report, Sources, Span, limits};
-use crate::solver::engine::{Atom, IntSet, Var};
+use crate::solver::engine::{Assignment, Atom, IntSet, Var};
 use crate::solver::model::{Condition, Graph, Model};
 
 #[derive(Clone, Copy)]
@@ -79,6 +80,7 @@ pub struct Program {
     pub(crate) graph: Graph,
     pub(crate) outputs: IndexMap<String, Declared>,
     pub(crate) enums: Vec<Enum>,
+    pub(crate) wishes: Vec<Wish>,
     pub(crate) shows: Vec<Shown>,
     pub(crate) drawing: Option<Drawing>,
     pub(crate) warnings: Vec<Report>,
@@ -147,30 +149,32 @@ impl Program {
 
     /// The file and the line of a place, and its text on one line, without comments.
     pub(crate) fn quote(&self, span: Span) -> (&str, usize, String) {
-        let lines = self.sources.text(span).lines().flat_map(|line| line.split('#').next());
-        let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
-        (&self.sources.get(span.file).name, self.sources.place(span).0, words.join(" "))
+        (&self.sources.get(span.file).name, self.sources.place(span).0, self.sources.one_line(span))
     }
 
-    /// Adds the claim that the objective has this value.
-    pub(crate) fn claim_objective(&mut self, best: i64) {
-        let (Some(objective), Some(span)) = (self.model().objective, self.origins.objective) else {
-            return;
-        };
-        let condition = self.graph.condition_of(objective.value.equals(best));
-        let label = Some(format!(
-            "the objective is at its best, which is {}",
-            self.model().objective_unit.text(best)
-        ));
-        self.claims.push(Claim {
-            condition,
-            span,
-            call: None,
-            bindings: Vec::new(),
-            clue: None,
-            label,
-            is_outright: false,
-        });
+    /// Adds the claims that each objective has its value in the best solution.
+    pub(crate) fn claim_objectives(&mut self, best: &Assignment) {
+        let objectives = Vec::from_iter(self.model().objectives());
+        for (objective, &span) in objectives.into_iter().zip(&self.origins.objectives) {
+            let value = best.value(objective.value);
+            let name = if objective.is_of_wishes {
+                "the weight of broken wishes"
+            } else {
+                "the objective"
+            };
+            self.claims.push(Claim {
+                condition: self.graph.condition_of(objective.value.equals(value)),
+                span,
+                call: None,
+                bindings: Vec::new(),
+                clue: None,
+                label: Some(format!(
+                    "{name} is at its best, which is {}",
+                    objective.unit.text(value)
+                )),
+                is_outright: false,
+            });
+        }
     }
 
     /// If a claim is a *clue*, its variable and the values that it leaves. A clue comes from `given`,

@@ -19,6 +19,8 @@ pub(crate) struct Request {
     pub keeps_calls_whole: bool,
     /// The clue parameter, unless the model is to show which it is, and its value.
     pub clues: Option<(Option<String>, ClueSource)>,
+    /// One more parameter, and its value.
+    pub setting: Option<(String, i64)>,
     /// Whether no solution will be printed or drawn.
     pub skips_shows: bool,
     pub stop: Stop,

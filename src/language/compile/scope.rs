@@ -65,6 +65,14 @@ impl Scope {
         self.locals().find(|local| local.name.text == *name && local.meaning.space() == space)
     }
 
+    /// The values that the blocks round this place have declared, innermost first.
+    pub fn local_values(&self) -> impl Iterator<Item = (&Name, &Value)> {
+        self.locals().filter_map(|local| match &local.meaning {
+            Meaning::Value(value) => Some((&local.name, value)),
+            Meaning::Function(..) => None,
+        })
+    }
+
     fn locals(&self) -> impl Iterator<Item = &Binding> {
         std::iter::successors(self.locals.as_deref(), |local| local.outer.as_deref())
     }

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use dashu_base::Gcd;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::language::data::spelling;
 use crate::report::{Span, decimal_text};
@@ -26,9 +28,24 @@ pub(crate) enum Kind {
 pub(crate) struct Enum {
     pub name: String,
     pub values: Vec<String>,
+    /// If it only numbers the constants that index an array, those.
+    pub keys: Option<IndexMap<Key, Value, FxBuildHasher>>,
+}
+
+/// A constant in a form that can be hashed and put in order.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Key {
+    Number(RBig),
+    Cell([i64; 2]),
+    String(Arc<str>),
+    List(Vec<Key>),
 }
 
 impl Enum {
+    pub fn new(name: impl ToString, values: Vec<String>) -> Enum {
+        Enum { name: name.to_string(), values, keys: None }
+    }
+
     /// The number of the value that is spelt so or, failing that, in another letter case.
     pub fn find(&self, text: &str) -> Option<i64> {
         spelling(&self.values, text).map(|at| at as i64 + 1)
@@ -68,8 +85,7 @@ pub(crate) enum Value {
     String(Arc<str>),
     /// A string that depends on variables, or that holds a list.
     Text(Arc<Text>),
-    /// An item that is there only if the condition holds: in a shown list, or where the clues are
-    /// variables.
+    /// An item of a list that is there only if the condition holds.
     Optional(Condition, Arc<Value>),
     MaybeBlank(Arc<MaybeBlank>),
 }
@@ -209,6 +225,8 @@ pub(crate) struct List {
     /// Whether no variable went into it, and whether some of its own items are optional.
     pub is_constant: bool,
     pub has_optional: bool,
+    /// Whether one of its items is a list that has some.
+    pub has_optional_in_rows: bool,
     /// Whether an item at any depth is a blank or the empty string.
     pub has_blanks: bool,
     pub stand_in: StandIn,
@@ -254,6 +272,19 @@ impl Value {
     /// As an item of a list, which is there only if `guard` holds.
     pub fn only_if(self, guard: Condition) -> Value {
         if guard == Condition::TRUE { self } else { Value::Optional(guard, self.into()) }
+    }
+
+    /// As an item of a list: when it is there, and what it is then.
+    pub fn presence(&self) -> (Condition, &Value) {
+        match self {
+            Value::Optional(is_there, item) => (*is_there, item),
+            _ => (Condition::TRUE, self),
+        }
+    }
+
+    /// Whether it is a list whose length depends on variables.
+    pub fn has_optional(&self) -> bool {
+        matches!(self, Value::List(list) if list.has_optional)
     }
 
     /// The same with 0 or `false` for a blank.
@@ -362,13 +393,14 @@ fn extent_of(items: &[Value]) -> (usize, usize) {
 impl List {
     pub fn new(items: Vec<Value>, first: i64, index_kind: Kind) -> List {
         let (mut size, mut depth, mut is_constant, mut has_optional) = (1usize, 1, true, false);
-        let mut has_blanks = false;
+        let (mut has_blanks, mut has_optional_in_rows) = (false, false);
         for item in &items {
             let (inner_size, inner_depth) = match item {
                 Value::Integer(_) | Value::Bool(_) | Value::Cell(_) => (1, 0),
                 _ => {
                     is_constant &= item.is_constant();
                     has_optional |= matches!(item, Value::Optional(..));
+                    has_optional_in_rows |= matches!(item, Value::List(row) if row.has_optional);
                     has_blanks |=
                         item.is_blank() || matches!(item, Value::List(it) if it.has_blanks);
                     item.extent()
@@ -384,6 +416,7 @@ impl List {
             depth,
             is_constant,
             has_optional,
+            has_optional_in_rows,
             has_blanks,
             stand_in: StandIn::Unstated,
             is_one_number: false,

@@ -9,6 +9,10 @@ def increasing(items) = all(items[i - 1] <= items[i] for i in 2..len(items))
 
 def strictly_increasing(items) = all(items[i - 1] < items[i] for i in 2..len(items))
 
+def decreasing(items) = increasing(reverse(items))
+
+def strictly_decreasing(items) = strictly_increasing(reverse(items))
+
 # Row by row, no rotation or reflection of the same shape comes earlier.
 def canonical(grid) {
     let is_square = len(grid) = len(transpose(grid))

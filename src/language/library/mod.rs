@@ -4,12 +4,14 @@
 //! line. So it can be found without parsing, and a model pays only for the items that it uses.
 
 /// Each file's name and text, and whether its defs are [strict](Entry::is_strict).
-const FILES: [(&str, &str, bool); 7] = [
+const FILES: [(&str, &str, bool); 9] = [
     ("library/grids.cp", include_str!("grids.cp"), false),
     ("library/lists.cp", include_str!("lists.cp"), false),
     ("library/lines.cp", include_str!("lines.cp"), false),
     ("library/graphs.cp", include_str!("graphs.cp"), false),
     ("library/constraints.cp", include_str!("constraints.cp"), true),
+    ("library/numbers.cp", include_str!("numbers.cp"), false),
+    ("library/plans.cp", include_str!("plans.cp"), false),
     ("library/shapes.cp", include_str!("shapes.cp"), false),
     ("library/sudoku.cp", include_str!("sudoku.cp"), false),
 ];

@@ -118,7 +118,8 @@ impl Draft {
         let Ok(mut pairs) = Grammar::parse(Rule::draft, &closed) else {
             return (draft, Vec::new());
         };
-        let mut builder = TreeBuilder { file: 0, depth: 0, insertions: Some(&insertions) };
+        let mut builder =
+            TreeBuilder { file: 0, offset: 0, depth: 0, insertions: Some(&insertions) };
         for pair in pairs.clone().flatten() {
             let (start, end) = (pair.as_span().start(), pair.as_span().end());
             match pair.as_rule() {

@@ -8,15 +8,17 @@ use crate::language::pasted::{DASHES, QUOTES};
 use crate::report::{Diagnostic, Span, limits};
 
 /// Longer symbols come before those that they start with.
-const SYMBOLS: [(&str, &str); 23] = [
+const SYMBOLS: [(&str, &str); 25] = [
     ("&&", "write `and`"),
-    ("&", "write `and`"),
+    ("&", "write `and` for conditions, or `bit_and(a, b)` for bits"),
+    ("<<", "write `shift_left(x, places)`"),
+    (">>", "write `shift_right(x, places)`"),
     ("/\\", "write `and`"),
     ("||", "write `or`"),
     ("\\/", "write `or`"),
     (
         "|",
-        "write `or`, or `abs(x)` for `|x|`; a comprehension is `[x[i] for i in 1..n]`, and a grid is `[[1, 2], [3, 4]]`",
+        "write `or`, `bit_or(a, b)` for bits, or `abs(x)` for `|x|`; a comprehension is `[x[i] for i in 1..n]`, and a grid is `[[1, 2], [3, 4]]`",
     ),
     ("%", "write `mod` for a remainder, or `#` to start a comment"),
     ("**", "write `^` for a power"),
@@ -30,7 +32,7 @@ const SYMBOLS: [(&str, &str); 23] = [
     ("=<", "write `<=`"),
     (":=", "write `let name = value`"),
     ("!", "write `not`"),
-    ("~", "write `not`"),
+    ("~", "write `not`, or `bit_xor(x, 0xff)` to flip bits"),
     ("...", "a range has two dots: `1..9`"),
     (
         ":",
@@ -41,7 +43,7 @@ const SYMBOLS: [(&str, &str); 23] = [
 ];
 
 /// By the first word of a statement that does not parse.
-const STATEMENTS: [(&[&str], &str); 11] = [
+const STATEMENTS: [(&[&str], &str); 13] = [
     (&["constraint"], "leave out `constraint`: any condition is one by itself"),
     (
         &["int", "const", "par"],
@@ -63,6 +65,8 @@ const STATEMENTS: [(&[&str], &str); 11] = [
     ),
     (&["forall", "while", "for"], "a loop is `for i in 1..n, j in 1..n where i < j { … }`"),
     (&["minimise", "maximise"], "it is spelt `minimize` or `maximize`"),
+    (&["prefer", "soft", "wish"], "a wish is `prefer x < 3`, or `prefer x < 3 weight 2`"),
+    (&["weight"], "a wish's `weight` goes on the line where its condition ends"),
     (&["elif", "elseif"], "write `else if`"),
     (&["enum"], "write `enum Colour = red, green, blue`"),
 ];
@@ -81,6 +85,28 @@ fn is_between_digits(text: &str, at: usize, token: &str) -> bool {
     text[..at].ends_with(is_digit) && text[at + token.len()..].starts_with(is_digit)
 }
 
+/// The base and the digits of a word such as `0xff`.
+fn in_base(word: &str) -> Option<(u32, &str)> {
+    match word.split_at_checked(2)? {
+        (_, "") => None,
+        ("0x" | "0X", digits) => Some((16, digits)),
+        ("0b" | "0B", digits) => Some((2, digits)),
+        _ => None,
+    }
+}
+
+/// What to write for a number, if the `rest` of the text starts with an exponent such as `e6`.
+fn power_of_ten(number: &str, rest: &str) -> Option<String> {
+    let signed = rest.strip_prefix(['e', 'E'])?;
+    let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(signed);
+    let exponent: u32 = unsigned.split(|c| !is_word_character(c)).next()?.parse().ok()?;
+    Some(match (number, signed.starts_with('-')) {
+        (_, true) => format!("write `{number} / 10^{exponent}`"),
+        ("1", false) => format!("write `10^{exponent}`"),
+        (_, false) => format!("write `{number} * 10^{exponent}`"),
+    })
+}
+
 /// An error if the token at `at` is no part of the language.
 pub(super) fn foreign_symbol(file: u32, text: &str, at: usize, token: &str) -> Option<Diagnostic> {
     let rest = &text[at..];
@@ -88,6 +114,12 @@ pub(super) fn foreign_symbol(file: u32, text: &str, at: usize, token: &str) -> O
         |length: usize, message: String| Diagnostic::new(Span::new(file, at..at + length), message);
     let first = token.chars().next()?;
     if first.is_ascii_digit() {
+        if let Some((base, digits)) = in_base(token) {
+            let is_number = digits.starts_with(|c: char| c.is_digit(base))
+                && digits.chars().all(|c| c.is_digit(base) || c == '_');
+            let error = error(token.len(), format!("`{token}` is not a number in base {base}"));
+            return if is_number { None } else { Some(error.hint("write `0xff` or `0b1010`")) };
+        }
         let is_part = |c: char| c.is_ascii_digit() || c == '_';
         let decimals = rest[token.len()..].strip_prefix('.').filter(|it| it.starts_with(is_part));
         let token = match decimals {
@@ -98,7 +130,10 @@ pub(super) fn foreign_symbol(file: u32, text: &str, at: usize, token: &str) -> O
         };
         let (number, word) = token.split_at(token.find(|c: char| !is_part(c) && c != '.')?);
         let error = error(token.len(), format!("`{token}` is neither a number nor a name"));
-        return Some(error.hint(format!("to multiply, write `{number} * {word}`")));
+        let power = power_of_ten(number, &rest[number.len()..]);
+        return Some(
+            error.hint(power.unwrap_or(format!("to multiply, write `{number} * {word}`"))),
+        );
     } else if first != '−' && DASHES.contains(&first) && is_between_digits(text, at, token) {
         let error = error(token.len(), "this dash could be a minus or a range".into());
         return Some(error.hint("write `-` to subtract, or `..` for a range"));
@@ -168,6 +203,10 @@ pub(super) fn translate(file: u32, text: &str, error: Error<Rule>) -> Diagnostic
     if token.is_empty() {
         at = text[..at].trim_end().len();
     }
+    if text[..at].trim_end().ends_with("..") && wanted == ["an expression"] {
+        let dots = text[..at].trim_end().len() - 2;
+        return open_range(Span::new(file, dots..dots + 2));
+    }
     let hint = match token {
         "(" if text[..at].trim_end().ends_with(')') && statement_hint(text, at).is_none() => {
             Some("write `sum(x[i] for i in 1..n)`, or `*` to multiply".into())
@@ -185,4 +224,10 @@ pub(super) fn translate(file: u32, text: &str, error: Error<Rule>) -> Diagnostic
     };
     let message = format!("expected {}, found {found}", wanted.join(" or "));
     Diagnostic::new(Span::new(file, at..at + token.len()), message).maybe_hint(hint)
+}
+
+pub(crate) fn open_range(dots: Span) -> Diagnostic {
+    Diagnostic::new(dots, "this range has no upper end")
+        .hint("write one, as in `0..1_000_000`; a wide range costs little")
+        .hint("to find the least value of a parameter, use `--least steps=0..`")
 }

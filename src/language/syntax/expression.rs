@@ -2,6 +2,7 @@
 
 use std::iter::Peekable;
 
+use dashu_int::IBig;
 use dashu_ratio::RBig;
 use pest::iterators::{Pair, Pairs};
 
@@ -178,7 +179,9 @@ impl TreeBuilder<'_> {
                 NodeKind::Decimal(number.into())
             }
             Rule::number => {
-                NodeKind::Integer(pair.as_str().replace('_', "").parse().expect("only digits"))
+                let digits = pair.as_str().replace('_', "").to_lowercase();
+                let (number, _) = IBig::from_str_with_radix_prefix(&digits).expect("only digits");
+                NodeKind::Integer(number)
             }
             Rule::k_true | Rule::k_false => NodeKind::Bool(pair.as_rule() == Rule::k_true),
             Rule::hole => NodeKind::Hole,
@@ -252,7 +255,7 @@ impl TreeBuilder<'_> {
         Ok(loops)
     }
 
-    fn pattern(&self, pair: Pair<'_, Rule>) -> Pattern {
+    pub fn pattern(&self, pair: Pair<'_, Rule>) -> Pattern {
         let span = self.span(&pair);
         match pair.as_rule() {
             Rule::name => Pattern::Name(self.name(&pair)),

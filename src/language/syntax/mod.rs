@@ -1,7 +1,7 @@
 //! From text to a syntax tree: a layout pass, the grammar in `grammar/cp.pest`, then precedence.
 
 pub(crate) mod draft;
-mod errors;
+pub(crate) mod errors;
 mod expression;
 mod grammar;
 mod identifier;

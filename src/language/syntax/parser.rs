@@ -17,6 +17,6 @@ pub(super) fn parse_laid_out<T>(
 ) -> Result<T, Diagnostic> {
     let mut pairs =
         Grammar::parse(rule, laid_out).map_err(|error| errors::translate(file, text, error))?;
-    let mut builder = TreeBuilder { file, depth: 0, insertions: None };
+    let mut builder = TreeBuilder { file, offset: 0, depth: 0, insertions: None };
     build(&mut builder, pairs.next().expect("the rule matched"))
 }

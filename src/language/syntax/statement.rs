@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use pest::Parser;
 use pest::iterators::Pair;
 
-use super::grammar::Rule;
-use super::tree::{Body, Def, Name, Param, Statement, StatementKind};
+use super::grammar::{Grammar, Rule};
+use super::tree::{Body, Def, Name, Node, Param, Prefer, Statement, StatementKind};
 use crate::report::{Diagnostic, Span};
 
 /// The children of a pair, without punctuation and keywords.
@@ -35,11 +36,13 @@ pub(super) fn parts(pair: Pair<'_, Rule>) -> impl Iterator<Item = Pair<'_, Rule>
                 | k_maximize
                 | k_minimize
                 | k_param
+                | k_prefer
                 | k_search
                 | k_show
                 | k_then
                 | k_use
                 | k_var
+                | k_weight
                 | k_where
         )
     })
@@ -47,6 +50,8 @@ pub(super) fn parts(pair: Pair<'_, Rule>) -> impl Iterator<Item = Pair<'_, Rule>
 
 pub(super) struct TreeBuilder<'a> {
     pub file: u32,
+    /// Where the pairs' text starts in the text that is parsed.
+    pub offset: usize,
     /// How deep the expression being built is.
     pub depth: usize,
     /// For a draft: where closing brackets have been put into the text that is parsed, in order.
@@ -60,7 +65,7 @@ impl TreeBuilder<'_> {
     }
 
     pub fn span(&self, pair: &Pair<'_, Rule>) -> Span {
-        let start = pair.as_span().start();
+        let start = self.offset + pair.as_span().start();
         let end = start + pair.as_str().trim_end().len();
         Span::new(self.file, self.place(start)..self.place(end))
     }
@@ -85,6 +90,12 @@ impl TreeBuilder<'_> {
         let (rule, text) = (pair.as_rule(), pair.as_str());
         if rule == Rule::expression {
             return self.expression(pair).map(StatementKind::Constraint);
+        } else if rule == Rule::wish {
+            let as_constraint = self.as_expression(&pair);
+            let mut parts = self.expressions(pair)?.into_iter();
+            let condition = parts.next().expect("the grammar requires it");
+            let wish = Prefer { condition, weight: parts.next(), as_constraint };
+            return Ok(StatementKind::Prefer(Box::new(wish)));
         }
         let mut items: Vec<Pair<'_, Rule>> = parts(pair).collect();
         let is_bare = items.len() == 1;
@@ -93,7 +104,7 @@ impl TreeBuilder<'_> {
             Rule::param => StatementKind::Param(self.param(items)?),
             Rule::let_ => {
                 let value = self.expression(last())?;
-                StatementKind::Let(self.name(&last()), value)
+                StatementKind::Let(self.pattern(last()), value)
             }
             Rule::enum_ if is_bare => {
                 StatementKind::DataEnum(Param { is_enum: true, ..self.param(items)? })
@@ -162,6 +173,12 @@ impl TreeBuilder<'_> {
                 }
             }
         })
+    }
+
+    fn as_expression(&self, pair: &Pair<'_, Rule>) -> Option<Node> {
+        let value = Grammar::parse(Rule::value, pair.as_str()).ok()?.next()?;
+        let offset = self.offset + pair.as_span().start();
+        TreeBuilder { offset, ..*self }.expressions(value).ok()?.pop()
     }
 
     /// A name, and whichever of a shape, a blank, a domain and a default follow it.

@@ -23,7 +23,7 @@ pub(crate) struct Statement {
 
 pub(crate) enum StatementKind {
     Param(Param),
-    Let(Name, Node),
+    Let(Pattern, Node),
     Enum(Name, Vec<Name>),
     /// An enum whose values come from the data, as a parameter's would.
     DataEnum(Param),
@@ -41,6 +41,7 @@ pub(crate) enum StatementKind {
         value: Node,
         maximizes: bool,
     },
+    Prefer(Box<Prefer>),
     Search(Vec<Node>, Vec<Name>),
     Show(Vec<Node>),
     Draw(Vec<Node>),
@@ -52,28 +53,44 @@ pub(crate) enum StatementKind {
 impl Statement {
     /// Whether it is a `draw`, or has one anywhere within.
     pub fn draws(&self) -> bool {
-        let any = |block: &[Statement]| block.iter().any(Statement::draws);
+        self.has(|kind| matches!(kind, StatementKind::Draw(_)))
+    }
+
+    /// The same for a `prefer`.
+    pub fn has_wishes(&self) -> bool {
+        self.has(|kind| matches!(kind, StatementKind::Prefer(_)))
+    }
+
+    fn has(&self, is_meant: fn(&StatementKind) -> bool) -> bool {
+        let any = |block: &[Statement]| block.iter().any(|statement| statement.has(is_meant));
         match &self.kind {
-            StatementKind::Draw(_) => true,
-            StatementKind::Labelled(_, statement) => statement.draws(),
+            StatementKind::Labelled(_, statement) => statement.has(is_meant),
             StatementKind::For(_, body) => any(body),
             StatementKind::If(branches, otherwise) => {
-                any(otherwise) || branches.iter().any(|branch| any(&branch.1))
+                any(otherwise) || branches.iter().any(|(_, body)| any(body))
             }
             StatementKind::Def(def) => matches!(&def.body, Body::Block(body) if any(body)),
-            _ => false,
+            kind => is_meant(kind),
         }
     }
 
     /// Whether it may change which assignments are solutions.
     pub fn constrains(&self) -> bool {
-        use StatementKind::{Constraint, For, If, Objective};
-        matches!(self.without_label().kind, Constraint(_) | For(..) | If(..) | Objective { .. })
+        use StatementKind::{Constraint, For, If, Objective, Prefer};
+        let kind = &self.without_label().kind;
+        matches!(kind, Constraint(_) | For(..) | If(..) | Objective { .. } | Prefer(_))
     }
 
     pub fn without_label(&self) -> &Statement {
         if let StatementKind::Labelled(_, statement) = &self.kind { statement } else { self }
     }
+}
+
+pub(crate) struct Prefer {
+    pub condition: Node,
+    pub weight: Option<Node>,
+    /// The same text as an expression, if it can be read so. A model that has the name `prefer` means that.
+    pub as_constraint: Option<Node>,
 }
 
 pub(crate) struct Param {
@@ -121,6 +138,12 @@ pub(crate) enum Body {
 pub(crate) enum Loop {
     Each(Pattern, Node),
     Where(Node),
+}
+
+impl Loop {
+    pub fn pattern_span(&self) -> Option<Span> {
+        if let Loop::Each(pattern, _) = self { Some(pattern.span()) } else { None }
+    }
 }
 
 pub(crate) enum Pattern {

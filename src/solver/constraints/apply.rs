@@ -1,5 +1,5 @@
 //! `function(arguments) = result`, for a Rust function. The result follows once the arguments are
-//! fixed, and a fixed result prunes the last open argument.
+//! fixed, and the result prunes the last open argument: its bounds, or every value if it has few.
 
 use std::fmt;
 use std::sync::Arc;
@@ -7,6 +7,9 @@ use std::sync::Arc;
 use crate::solver::engine::{
     Assignment, Conflict, Constraint, Domains, Fingerprint, Propagator, Setup, Status, Var, Wake,
 };
+
+/// How many values one run tries at each end. The search takes it further.
+const MAX_TRIED: usize = 1_000;
 
 pub(crate) type Mapping = Arc<dyn Fn(&[i64]) -> i64 + Send + Sync>;
 
@@ -39,7 +42,7 @@ impl Constraint for Apply {
     }
 
     fn post(&self, setup: &mut Setup<'_>) {
-        setup.add(self.clone(), Wake::Fixed, &self.arguments);
+        setup.add(self.clone(), Wake::Bounds, &self.scope());
         setup.filter_with_holds();
     }
 
@@ -50,14 +53,60 @@ impl Constraint for Apply {
     }
 }
 
+impl Apply {
+    /// Raises the least value of `x`, a view of the argument at `place`, past those whose results are
+    /// out of bounds.
+    fn trim(&self, x: Var, place: usize, domains: &mut Domains) -> Result<(), Conflict> {
+        let mut values = Vec::from_iter(self.arguments.iter().map(|&x| domains.min(x)));
+        let (least, results) =
+            (domains.min(x), domains.min(self.result)..=domains.max(self.result));
+        let mut last_refused = None;
+        for value in (least..=domains.max(x)).take(MAX_TRIED) {
+            values[place] = if x == self.arguments[place] { value } else { !value };
+            if domains.contains(x, value) && results.contains(&(self.function)(&values)) {
+                break;
+            }
+            domains.spend(20);
+            last_refused = Some(value);
+        }
+        let Some(last_refused) = last_refused else { return Ok(()) };
+        domains.enforce(!x.at_most(last_refused), |why| {
+            for (at, &argument) in self.arguments.iter().enumerate() {
+                if at != place {
+                    why.bounds(argument);
+                }
+            }
+            why.bounds(self.result);
+            why.lower(x);
+            for value in least..=last_refused {
+                if !why.contains(x, value) {
+                    why.add(x.differs(value));
+                }
+            }
+        })
+    }
+}
+
 impl Propagator for Apply {
     fn propagate(&mut self, domains: &mut Domains) -> Result<Status, Conflict> {
-        let values: Option<Vec<i64>> = self.arguments.iter().map(|&x| domains.value(x)).collect();
-        let Some(value) = values.map(|values| (self.function)(&values)) else {
-            return Ok(Status::Fixpoint);
-        };
-        domains
-            .fix(self.result, value, |why| self.arguments.iter().for_each(|&x| why.bounds(x)))?;
+        let mut open =
+            (0..self.arguments.len()).filter(|&at| !domains.is_fixed(self.arguments[at]));
+        match (open.next(), open.next()) {
+            (None, _) => {}
+            (Some(place), None) => {
+                let x = self.arguments[place];
+                self.trim(x, place, domains)?;
+                self.trim(x.mirrored(), place, domains)?;
+                if !domains.is_fixed(x) {
+                    return Ok(Status::Fixpoint);
+                }
+            }
+            (Some(_), Some(_)) => return Ok(Status::Fixpoint),
+        }
+        let values = Vec::from_iter(self.arguments.iter().map(|&x| domains.min(x)));
+        domains.fix(self.result, (self.function)(&values), |why| {
+            self.arguments.iter().for_each(|&x| why.bounds(x))
+        })?;
         Ok(Status::Done)
     }
 }

@@ -2,12 +2,15 @@
 
 mod claims;
 mod expression;
+mod objective;
 mod problem;
 
 pub(crate) use claims::Auditor;
 pub(crate) use expression::{
-    Condition, Evaluator, Graph, Operation, Sum, Term, Test, TooWide, abridged, bits, floor_div_mod,
+    Condition, Evaluator, Graph, Numeric, Operation, Sum, Term, Test, TooWide, abridged, bits,
+    floor_div_mod,
 };
 pub use expression::{Expr, Formula};
+pub(crate) use objective::Objective;
 pub use problem::{Model, ValueRule, VarRule};
-pub(crate) use problem::{Objective, Phase, Restarts};
+pub(crate) use problem::{Phase, Restarts};

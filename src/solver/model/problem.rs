@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::claims::Auditor;
-use crate::report::{Error, Stop, Unit};
+use super::objective::Objective;
+use crate::report::{Error, Stop};
 use crate::solver::engine::{Assignment, Constraint, IntSet, ModelId, Outside, Var};
 use crate::solver::tuning::{Tuning, USUAL};
 
@@ -87,13 +88,6 @@ pub(crate) struct Phase {
     pub value_rule: ValueRule,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Objective {
-    pub value: Var,
-    /// The view of `value` that is to be made small.
-    pub cost: Var,
-}
-
 /// Variables and constraints, ready for a [`Solver`](crate::Solver).
 ///
 /// A *solution* gives each variable made by [`var`](Self::var) a value, such that the
@@ -106,8 +100,8 @@ pub struct Model {
     pub(crate) is_defined: Vec<bool>,
     pub(crate) constraints: Vec<Arc<dyn Constraint>>,
     pub(crate) objective: Option<Objective>,
-    /// Only for printing the objective.
-    pub(crate) objective_unit: Unit,
+    /// Each decides among the solutions that are best by all before it. A search sees only the first.
+    pub(crate) later_objectives: Vec<Objective>,
     pub(crate) phases: Vec<Phase>,
     /// Phases that the search may follow if it finds that they help.
     pub(crate) advice: Vec<Phase>,
@@ -125,13 +119,12 @@ pub struct Model {
 /// The problem alone.
 impl fmt::Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Model { domains, is_visible, constraints, objective, phases, advice, restarts, .. } =
-            self;
+        let Model { domains, is_visible, constraints, phases, advice, restarts, .. } = self;
         f.debug_struct("Model")
             .field("domains", domains)
             .field("is_visible", is_visible)
             .field("constraints", constraints)
-            .field("objective", objective)
+            .field("objectives", &Vec::from_iter(self.objectives()))
             .field("phases", phases)
             .field("advice", advice)
             .field("restarts", restarts)
@@ -155,7 +148,7 @@ impl Model {
             is_defined: vec![true],
             constraints: Vec::new(),
             objective: None,
-            objective_unit: Unit::default(),
+            later_objectives: Vec::new(),
             phases: Vec::new(),
             advice: Vec::new(),
             restarts: None,
@@ -210,14 +203,39 @@ impl Model {
 
     /// Keeps only the solutions in which `x` is least. It replaces any earlier objective.
     pub fn minimize(&mut self, x: Var) {
-        self.objective = Some(Objective { value: x, cost: x });
-        self.objective_unit = Unit::default();
+        self.objective = None;
+        self.then_minimize(x);
     }
 
     /// Keeps only the solutions in which `x` is greatest. It replaces any earlier objective.
     pub fn maximize(&mut self, x: Var) {
-        self.objective = Some(Objective { value: x, cost: x.mirrored() });
-        self.objective_unit = Unit::default();
+        self.objective = None;
+        self.then_maximize(x);
+    }
+
+    /// Of the solutions that are best by the earlier objectives, keeps those in which `x` is least.
+    pub fn then_minimize(&mut self, x: Var) {
+        self.add_objective(Objective::least(x));
+    }
+
+    /// Of the solutions that are best by the earlier objectives, keeps those in which `x` is greatest.
+    pub fn then_maximize(&mut self, x: Var) {
+        self.add_objective(Objective::greatest(x));
+    }
+
+    pub(crate) fn add_objective(&mut self, objective: Objective) {
+        if self.objective.is_some() {
+            self.later_objectives.push(objective);
+        } else {
+            self.objective = Some(objective);
+            self.later_objectives.clear();
+        }
+    }
+
+    /// In order of priority.
+    pub(crate) fn objectives(&self) -> impl Iterator<Item = Objective> + '_ {
+        let later = if self.objective.is_some() { &self.later_objectives[..] } else { &[] };
+        self.objective.into_iter().chain(later.iter().copied())
     }
 
     /// Branches on `xs` before any others, after those of earlier calls. This changes the order
@@ -308,8 +326,7 @@ impl Model {
             accepted.map_err(|error| Error::Invalid(format!("{error}, in {constraint:?}")))?;
         }
         let searched = self.phases.iter().flat_map(|phase| phase.vars.iter().copied());
-        let objective =
-            self.objective.iter().flat_map(|objective| [objective.value, objective.cost]);
+        let objective = self.objectives().flat_map(|objective| [objective.value, objective.cost]);
         searched.chain(objective).chain(more).try_for_each(|x| self.accept(x))?;
         self.audit_outsiders();
         self.check_outsiders()

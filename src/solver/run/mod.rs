@@ -26,7 +26,7 @@ mod team;
 
 pub(crate) use incremental::Incremental;
 pub(crate) use prober::{Argument, Prober};
-pub use query::{Ending, Query, Summary};
+pub use query::{Ending, Query, Score, Summary};
 pub(crate) use refuter::{Answer, Refuter};
 pub use solver::{Outcome, Solutions, Solver};
 pub use steps::{Event, Run};

@@ -67,12 +67,13 @@ pub struct Summary {
     pub ending: Ending,
     /// How many solutions it has listed or counted.
     pub solutions: Count,
-    /// The best value of the objective. If that has decimals, this and the bound are numerators
+    /// The best value of the objective, or of the first of several. If that has decimals, this and the bound are numerators
     /// over [`denominator`](Self::denominator).
     pub objective: Option<i64>,
     /// No solution has a better value than this.
     pub bound: Option<i64>,
-    pub(crate) unit: Unit,
+    /// The same for each objective, in order of priority.
+    pub objectives: Vec<Score>,
     /// How much searching it took.
     pub statistics: Statistics,
     /// With a digest that all the shards of one search share, once they are complete.
@@ -80,25 +81,67 @@ pub struct Summary {
     pub(crate) workers: Vec<Contribution>,
 }
 
-impl Summary {
-    /// What the objective and the bound are to be divided by. It is 1 unless they have decimals.
+/// How far a run has got with one objective.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Score {
+    /// Its value in the best solution. This and the bound are numerators over
+    /// [`denominator`](Self::denominator).
+    pub value: Option<i64>,
+    /// No solution that is as good by the earlier objectives has a better value than this.
+    pub bound: Option<i64>,
+    /// Whether it is the total weight of some broken wishes.
+    pub is_of_wishes: bool,
+    pub(crate) unit: Unit,
+}
+
+impl Score {
+    /// What the value and the bound are to be divided by. It is 1 unless they have decimals.
     pub fn denominator(&self) -> u64 {
         self.unit.denominator
     }
 
+    /// The value as it is printed: `25` or `15.05`.
+    pub fn value_text(&self) -> Option<String> {
+        Some(self.unit.text(self.value?))
+    }
+
+    /// The same for the bound.
+    pub fn bound_text(&self) -> Option<String> {
+        Some(self.unit.text(self.bound?))
+    }
+
+    /// Whether the value has reached the bound.
+    pub fn is_optimal(&self) -> bool {
+        self.value.is_some() && self.value == self.bound
+    }
+
+    /// How far the bound is from the value, as a share of that value's size, or of 1 if it is 0.
+    pub fn gap(&self) -> Option<f64> {
+        let best = self.value?;
+        Some(best.abs_diff(self.bound?) as f64 / best.unsigned_abs().max(1) as f64)
+    }
+}
+
+impl Summary {
+    /// What the objective and the bound are to be divided by. It is 1 unless they have decimals.
+    pub fn denominator(&self) -> u64 {
+        self.objectives.first().map_or(1, Score::denominator)
+    }
+
     /// The best value of the objective, as it is printed: `25` or `15.05`.
     pub fn objective_text(&self) -> Option<String> {
-        self.objective.map(|best| self.unit.text(best))
+        self.objectives.first()?.value_text()
     }
 
-    /// Whether the best value of the objective is proved to be the optimum.
+    /// Whether the best solution is proved to be optimal, by every objective.
     pub fn is_optimal(&self) -> bool {
-        self.objective.is_some() && self.objective == self.bound
+        self.objective.is_some() && self.objectives.iter().all(Score::is_optimal)
     }
 
-    /// How far the bound is from the best value, as a share of that value's size, or of 1 if it is 0.
+    /// The [gap](Score::gap) of the first objective that is not proved optimal, or else 0.
     pub fn gap(&self) -> Option<f64> {
-        let best = self.objective?;
-        Some(best.abs_diff(self.bound?) as f64 / best.unsigned_abs().max(1) as f64)
+        let open = self.objectives.iter().find(|score| !score.is_optimal());
+        open.or(self.objectives.first())?.gap()
     }
 }

@@ -23,12 +23,12 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    /// The program must have kept its claims. That an objective is at its best becomes one more.
+    /// The program must have kept its claims. That each objective is at its best becomes one more.
     pub fn new(mut program: Program, options: &Options) -> Result<Rules, Error> {
         if let Some(objective) = program.model().objective {
             let model = Model { objective: Some(objective), ..program.whole_model()? };
             let best = Run::new(model, options, Query::ONE)?.collect()?.pop();
-            best.inspect(|best| program.claim_objective(best.value(objective.value)));
+            best.inspect(|best| program.claim_objectives(best));
         }
         let (whole, (guarded, selectors)) =
             (program.whole_model()?, program.model_with_selectors()?);

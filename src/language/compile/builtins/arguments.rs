@@ -71,6 +71,15 @@ impl<'a, 'b> Arguments<'a, 'b> {
         Ok(Number { defined, ..Number::whole(top, Kind::Integer, is_constant) }.into())
     }
 
+    /// Rewrites the arguments, before any is read.
+    pub(crate) fn prepare(
+        &mut self,
+        rewrite: impl FnOnce(&mut Compiler<'b>, &mut Call) -> Result<()>,
+    ) -> Result<(), Error> {
+        rewrite(self.compiler, &mut self.call)
+            .map_err(|error| Error::Source(error.report(&self.compiler.sources)))
+    }
+
     fn read<T>(
         &mut self,
         read: impl FnOnce(&mut Self, &Value, Span) -> Result<T>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::language::compile::compiler::{Call, Compiler, Function, Result, try_map};
+use crate::language::compile::expressions::optional::varying_length;
 use crate::language::compile::program::output_of;
 use crate::language::compile::value::{List, Value};
 use crate::report::{Diagnostic, Span, error, limits};
@@ -69,6 +70,7 @@ impl Compiler<'_> {
     pub fn rows_of(&mut self, grid: &Value, span: Span) -> Result<Arc<List>> {
         let rows = self.list(grid, span)?;
         match rows.items.first() {
+            _ if rows.has_optional_in_rows => Err(varying_length(span)),
             None | Some(Value::List(_)) => Ok(rows),
             Some(row) if row.is_sequence() => {
                 let row = |row: &Value| self.list(row, span).map(Value::List);
@@ -99,7 +101,13 @@ impl Compiler<'_> {
     fn place(&mut self, array: &Value, index: &Value, span: Span) -> Result<usize> {
         let list = self.list(array, span)?;
         if list.depth < 2 {
-            let (number, _) = self.constant(index, span)?;
+            let mut own = index.clone();
+            if self.keys_of(&list).is_some() {
+                own = self
+                    .keyed(&list, index, span)?
+                    .ok_or_else(|| self.not_a_key(&list, index, span))?;
+            }
+            let (number, _) = self.constant(&own, span)?;
             self.pick_strictly(array, &[(Some(index.clone()), span)])?;
             return Ok((number - list.first) as usize);
         }

@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use dashu_base::Abs;
 use dashu_int::IBig;
+use smallvec::smallvec;
 
-use crate::language::compile::compiler::{Call, Compiler, Function, Result};
+use crate::language::compile::compiler::{Call, Compiler, Function, Result, try_map};
 use crate::language::compile::expressions::arithmetic::reduce_evenly;
+use crate::language::compile::expressions::optional::Member;
 use crate::language::compile::value::{Kind, Number, Text, Value};
 use crate::language::data::{self, Datum};
 use crate::language::syntax::tree::Operator;
@@ -35,11 +37,14 @@ impl Call {
 
     /// The same, with 0 or 1 in place of an optional item wherever it is left out.
     fn items_or(&self, compiler: &mut Compiler<'_>, absent: i64) -> Result<Cow<'_, [Value]>> {
-        if !compiler.here.is_showing && compiler.puzzle.turning.is_none() {
+        if !self.values[0].has_optional() {
             return Ok(self.items().into());
         }
         let settled = |item: &Value| {
             let Value::Optional(is_there, item) = item else { return Ok(item.clone()) };
+            if item.is_sequence() || matches!(**item, Value::Text(_)) {
+                return Ok(Value::clone(item));
+            }
             let options = [Value::of_kind(absent, item.kind()), Value::clone(item)].map(Some);
             let position = compiler.graph.truth(*is_there);
             compiler.select(&position, Condition::TRUE, &options, self.span)
@@ -47,8 +52,12 @@ impl Call {
         self.items().iter().map(settled).collect()
     }
 
-    fn numbers(&self, compiler: &mut Compiler<'_>) -> Result<Vec<Number>> {
-        self.items().iter().map(|item| compiler.number(item, self.span)).collect()
+    /// The same as numbers.
+    pub fn numbers_or(&self, compiler: &mut Compiler<'_>, absent: i64) -> Result<Vec<Number>> {
+        try_map(self.items(), |item| {
+            let member = compiler.member_of(item, self.span)?;
+            Ok(compiler.or_else(member, &absent.into()))
+        })
     }
 }
 
@@ -95,13 +104,14 @@ fn assert(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
         Value::Bool(true) => Ok(Value::Bool(true)),
         Value::Bool(false) => Err(Diagnostic::new(call.spans[0], spell(compiler, &call.values[1]))),
         _ => Err(error!(call.spans[0], "`assert` takes a condition on constants")
+            .note("this depends on a variable, or on the length of a list that does")
             .hint("a condition on variables is a constraint, and stands by itself")),
     }
 }
 
 fn product(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let product =
-        reduce_evenly(call.numbers(compiler)?, |a, b| compiler.multiply(a, b, call.span))?;
+        reduce_evenly(call.numbers_or(compiler, 1)?, |a, b| compiler.multiply(a, b, call.span))?;
     Ok(product.unwrap_or(Number::constant(1)).into())
 }
 
@@ -114,11 +124,15 @@ fn extreme(compiler: &mut Compiler<'_>, call: Call, sign: IBig) -> Result<Value>
     {
         return Ok(Value::Integer((*best).clone()));
     }
-    let numbers = compiler.scalars(call.items(), call.span)?;
-    if numbers.is_empty() {
+    let members = compiler.members(call.items(), call.span)?;
+    if members.is_empty() {
         return Err(error!(call.span, "this is undefined, because the list is empty"));
     }
-    Ok(compiler.extreme(numbers, sign, call.span)?.into())
+    let has_any = compiler.graph.any(members.iter().map(|member| member.is_there).collect());
+    let stand_in = compiler.beyond(&members, &-&sign);
+    let numbers = members.into_iter().map(|member| compiler.or_else(member, &stand_in)).collect();
+    let extreme = compiler.extreme(numbers, sign, call.span)?;
+    Ok(Number { defined: compiler.graph.both(extreme.defined, has_any), ..extreme }.into())
 }
 
 fn abs(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
@@ -155,10 +169,14 @@ fn number(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     if call.items().len() > limits::NUMBER_BITS / 32 {
         return Err(limits::too_large(call.span));
     }
-    let (mut place, mut terms) = (IBig::ONE, Vec::new());
-    for digit in call.numbers(compiler)?.into_iter().rev() {
-        terms.push(Number { top: digit.top.scaled(&place), ..digit });
-        place *= 10;
+    let (mut place, mut terms) = (Number::constant(1), Vec::new());
+    for item in call.items().iter().rev() {
+        let member = compiler.member_of(item, call.span)?;
+        let shift = Member { is_there: member.is_there, number: Number::constant(10) };
+        let (digit, shift) =
+            (compiler.or_else(member, &IBig::ZERO), compiler.or_else(shift, &IBig::ONE));
+        terms.push(compiler.multiply(digit, place.clone(), call.span)?);
+        place = compiler.multiply(place, shift, call.span)?;
     }
     Ok(compiler.add(terms, call.span)?.into())
 }
@@ -166,6 +184,15 @@ fn number(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
 /// Counts the values that occur or, if there are more of those to try, the items that are new.
 fn distinct_count(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     let (items, span) = (call.items(), call.span);
+    if let [Value::List(list)] = &call.values[..]
+        && list.has_optional
+    {
+        let absent = compiler.length(list).negated().shifted(items.len());
+        let filled = Value::list(compiler.kept_apart(items, span)?);
+        let all = distinct_count(compiler, Call { values: smallvec![filled], ..call })?;
+        let all = compiler.number(&all, span)?;
+        return Ok(Number { top: all.top.minus(absent), ..all }.into());
+    }
     let numbers = compiler.scalars(items, span)?;
     let ranges: Vec<_> = numbers.iter().map(|number| compiler.graph.range(&number.top)).collect();
     let low = ranges.iter().map(|range| range.0.clone()).min().unwrap_or_default();

@@ -1,15 +1,12 @@
 //! The built-in functions on lists that the library could not say, or not quickly.
 
-use std::sync::Arc;
-
-use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::language::compile::compiler::{Call, Compiler, Function, Result};
-use crate::language::compile::value::{Kind, Number, Value};
+use crate::language::compile::value::{Key, Kind, Number, Value};
 use crate::report::{Diagnostic, Span, error, limits};
-use crate::solver::model::{Condition, Sum};
+use crate::solver::model::Sum;
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     ("len(list)", &len),
@@ -23,15 +20,6 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     ("diagonal(grid)", &|compiler, call| diagonal(compiler, call, false)),
     ("antidiagonal(grid)", &|compiler, call| diagonal(compiler, call, true)),
 ];
-
-/// A constant in a form that can be hashed and put in order.
-#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Key {
-    Number(RBig),
-    Cell([i64; 2]),
-    String(Arc<str>),
-    List(Vec<Key>),
-}
 
 impl Compiler<'_> {
     pub fn key(&mut self, value: &Value, span: Span) -> Result<Key> {
@@ -75,18 +63,20 @@ fn len(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     Ok(Value::Integer(match &call.values[0] {
         Value::Set(set, _) => set.len().into(),
         Value::List(list) if list.has_optional => {
-            let is_there = |item: &Value| {
-                if let Value::Optional(it, _) = item { *it } else { Condition::TRUE }
-            };
-            let total = Sum::total(list.items.iter().map(|it| compiler.graph.truth(is_there(it))));
-            return Ok(Number::whole(total, Kind::Integer, false).into());
+            return Ok(Number::whole(compiler.length(list), Kind::Integer, false).into());
         }
         list => compiler.list(list, call.spans[0])?.items.len().into(),
     }))
 }
 
 fn indices(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
-    let list = compiler.list(&call.values[0], call.spans[0])?;
+    let list = compiler.loose_list(&call.values[0], call.spans[0])?;
+    if list.has_optional {
+        let length = compiler.length(&list);
+        return compiler.variable_range([Sum::constant(1), length], Kind::Integer, call.span);
+    } else if let Some(keys) = compiler.keys_of(&list) {
+        return Ok(Value::list(keys.values().cloned().collect()));
+    }
     Ok(Value::Set((list.first..=list.last()).into(), list.index_kind))
 }
 
@@ -135,7 +125,7 @@ fn reverse(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     if let Value::String(text) = &call.values[0] {
         return Ok(Value::String(String::from_iter(text.chars().rev()).into()));
     }
-    let list = compiler.list(&call.values[0], call.spans[0])?;
+    let list = compiler.loose_list(&call.values[0], call.spans[0])?;
     Ok(list.with_items(list.items.iter().rev().cloned().collect()))
 }
 

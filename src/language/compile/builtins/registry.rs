@@ -1,11 +1,13 @@
 //! The constraint types and functions that a model can call by name.
 
+use super::absent::{empty_tasks, keep_apart};
 use super::arguments::Arguments;
 use super::arguments::Part::{self, Column, Indices, Items};
 use super::cells;
 use super::functions::FUNCTIONS;
 use super::groups;
 use super::lists;
+use super::numbers;
 use super::rounding;
 use super::strings;
 use crate::language::compile::compiler::{Action, Builtins, Call, Compiler, Signature};
@@ -49,6 +51,7 @@ impl Registry {
             strings::FUNCTIONS,
             groups::FUNCTIONS,
             rounding::FUNCTIONS,
+            numbers::FUNCTIONS,
         ];
         let mut builtins = Builtins::default();
         for &(signature, function) in functions.into_iter().flatten() {
@@ -58,6 +61,7 @@ impl Registry {
         builtins.add("is_blank(item, cell?)", Action::IsBlank);
         Registry(builtins)
             .with("all_different(xs...)", |a| {
+                a.prepare(keep_apart)?;
                 alike(Ok(AllDifferent::new(a.vars()?)), a, &[(Items(0), FIRST)])
             })
             .with("all_different_except(xs, value)", |a| {
@@ -101,11 +105,16 @@ impl Registry {
                 alike(Tiling::new(a.vars()?, &a.rows()?, &a.ints()?), a, &[(Items(0), Items(2))])
             })
             .with("forest(edges, used)", |a| Forest::new(&a.edges()?, a.conditions()?))
-            .with("no_overlap(starts, lengths)", |a| NoOverlap::new(a.vars()?, a.vars()?))
+            .with("no_overlap(starts, lengths)", |a| {
+                a.prepare(|compiler, call| empty_tasks(compiler, call, 2))?;
+                NoOverlap::new(a.vars()?, a.vars()?)
+            })
             .with("cumulative(starts, lengths, uses, capacity)", |a| {
+                a.prepare(|compiler, call| empty_tasks(compiler, call, 3))?;
                 Cumulative::new(a.vars()?, a.vars()?, a.vars()?, a.var()?)
             })
             .with("no_overlap_2d(xs, ys, widths, heights)", |a| {
+                a.prepare(|compiler, call| empty_tasks(compiler, call, 4))?;
                 NoOverlap2d::new(a.vars()?, a.vars()?, a.vars()?, a.vars()?)
             })
     }

@@ -79,7 +79,7 @@ impl Compiler<'_> {
 
     /// The value of an enum that a string names.
     pub fn named_value(&self, text: &str, index: u32, span: Span) -> Result<Value> {
-        let Enum { name, values } = &self.enums[index as usize];
+        let Enum { name, values, .. } = &self.enums[index as usize];
         let found = self.enums[index as usize].find(text).ok_or_else(|| {
             let nearest = did_you_mean(text, values.iter().map(String::as_str));
             error!(span, "{text:?} is not a value of `{name}`").maybe_hint(nearest)
@@ -109,8 +109,9 @@ impl Compiler<'_> {
             |item| self.spelt(item).ok_or_else(|| self.mismatch("a constant string", item, span));
         let values = Vec::from_iter(items.iter().map(spelt).collect::<Result<IndexSet<_>>>()?);
         let (all, name) = (1..=values.len() as i64, self.sources.text(span).to_string());
-        let index = self.enums.iter().position(|it| it.values == values).unwrap_or_else(|| {
-            self.enums.push(Enum { name, values });
+        let is_same = |known: &Enum| known.keys.is_none() && known.values == values;
+        let index = self.enums.iter().position(is_same).unwrap_or_else(|| {
+            self.enums.push(Enum::new(name, values));
             self.enums.len() - 1
         });
         Ok(Value::Set(all.into(), Kind::Enum(index as u32)))

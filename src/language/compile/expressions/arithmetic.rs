@@ -11,8 +11,8 @@ use crate::language::syntax::tree::Operator;
 use crate::report::{Span, error, limits};
 use crate::solver::model::{Condition, Sum, bits, floor_div_mod};
 
-/// The largest variable exponent that is spelt out case by case.
-const MAX_EXPONENT: u64 = 256;
+/// How many values of a variable exponent are spelt out case by case. A constant base may have more.
+pub(super) const MAX_EXPONENT: u64 = 256;
 
 /// The commonest products and quotients, which need no fractions and cannot be undefined.
 pub(crate) fn small_result(operator: Operator, a: &Value, b: &Value) -> Option<IBig> {
@@ -208,7 +208,7 @@ impl Compiler<'_> {
             else {
                 return Err(limits::too_large(span));
             };
-            if last - first > MAX_EXPONENT {
+            if last - first > if low == high { 8 * MAX_EXPONENT } else { MAX_EXPONENT } {
                 return Err(crate::solver::model::TooWide {
                     span,
                     reach: high.max(-low).pow(last as usize),

@@ -16,13 +16,17 @@ use crate::language::syntax::tree::{Body, Def, Name, Node};
 use crate::report::{Diagnostic, Span, did_you_mean, error, plural};
 
 /// Functions that other languages have.
-const HABITS: [(&[&str], &str); 10] = [
+const HABITS: [(&[&str], &str); 14] = [
     (&["forall"], "write `for i in 1..n { … }`, or `all(… for i in 1..n)`"),
     (&["exists"], "write `any(… for i in 1..n)`"),
     (&["range"], "write `1..n`, which includes both ends"),
     (&["length", "size", "card"], "write `len(…)`"),
     (&["bool2int", "int"], "a condition counts as 1 or 0 by itself"),
     (&["pow"], "write `a^b`"),
+    (&["sqrt"], "write `isqrt(x)`, which rounds down; for an exact root, write `root^2 = x`"),
+    (&["powmod", "pow_mod", "modpow"], "write `a^x mod m`"),
+    (&["factorial"], "write `product(1..n)`"),
+    (&["prime"], "write `is_prime(x)`"),
     (&["print", "output"], "write `show x`"),
     (&["draw"], "write `draw text(grid)`, with no brackets round the layers"),
     (&["constraint"], "leave out `constraint`: any condition is one by itself"),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::optional::varying_length;
 use crate::language::compile::builtins::cells::cell_name;
 use crate::language::compile::compiler::{Compiler, Result, try_map};
 use crate::language::compile::value::{Kind, List, Number, Value};
@@ -11,7 +12,9 @@ use crate::solver::model::{Condition, Sum, Term, TooWide, abridged};
 impl From<TooWide> for Diagnostic {
     fn from(wide: TooWide) -> Diagnostic {
         let error = Diagnostic::new(wide.span, wide.to_string());
-        error.hint("give its variables smaller domains, or bound them in an earlier statement")
+        error
+            .hint("give its variables smaller domains, or bound them in an earlier statement")
+            .hint("a product may be set equal to a variable with a smaller domain, to use in its place")
     }
 }
 
@@ -31,7 +34,7 @@ impl Compiler<'_> {
             Value::Text(_) | Value::String(_) => "a string".into(),
             Value::Cell(_) => "a cell".into(),
             _ if found.is_blank() => "a blank".into(),
-            Value::Optional(..) => "an item that a `where` on variables may leave out".into(),
+            Value::Optional(..) => "an item of a list whose length depends on a variable".into(),
             Value::Variable(_, kind) => self.kind_name(*kind),
             Value::Number(number) => self.kind_name(number.kind),
             _ => "a number".into(),
@@ -235,10 +238,7 @@ impl Compiler<'_> {
     fn made_list(&mut self, value: &Value, span: Span) -> Result<Arc<List>> {
         let plain = |items| Arc::new(List::new(items, 1, Kind::Integer));
         match value {
-            Value::List(_) => Err(error!(
-                span,
-                "a list with a `where` on variables can only be shown, looped over or added up"
-            )),
+            Value::List(_) => Err(varying_length(span)),
             Value::Cell(cell) => {
                 Ok(plain(cell.iter().map(|&it| Value::Integer(it.into())).collect()))
             }

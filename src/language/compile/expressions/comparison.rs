@@ -99,6 +99,13 @@ impl Compiler<'_> {
             let error = error!(span, "whole lists can be compared only with `=` and `!=`");
             return Err(error.hint("`lex_less(a, b)` puts them in dictionary order"));
         }
+        if a.has_optional() || b.has_optional() {
+            let are_equal = self.are_equal_if_present([a, b], span)?;
+            let holds =
+                if operator == Operator::Equal { are_equal } else { self.not(&are_equal, span)? };
+            let defined = self.is_defined(&[a.clone(), b.clone()], span)?;
+            return self.join(&[holds, defined], true, span);
+        }
         let (a, b) = (self.list(a, spans[0])?, self.list(b, spans[1])?);
         if a.items.len() != b.items.len() {
             return if a.is_constant && b.is_constant {
@@ -145,10 +152,13 @@ impl Compiler<'_> {
 
     /// Whether every number among these values, at any depth, is defined.
     pub fn is_defined(&mut self, values: &[Value], span: Span) -> Result<Value> {
-        let defined = |item: &Value| {
-            if let Value::Number(it) = item.filled() { Some(it.defined) } else { None }
-        };
-        let parts = self.flatten(values, span)?.iter().filter_map(defined).collect();
+        let mut parts = Vec::new();
+        for item in self.flatten(values, span)? {
+            let (is_there, item) = item.presence();
+            if let Value::Number(number) = item.filled() {
+                parts.push(self.graph.implies(is_there, number.defined));
+            }
+        }
         Ok(verdict(self.graph.all(parts), true))
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::arithmetic::small_result;
+use super::optional::undefined_length;
 use super::standard;
 use crate::language::compile::builtins::cells::stepped;
 use crate::language::compile::compiler::{Compiler, Result, try_map};
@@ -133,21 +134,15 @@ impl Compiler<'_> {
             }
             NodeKind::Comprehension(body, loops) => {
                 let (mut items, mut size) = (Vec::new(), 0);
-                self.for_each(
-                    loops,
-                    scope,
-                    self.here.is_showing.then_some(Condition::TRUE),
-                    &mut |compiler, scope, guard| {
-                        let item = compiler.eval(body, scope)?;
-                        size += item.extent().0;
-                        items.push(item.only_if(guard));
-                        if size > limits::LIST_LENGTH {
-                            Err(limits::too_long(span))
-                        } else {
-                            Ok(())
-                        }
-                    },
-                )?;
+                self.for_each(loops, scope, Condition::TRUE, &mut |compiler, scope, guard| {
+                    let item = match guard {
+                        Condition::TRUE => compiler.eval(body, scope)?,
+                        _ => compiler.assuming(guard, |compiler| compiler.eval(body, scope))?,
+                    };
+                    size += item.extent().0;
+                    items.push(item.only_if(guard));
+                    if size > limits::LIST_LENGTH { Err(limits::too_long(span)) } else { Ok(()) }
+                })?;
                 Value::list(items)
             }
             NodeKind::Call(name, arguments) => self.call(name, arguments, scope, span)?,
@@ -206,8 +201,11 @@ impl Compiler<'_> {
             Range => self.range(first, second, scope, span),
             Plus | Minus => self.additions(first, rest, scope, span),
             Times | Over | Div | Mod | Power => {
-                let mut left = self.eval(first, scope)?;
-                for (operator, operand) in rest {
+                let (mut left, done) = match self.modular_start(first, rest, scope)? {
+                    Some(start) => start,
+                    None => (self.eval(first, scope)?, 0),
+                };
+                for (operator, operand) in &rest[done..] {
                     let (right, span) = (self.eval(operand, scope)?, first.span.to(operand.span));
                     left = match (operator, &left, &right) {
                         (_, a, b) if let Some(result) = small_result(*operator, a, b) => {
@@ -274,7 +272,7 @@ impl Compiler<'_> {
         Ok(self.add(terms, span)?.into())
     }
 
-    /// `low..high`. Its ends may be variables if its length is not, as in `i..i + 2`.
+    /// `low..high`. With variable ends its length may still be constant, as in `i..i + 2`.
     fn range(&mut self, low: &Node, high: &Node, scope: &Scope, span: Span) -> Result<Value> {
         let ends = [self.eval(low, scope)?, self.eval(high, scope)?];
         if let [Value::Integer(_), Value::Integer(_)] = ends {
@@ -298,6 +296,17 @@ impl Compiler<'_> {
                 Number { top: start.top.clone().shifted(step), ..start.clone() }.into()
             };
             return Ok(Value::list((0..steps).map(item).collect()));
+        }
+        // Where the clues are variables, a range over one is tried for each of its values.
+        let has_read_clue = self.puzzle.turning.as_ref().is_some_and(|it| it.unsettled.is_some());
+        if !(start.is_constant && end.is_constant || has_read_clue) {
+            let (start, end) = (self.whole(start, low.span)?, self.whole(end, high.span)?);
+            for (number, node) in [(&start, low), (&end, high)] {
+                if number.defined != Condition::TRUE {
+                    return Err(undefined_length(node.span));
+                }
+            }
+            return self.variable_range([start.top, end.top], start.kind, span);
         }
         let (first, last) =
             (self.constant(&ends[0], low.span)?.0, self.constant(&ends[1], high.span)?.0);
@@ -354,6 +363,9 @@ impl Compiler<'_> {
         .or_else(|| did_you_mean(name, standard::names("let")));
         error.hint(match &**name {
             "True" | "False" => format!("write `{}`", name.to_lowercase()),
+            "inf" | "infinity" => {
+                "every variable has bounds; write a wide range, such as `0..10^9`".into()
+            }
             "int" => "a variable needs a domain, as in `var x in 0..100`".into(),
             _ if self.function_names(scope).any(|function| *function == **name) => {
                 format!("it is a function: write `{name}(…)`")

@@ -18,10 +18,8 @@ pub(crate) type Index = (Option<Value>, Span);
 #[inline]
 fn plain_pick<'a>(list: &'a Value, index: &Value) -> Option<&'a Value> {
     match (list, index) {
-        (Value::List(list), _) if list.has_optional => None,
-        (Value::List(list), Value::Integer(index)) if list.index_kind == Kind::Integer => {
-            list.get(index)
-        }
+        (Value::List(list), _) if list.has_optional || list.index_kind != Kind::Integer => None,
+        (Value::List(list), Value::Integer(index)) => list.get(index),
         (Value::List(list), Value::Cell(cell)) => list.cell(*cell),
         _ => None,
     }
@@ -85,26 +83,31 @@ impl Compiler<'_> {
     /// Below a variable index it is not strict: a constant index out of range gives `None`.
     fn pick(&mut self, value: &Value, indices: &[Index], is_strict: bool) -> Result<Option<Value>> {
         let [(index, span), rest @ ..] = indices else { return Ok(Some(value.clone())) };
-        if let (Value::String(_), Some(slice)) = (value, index)
+        if let Value::Optional(is_there, item) = value {
+            return Ok(self.pick(item, indices, is_strict)?.map(|item| item.only_if(*is_there)));
+        } else if let (Value::String(_), Some(slice)) = (value, index)
             && slice.is_list()
         {
             let letters = Value::List(self.list(value, *span)?);
             let Some(Value::List(picked)) = self.pick(&letters, indices, is_strict)? else {
                 return Ok(None);
             };
+            if picked.has_optional {
+                return Ok(Some(Value::List(picked)));
+            }
             return self.joined(picked.items.clone(), *span).map(Some);
         } else if !value.is_sequence() {
             return Err(error!(*span, "there is nothing left for this index to pick from")
                 .note("it is applied to a single value, not a list"));
         }
-        let list = self.list(value, *span)?;
+        let list = self.loose_list(value, *span)?;
         match index {
             None => {
                 self.tick(list.items.len() as u64 / 16, *span)?;
                 let items = list.items.iter().map(|item| self.pick(item, rest, is_strict));
                 Ok(items.collect::<Result<Option<Vec<_>>>>()?.map(|items| list.with_items(items)))
             }
-            Some(slice) if slice.is_list() => {
+            Some(slice) if slice.is_list() && !self.is_one_key(&list, slice) => {
                 let positions = self.loose_list(slice, *span)?;
                 self.tick(positions.items.len() as u64 / 16, *span)?;
                 let mut items = Vec::with_capacity(positions.items.len());
@@ -131,17 +134,40 @@ impl Compiler<'_> {
         is_strict: bool,
     ) -> Result<Option<Value>> {
         if let (Value::Integer(index), Kind::Integer) = (index, list.index_kind)
+            && !list.has_optional
             && let Some(item) = list.get(index)
         {
             return self.pick(item, rest, is_strict);
         }
         if let Value::Optional(is_there, index) = index {
-            let item = self.pick_one(list, index, span, rest, is_strict)?;
+            // An index that is out of range does harm only where it is there.
+            let is_cell = matches!(**index, Value::Cell(_));
+            let item = match self.pick_one(list, index, span, rest, is_strict && is_cell)? {
+                None if !is_cell => self.pick_among(
+                    &list.items,
+                    Sum::constant(0),
+                    Condition::FALSE,
+                    (rest, span),
+                    is_strict,
+                )?,
+                item => item,
+            };
             return Ok(item.map(|item| item.only_if(*is_there)));
-        } else if let Value::Cell(cell) = *index {
+        }
+        let keyed;
+        let mut index = index;
+        if self.keys_of(list).is_some() {
+            keyed = self.keyed(list, index, span)?;
+            index = match &keyed {
+                Some(keyed) => keyed,
+                None if is_strict => return Err(self.not_a_key(list, index, span)),
+                None => return Ok(None),
+            };
+        }
+        if let Value::Cell(cell) = *index {
             let regular;
             let grid = match list.items.first() {
-                Some(Value::List(_)) => list,
+                Some(Value::List(_)) if !list.has_optional && !list.has_optional_in_rows => list,
                 _ => {
                     regular = self.rows_of(&list.with_items(list.items.clone()), span)?;
                     &regular
@@ -164,40 +190,59 @@ impl Compiler<'_> {
         }
         let number = self.whole(number, span)?;
         if number.is_constant {
-            return match list.get(&number.top.constant) {
-                Some(item) => self.pick(item, rest, is_strict),
-                None if is_strict => Err(self.out_of_range(list, index, span)),
-                None => Ok(None),
-            };
+            match list.get(&number.top.constant) {
+                Some(_) if list.has_optional => {}
+                Some(item) => return self.pick(item, rest, is_strict),
+                None if is_strict => return Err(self.out_of_range(list, index, span)),
+                None => return Ok(None),
+            }
         }
-        let position = number.top.shifted(-IBig::from(list.first));
+        let (mut position, mut defined) =
+            (number.top.shifted(-IBig::from(list.first)), number.defined);
+        if list.has_optional {
+            let (place, is_within) = self.place_of_present(list, position, span)?;
+            (position, defined) = (place, self.graph.both(defined, is_within));
+        }
+        self.pick_among(&list.items, position, defined, (rest, span), is_strict)
+    }
+
+    /// Picks by a position from 0 that depends on variables, and then by the `rest` of the indices.
+    fn pick_among(
+        &mut self,
+        items: &[Value],
+        position: Sum,
+        defined: Condition,
+        (rest, span): (&[Index], Span),
+        is_strict: bool,
+    ) -> Result<Option<Value>> {
         let (low, high) = self.graph.range(&position);
-        let last = IBig::from(list.items.len().max(1) - 1);
+        let last = IBig::from(items.len().max(1) - 1);
         let [low, high] = [low, high]
             .map(|end| usize::try_from(end.clamp(IBig::ZERO, last.clone())).unwrap_or(0));
-        let reachable = list.items.get(low..=high).unwrap_or_default();
+        let reachable = items.get(low..=high).unwrap_or_default();
         self.tick(reachable.len() as u64 / 4, span)?;
         let mut options = reachable
             .iter()
-            .map(|item| self.pick(item, rest, false))
+            .map(|item| self.pick(item.presence().1, rest, false))
             .collect::<Result<Vec<_>>>()?;
         if options.iter().all(Option::is_none) {
             // Nothing can be picked, but some other item may still show what kind of thing it is.
-            let other = list
-                .items
+            let other = items
                 .iter()
-                .find_map(|item| self.pick(item, rest, false).transpose())
+                .find_map(|item| self.pick(item.presence().1, rest, false).transpose())
                 .transpose()?;
-            match (other, list.items.first()) {
+            match (other, items.first()) {
                 (Some(other), _) => options = vec![Some(other)],
-                (None, Some(first)) if is_strict => return self.pick(first, rest, true),
+                (None, Some(first)) if is_strict => {
+                    return self.pick(first.presence().1, rest, true);
+                }
                 (None, _) => return Ok(is_strict.then(|| Number::undefined().into())),
             }
             return self.select(&Sum::constant(0), Condition::FALSE, &options, span).map(Some);
         }
         let position = position.shifted(-IBig::from(low));
         let in_range = self.graph.is_in(position.clone(), &(0..=(high - low) as i64).into());
-        let defined = self.graph.both(number.defined, in_range);
+        let defined = self.graph.both(defined, in_range);
         self.select(&position, defined, &options, span).map(Some)
     }
 

@@ -122,6 +122,9 @@ impl Compiler<'_> {
     ) -> Result<Value> {
         let mut number = self.scalar(value, span)?;
         let collection = match collection {
+            Value::List(list) if list.has_optional => {
+                return self.is_among_present(value, &list.items, operands, span);
+            }
             Value::List(_) | Value::String(_) => {
                 let list = self.list(collection, span)?;
                 // What cannot be 0 is no blank, whatever a blank is taken for.
@@ -153,6 +156,26 @@ impl Compiler<'_> {
         Ok(verdict(self.graph.both(number.defined, is_in), is_constant))
     }
 
+    fn is_among_present(
+        &mut self,
+        value: &Value,
+        items: &[Value],
+        operands: &mut Vec<Value>,
+        span: Span,
+    ) -> Result<Value> {
+        let (mut matches, mut numbers) = (Vec::new(), Vec::new());
+        for member in self.members(items, span)? {
+            let item = Value::from(member.number.clone());
+            let is_equal = self.compare(Operator::Equal, value, &item, [span; 2])?;
+            let is_equal = self.condition(&is_equal, span)?;
+            matches.push(self.graph.both(member.is_there, is_equal));
+            numbers.push(self.or_else(member, &IBig::ZERO));
+        }
+        let (is_found, defined) = (self.graph.any(matches), self.all_defined(&numbers));
+        operands.extend(numbers.into_iter().map(Value::from));
+        Ok(Value::Condition(self.graph.both(is_found, defined)))
+    }
+
     /// The same for a string, a cell or a list. Variables among constant rows make a table.
     fn is_row_of(
         &mut self,
@@ -170,8 +193,12 @@ impl Compiler<'_> {
             return Ok(Value::Bool(value.is_some_and(|it| set.contains(it)) == is_in));
         }
         let members = self.list(collection, span)?;
-        let rows = members.items.iter().map(|member| self.as_row(item, member, span).transpose());
-        let rows = rows.flatten().collect::<Result<Vec<_>>>()?;
+        let rows = if item.has_optional() {
+            members.items.clone()
+        } else {
+            let row = |member| self.as_row(item, member, span).transpose();
+            members.items.iter().filter_map(row).collect::<Result<Vec<_>>>()?
+        };
         if is_in && !item.is_constant() && members.is_constant && item.extent().1 == 1 {
             return self.table(item, rows, span);
         }

@@ -99,12 +99,13 @@ impl Compiler<'_> {
         let (home, span, mut parts) = (self.standard_scope(), call.span, Vec::new());
         if callee.is_strict {
             for item in self.flatten(&call.values, span)? {
-                if let Value::Number(number) = item {
-                    let mut number = (*number).clone();
+                if let (is_there, Value::Number(number)) = item.presence() {
+                    let mut number = (**number).clone();
                     if !number.is_decimal {
                         number = self.whole(number, span)?;
                     }
-                    parts.push(verdict(number.defined, number.is_constant));
+                    let defined = self.graph.implies(is_there, number.defined);
+                    parts.push(verdict(defined, number.is_constant));
                 }
             }
         }

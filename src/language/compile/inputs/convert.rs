@@ -91,7 +91,7 @@ impl Converter {
         {
             return Ok(value.clone());
         }
-        let enums = (0..).zip(&compiler.enums);
+        let enums = (0..).zip(&compiler.enums).filter(|(_, it)| it.keys.is_none());
         let found = enums.filter_map(|(index, it)| Some((index, it.find(word)?)));
         if let [(index, value)] = Vec::from_iter(found)[..] {
             return Ok(Value::of_kind(value, Kind::Enum(index)));

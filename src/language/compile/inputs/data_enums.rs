@@ -116,7 +116,7 @@ impl Compiler<'_> {
         let mut seen = HashSet::new();
         values.retain(|value| seen.insert(value.to_lowercase()));
         let all = Value::Set((1..=values.len() as i64).into(), Kind::Enum(self.enums.len() as u32));
-        self.enums.push(Enum { name: name.text.to_string(), values });
+        self.enums.push(Enum::new(&name.text, values));
         self.declare(scope, name, Meaning::Value(all))
     }
 

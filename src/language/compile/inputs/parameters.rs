@@ -182,7 +182,8 @@ impl Compiler<'_> {
                     }
                     _ => Vec::new(),
                 };
-                let words = self.enums.iter().flat_map(|known| &known.values);
+                let words = self.enums.iter().filter(|known| known.keys.is_none());
+                let words = words.flat_map(|known| &known.values);
                 let wanted = Wanted {
                     name: &name.text,
                     shape: &sizes(shape),

@@ -43,7 +43,9 @@ impl Compiler<'_> {
     ) -> Result<()> {
         if block.guard != Condition::TRUE && !block.is_in_def && self.puzzle.turning.is_none() {
             let error = error!(label.span, "a label may not stand under a condition on variables");
-            return Err(error.hint("the whole `if` is one rule, so put the label before it"));
+            return Err(
+                error.hint("the whole `if` or `for` is one rule, so put the label before it")
+            );
         }
         // Where it is not needed it is still worked out, so that a mistake shows at once.
         let is_checked = !self.showing.is_skipped && self.here.library_call.is_none();
@@ -70,7 +72,7 @@ impl Compiler<'_> {
     }
 
     /// A piece of a label. A list is its items, and a variable is its cell or its name.
-    fn in_words(&self, value: &Value) -> Option<String> {
+    pub fn in_words(&self, value: &Value) -> Option<String> {
         let all = |parts: &[Value], gap| {
             Some(parts.iter().map(|it| self.in_words(it)).collect::<Option<Vec<_>>>()?.join(gap))
         };
@@ -105,7 +107,7 @@ impl Compiler<'_> {
     }
 
     /// A variable by its name, and a list by its ends.
-    fn cells(&self, value: &Value) -> Option<String> {
+    pub fn cells(&self, value: &Value) -> Option<String> {
         let either = |value: &Value| self.brief(value).or_else(|| self.cells(value));
         match value {
             Value::Variable(var, _) => {

@@ -81,7 +81,7 @@ impl<'a> Compiler<'a> {
         };
         let choices = Vec::from_iter(values.into_iter().enumerate().map(choice));
         let kind = if are_numbers { Kind::Integer } else { Kind::Enum(self.enums.len() as u32) };
-        self.enums.push(Enum { name: name.text.to_string(), values: spellings });
+        self.enums.push(Enum::new(&name.text, spellings));
         let (codes, mut vars) = (IntSet::from_iter(choices.iter().map(|it| it.code)), Vec::new());
         let value = like.refilled(&mut || {
             vars.push(self.graph.model.helper(codes.clone()));
@@ -125,13 +125,12 @@ impl<'a> Compiler<'a> {
         make: Maker<'_, 'a>,
     ) -> Result<Vec<Value>> {
         let start = self.state().made.len();
-        let result =
-            self.for_each(loops, scope, Some(Condition::TRUE), &mut |compiler, scope, guard| {
-                compiler.state().guards.push(guard);
-                let item = make(compiler, scope, guard);
-                compiler.state().guards.pop();
-                item.map(|item| compiler.state().made.push(item))
-            });
+        let result = self.for_each(loops, scope, Condition::TRUE, &mut |compiler, scope, guard| {
+            compiler.state().guards.push(guard);
+            let item = make(compiler, scope, guard);
+            compiler.state().guards.pop();
+            item.map(|item| compiler.state().made.push(item))
+        });
         let made = self.state().made.split_off(start);
         result.map(|()| made)
     }

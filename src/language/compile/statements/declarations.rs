@@ -7,14 +7,13 @@ use crate::language::compile::scope::{Block, Meaning, Scope};
 use crate::language::compile::value::{Enum, Kind, Value};
 use crate::language::syntax::tree::{Name, Node};
 use crate::report::{Diagnostic, Span, error, limits};
+use crate::solver::engine::IntSet;
 
 impl Compiler<'_> {
     pub fn declare_enum(&mut self, name: &Name, values: &[Name], scope: &mut Scope) -> Result<()> {
         let kind = Kind::Enum(self.enums.len() as u32);
-        self.enums.push(Enum {
-            name: name.text.to_string(),
-            values: values.iter().map(|value| value.text.to_string()).collect(),
-        });
+        let spellings = values.iter().map(|value| value.text.to_string()).collect();
+        self.enums.push(Enum::new(&name.text, spellings));
         self.declare(
             scope,
             name,
@@ -27,8 +26,9 @@ impl Compiler<'_> {
 
     pub fn dimension(&mut self, expr: &Node, scope: &Scope) -> Result<Dimension> {
         let value = self.eval(expr, scope)?;
-        let wrong =
-            |compiler: &Self| compiler.mismatch("a size, a range or an enum", &value, expr.span);
+        let wrong = |compiler: &Self| {
+            compiler.mismatch("a size, a range, an enum or a list of constants", &value, expr.span)
+        };
         match &value {
             Value::Set(set, kind) if set.ranges().len() <= 1 && *kind != Kind::Bool => {
                 let length = usize::try_from(set.len()).unwrap_or(usize::MAX);
@@ -38,7 +38,8 @@ impl Compiler<'_> {
                     kind: *kind,
                 })
             }
-            Value::List(list) if !list.is_one_number => Err(wrong(self)),
+            Value::Set(_, Kind::Integer | Kind::Enum(_)) => self.keyed_dimension(&value, expr.span),
+            Value::List(list) if !list.is_one_number => self.keyed_dimension(&value, expr.span),
             _ if matches!(value, Value::Set(..)) || value.is_condition() => Err(wrong(self)),
             _ => match self.constant(&value, expr.span)? {
                 (size @ 0.., Kind::Integer) => {
@@ -58,16 +59,13 @@ impl Compiler<'_> {
         limits::check(count, limits::VARIABLES, "variables", span)
     }
 
-    pub fn declare_variables(
-        &mut self,
-        names: &[(Name, Vec<Node>)],
-        domain: &Node,
-        are_helpers: bool,
-        scope: &mut Scope,
-        block: &mut Block,
-    ) -> Result<()> {
+    fn domain(&mut self, domain: &Node, scope: &Scope) -> Result<(IntSet, Kind)> {
         let value = self.eval(domain, scope)?;
         slips::refuse_dashed_domain(domain)?;
+        if value.has_optional() {
+            let hint = "declare the widest range, and state the rest as a constraint";
+            return Err(self.not_constant(domain.span).hint(hint));
+        }
         let set = match &value {
             Value::List(_) | Value::String(_) => {
                 let list = self.list(&value, domain.span)?;
@@ -80,11 +78,25 @@ impl Compiler<'_> {
             }
             _ => value,
         };
-        let Value::Set(mut set, kind) = set else {
+        let Value::Set(set, kind) = set else {
             return Err(self.mismatch("a domain", &set, domain.span).hint(
                 "write a range such as `1..9`, a set such as `{1, 3, 5}`, an enum or `bool`",
             ));
         };
+        Ok((set, kind))
+    }
+
+    pub fn declare_variables(
+        &mut self,
+        names: &[(Name, Vec<Node>)],
+        domain: &Node,
+        are_helpers: bool,
+        scope: &mut Scope,
+        block: &mut Block,
+    ) -> Result<()> {
+        let (mut set, kind) = self.domain(domain, scope).map_err(|error| {
+            slips::range_left_open(self.sources.text(domain.span), domain.span).unwrap_or(error)
+        })?;
         let is_empty = set.is_empty();
         if is_empty {
             // The block fails instead, which under a condition need not fail the whole model.

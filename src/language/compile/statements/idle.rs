@@ -43,7 +43,9 @@ impl<'a> Plain<'a> {
         match (self, index) {
             (Plain::Cell([row, _]), Plain::Integer(1)) => Some(Plain::Integer(row)),
             (Plain::Cell([_, column]), Plain::Integer(2)) => Some(Plain::Integer(column)),
-            (Plain::List(list), Plain::Cell(cell)) => Plain::of(list.cell(cell)?),
+            (Plain::List(list), Plain::Cell(cell)) if list.index_kind == Kind::Integer => {
+                Plain::of(list.cell(cell)?)
+            }
             (Plain::List(list), Plain::Integer(at)) if list.index_kind == Kind::Integer => {
                 Plain::of(list.at(at)?)
             }

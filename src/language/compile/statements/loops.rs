@@ -17,13 +17,13 @@ const IDLE_STEPS: u64 = 3;
 type LoopBody<'b, 'a> = &'b mut dyn FnMut(&mut Compiler<'a>, &Scope, Condition) -> Result<()>;
 
 impl<'a> Compiler<'a> {
-    /// With a `guard`, a `where` may depend on variables, and the body is told when its turn
-    /// counts.
+    /// The body is told when its turn counts: where `guard` holds, and any `where` on variables, and the
+    /// item is there.
     pub fn for_each(
         &mut self,
         loops: &[Loop],
         scope: &Scope,
-        guard: Option<Condition>,
+        guard: Condition,
         body: LoopBody<'_, 'a>,
     ) -> Result<()> {
         self.for_each_if(loops, None, scope, guard, body)
@@ -35,25 +35,21 @@ impl<'a> Compiler<'a> {
         loops: &[Loop],
         test: Option<&Node>,
         scope: &Scope,
-        guard: Option<Condition>,
+        guard: Condition,
         body: LoopBody<'_, 'a>,
     ) -> Result<()> {
         let (pattern, source, rest) = match loops {
-            [] => return body(self, scope, guard.unwrap_or(Condition::TRUE)),
+            [] => return body(self, scope, guard),
             [Loop::Each(pattern, source), rest @ ..] => (pattern, source, rest),
             [Loop::Where(filter), rest @ ..] => {
                 let value = self.eval(filter, scope)?.tested();
                 let holds = self.negatable(&value, filter.span)?;
-                return match (value, guard) {
-                    (Value::Bool(true), _) => self.for_rest(rest, test, scope, guard, body),
-                    (Value::Bool(false), _) => Ok(()),
-                    (_, Some(guard)) => {
-                        let guard = Some(self.graph.both(guard, holds));
+                return match value {
+                    Value::Bool(false) => Ok(()),
+                    _ => {
+                        let guard = self.graph.both(guard, holds);
                         self.for_rest(rest, test, scope, guard, body)
                     }
-                    _ => Err(self
-                        .not_constant(filter.span)
-                        .hint("for a condition on variables, write `C -> …` or `if C { … }`")),
                 };
             }
         };
@@ -94,21 +90,18 @@ impl<'a> Compiler<'a> {
                 }
                 patience -= 1;
             }
-            let (item, guard) = match (item, guard) {
-                (Value::Optional(is_there, item), Some(guard)) => {
-                    (Value::clone(&item), Some(self.graph.both(guard, is_there)))
-                }
-                other => other,
-            };
+            let (is_there, item) = item.presence();
+            let guard = self.graph.both(guard, is_there);
             let mut turn = |compiler: &mut Self| {
                 let mut inner = scope.inner();
-                compiler.bind(pattern, &item, &mut inner)?;
+                compiler.bind(pattern, item, &mut inner)?;
                 let result = compiler.for_rest(rest, test, &inner, guard, body);
-                result.map_err(|error| compiler.with_pattern(error, pattern, &item))
+                result.map_err(|error| compiler.with_pattern(error, pattern, item))
             };
-            match guard.filter(|_| self.puzzle.turning.is_some()) {
-                Some(guard) => self.by_cases(guard, &mut turn)?,
-                None => self.with_own_bindings(turn)?,
+            if self.puzzle.turning.is_some() {
+                self.by_cases(guard, &mut turn)?
+            } else {
+                self.with_own_bindings(turn)?
             }
         }
         Ok(())
@@ -120,22 +113,32 @@ impl<'a> Compiler<'a> {
         rest: &[Loop],
         test: Option<&Node>,
         scope: &Scope,
-        guard: Option<Condition>,
+        guard: Condition,
         body: LoopBody<'_, 'a>,
     ) -> Result<()> {
         match rest {
-            [] => body(self, scope, guard.unwrap_or(Condition::TRUE)),
+            [] => body(self, scope, guard),
             _ => with_stack(|| self.for_each_if(rest, test, scope, guard, body)),
         }
     }
 
     fn bind(&mut self, pattern: &Pattern, value: &Value, scope: &mut Scope) -> Result<()> {
+        self.unpack(pattern, value, &mut |compiler, name, value| {
+            compiler.note_binding(name, value);
+            compiler.declare(scope, name, Meaning::Value(value.clone()))
+        })
+    }
+
+    /// Gives `take` each name of a pattern but `_`, with its part of the value.
+    pub fn unpack(
+        &mut self,
+        pattern: &Pattern,
+        value: &Value,
+        take: &mut impl FnMut(&mut Self, &Name, &Value) -> Result<()>,
+    ) -> Result<()> {
         match pattern {
             Pattern::Name(name) if &*name.text == "_" => Ok(()),
-            Pattern::Name(name) => {
-                self.note_binding(name, value);
-                self.declare(scope, name, Meaning::Value(value.clone()))
-            }
+            Pattern::Name(name) => take(self, name, value),
             Pattern::Unpack(parts, span) => {
                 let list = self.list(value, *span)?;
                 if list.items.len() != parts.len() {
@@ -149,7 +152,7 @@ impl<'a> Compiler<'a> {
                 parts
                     .iter()
                     .zip(&list.items)
-                    .try_for_each(|(part, item)| self.bind(part, item, scope))
+                    .try_for_each(|(part, item)| self.unpack(part, item, take))
             }
         }
     }

@@ -6,5 +6,6 @@ pub(super) mod figure;
 pub(super) mod idle;
 mod libraries;
 pub(super) mod loops;
+mod objectives;
 pub(super) mod slips;
 pub(super) mod statement;

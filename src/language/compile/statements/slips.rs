@@ -1,8 +1,9 @@
 //! Refuses habits from other notations, which would have a meaning here that nobody intends.
 
 use crate::language::compile::compiler::Result;
+use crate::language::syntax::errors::open_range;
 use crate::language::syntax::tree::{Node, NodeKind, Operator, Pattern};
-use crate::report::error;
+use crate::report::{Diagnostic, Span, error};
 
 /// The two sides, if the expression is a list or set with one item, and that is `a operator b`.
 fn lone(expr: &Node, operator: Operator) -> Option<[&Node; 2]> {
@@ -35,4 +36,11 @@ pub(crate) fn refuse_dashed_domain(domain: &Node) -> Result<()> {
             .hint(format!("a range is `{low}..{high}`")));
     }
     Ok(())
+}
+
+/// `var x in 0..` has taken the next line for its upper end. For a domain that has some error.
+pub(crate) fn range_left_open(text: &str, span: Span) -> Option<Diagnostic> {
+    let first_line = text.split_once('\n')?.0.split('#').next()?.trim_end();
+    let dots = span.range().start + first_line.strip_suffix("..")?.len();
+    Some(open_range(Span::new(span.file, dots..dots + 2)))
 }

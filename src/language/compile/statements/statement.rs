@@ -4,9 +4,9 @@ use crate::language::compile::compiler::{Compiler, Result};
 use crate::language::compile::program::Shown;
 use crate::language::compile::scope::{Block, Meaning, Scope};
 use crate::language::compile::value::{Text, Value, verdict};
-use crate::language::syntax::tree::{Name, Node, Statement, StatementKind};
+use crate::language::syntax::tree::{Loop, Name, Node, Pattern, Statement, StatementKind};
 use crate::report::limits::{self, with_stack};
-use crate::report::{Span, Unit, did_you_mean, error};
+use crate::report::{Span, did_you_mean, error};
 use crate::solver::engine::Var;
 use crate::solver::model::{Condition, ValueRule, VarRule};
 
@@ -103,9 +103,15 @@ impl Compiler<'_> {
         self.here.required_span = block.parts.is_none().then_some(span);
         match &statement.kind {
             StatementKind::Param(param) => self.param(param, scope),
-            StatementKind::Let(name, value) => {
+            StatementKind::Let(Pattern::Name(name), value) => {
                 let value = self.eval(value, scope)?;
                 self.declare(scope, name, Meaning::Value(value))
+            }
+            StatementKind::Let(pattern, value) => {
+                let value = self.eval(value, scope)?;
+                self.unpack(pattern, &value, &mut |compiler, name, item| {
+                    compiler.declare(scope, name, Meaning::Value(item.clone()))
+                })
             }
             StatementKind::Enum(name, values) => self.declare_enum(name, values, scope),
             StatementKind::DataEnum(param) => self.data_enum(param, scope),
@@ -120,22 +126,9 @@ impl Compiler<'_> {
                     && matches!(body.last(), Some(last) if !matches!(last.kind, StatementKind::Let(..)))
                     && only_shows(body) =>
             {
-                let (outer, was_showing) =
-                    (block.guard, std::mem::replace(&mut self.here.is_showing, true));
-                self.mentions.pause();
-                self.for_each(loops, scope, Some(outer), &mut |compiler, scope, guard| {
-                    block.guard = guard;
-                    compiler.run(body, &mut scope.inner(), block)
-                })?;
-                self.mentions.resume();
-                (block.guard, self.here.is_showing) = (outer, was_showing);
-                Ok(())
+                self.without_constraining(|compiler| compiler.repeat(loops, body, scope, block))
             }
-            StatementKind::For(loops, body) => {
-                self.for_each_if(loops, sole_test(body), scope, None, &mut |compiler, scope, _| {
-                    compiler.run(body, &mut scope.inner(), block)
-                })
-            }
+            StatementKind::For(loops, body) => self.repeat(loops, body, scope, block),
             StatementKind::If(branches, otherwise) => {
                 self.branch(branches, otherwise, scope, block)
             }
@@ -146,12 +139,19 @@ impl Compiler<'_> {
             StatementKind::Objective { value, maximizes } => {
                 self.objective(value, *maximizes, scope, span)
             }
+            StatementKind::Prefer(wish) => match self.as_constraint(wish, scope) {
+                Some(expr) => self.constraint(expr, scope, block, span),
+                None => self.wish(wish, scope, block, span),
+            },
             StatementKind::Search(lists, rules) => self.search(lists, rules, scope, span),
             StatementKind::Show(_) if self.showing.is_skipped => Ok(()),
             StatementKind::Draw(_) if self.showing.drawing.is_none() => Ok(()),
             StatementKind::Draw(layers) => self.without_constraining(|compiler| {
                 layers.iter().try_for_each(|layer| compiler.draw(layer, scope, block.guard))
             }),
+            StatementKind::Labelled(label, statement) if statement.has_wishes() => {
+                self.labelled_wishes(label, statement, scope, block)
+            }
             StatementKind::Labelled(label, statement) => {
                 self.labelled(label, statement, scope, block)
             }
@@ -234,9 +234,7 @@ impl Compiler<'_> {
 
     /// What a `show` or a `draw` is given.
     pub fn eval_shown(&mut self, items: &[Node], scope: &Scope) -> Result<Vec<Value>> {
-        let was_showing = std::mem::replace(&mut self.here.is_showing, true);
         let values = self.without_constraining(|compiler| compiler.eval_all(items, scope))?;
-        self.here.is_showing = was_showing;
         values
             .iter()
             .zip(items)
@@ -289,12 +287,7 @@ impl Compiler<'_> {
             }
             let reached = none_yet.unwrap_or(Condition::TRUE);
             let taken = self.graph.both(reached, holds);
-            let guard = self.graph.both(block.guard, taken);
-            let inner = Block { parts: Some(Vec::new()), guard, helper: None, ..*block };
-            let body = self.assuming(taken, |compiler| compiler.collect(body, scope, inner))?;
-            let body = self.condition(&body, span)?;
-            let implication = verdict(self.graph.implies(taken, body), false);
-            self.impose(implication, whole, block)?;
+            self.run_if(taken, body, scope, block, whole)?;
             if matches!(value, Value::Bool(true)) {
                 break;
             }
@@ -303,33 +296,46 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn objective(&mut self, expr: &Node, maximizes: bool, scope: &Scope, span: Span) -> Result<()> {
-        if let Some(first) = self.origins.objective.replace(span) {
-            let error = error!(span, "a model has at most one `minimize` or `maximize`");
-            return Err(error
-                .label(first, "the first is here")
-                .hint("combine the two in one weighted sum"));
+    fn repeat(
+        &mut self,
+        loops: &[Loop],
+        body: &[Statement],
+        scope: &Scope,
+        block: &mut Block,
+    ) -> Result<()> {
+        let (whole, outer) = (self.graph.span, self.wishes.loop_patterns.len());
+        if !block.is_in_def {
+            self.wishes.loop_patterns.extend(loops.iter().filter_map(Loop::pattern_span));
         }
-        let value = self.eval(expr, scope)?;
-        let mut number = self.scalar(&value, expr.span)?;
-        number.cancel();
-        let denominator = number.bottom.as_constant().and_then(|bottom| bottom.try_into().ok());
-        let Some(unit) = denominator.and_then(Unit::new) else {
-            let error = error!(
-                expr.span,
-                "an objective is whole or a decimal, and this may be any fraction"
-            );
-            return Err(error.hint("multiply it out, or round it, as in `round(x / 3, 2)`"));
-        };
-        self.require(number.defined, span, None)?;
-        let x = self.graph.var(&number.top)?;
-        if maximizes {
-            self.graph.model.maximize(x)
-        } else {
-            self.graph.model.minimize(x)
-        }
-        self.graph.model.objective_unit = unit;
+        self.for_each_if(
+            loops,
+            sole_test(body),
+            scope,
+            Condition::TRUE,
+            &mut |compiler, scope, counts| match counts {
+                Condition::TRUE => compiler.run(body, &mut scope.inner(), block),
+                _ => compiler.run_if(counts, body, scope, block, whole),
+            },
+        )?;
+        self.wishes.loop_patterns.truncate(outer);
         Ok(())
+    }
+
+    /// Runs statements that apply only under a condition on variables, as one rule.
+    fn run_if(
+        &mut self,
+        applies: Condition,
+        body: &[Statement],
+        scope: &Scope,
+        block: &mut Block,
+        span: Span,
+    ) -> Result<()> {
+        let guard = self.graph.both(block.guard, applies);
+        let inner = Block { parts: Some(Vec::new()), guard, helper: None, ..*block };
+        let body = self.assuming(applies, |compiler| compiler.collect(body, scope, inner))?;
+        let body = self.condition(&body, span)?;
+        let implication = verdict(self.graph.implies(applies, body), false);
+        self.impose(implication, span, block)
     }
 
     fn search(&mut self, lists: &[Node], rules: &[Name], scope: &Scope, span: Span) -> Result<()> {

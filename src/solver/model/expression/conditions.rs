@@ -11,12 +11,17 @@ use crate::solver::engine::{Assignment, Atom, Constraint, IntSet};
 
 impl Graph {
     /// `sum <= 0`.
-    pub fn at_most_zero(&mut self, mut sum: Sum) -> Condition {
+    pub fn at_most_zero(&mut self, sum: Sum) -> Condition {
+        let sum = self.with_same_sign(sum);
+        self.is_at_most_zero(sum)
+    }
+
+    fn is_at_most_zero(&mut self, mut sum: Sum) -> Condition {
         let (low, high) = self.range(&sum);
         if high <= IBig::ZERO || low > IBig::ZERO {
             return Condition::constant(high <= IBig::ZERO);
         } else if sum.terms[0].1 < IBig::ZERO {
-            return !self.at_most_zero(sum.negated().shifted(1));
+            return !self.is_at_most_zero(sum.negated().shifted(1));
         }
         let factor = sum.extract_factor();
         if !factor.is_one() {
@@ -28,7 +33,7 @@ impl Graph {
                 let parts = items
                     .clone()
                     .into_iter()
-                    .map(|item| self.at_most_zero(item.shifted(sum.constant.clone())))
+                    .map(|item| self.is_at_most_zero(item.shifted(sum.constant.clone())))
                     .collect();
                 self.all(parts)
             }
@@ -55,7 +60,12 @@ impl Graph {
             .then(|| self.operation_of(index))
     }
 
-    pub fn is_zero(&mut self, mut sum: Sum) -> Condition {
+    pub fn is_zero(&mut self, sum: Sum) -> Condition {
+        let sum = self.with_same_sign(sum);
+        self.equals_zero(sum)
+    }
+
+    fn equals_zero(&mut self, mut sum: Sum) -> Condition {
         let factor = sum.extract_factor();
         if !factor.is_one() {
             if !(&sum.constant % &factor).is_zero() {
@@ -67,7 +77,7 @@ impl Graph {
         if low > IBig::ZERO || high < IBig::ZERO || low == high {
             return Condition::constant(low.is_zero() && high.is_zero());
         } else if &high - &low == IBig::ONE {
-            return self.at_most_zero(if low.is_zero() { sum } else { sum.negated() });
+            return self.is_at_most_zero(if low.is_zero() { sum } else { sum.negated() });
         }
         // `abs(a) = c` is `a = c or a = -c`, so `abs(a) != c` is two plain disequalities.
         if let Some(Operation::Max(items)) = self.sole_operation(&sum)
@@ -76,7 +86,7 @@ impl Graph {
             let parts = items
                 .clone()
                 .into_iter()
-                .map(|item| self.is_zero(item.shifted(sum.constant.clone())))
+                .map(|item| self.equals_zero(item.shifted(sum.constant.clone())))
                 .collect();
             return self.any(parts);
         }
@@ -157,6 +167,19 @@ impl Graph {
 
     pub fn implies(&mut self, a: Condition, b: Condition) -> Condition {
         !self.both(a, !b)
+    }
+
+    /// Whether `b` plainly holds wherever `a` does, as for two bounds of one sum.
+    pub fn entails(&self, a: Condition, b: Condition) -> bool {
+        match (self.test_of(a), self.test_of(b)) {
+            _ if a == b || a == Condition::FALSE || b == Condition::TRUE => true,
+            (Test::AtMostZero(p), Test::AtMostZero(q))
+                if p.terms == q.terms && a.is_negated() == b.is_negated() =>
+            {
+                (p.constant >= q.constant) != a.is_negated()
+            }
+            _ => false,
+        }
     }
 
     /// Both hold, or neither.

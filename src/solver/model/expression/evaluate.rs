@@ -4,7 +4,7 @@ use dashu_int::IBig;
 use rustc_hash::FxHashMap;
 
 use super::graph::{Condition, Graph, Operation, Test};
-use super::sum::{Sum, Term, floor_div_mod};
+use super::sum::{Sum, Term, digit_of, floor_div_mod};
 use crate::report::limits::with_stack;
 use crate::solver::engine::{Assignment, IntSet};
 
@@ -84,6 +84,10 @@ impl<'a> Evaluator<'a> {
                 let values = Vec::from_iter(arguments.iter().map(value));
                 self.graph.functions[*function](&values).into()
             }
+            Operation::Numeric(function, arguments) => {
+                function.value(&Vec::from_iter(arguments.iter().map(|sum| self.sum(sum))))
+            }
+            Operation::Digit { sum, base, place } => digit_of(&self.sum(sum), *base, *place),
         }
     }
 

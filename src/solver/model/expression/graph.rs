@@ -58,6 +58,26 @@ pub(crate) enum Operation {
     Element(Sum, Vec<Sum>),
     /// The function with this index in `Graph::functions`.
     Apply(usize, Vec<Sum>),
+    Numeric(Numeric, Vec<Sum>),
+    /// `sum div base^place mod base`.
+    Digit {
+        sum: Sum,
+        base: u32,
+        place: u32,
+    },
+}
+
+/// A function of whole numbers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Numeric {
+    /// 1 or 0, for a number that fits in 64 bits.
+    IsPrime,
+    /// Of two numbers. It is never negative.
+    Gcd,
+    /// Rounded down, of a number that is not negative.
+    SquareRoot,
+    /// Of a base, an exponent that is not negative, and a modulus that is not 0.
+    PowerMod,
 }
 
 impl Operation {
@@ -68,7 +88,10 @@ impl Operation {
             Operation::Product(a, b) | Operation::Quotient(a, b) | Operation::Remainder(a, b) => {
                 (std::slice::from_ref(a), Some(b))
             }
-            Operation::Max(items) | Operation::Apply(_, items) => (&items[..], None),
+            Operation::Max(items) | Operation::Apply(_, items) | Operation::Numeric(_, items) => {
+                (&items[..], None)
+            }
+            Operation::Digit { sum, .. } => (&[][..], Some(sum)),
             Operation::Element(index, items) => (&items[..], Some(index)),
         };
         items.iter().chain(last)
@@ -301,6 +324,8 @@ pub(super) struct Lowered {
     /// By their terms: a variable, and the constant that it includes.
     pub sums: FxHashMap<Vec<(Term, IBig)>, (Var, IBig)>,
     pub atoms: FxHashMap<usize, Atom>,
+    /// By a sum and a base: its digits from the lowest, and then 1 if it is negative.
+    pub digits: FxHashMap<(Sum, u32), Vec<Var>>,
     pub required: FxHashSet<(Condition, Atom)>,
     /// The evaluation steps spent on tables, and the assignment that they are made with.
     pub tabulated: u64,

@@ -111,7 +111,7 @@ impl Graph {
         flag
     }
 
-    fn vars(&mut self, sums: &[Sum]) -> Result<Vec<Var>, TooWide> {
+    pub(super) fn vars(&mut self, sums: &[Sum]) -> Result<Vec<Var>, TooWide> {
         sums.iter().map(|sum| self.var(sum)).collect()
     }
 
@@ -148,6 +148,12 @@ impl Graph {
             Operation::Apply(function, arguments) => {
                 let arguments = self.vars(&arguments)?;
                 self.model.post(Apply::new(self.functions[function].clone(), arguments, result));
+            }
+            Operation::Numeric(function, arguments) => {
+                self.require_numeric(function, &arguments, result)?
+            }
+            Operation::Digit { sum, base, place } => {
+                self.require_digit(sum, base, place, result)?
             }
         }
         Ok(())

@@ -7,6 +7,7 @@
 //! is merely shown costs the solver nothing and may be of any size.
 
 mod conditions;
+mod digits;
 mod directness;
 mod evaluate;
 mod expr;
@@ -14,10 +15,12 @@ mod graph;
 mod lower_conditions;
 mod lower_numbers;
 mod numbers;
+mod numeric;
+mod saturation;
 mod sum;
 mod tabulate;
 
 pub(crate) use evaluate::Evaluator;
 pub use expr::{Expr, Formula};
-pub(crate) use graph::{Condition, Graph, Operation, Test, TooWide};
+pub(crate) use graph::{Condition, Graph, Numeric, Operation, Test, TooWide};
 pub(crate) use sum::{Sum, Term, abridged, bits, floor_div_mod};

@@ -142,3 +142,9 @@ pub(crate) fn floor_div_mod(a: &IBig, b: &IBig) -> (IBig, IBig) {
         (quotient, remainder)
     }
 }
+
+/// `number div base^place mod base`. So a negative number goes on with the highest digit for ever.
+pub(super) fn digit_of(number: &IBig, base: u32, place: u32) -> IBig {
+    let (above, _) = floor_div_mod(number, &IBig::from(base).pow(place as usize));
+    floor_div_mod(&above, &base.into()).1
+}

@@ -2,6 +2,7 @@
 
 mod stages;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use dashu_int::UBig;
@@ -10,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::counter::Counter;
 use super::ledger::Ledger;
 use super::portfolio::Portfolio;
-use super::query::{Ending, Query, Summary};
+use super::query::{Ending, Query, Score, Summary};
 use super::shard;
 use crate::report::{Count, Error};
 use crate::solver::count::Symmetries;
@@ -69,8 +70,11 @@ pub struct Run {
     query: Query,
     stage: Stage,
     ending: Option<Ending>,
-    /// The latest solution, or the best so far, and the least that any can cost.
+    /// The latest solution, or the best so far.
     latest: Option<Assignment>,
+    /// For each objective that is settled, the costs from its bound to the best.
+    settled: Vec<RangeInclusive<i64>>,
+    /// The least that the objective in hand can cost.
     least_cost: Option<i64>,
     /// The solutions that were reported before a listing took over, or all of them if it can reach
     /// one twice.
@@ -113,6 +117,7 @@ impl Run {
             stage,
             ending: None,
             latest: None,
+            settled: Vec::new(),
             least_cost: None,
             seen: FxHashSet::default(),
             counter: None,
@@ -161,15 +166,33 @@ impl Run {
         }
     }
 
-    /// The model under the assumptions, and with its objective fixed once that is known.
+    /// The model under the assumptions. Its settled objectives are constraints, and its only
+    /// objective is the next.
     pub(crate) fn narrowed(&self) -> Model {
         let mut model = Model::clone(&self.model);
         self.options.assumptions.iter().for_each(|atom| model.restrict(atom.var(), &atom.values()));
-        if let (Some(best), Some(objective)) = (&self.latest, model.objective) {
-            model.objective = None;
-            model.restrict(objective.value, &[best.value(objective.value)].into());
+        for (objective, costs) in self.model.objectives().zip(&self.settled) {
+            model.restrict(objective.cost, &costs.clone().into());
         }
+        model.objective = self.objective_in_hand();
+        model.later_objectives.clear();
         model
+    }
+
+    fn objective_in_hand(&self) -> Option<Objective> {
+        self.model.objectives().nth(self.settled.len())
+    }
+
+    fn scores(&self) -> Vec<Score> {
+        let mut least_costs =
+            self.settled.iter().map(|costs| *costs.start()).chain(self.least_cost);
+        let score = |objective: Objective| Score {
+            value: self.latest.as_ref().map(|best| best.value(objective.value)),
+            bound: least_costs.next().map(|cost| objective.value_at(cost)),
+            is_of_wishes: objective.is_of_wishes,
+            unit: objective.unit,
+        };
+        self.model.objectives().map(score).collect()
     }
 
     /// The latest solution or, while optimising, the best so far. It has been checked against every
@@ -210,15 +233,13 @@ impl Run {
         let is_optimum = self.query == Query::ONE && self.objective().is_some();
         let is_share = ending == Ending::Complete && !is_optimum;
         let digest = |shard| if is_share { self.fingerprint(shard) } else { String::new() };
-        // The cost of a value that is maximised is its complement.
-        let bound =
-            |(goal, cost): (Objective, i64)| if goal.cost == goal.value { cost } else { !cost };
+        let objectives = self.scores();
         Summary {
             ending,
             solutions: self.found(),
             objective: self.objective(),
-            bound: self.model.objective.zip(self.least_cost).map(bound),
-            unit: self.model.objective_unit,
+            bound: objectives.first().and_then(|score| score.bound),
+            objectives,
             statistics: self.statistics(),
             shard: self.options.shard.map(|shard| (shard, digest(shard))),
             workers: self.ledger.entries(),

@@ -1,6 +1,6 @@
 //! A query as a small program over portfolios. Its stages are some of these, in this order:
 //!
-//! 1. prove the optimum, if there is an objective;
+//! 1. prove the optimum of each objective in turn;
 //! 2. find solutions one at a time, with the same workers, and block each by a clause;
 //! 3. list the rest;
 //! 4. count them all.
@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::{Event, Run, Stage};
 use crate::report::Error;
-use crate::solver::engine::Assignment;
+use crate::solver::engine::{Assignment, Var};
 use crate::solver::model::Model;
 use crate::solver::presolve::pruned;
 use crate::solver::run::counter::Counter;
@@ -24,7 +24,9 @@ use crate::solver::tuning::Route;
 impl Run {
     /// Takes the smallest step: a report, a round, or the start of a stage.
     pub(super) fn advance(&mut self) -> Result<Event, Error> {
-        let is_proved = self.query == Query::ONE && self.objective().is_some();
+        let is_proved = self.query == Query::ONE
+            && self.objective().is_some()
+            && self.settled.iter().all(|costs| costs.start() == costs.end());
         let is_enough = self.listed >= self.query.most;
         let is_capped = is_enough && self.query.is_capped(|| self.found().0);
         let ending = match &mut self.stage {
@@ -73,7 +75,9 @@ impl Run {
         let model = self.narrowed();
         let optimises = model.objective.is_some();
         let is_plain = self.options.shard.is_none() && self.options.trace.is_none();
+        let is_last = self.model.objectives().count() <= self.settled.len() + 1;
         let may_block = self.query != Query::ONE
+            && is_last
             && (optimises || self.query == Query::first(2))
             && is_plain
             && !Plan::new(&model, &self.options, Goal::Few).has_repeats;
@@ -94,21 +98,22 @@ impl Run {
 
     /// Passes on a better solution or bound that the last round found, or else runs another.
     fn optimise(&mut self) -> Result<Event, Error> {
-        let is_near = self.query == Query::ONE
-            && self.summary().gap().is_some_and(|gap| gap <= self.options.gap);
+        let gap = self.scores()[self.settled.len()].gap();
+        let is_near = self.query == Query::ONE && gap.is_some_and(|gap| gap <= self.options.gap);
         let Stage::Optimising(portfolio) = &mut self.stage else { return Ok(Event::Paused) };
         let incumbent = portfolio.shared.incumbent.as_ref().expect("there is an objective");
-        if incumbent.best_cost() != self.latest.as_ref().map(|best| best.value(incumbent.cost)) {
+        let latest_cost = self.latest.as_ref().map(|latest| latest.value(incumbent.cost));
+        if incumbent.best_cost().is_some_and(|best| latest_cost.is_none_or(|latest| best < latest))
+        {
             self.latest.clone_from(&incumbent.best);
             return Ok(Event::Improved);
         } else if portfolio.is_finished {
+            self.least_cost = latest_cost;
             return self.settle();
         } else if self.least_cost.replace(incumbent.bound) != Some(incumbent.bound) {
             return Ok(Event::Bounded);
         } else if is_near {
-            self.solution()?;
-            self.ending = Some(Ending::Enough);
-            return Ok(self.latest.clone().map_or(Event::Paused, |best| self.report(best)));
+            return self.settle();
         } else if self.options.stop.is_due() {
             self.ending = Some(Ending::CutShort);
         } else {
@@ -117,23 +122,32 @@ impl Run {
         Ok(Event::Paused)
     }
 
-    /// Goes on from the proof that no solution is better than the latest.
+    /// Goes on once the latest solution is the best by the objective in hand, or near enough.
     fn settle(&mut self) -> Result<Event, Error> {
         self.solution()?;
         let old = std::mem::replace(&mut self.stage, Stage::Known(Vec::new()));
         let Stage::Optimising(mut portfolio) = old else { return Ok(Event::Paused) };
         let optimum = portfolio.shared.incumbent.take().expect("there is an objective");
-        self.least_cost = optimum.best_cost();
-        if optimum.best.is_some() && portfolio.task.plan().goal == Goal::Few {
+        let (Some(best), Some(least_cost)) = (self.latest.clone(), self.least_cost.take()) else {
+            self.earlier += portfolio.statistics();
+            return Ok(Event::Paused);
+        };
+        self.settled.push(least_cost..=best.value(optimum.cost));
+        if portfolio.task.plan().goal == Goal::Few {
             self.stage = self.ties(portfolio, optimum);
             return Ok(Event::Paused);
         }
         self.earlier += portfolio.statistics();
-        Ok(match optimum.best {
-            Some(best) if self.query == Query::ONE => self.report(best),
-            Some(_) => self.switch(|run| run.enumeration(run.narrowed())),
-            None => Event::Paused,
-        })
+        if self.objective_in_hand().is_some() {
+            self.model.tuning.take(Route::NextObjective);
+            let vars = (1..self.model.domains.len()).map(Var::new);
+            self.options.start = vars.map(|x| (x, best.value(x))).collect();
+            Ok(self.switch(Run::first_stage))
+        } else if self.query == Query::ONE {
+            Ok(self.report(best))
+        } else {
+            Ok(self.switch(|run| run.enumeration(run.narrowed())))
+        }
     }
 
     /// The search for all the optimal solutions. It keeps the workers that proved the optimum,

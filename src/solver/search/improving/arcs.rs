@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::solver::engine::{Assignment, Atom, Structure, Var};
 use crate::solver::model::Model;
 use crate::solver::presolve::Costs;
+use crate::solver::tuning::Route;
 
 /// The cost of an arc that does not exist, which is far more than that of any that does.
 const MISSING: i64 = 1 << 48;
@@ -14,9 +15,16 @@ const MAX_NODES: usize = 4_000;
 pub(super) struct Arcs {
     pub next: Vec<Var>,
     first: i64,
-    /// By the index of its successor variable, each node whose successor is not a constant.
-    nodes: FxHashMap<usize, usize>,
+    /// By index, the plain variables that the successor of one node decides.
+    followers: FxHashMap<usize, Follower>,
     pub costs: Vec<Vec<i64>>,
+}
+
+/// A successor itself, or a variable of the model's own that stands for it, as in `routes`.
+struct Follower {
+    node: usize,
+    /// For one that stands for it, its value for each successor.
+    values: Option<Vec<i64>>,
 }
 
 /// A variable that the successor of one node picks from a list.
@@ -48,15 +56,43 @@ impl Arcs {
             let domain = model.domain(x);
             values.clone().map(|value| if domain.contains(value) { 0 } else { MISSING }).collect()
         };
-        let nodes = next.iter().enumerate().map(|(node, x)| (x.index(), node));
+        let followers = next.iter().enumerate().filter(|(_, x)| x.index() != 0);
+        let followers = followers.map(|(node, x)| (x.index(), Follower { node, values: None }));
         let mut arcs = Arcs {
             next: next.into(),
             first,
-            nodes: nodes.filter(|&(var, _)| var != 0).collect(),
+            followers: followers.collect(),
             costs: next.iter().map(row).collect(),
         };
+        if next.iter().all(|x| !model.is_visible[x.index()]) {
+            arcs.add_followers(model);
+        }
         let terms = arcs.add_costs(model)?;
         if 2 * terms > arcs.len() { Some(arcs) } else { None }
+    }
+
+    fn add_followers(&mut self, model: &Model) {
+        for lookup in self.lookups(model) {
+            let Lookup { node, result, .. } = lookup;
+            let value = |to: usize| match self.item(&lookup, to) {
+                Some(item) if item.index() == 0 => Some(result.invert(item.apply(0))),
+                Some(_) => None,
+                None => Some(0),
+            };
+            if model.is_visible[result.index()]
+                && let Some(values) = (0..self.len()).map(value).collect::<Option<Vec<i64>>>()
+            {
+                model.tuning.take(Route::Followers);
+                for (cost, &value) in self.costs[node].iter_mut().zip(&values) {
+                    if !model.domains[result.index()].contains(value) {
+                        *cost = MISSING;
+                    }
+                }
+                self.followers
+                    .entry(result.index())
+                    .or_insert(Follower { node, values: Some(values) });
+            }
+        }
     }
 
     /// Returns how many terms of the objective it has taken in, or `None` if a cost is too great.
@@ -97,21 +133,25 @@ impl Arcs {
 
     /// The node whose successor an atom is about, and the arcs from it that make the atom true.
     pub fn satisfying(&self, atom: Atom) -> Option<(usize, Vec<usize>)> {
-        let from = *self.nodes.get(&atom.index())?;
-        let candidates = if atom.is_equation() {
+        let follower = self.followers.get(&atom.index())?;
+        let from = follower.node;
+        let candidates = if atom.is_equation() && follower.values.is_none() {
             let to = self.next[from].apply(atom.value).checked_sub(self.first)?;
             let to = usize::try_from(to).ok().filter(|&to| to < self.len())?;
             to..to + 1
         } else {
             0..self.len()
         };
-        let holds = |&to: &usize| self.exists(from, to) && atom.admits(self.plain(from, to));
+        let holds = |&to: &usize| self.exists(from, to) && atom.admits(self.plain(follower, to));
         Some((from, candidates.filter(holds).collect()))
     }
 
-    /// The value of the plain variable under a node's successor.
-    fn plain(&self, from: usize, to: usize) -> i64 {
-        self.next[from].invert(self.first + to as i64)
+    /// The value of a follower if its node goes to `to`.
+    fn plain(&self, follower: &Follower, to: usize) -> i64 {
+        match &follower.values {
+            Some(values) => values[to],
+            None => self.next[follower.node].invert(self.first + to as i64),
+        }
     }
 
     pub fn successors(&self, values: &Assignment) -> Vec<usize> {
@@ -140,7 +180,7 @@ impl Arcs {
         let mut counts = FxHashMap::<(Var, Var), u128>::default();
         for constraint in model.stop.until_due(&model.constraints) {
             if let Structure::Clause(&[unless, then]) = constraint.structure()
-                && self.nodes.contains_key(&unless.index())
+                && self.followers.contains_key(&unless.index())
                 && (!unless).is_equation()
                 && then.is_equation()
                 && let Some(shift) = then.value.checked_sub(unless.value)
@@ -166,7 +206,7 @@ impl Arcs {
                 _ => continue,
             };
             let index = copies.get(&index).copied().unwrap_or(index);
-            if let Some(&node) = self.nodes.get(&index.index()) {
+            if let Some(&Follower { node, .. }) = self.followers.get(&index.index()) {
                 lookups.push(Lookup { node, result, index, items });
             }
         }
@@ -175,7 +215,7 @@ impl Arcs {
 
     /// What a lookup comes to if its node goes to `to`.
     pub fn item(&self, lookup: &Lookup<'_>, to: usize) -> Option<Var> {
-        let index = lookup.index.apply(self.plain(lookup.node, to));
+        let index = lookup.index.apply(self.plain(&self.followers[&lookup.index.index()], to));
         match lookup.items {
             Items::List(items) => items.get(usize::try_from(index).ok()?).copied(),
             Items::Pairs(rows) => {
