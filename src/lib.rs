@@ -28,6 +28,8 @@ mod language;
 mod output;
 #[cfg(feature = "playground")]
 mod playground;
+#[cfg(feature = "python")]
+mod python;
 mod report;
 mod solver;
 pub mod tools;

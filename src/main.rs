@@ -1,5 +1,7 @@
 //! The `cpsolve` command.
 
+// The Python module has its own.
+#[cfg(not(feature = "python"))]
 #[global_allocator]
 static ALLOCATOR: cpsolve::cli::Allocator = cpsolve::cli::Allocator;
 

@@ -1,6 +1,7 @@
 import { defineConfig, type Plugin } from "vite";
 
 import { examples, load, ROOT, solved, WASM } from "./build/examples.ts";
+import { buildWasm } from "./build/wasm.ts";
 
 /** The module `virtual:examples`, with pictures that the page's own solver has drawn. */
 const gallery: Plugin = {
@@ -16,7 +17,7 @@ const gallery: Plugin = {
 
 export default defineConfig({
   base: "./",
-  plugins: [gallery],
+  plugins: [{ name: "solver", buildStart: buildWasm }, gallery],
   resolve: { alias: [{ find: /^cpsolve\.wasm/, replacement: WASM }] },
   build: { outDir: `${ROOT}/target/playground`, emptyOutDir: true, chunkSizeWarningLimit: 1500 },
 });

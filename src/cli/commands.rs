@@ -2,25 +2,23 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use super::flags::{Alphametic, Cli, Command, Minizinc, ModelArgs, Tool};
+use super::flags::{Alphametic, Cli, Command, Minizinc, Tool};
 use super::hints::{self, or_unknown};
 use super::setting::{self, or_too_few};
-use super::terminal::{say, say_report, styled};
+use super::terminal::{self, say, say_report, say_usage};
 use super::watchdog::{
     LONGEST_WRITE, TOOL_PATIENCE, Watched, cause_of_stop, promptly, signal, status_of_stop,
 };
-use super::{flatzinc, install, lsp, solve};
-use crate::editor::Document;
+use super::{check, examples, flatzinc, install, lsp, solve};
 use crate::formats::alphametic;
 use crate::language::compile::{Loader, Registry};
 use crate::language::data::Disk;
-use crate::report::{Error, Sources, Stop, limits, plural};
-use crate::solver::model::Model;
+use crate::report::{Error, Sources, plural};
 use crate::tools::{self, Explanation, Verdict};
 
 /// Does what the `cpsolve` command does, with the constraint types and functions of `registry`.
@@ -31,31 +29,43 @@ pub fn run(
     registry: Registry,
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
 ) -> ExitCode {
-    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let arguments = arguments.into_iter().map(Into::into).collect();
+    run_as(std::env::current_exe().ok(), registry, arguments).into()
+}
+
+/// The same, where `program` is what other programs are to start. It returns the exit status.
+pub(crate) fn run_as(program: Option<PathBuf>, registry: Registry, arguments: Vec<OsString>) -> u8 {
+    terminal::prepare(arguments.iter().any(|argument| argument == "--json"));
     let out = &mut BufWriter::with_capacity(LONGEST_WRITE, Watched(io::stdout()));
     let result = if flatzinc::is_meant(&arguments) {
         Parser::try_parse_from(arguments).map(|flags| flatzinc::solve(&flags, out))
     } else {
         Parser::try_parse_from(arguments)
-            .map(|cli| dispatch(cli, Loader::new().registry(registry), out))
+            .map(|cli| dispatch(cli, program, Loader::new().registry(registry), out))
     };
-    let result =
-        result.unwrap_or_else(|usage| Ok(usage.print().map(|()| usage.exit_code() as u8)?));
+    let result = result.unwrap_or_else(say_usage);
     let flushed = out.flush();
-    ExitCode::from(match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
+    match result.and_then(|status| Ok(flushed.map(|()| status)?)) {
         Ok(status) => status,
         Err(Error::Output(io::ErrorKind::BrokenPipe, _)) => 141,
         Err(error) => {
             say_report(&error.report());
             2
         }
-    })
+    }
 }
 
-fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Error> {
+fn dispatch(
+    cli: Cli,
+    program: Option<PathBuf>,
+    loader: Loader,
+    out: &mut impl Write,
+) -> Result<u8, Error> {
     match cli.command {
         Some(Command::Alphametic(flags)) => return word_sum(loader, flags, out),
-        Some(Command::Check(input)) => check(loader, &input, out)?,
+        Some(Command::Check(flags)) => return check::check(loader, &flags, out),
+        Some(Command::Example { name: None }) => examples::list(out)?,
+        Some(Command::Example { name: Some(name) }) => examples::write(&name, out)?,
         Some(Command::Merge { files }) => {
             let count = tools::merge(&Disk, &files)?;
             return Ok(writeln!(out, "{count}").map(|()| u8::from(count == 0))?);
@@ -64,8 +74,9 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Error>
             let folder = dir
                 .or_else(install::usual_folder)
                 .ok_or("there is no home folder; use --dir".into());
-            let path =
-                folder.and_then(|folder| install::install(&folder)).map_err(Error::Invalid)?;
+            let path = folder
+                .and_then(|folder| install::install(&folder, program))
+                .map_err(Error::Invalid)?;
             writeln!(out, "wrote {}", path.display())?
         }
         Some(Command::Explain(flags)) => return explain(loader, &flags, out),
@@ -108,39 +119,6 @@ fn dispatch(cli: Cli, loader: Loader, out: &mut impl Write) -> Result<u8, Error>
         }
     }
     Ok(0)
-}
-
-fn check(loader: Loader, input: &ModelArgs, out: &mut impl Write) -> Result<(), Error> {
-    let mut print = |path: &Path, model: &Model| {
-        let visible = model.visible().count();
-        let sizes = [
-            (visible, "variable"),
-            (model.domains.len() - 1 - visible, "helper"),
-            (model.constraints.len(), "constraint"),
-        ];
-        Ok(writeln!(
-            out,
-            "{}: {}",
-            path.display(),
-            sizes.map(|(count, noun)| plural(count, noun)).join(", ")
-        )?)
-    };
-    if let Some(path) = input.model.as_deref().filter(|path| flatzinc::is_flatzinc(path)) {
-        return print(path, flatzinc::load(path, false, &Stop::default())?.model());
-    }
-    let template = input.open(loader, true)?;
-    let program = template.compile().map_err(|first| {
-        if template.text.len() > limits::MENDED_BYTES {
-            return first;
-        }
-        let document = Document::new(&template.loader, &template.path, &template.text);
-        let mut errors = document.errors_beside(first.report());
-        let last = errors.pop();
-        errors.iter().for_each(|error| say(format_args!("{}\n", styled(error))));
-        last.map_or(first, Error::Source)
-    })?;
-    program.warnings().iter().chain(&program.unmentioned).for_each(say_report);
-    print(&template.path, program.model())
 }
 
 fn explain(loader: Loader, flags: &Tool, out: &mut impl Write) -> Result<u8, Error> {

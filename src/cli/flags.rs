@@ -10,13 +10,14 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 use super::values::*;
 use crate::solver::engine::IntSet;
 use crate::solver::search::{Learning, Shard};
-use crate::tools::Least;
+use crate::tools::{Least, Level};
 
 const EXAMPLES: &str = "\
 Examples:
-  cpsolve sudoku.cp puzzle.txt --unique
+  cpsolve example sudoku
+  cpsolve sudoku.cp sudoku.txt --unique
   cpsolve magic_square.cp -D n=4 --count
-  cpsolve hint sudoku.cp puzzle.txt
+  cpsolve hint sudoku.cp sudoku.txt
   cpsolve generate masyu.cp --size 8x8 --grade medium
   cpsolve alphametic \"SEND + MORE = MONEY\"
 
@@ -41,7 +42,12 @@ pub(super) enum Command {
     /// Solve a word sum such as "SEND + MORE = MONEY"
     Alphametic(Alphametic),
     /// Compile a model, and report its errors, warnings and size
-    Check(ModelArgs),
+    Check(Check),
+    /// List the examples, or write one into this folder with its data
+    Example {
+        /// Such as sudoku
+        name: Option<String>,
+    },
     /// Show a minimal set of constraints that conflict, in a model with no solution
     Explain(Tool),
     /// Give the easiest next step towards the solution, and its reasons
@@ -112,6 +118,15 @@ impl fmt::Display for ModelArgs {
             |word: String| if word.chars().all(is_plain) { word } else { format!("'{word}'") };
         f.write_str(&files.chain(definitions).map(quote).collect::<Vec<_>>().join(" "))
     }
+}
+
+#[derive(Args)]
+pub(super) struct Check {
+    #[command(flatten)]
+    pub input: ModelArgs,
+    /// Print one line of JSON, with the errors and warnings in it
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -214,6 +229,9 @@ pub(super) struct Solving {
     /// Print JSON Lines: one for each solution, then a summary
     #[arg(long, help_heading = "Output")]
     pub json: bool,
+    /// With --json, give each solution the values of the model's `let`s too
+    #[arg(long, requires = "json", help_heading = "Output")]
+    pub lets: bool,
     /// Print search statistics to standard error
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
@@ -320,7 +338,7 @@ pub(super) struct Wishes {
     #[arg(long, value_parser = grid_size)]
     pub size: Option<[usize; 2]>,
     /// easy, medium, hard, fiendish or extreme; or a range, such as easy..hard or 1.3..2.5
-    #[arg(long, value_name = "RANGE", value_parser = grades)]
+    #[arg(long, value_name = "RANGE", value_parser = Level::parse_grades)]
     pub grade: Option<RangeInclusive<f64>>,
     /// The same seed makes the same puzzles; with none, one is drawn and reported
     #[arg(long, value_name = "S")]

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::each::{Placed, PuzzleNumber, each};
 use super::flags::{self, Effort};
 use super::inputs::save;
-use super::terminal::{say, say_report};
+use super::terminal::{say, say_report, warn};
 use super::watchdog::{TOOL_PATIENCE, cause_of_stop, promptly, status_of_stop};
 use crate::language::compile::Loader;
 use crate::language::data::{self, Disk};
@@ -81,7 +81,7 @@ pub(super) fn hint(loader: Loader, flags: &flags::Hint, out: &mut impl Write) ->
     }
     out.flush()?;
     if let (Some(path), 0) = (&flags.svg, count) {
-        say(format_args!("warning: there is no hint to draw in {}", path.display()));
+        warn(format!("there is no hint to draw in {}", path.display()));
     }
     Ok(match hints.standing {
         Standing::Unique => 0,

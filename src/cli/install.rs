@@ -26,11 +26,10 @@ pub(super) fn usual_folder() -> Option<PathBuf> {
 }
 
 /// Writes the library and the solver configuration, and returns the path of the latter.
-pub(super) fn install(folder: &Path) -> Result<PathBuf, String> {
+pub(super) fn install(folder: &Path, program: Option<PathBuf>) -> Result<PathBuf, String> {
     let explain = |path: &Path, error| format!("cannot write {}: {error}", path.display());
     let write = |path: &Path, text: &str| std::fs::write(path, text).map_err(|e| explain(path, e));
-    let program =
-        std::env::current_exe().map_err(|error| format!("cannot find cpsolve: {error}"))?;
+    let program = program.ok_or("cannot find where the cpsolve command is")?;
     let library = folder.join(LIBRARY_FOLDER);
     std::fs::create_dir_all(&library).map_err(|error| explain(&library, error))?;
     let files = library_files();

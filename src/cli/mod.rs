@@ -1,8 +1,10 @@
 //! The command line, for programs that add constraint types or functions to it.
 
 mod allocator;
+mod check;
 mod commands;
 mod each;
+mod examples;
 mod flags;
 mod flatzinc;
 mod hints;
@@ -18,3 +20,5 @@ mod watchdog;
 
 pub use allocator::Allocator;
 pub use commands::run;
+#[cfg(feature = "python")]
+pub(crate) use commands::run_as;

@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::each::{Placed, PuzzleNumber};
 use super::flags::Solving;
-use super::terminal::say;
+use super::terminal::{has_escape_codes, say};
 use super::watchdog::{cause_of_stop, status_of_stop};
 use crate::language::compile::Program;
-use crate::output::{Look, Spaced, Stencil, Verdict, progress, scores};
+use crate::output::{Look, SolutionRecord, Spaced, Stencil, Verdict, progress, scores};
 use crate::report::{Error, plural};
 use crate::solver::engine::Assignment;
 use crate::solver::run::{Ending, Summary};
@@ -25,7 +25,11 @@ const MAX_DIFFERENCES: usize = 20;
 /// Whether the output goes to a terminal, and whether it may have colour.
 static TERMINAL: std::sync::LazyLock<[bool; 2]> = std::sync::LazyLock::new(|| {
     let out = std::io::stdout();
-    [out.is_terminal(), AutoStream::choice(&out) != ColorChoice::Never]
+    [
+        out.is_terminal(),
+        AutoStream::choice(&out) != ColorChoice::Never
+            && (has_escape_codes() || !out.is_terminal()),
+    ]
 });
 
 pub(super) struct Printer<'a> {
@@ -82,7 +86,10 @@ impl<'a> Printer<'a> {
         values: &Assignment,
     ) -> io::Result<()> {
         self.first_two.extend((self.first_two.len() < 2).then(|| values.clone()));
-        if self.flags.json && !Stencil::suits(program) {
+        if self.flags.lets {
+            let lets = Some(program.lets_record(values));
+            return self.json(SolutionRecord { lets, ..program.solution_record(values) });
+        } else if self.flags.json && !Stencil::suits(program) {
             return self.json(program.solution_record(values));
         } else if self.flags.json {
             let new = || Stencil::new(program, |fields| Placed { place: self.place, fields });

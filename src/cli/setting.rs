@@ -5,7 +5,7 @@ use std::io::Write;
 use super::flags::{self, Tool, Wishes};
 use super::hints::in_time;
 use super::inputs::save;
-use super::terminal::{draw_seed, say, say_report};
+use super::terminal::{draw_seed, say, say_report, warn};
 use super::watchdog::{TOOL_PATIENCE, cause_of_stop, promptly, status_of_stop};
 use crate::language::compile::{Loader, Template};
 use crate::output::Spaced;
@@ -47,9 +47,7 @@ impl Wishes {
                 return Ok(1);
             };
             if puzzle.has_spare_clue && self.grade.is_none() {
-                say(format_args!(
-                    "warning: puzzle {number} has a spare clue, kept for the sake of symmetry"
-                ));
+                warn(format!("puzzle {number} has a spare clue, kept for the sake of symmetry"));
             }
             take(number, &puzzle, &generator)?;
         }

@@ -11,7 +11,7 @@ use super::each::{PuzzleNumber, each};
 use super::flags::{Effort, Solving};
 use super::inputs::save;
 use super::printer::{Printer, look};
-use super::terminal::{Progress, draw_seed, say, say_report, try_say};
+use super::terminal::{Progress, draw_seed, say_report, try_say, warn};
 use super::watchdog::{LOADING_PATIENCE, promptly};
 use crate::language::compile::{Program, Template};
 use crate::language::data::{self, Disk};
@@ -244,9 +244,7 @@ fn draw(
 fn save_picture(program: &Program, printer: &Printer<'_>) -> Result<(), Error> {
     match (&printer.flags.svg, printer.first_two.first()) {
         (Some(path), Some(values)) => return save(path, &program.svg(values)),
-        (Some(path), None) => {
-            say(format_args!("warning: there is no solution to draw in {}", path.display()))
-        }
+        (Some(path), None) => warn(format!("there is no solution to draw in {}", path.display())),
         (None, _) => {}
     }
     Ok(())

@@ -2,13 +2,27 @@
 
 use std::io::{BufRead, IsTerminal, Write};
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use annotate_snippets::Renderer;
 
 use super::watchdog::{IS_IMPATIENT, Watched, signal};
-use crate::report::Report;
+use crate::output::Spaced;
+use crate::report::{Diagnostic, Error, Report, Sources};
+
+/// Whether errors and warnings are lines of JSON.
+static IS_JSON: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn prepare(is_json: bool) {
+    IS_JSON.store(is_json, Relaxed);
+}
+
+/// Whether a terminal would obey escape codes. A Windows console does once it has been asked to.
+pub(super) fn has_escape_codes() -> bool {
+    anstyle_query::windows::enable_ansi_colors().unwrap_or(true)
+}
 
 /// Writes a line to standard error. If even that fails, there is nobody left to tell.
 pub(super) fn say(line: impl std::fmt::Display) {
@@ -24,7 +38,22 @@ pub(super) fn styled(report: &Report) -> String {
 }
 
 pub(super) fn say_report(report: &Report) {
-    say(styled(report));
+    say(if IS_JSON.load(Relaxed) { Spaced::text(report) } else { styled(report) });
+}
+
+pub(super) fn warn(message: impl Into<String>) {
+    say_report(&Diagnostic::unplaced(message).into_warning().report(&Sources::default()));
+}
+
+/// Prints the help, or a mistake in the flags. It returns the exit status.
+pub(super) fn say_usage(usage: clap::Error) -> Result<u8, Error> {
+    if usage.use_stderr() && IS_JSON.load(Relaxed) {
+        let text = usage.to_string();
+        let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        return Err(Error::Invalid(cause.into()));
+    }
+    usage.print()?;
+    Ok(usage.exit_code() as u8)
 }
 
 /// A seed for a run that was given none. It is reported, so that the run can be repeated.
@@ -53,8 +82,8 @@ pub(super) struct Progress {
 
 impl Progress {
     pub fn new(start: Instant, is_wanted: bool) -> Progress {
-        let next =
-            (is_wanted && std::io::stderr().is_terminal()).then(|| start + Duration::from_secs(1));
+        let is_shown = is_wanted && std::io::stderr().is_terminal() && has_escape_codes();
+        let next = if is_shown { Some(start + Duration::from_secs(1)) } else { None };
         Progress { next, is_drawn: false }
     }
 

@@ -1,12 +1,10 @@
 //! Reads the values of flags.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::solver::engine::IntSet;
 use crate::solver::search::Shard;
-use crate::tools::Level;
 
 pub(super) fn definition(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) =
@@ -81,27 +79,4 @@ pub(super) fn grid_size(text: &str) -> Result<[usize; 2], &'static str> {
     let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let length = |text: &str| text.trim().parse().ok().filter(|&length| length > 0);
     length(rows).zip(length(columns)).map(Into::into).ok_or("write rows and columns, as in 10x10")
-}
-
-/// A level or a grade, or two with `..` between. A whole number is the level that starts there.
-pub(super) fn grades(text: &str) -> Result<RangeInclusive<f64>, String> {
-    let end = |text: &str| {
-        let is_meant = |level: &&Level| {
-            [level.to_string(), level.grades().start.to_string()]
-                .contains(&text.trim().to_lowercase())
-        };
-        let level = Level::ALL
-            .iter()
-            .find(is_meant)
-            .map(|it| [it.grades().start, it.grades().end.next_down()]);
-        level.or_else(|| {
-            text.trim().parse().ok().filter(|it| (1.0..=6.0).contains(it)).map(|it| [it; 2])
-        })
-    };
-    let (low, high) = text.split_once("..").unwrap_or((text, text));
-    let range = end(low).zip(end(high)).map(|(low, high)| low[0]..=high[1]);
-    range.filter(|range| range.start() < range.end()).ok_or_else(|| {
-        let names = Vec::from_iter(Level::ALL.iter().map(Level::to_string)).join(", ");
-        format!("write one of {names}, or a range such as easy..hard or 1.3..2.5")
-    })
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use dashu_int::UBig;
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Number;
+use serde_json::{Map, Number, Value};
 
 use super::wishes::WishRecord;
 use crate::language::compile::{Declared, Dimension, Kind, Program};
@@ -80,14 +80,16 @@ fn number(digits: String) -> Number {
 /// One line of `--json`.
 #[derive(Serialize)]
 pub(crate) struct SolutionRecord<'a> {
-    pub(super) solution: Json<'a>,
+    pub solution: Json<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) objective: Option<Json<'a>>,
+    pub objective: Option<Json<'a>>,
     /// If there are several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) objectives: Vec<Number>,
+    pub objectives: Vec<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) broken: Option<Vec<WishRecord<'a>>>,
+    pub broken: Option<Vec<WishRecord<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lets: Option<Map<String, Value>>,
 }
 
 fn as_bytes<S: Serializer>((): &(), serializer: S) -> Result<S::Ok, S::Error> {
@@ -113,6 +115,7 @@ impl Program {
             objective: objectives.first().cloned().map(Json::Count),
             objectives: if objectives.len() > 1 { objectives } else { Vec::new() },
             broken: self.wish_records(values),
+            lets: None,
         }
     }
 

@@ -3,6 +3,7 @@
 mod gantt;
 mod json;
 mod layout;
+mod lets;
 mod page;
 mod picture;
 mod printing;
@@ -16,7 +17,7 @@ mod tree;
 mod wishes;
 
 pub use json::Verdict;
-pub(crate) use json::{Json, ShardRecord, Spaced, SummaryRecord};
+pub(crate) use json::{Json, ShardRecord, SolutionRecord, Spaced, SummaryRecord};
 pub(crate) use layout::{Look, Printed};
 pub(crate) use page::printable;
 pub use picture::Picture;

@@ -37,6 +37,7 @@ impl Stencil {
             objective: objective.map(|_| Json::Hole(())),
             objectives: Vec::new(),
             broken: None,
+            lets: None,
         };
         let cells =
             program.outputs.values().flat_map(|it| it.cells().map(|var| (Var::new(var), it.kind)));

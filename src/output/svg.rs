@@ -6,9 +6,17 @@ use super::page::Page;
 use crate::language::compile::Program;
 use crate::solver::engine::Assignment;
 
+fn paint_text(text: &str, page: &mut Page) {
+    page.gap();
+    for line in text.lines() {
+        // Spaces that do not break keep their columns.
+        page.line(&line.replace(' ', "\u{a0}"), "monospace");
+    }
+}
+
 impl Program {
-    /// A solution in SVG: what the model draws and shows, or else each `var` as a grid; and any
-    /// schedule as a Gantt chart.
+    /// A solution in SVG: what the model draws and shows, or else each `var` as a grid; any
+    /// schedule as a Gantt chart; and the wishes that it breaks.
     pub fn svg(&self, values: &Assignment) -> String {
         let (mut page, picture) = (Page::default(), self.picture(values));
         if let Some(picture) = &picture {
@@ -16,13 +24,12 @@ impl Program {
         }
         gantt::paint(self, values, &mut page);
         if !self.shows.is_empty() {
-            page.gap();
-            for line in self.shown_text(values, &Look::default()).lines() {
-                // Spaces that do not break keep their columns.
-                page.line(&line.replace(' ', "\u{a0}"), "monospace");
-            }
+            paint_text(&self.shown_text(values, &Look::default()), &mut page);
         } else if picture.is_none() {
             self.paint_variables(values, &mut page);
+        }
+        if !self.wishes.is_empty() {
+            paint_text(&self.wishes_text(values), &mut page);
         }
         page.finish()
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use serde::{Serialize, Serializer};
 
 /// A [`Diagnostic`] at a place, whose message is written as for `format!`.
 macro_rules! error {
@@ -81,7 +82,8 @@ impl Sources {
 
     /// The line and column at which a span starts, counted from 1.
     pub fn place(&self, span: Span) -> (usize, usize) {
-        let before = &self.get(span.file).text[..span.start as usize];
+        let text = &self.get(span.file).text;
+        let before = &text[..text.floor_char_boundary(span.start as usize)];
         let line = before.rsplit('\n').next().unwrap_or_default();
         (before.matches('\n').count() + self.get(span.file).first_line, line.chars().count() + 1)
     }
@@ -229,6 +231,27 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+/// As `--json` prints it.
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (details, start) = (&*self.diagnostic.0, self.location());
+        let end = details.span.map(|span| self.sources.place(Span { start: span.end, ..span }));
+        let fields = serde_json::json!({
+            "severity": if details.is_warning { "warning" } else { "error" },
+            "message": details.message,
+            "file": start.map(|(file, _, _)| file),
+            "line": start.map(|(_, line, _)| line),
+            "column": start.map(|(_, _, column)| column),
+            "end_line": end.map(|(line, _)| line),
+            "end_column": end.map(|(_, column)| column),
+            "notes": Vec::from_iter(details.all_notes()),
+            "help": details.hints,
+            "text": self.to_string(),
+        });
+        fields.serialize(serializer)
     }
 }
 

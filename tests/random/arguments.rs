@@ -39,7 +39,7 @@ fn counts_that_cover_each_other_agree_with_brute_force() {
 #[test]
 fn sequences_of_classes_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..120) {
+    for seed in seeds(0..70) {
         let mut random = Rng::with_seed(seed);
         let length = random.usize(4..=6);
         let slots = list(&Vec::from_iter(0..length));

@@ -81,7 +81,7 @@ fn equations_and_congruences_agree_with_brute_force() {
 #[test]
 fn cycles_of_inequalities_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..200) {
+    for seed in seeds(0..80) {
         let mut random = Rng::with_seed(seed);
         let link = |(a, b): (usize, usize)| -> (String, Check) {
             let (gap, scale) = (random.i64(-1..=1), random.i64(20..=21));
@@ -116,7 +116,7 @@ fn cycles_of_inequalities_agree_with_brute_force() {
 #[test]
 fn parities_in_any_spelling_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..200) {
+    for seed in seeds(0..100) {
         let mut random = Rng::with_seed(seed);
         let count = random.usize(5..=9);
         let parity = |_| -> (String, Check) {

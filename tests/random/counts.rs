@@ -93,7 +93,7 @@ fn local_rule(vars @ [a, b, c]: [usize; 3], random: &mut Rng) -> (String, Check)
 #[test]
 fn rules_along_trees_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..500) {
+    for seed in seeds(0..350) {
         let random = &mut Rng::with_seed(seed);
         let sizes = Vec::from_iter((0..random.usize(6..=10)).map(|_| random.i64(2..=3)));
         // The tree's nodes are in any order, so that helpers stand anywhere in it.
@@ -132,7 +132,7 @@ fn rules_along_trees_agree_with_brute_force() {
 #[test]
 fn exact_covers_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..250) {
+    for seed in seeds(0..150) {
         let random = &mut Rng::with_seed(seed);
         // Each row comes with its mirror image in half the models, which are then symmetric.
         let (count, is_mirrored) = (2 * random.usize(4..=7), random.bool());

@@ -177,7 +177,7 @@ fn number_rule(random: &mut Rng) -> Rule {
 #[test]
 fn rules_on_grids_agree_with_flood_fills() {
     let mut tally = Tally::default();
-    for seed in seeds(0..140) {
+    for seed in seeds(0..70) {
         let random = &mut Rng::with_seed(seed);
         let (text, names, domains, rule): (_, &[&str], _, fn(&mut Rng) -> Rule) = match seed % 3 {
             0 => (

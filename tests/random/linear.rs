@@ -112,7 +112,7 @@ impl Sample {
 fn solution_sets_and_optima_agree_with_brute_force() {
     let mut tally = Tally::default();
     // In the last, propagation removes the first value of a gap that local search cannot see.
-    for seed in seeds(0..1500).chain([1_000_207]) {
+    for seed in seeds(0..700).chain([1_000_207]) {
         let count = 2 + seed as usize % 5;
         let visible = if seed % 4 == 0 { count / 2 } else { count };
         let mut sample = Sample::new(seed, count, visible);

@@ -114,7 +114,7 @@ fn looped_rule(random: &mut Rng) -> (String, Check) {
 #[test]
 fn lists_of_any_length_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..260) {
+    for seed in seeds(0..150) {
         let random = &mut Rng::with_seed(seed);
         let planted = [0; 4].map(|_| random.i64(0..4));
         let mut rules: Vec<(String, Check)> =

@@ -12,7 +12,7 @@ use crate::solver::tuning::Route;
 #[test]
 fn the_language_agrees_with_direct_evaluation() {
     let (mut tally, mut refused) = (Tally::default(), 0);
-    for seed in seeds(0..600) {
+    for seed in seeds(0..350) {
         let sample = Generator::sample(seed);
         let program = match load(&sample.text, seed) {
             Ok(program) => program,

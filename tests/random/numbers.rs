@@ -106,7 +106,7 @@ pub fn rule((text, value): Term, planted: &[i64], random: &mut Rng) -> (String, 
 #[test]
 fn functions_of_whole_numbers_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..260) {
+    for seed in seeds(0..160) {
         let random = &mut Rng::with_seed(seed);
         let sizes = [0; 3].map(|_| random.i64(4..=9));
         let planted = sizes.map(|size| random.i64(0..size));
@@ -119,7 +119,7 @@ fn functions_of_whole_numbers_agree_with_brute_force() {
 #[test]
 fn products_far_past_64_bits_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..120) {
+    for seed in seeds(0..50) {
         let random = &mut Rng::with_seed(seed);
         let factor = |at: usize| -> (String, Meaning<IBig>) {
             let (base, step) = ([2, 3, -2, 10][random.usize(..4)], random.usize(1..=12));

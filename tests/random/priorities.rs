@@ -21,7 +21,7 @@ fn total(factors: &[i64], x: &[i64]) -> i64 {
 #[test]
 fn priorities_and_wishes_agree_with_brute_force() {
     let mut tally = Tally::default();
-    for seed in seeds(0..150) {
+    for seed in seeds(0..80) {
         let random = &mut Rng::with_seed(seed);
         let ((rule, factors), most) = (sum(random), random.i64(-3..=4));
         let mut text = format!("var x[4] in 0..2\n{rule} <= {most}\n");

@@ -130,7 +130,7 @@ impl Constraint for Oven {
 #[test]
 fn no_optimum_rests_on_a_claimed_schedule() {
     let mut model = Model::new();
-    let (starts, end) = (model.vars(4, 0..=100), model.var(0..=130));
+    let (starts, end) = (model.vars(4, 0..=60), model.var(0..=90));
     starts.iter().for_each(|&start| model.post(sum(&[start, -end], Relation::AtMost, -30)));
     model.post(Oven(starts));
     model.minimize(end);

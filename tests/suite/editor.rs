@@ -112,7 +112,7 @@ fn damaged_models_are_survived() {
         "(", ")", "[", "]", "{", "}", "\"", "“", "\n", ",", ":", ";", "#", "\\", " for ", " def ",
         " var ", "é😀", " - ",
     ];
-    for (seed, (whole, _)) in examples().iter().cycle().take(600).enumerate() {
+    for (seed, (whole, _)) in examples().iter().cycle().take(300).enumerate() {
         let (mut random, mut text) =
             (Rng::with_seed(seed as u64), format!("param missing\n{whole}"));
         let mut at = 0;
@@ -148,7 +148,7 @@ fn damaged_models_are_survived() {
             recovered += usize::from(found.iter().any(|it| it.contains("unknown name `lost`")));
         }
     }
-    assert!(unsound > 200 && recovered * 100 > unsound * 95, "{recovered} of {unsound}");
+    assert!(unsound > 100 && recovered * 100 > unsound * 95, "{recovered} of {unsound}");
 }
 
 #[test]

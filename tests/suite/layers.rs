@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, ItemFn, ItemMod, ItemUse, UseTree};
 
 /// A folder may import only from those before it. The files of `solver` itself come first in it.
-const LAYERS: [&str; 23] = [
+const LAYERS: [&str; 24] = [
     "report",
     "solver",
     "solver/lattice",
@@ -31,6 +31,7 @@ const LAYERS: [&str; 23] = [
     "editor",
     "playground",
     "cli",
+    "python",
 ];
 
 type Module = Vec<String>;

@@ -29,6 +29,7 @@ mod messages;
 mod optimising;
 mod parallel;
 mod pictures;
+mod programs;
 mod released;
 #[allow(dead_code)]
 #[path = "../random/samples/mod.rs"]

@@ -124,6 +124,7 @@ pub(crate) struct Compiler<'a> {
 /// What `show` and `draw` have made.
 #[derive(Default)]
 pub(crate) struct Showing {
+    pub lets: IndexMap<String, Value>,
     /// Whether no solution will be printed, so that they need not be worked out.
     pub is_skipped: bool,
     pub shows: Vec<Shown>,

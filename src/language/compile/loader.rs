@@ -17,7 +17,7 @@ use super::setting::clues::Claims;
 use super::statements::figure::Drawing;
 use crate::language::data::{self, Disk, Files, Memory, Remembered};
 use crate::language::syntax;
-use crate::language::syntax::tree::{Statement, StatementKind};
+use crate::language::syntax::tree::{Param, Statement, StatementKind};
 use crate::report::{Count, Diagnostic, Error, Sources, Span, Stop, error};
 use crate::solver::model::{Graph, Model};
 use crate::solver::tuning::{Tuning, USUAL};
@@ -60,6 +60,12 @@ impl Loader {
     /// Reads a parameter from a data file, as `-D name=@path` does.
     pub fn param_file(mut self, name: &str, path: impl Into<PathBuf>) -> Loader {
         self.settings.push((name.into(), Setting::File(path.into())));
+        self
+    }
+
+    /// Sets a parameter to a value in JSON. For a grid, a string is read as the text of a data file.
+    pub fn param_json(mut self, name: &str, json: impl Into<String>) -> Loader {
+        self.settings.push((name.into(), Setting::Json(json.into())));
         self
     }
 
@@ -169,10 +175,30 @@ impl Template {
         self.loader.load(&self.path, self.text.clone(), Request::default(), self.loader.own_files())
     }
 
+    /// The names that data may set. It only parses the model.
+    pub fn parameters(&self) -> Result<Vec<String>, Error> {
+        let mut sources = Sources::default();
+        let (file, _) = sources.add(self.path.display().to_string(), &self.text);
+        let parse = || {
+            let statements = syntax::parse_model(file, &self.text)?;
+            Ok(params_in(&statements).iter().map(|param| param.name.text.to_string()).collect())
+        };
+        stacker::maybe_grow(PARSER_STACK, PARSER_STACK, parse)
+            .map_err(|error: Diagnostic| Error::Source(error.report(&sources)))
+    }
+
     pub(crate) fn compile_for(&self, request: Request) -> Result<Program, Error> {
         let files = Remembered(self.loader.own_files(), &self.memory);
         self.loader.load(&self.path, self.text.clone(), request, &files)
     }
+}
+
+fn params_in(statements: &[Statement]) -> Vec<&Param> {
+    let params = statements.iter().filter_map(|statement| match &statement.kind {
+        StatementKind::Param(param) | StatementKind::DataEnum(param) => Some(param),
+        _ => None,
+    });
+    params.collect()
 }
 
 impl<'a> Compiler<'a> {
@@ -228,11 +254,7 @@ impl<'a> Compiler<'a> {
             return Err(error!(Span::new(file, 0..0), "this model is empty")
                 .hint("start with a variable, as in `var x in 1..9`"));
         }
-        let params = statements.iter().filter_map(|statement| match &statement.kind {
-            StatementKind::Param(param) | StatementKind::DataEnum(param) => Some(param),
-            _ => None,
-        });
-        let (params, mut settings) = (params.collect::<Vec<_>>(), loader.settings.clone());
+        let (params, mut settings) = (params_in(&statements), loader.settings.clone());
         if let Some((name, value)) = &request.setting {
             settings.push((name.clone(), Setting::Expression(value.to_string())));
         }
@@ -281,6 +303,7 @@ impl<'a> Compiler<'a> {
             graph: self.graph,
             outputs: self.outputs,
             enums: self.enums,
+            lets: self.showing.lets,
             wishes: self.wishes.all,
             shows: self.showing.shows,
             drawing: self.showing.drawing,

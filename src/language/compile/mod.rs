@@ -34,5 +34,5 @@ pub(crate) use setting::board::Board;
 pub(crate) use setting::clues::{Clues, OpenClues};
 pub(crate) use statements::figure::{Colour, Figure, Shape};
 pub(crate) use statements::statement::SEARCH_RULES;
-pub(crate) use value::{Enum, Kind, Text, Value};
+pub(crate) use value::{Enum, Kind, List, Text, Value};
 pub(crate) use wishes::Wish;

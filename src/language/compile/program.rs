@@ -80,6 +80,8 @@ pub struct Program {
     pub(crate) graph: Graph,
     pub(crate) outputs: IndexMap<String, Declared>,
     pub(crate) enums: Vec<Enum>,
+    /// Those at the top level of the model.
+    pub(crate) lets: IndexMap<String, Value>,
     pub(crate) wishes: Vec<Wish>,
     pub(crate) shows: Vec<Shown>,
     pub(crate) drawing: Option<Drawing>,

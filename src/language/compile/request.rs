@@ -65,6 +65,7 @@ pub(crate) enum ClueSource {
 pub(crate) enum Setting {
     Expression(String),
     File(PathBuf),
+    Json(String),
     /// It comes with the request.
     Later,
 }

@@ -43,7 +43,7 @@ impl Constraint for Sandwich {
         let places = Vec::from_iter((0..row.len()).filter(|&at| self.crusts.contains(&row[at])));
         let [first, last] = places[..] else { return false };
         let filling: i128 = row[first + 1..last].iter().map(|&value| i128::from(value)).sum();
-        row[first] != row[last] && filling == values.value(self.total).into()
+        row[first] != row[last] && filling == i128::from(values.value(self.total))
     }
 
     fn post(&self, setup: &mut Setup<'_>) {

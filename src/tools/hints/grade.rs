@@ -1,7 +1,7 @@
 //! How hard a puzzle is.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::Serialize;
 
@@ -34,6 +34,29 @@ impl Level {
     /// The grades of the puzzles at this level.
     pub fn grades(self) -> Range<f64> {
         f64::from(self as u8)..f64::from(self as u8 + 1)
+    }
+
+    /// A level or a grade, or two with `..` between. A whole number is the level that starts there.
+    pub(crate) fn parse_grades(text: &str) -> Result<RangeInclusive<f64>, String> {
+        let end = |text: &str| {
+            let is_meant = |level: &&Level| {
+                [level.to_string(), level.grades().start.to_string()]
+                    .contains(&text.trim().to_lowercase())
+            };
+            let level = Level::ALL
+                .iter()
+                .find(is_meant)
+                .map(|it| [it.grades().start, it.grades().end.next_down()]);
+            level.or_else(|| {
+                text.trim().parse().ok().filter(|it| (1.0..=6.0).contains(it)).map(|it| [it; 2])
+            })
+        };
+        let (low, high) = text.split_once("..").unwrap_or((text, text));
+        let range = end(low).zip(end(high)).map(|(low, high)| low[0]..=high[1]);
+        range.filter(|range| range.start() < range.end()).ok_or_else(|| {
+            let names = Vec::from_iter(Level::ALL.iter().map(Level::to_string)).join(", ");
+            format!("write one of {names}, or a range such as easy..hard or 1.3..2.5")
+        })
     }
 
     pub(super) fn hardest_means(self) -> Means {

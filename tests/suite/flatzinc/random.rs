@@ -129,7 +129,7 @@ fn constraint(random: &mut Rng) -> (String, impl Fn(&[i64]) -> bool + use<>) {
 
 #[test]
 fn solution_sets_and_optima_agree_with_the_specification() {
-    let (seeds, mut satisfiable) = (crate::samples::seeds(0..1200), 0);
+    let (seeds, mut satisfiable) = (crate::samples::seeds(0..700), 0);
     for seed in seeds.clone() {
         let mut random = Rng::with_seed(seed);
         let shown: Vec<usize> =

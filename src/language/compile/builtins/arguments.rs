@@ -131,6 +131,17 @@ impl<'a, 'b> Arguments<'a, 'b> {
         self.compiler.flatten(&list.items, span)
     }
 
+    /// The next argument, without reading it.
+    #[cfg(feature = "python")]
+    pub(crate) fn peek(&self) -> Option<&Value> {
+        self.call.values.get(self.next)
+    }
+
+    #[cfg(feature = "python")]
+    pub(crate) fn enums(&self) -> &[crate::language::compile::value::Enum] {
+        &self.compiler.enums
+    }
+
     /// How many arguments are left, for a signature with optional ones.
     pub fn remaining(&self) -> usize {
         self.call.values.len() - self.next

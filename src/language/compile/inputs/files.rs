@@ -26,6 +26,7 @@ impl Compiler<'_> {
             let param = parameter_named(params, name)?;
             let input = match setting {
                 Setting::File(path) => self.read_input(path, param)?,
+                Setting::Json(text) => self.json_input(text, param)?,
                 Setting::Later => Input::Value(Datum::Blank, Span::new(0, 0..0)),
                 Setting::Expression(text) => {
                     let (file, source) = self.sources.add(format!("-D {name}"), text);
@@ -40,6 +41,18 @@ impl Compiler<'_> {
             }
         }
         Ok(())
+    }
+
+    fn json_input(&mut self, text: &str, param: &Param) -> Result<Input> {
+        let name = format!("<{}>", param.name.text);
+        let (file, source) = self.sources.add(&name, text);
+        let datum = data::read_json(file, &source.text)?;
+        if let (Datum::Word(grid), 2..) = (datum.bare(), param.shape.len()) {
+            let grid = data::read_text(grid.as_bytes()).map_err(Diagnostic::unplaced)?;
+            let (file, _) = self.sources.add(name, grid);
+            return self.parse_data(file, Path::new(""), param);
+        }
+        Ok(Input::of(datum, Span::new(file, 0..0), param))
     }
 
     pub fn add_file(&mut self, path: &Path) -> Result<u32> {

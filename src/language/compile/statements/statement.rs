@@ -89,6 +89,17 @@ impl Compiler<'_> {
         })
     }
 
+    /// One of the model's own is kept for its solutions, if it could be shown.
+    fn declare_let(&mut self, scope: &mut Scope, name: &Name, value: Value) -> Result<()> {
+        if scope.is_top_level()
+            && name.span.file == 0
+            && (value.is_constant() || self.check_shown(&value, name.span).is_ok())
+        {
+            self.showing.lets.insert(name.text.to_string(), value.clone());
+        }
+        self.declare(scope, name, Meaning::Value(value))
+    }
+
     pub fn statement(
         &mut self,
         statement: &Statement,
@@ -105,12 +116,12 @@ impl Compiler<'_> {
             StatementKind::Param(param) => self.param(param, scope),
             StatementKind::Let(Pattern::Name(name), value) => {
                 let value = self.eval(value, scope)?;
-                self.declare(scope, name, Meaning::Value(value))
+                self.declare_let(scope, name, value)
             }
             StatementKind::Let(pattern, value) => {
                 let value = self.eval(value, scope)?;
                 self.unpack(pattern, &value, &mut |compiler, name, item| {
-                    compiler.declare(scope, name, Meaning::Value(item.clone()))
+                    compiler.declare_let(scope, name, item.clone())
                 })
             }
             StatementKind::Enum(name, values) => self.declare_enum(name, values, scope),

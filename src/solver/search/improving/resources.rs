@@ -143,7 +143,7 @@ impl<'a> RuleFinder<'a> {
             if min == max {
                 gap = gap.checked_add(factor.checked_mul(min.into())?)?;
             } else if factor.abs() == 1 && min.unsigned_abs().max(max.unsigned_abs()) < MAX_NUMBER {
-                sides.push(2 * plain.index() as Side + Side::from(factor != sign.into()));
+                sides.push(2 * plain.index() as Side + Side::from(factor != i128::from(sign)));
             } else {
                 return None;
             }
