@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Race cpsolve and CP-SAT on the smallest instance of each MiniZinc Challenge model, for 10 s on one thread.
+"""Race cpsolve and a peer on the instance of middle size of each MiniZinc Challenge model, for 10 s on one thread.
 
 Usage: challenge.py MINIZINC FOLDER OURS.msc PEER.msc
 
@@ -48,7 +48,8 @@ def main() -> None:
     for problem in sorted(path for path in Path(folder).glob("*/*") if list(path.glob("*.mzn"))):
         data = [file for file in problem.rglob("*") if file.suffix in (".dzn", ".json") and file.stem != "metadata"]
         data.sort(key=lambda file: (file.stat().st_size, file.name))
-        ours, peer = (solve(minizinc, solver, [min(problem.glob("*.mzn")), *data[:1]]) for solver in solvers)
+        files = [min(problem.glob("*.mzn")), *data[len(data) // 2 :][:1]]
+        ours, peer = (solve(minizinc, solver, files) for solver in solvers)
         print(problem.parent.name, problem.name, ours, peer, flush=True)
         if peer is None or ours is None:
             tally["not compared" if peer is None else "behind"] += 1

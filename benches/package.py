@@ -28,6 +28,10 @@ def by_cpsolve(clues: Clues) -> object:
     return SUDOKU.solve(clues=clues)["grid"]
 
 
+def by_a_new_model(clues: Clues) -> object:
+    return cpsolve.Model(SUDOKU.text).solve(clues=clues)["grid"]
+
+
 def by_cpsat(clues: Clues) -> object:
     model = cp.CpModel()
     grid = [[model.new_int_var(clue or 1, clue or 9, "") for clue in row] for row in clues]
@@ -50,7 +54,7 @@ def milliseconds(solve: Callable[[Clues], object], clues: Clues) -> float:
 def sudokus() -> None:
     puzzles = [puzzle.data["clues"] for puzzle in SUDOKU.generate(count=200, seed=1)]
     assert all(by_cpsolve(clues) == by_cpsat(clues) for clues in puzzles)
-    for solve in (by_cpsolve, by_cpsat) * 2:
+    for solve in (by_cpsolve, by_a_new_model, by_cpsat) * 2:
         times = [milliseconds(solve, clues) for clues in puzzles]
         print(f"{solve.__name__}: median {statistics.median(times):.3f} ms, mean {statistics.mean(times):.3f} ms")
 
@@ -77,8 +81,9 @@ def listing() -> None:
 
 
 listing()
-sudokus()
 interrupt("an optimum", cpsolve.Model(RULER).solve)
 interrupt("a count", lambda: cpsolve.Model("examples/magic_square.cp").count(n=6))
 interrupt("compiling", cpsolve.Model("var x[1500] in 1..1500; for [a, b] in pairs(x) { a * b != 7 }").solve)
 interrupt("generating", lambda: SUDOKU.generate(box=5))
+# This is last, since CP-SAT takes Python's handler of Ctrl-C away.
+sudokus()

@@ -30,7 +30,10 @@ test("every example is solved as on the command line", async ({ page }, info) =>
     const optimum = /optimal objectives?: .*/.exec(printed);
     await choose(page, title);
     await button(page, "Solve").click();
-    await says(page, new RegExp(`^${[least?.[0], "Solved", optimum?.[0]].filter(Boolean).join("; ")}$`, "i"));
+    await says(
+      page,
+      new RegExp(`^${[least?.[0], "Solved", optimum?.[0]].filter(Boolean).join("; ")}$`, "i"),
+    );
     expect.soft(await picture(page), name).toBe(readFileSync(svg, "utf8"));
   }
 });

@@ -6,30 +6,20 @@
 24
 """
 
-from ._core import VERSION as __version__
-from ._model import Model
-from ._notebook import load_ipython_extension
-from ._reports import Explanation, Grade, Hint, Hints, Picture, Puzzle
-from ._results import Result, Solution, Solutions, Uniqueness
-from .errors import Error, ModelError, ModelWarning, NoSolution, Stopped
+# The names are loaded when the first is used, so that the command starts in a third of the time.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._public import *
+else:
 
-__all__ = [
-    "Error",
-    "Explanation",
-    "Grade",
-    "Hint",
-    "Hints",
-    "Model",
-    "ModelError",
-    "ModelWarning",
-    "NoSolution",
-    "Picture",
-    "Puzzle",
-    "Result",
-    "Solution",
-    "Solutions",
-    "Stopped",
-    "Uniqueness",
-    "__version__",
-    "load_ipython_extension",
-]
+    def __getattr__(name: str) -> object:
+        if name != "_core" and name != "_public":
+            from . import _public
+
+            globals().update({it: getattr(_public, it) for it in [*_public.__all__, "__all__"]})
+        if name not in globals():
+            raise AttributeError(f"module 'cpsolve' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

@@ -6,6 +6,7 @@ from ._task import Task
 __all__ = [
     "VERSION",
     "Found",
+    "Memory",
     "Search",
     "candidates",
     "draw",
@@ -25,6 +26,9 @@ class Found:
     def named(self, name: str) -> str | None: ...
     def text(self) -> str: ...
     def svg(self) -> str: ...
+
+@final
+class Memory: ...
 
 @final
 class Search:

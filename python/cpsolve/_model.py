@@ -36,6 +36,13 @@ class Model:
         self.text, self.parameters = _core.parameters(self._path, text)
         self._functions = signed(functions)
         self._constraints = signed(constraints)
+        self._memory = _core.Memory()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_memory": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _memory=_core.Memory())
 
     def __repr__(self) -> str:
         return f"Model({self.text if self._path == '<model>' else self._path!r})"
@@ -141,6 +148,7 @@ class Model:
         task = Task(
             self._path,
             self.text,
+            self._memory,
             self._functions,
             self._constraints,
             time_limit=given.number("time_limit", 0, Real),

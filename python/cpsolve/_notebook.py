@@ -24,4 +24,4 @@ def load_ipython_extension(shell: Any) -> None:
     # The braces of a dict must not be expanded as IPython's `{name}`.
     from IPython.core.magic import no_var_expand
 
-    shell.register_magic_function(no_var_expand(cpsolve), "cell")  # type: ignore[no-untyped-call]
+    shell.register_magic_function(no_var_expand(cpsolve), "cell")

@@ -34,28 +34,29 @@ class Solution(Mapping[str, Any]):
     `str()` is what the command prints.
     """
 
-    __slots__ = ("_fields", "_found")
+    __slots__ = ("_fields", "_found", "_values")
 
     def __init__(self, found: _core.Found) -> None:
         self._found = found
         self._fields = decode(found.json())
+        self._values: dict[str, Any] = self._fields["solution"]
 
     def __getitem__(self, name: str) -> Any:
-        if name in self._fields["solution"]:
-            return self._fields["solution"][name]
+        if name in self._values:
+            return self._values[name]
         value = self._found.named(name) if isinstance(name, str) else None
         if value is None:
             raise KeyError(name)
         return decode_any(value)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._fields["solution"]
+        return name in self._values
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._fields["solution"])
+        return iter(self._values)
 
     def __len__(self) -> int:
-        return len(self._fields["solution"])
+        return len(self._values)
 
     def __bool__(self) -> bool:
         return True
@@ -102,7 +103,7 @@ class Result(Mapping[str, Any]):
 
     def __init__(self, search: _core.Search | None) -> None:
         found = search.finish() if search else None
-        summary = summary_of(search) if search else {"status": "unknown"}
+        summary: dict[str, Any] = summary_of(search) if search else {"status": "unknown"}
         self.solution = Solution(found) if found else None
         self.status: Status = summary["status"]
         self.objectives: list[Number] = self.solution.objectives if self.solution else []
@@ -116,27 +117,32 @@ class Result(Mapping[str, Any]):
         self.least = search.least if search else None
         self.stats: dict[str, Number] = summary.get("stats", {})
 
-    def _values(self) -> Solution:
+    def _found(self) -> Solution:
         if self.solution is None:
             raise Stopped if self.status == "unknown" else NoSolution("the model has no solution")
         return self.solution
 
     def __getitem__(self, name: str) -> Any:
-        return self._values()[name]
+        return self._found()[name]
 
     def __contains__(self, name: object) -> bool:
-        return name in self._values()
+        return name in self._found()
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._values())
+        return iter(self._found())
 
     def __len__(self) -> int:
-        return len(self._values())
+        return len(self._found())
 
     def __bool__(self) -> bool:
         if self.status == "unknown":
             raise Stopped
         return self.solution is not None
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Result):
+            return (self.status, self.solution) == (other.status, other.solution)
+        return self.solution is not None and self.solution == other
 
     def __repr__(self) -> str:
         values = f": {dict(self.solution)}" if self.solution else ""

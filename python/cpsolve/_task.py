@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
+from ._core import Memory
 from ._values import encode
 
 FilePath = str | os.PathLike[str]
@@ -20,6 +21,7 @@ class Task:
 
     path: FilePath
     text: str
+    memory: Memory
     functions: list[tuple[str, Function]]
     constraints: list[tuple[str, Function]]
     time_limit: float | None

@@ -3,7 +3,8 @@
 import enum
 import json
 import sys
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational
@@ -15,7 +16,7 @@ def encode(value: Any) -> str:
         return str(value)
     if type(value) is list:
         return "[" + ", ".join(map(encode, value)) + "]"
-    if _is_blank(value):
+    if value is None or _is_missing(value):
         return "null"
     if isinstance(value, enum.Enum) and not isinstance(value, int | str):
         return encode(value.name)
@@ -35,12 +36,14 @@ def encode(value: Any) -> str:
     if _is_a(value, "pandas", "Series"):
         is_labelled = _has_labels(value.index) or value.name is None and not _counts_from_zero(value.index)
         return _object(zip(value.index, value.array)) if is_labelled else encode(list(value.array))
+    if _is_a(value, "numpy", "matrix"):
+        return encode(value.A)
     if isinstance(value, Mapping):
         return _object(value.items())
-    if isinstance(value, Set):
+    if isinstance(value, AbstractSet):
         return encode(sorted(value))
     if isinstance(value, Iterable) and not isinstance(value, bytes | bytearray):
-        return encode(list(value.A if _is_a(value, "numpy", "matrix") else value))
+        return encode(list(value))
     raise TypeError(f"a {type(value).__name__} is not data; use numbers, strings, lists, dicts, arrays or tables")
 
 
@@ -49,9 +52,9 @@ def _is_a(value: object, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
-def _is_blank(value: object) -> bool:
+def _is_missing(value: object) -> bool:
     markers = [("pandas", "NA"), ("pandas", "NaT"), ("numpy.ma", "masked")]
-    return value is None or any(value is getattr(sys.modules.get(module), name, None) for module, name in markers)
+    return any(value is getattr(sys.modules.get(module), name, None) for module, name in markers)
 
 
 def _decimal(number: Decimal) -> str:

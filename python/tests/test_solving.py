@@ -1,6 +1,7 @@
 import itertools
 import math
 import pickle
+import random
 from decimal import Decimal
 from fractions import Fraction
 
@@ -132,3 +133,31 @@ def test_a_warning_points_at_the_caller():
     with pytest.warns(cpsolve.ModelWarning, match="this domain is empty") as caught:
         Model("var x in 9..1").solve()
     assert (caught[0].filename, caught[0].message.line) == (__file__, 1)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "param clues[n, n]; var x[n, n] in 1..n; given(x, clues); latin(x); draw text(x)",
+        "param clues[3, 3] in 1..3; var x[3, 3] in 1..3; given(x, clues); latin(x)",
+        "param clues[3, 3]; var x[3, 3] in 0..2; given(x, clues); latin(x)",
+        "param clues[3, 3]; var x[3, 3] in 1..3; given(x, clues); latin(x); minimize x[1, 1]",
+        "param clues[3, 3] blank 0; var x[3, 3] in 1..3; given(x, clues); latin(x); show sum(clues), x",
+    ],
+)
+def test_a_model_that_is_used_again_answers_as_a_new_one_does(rules):
+    def answer(model, clues):
+        try:
+            result = model.solve(clues=clues, ordered=True)
+            return result, str(result), result._repr_svg_(), model.count(clues=clues)
+        except cpsolve.ModelError as error:
+            return str(error)
+
+    used, draws = pickle.loads(pickle.dumps(Model(rules))), random.Random(1)
+    for turn in range(80):
+        clues = [draws.choices([None, 0, 1, 2, 3, 4], [12, 1, 3, 3, 3, 0.3], k=3) for _ in range(3)]
+        if turn % 9 == 0:
+            clues[0].append(clues[1].pop())
+        elif turn % 4 == 0:
+            clues = "".join("." if clue is None else str(clue) for row in clues for clue in row)
+        assert answer(used, clues) == answer(Model(rules), clues), clues

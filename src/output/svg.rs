@@ -18,7 +18,14 @@ impl Program {
     /// A solution in SVG: what the model draws and shows, or else each `var` as a grid; any
     /// schedule as a Gantt chart; and the wishes that it breaks.
     pub fn svg(&self, values: &Assignment) -> String {
-        let (mut page, picture) = (Page::default(), self.picture(values));
+        self.svg_with(values, &[])
+    }
+
+    /// The `assumed` variables are clues too.
+    pub(crate) fn svg_with(&self, values: &Assignment, assumed: &[usize]) -> String {
+        let clues = Vec::from_iter(self.given_vars().chain(assumed.iter().copied()));
+        let (mut page, picture) =
+            (Page::default(), self.solved_picture(values, clues.iter().copied()));
         if let Some(picture) = &picture {
             picture.paint(&mut page);
         }
@@ -26,7 +33,7 @@ impl Program {
         if !self.shows.is_empty() {
             paint_text(&self.shown_text(values, &Look::default()), &mut page);
         } else if picture.is_none() {
-            self.paint_variables(values, &mut page);
+            self.paint_variables(values, clues, &mut page);
         }
         if !self.wishes.is_empty() {
             paint_text(&self.wishes_text(values), &mut page);
@@ -34,8 +41,8 @@ impl Program {
         page.finish()
     }
 
-    fn paint_variables(&self, values: &Assignment, page: &mut Page) {
-        let clues = self.given_vars().collect();
+    fn paint_variables(&self, values: &Assignment, clues: Vec<usize>, page: &mut Page) {
+        let clues = clues.into_iter().collect();
         for (name, output) in &self.outputs {
             if output.dimensions.is_empty() {
                 let value = output.kind.show(values.plain[output.first], &self.enums);

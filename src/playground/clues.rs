@@ -94,7 +94,7 @@ pub(super) fn set(project: &Project, cell: usize, text: &str) -> Result<Value, E
             program.set_text(domain, Kind::Integer)
         )));
     }
-    let puzzle = Puzzle::new(&clues.name, &clues.shape(), all, clues.has_domain);
+    let puzzle = Puzzle::new(&clues.name, &clues.shape(), all, clues.allowed.is_some());
     written(project, &puzzle).map_err(|error| match error {
         // Its place is in a text that is being dropped.
         Error::Source(report) => {

@@ -2,6 +2,7 @@
 //! reads and prints. `python/cpsolve/_core.pyi` has the types.
 
 mod functions;
+mod memory;
 mod search;
 mod task;
 mod tools;
@@ -17,6 +18,8 @@ mod native {
 
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use super::memory::Memory;
     #[pymodule_export]
     use super::search::{Found, Search};
     #[pymodule_export]

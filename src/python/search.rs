@@ -30,33 +30,52 @@ pub(super) struct Search {
 
 /// What only some searches are given.
 struct Extras {
+    gap: f64,
     least: Option<String>,
     start: Option<String>,
 }
 
+/// A run with its program, and the value of any `least` parameter.
+type Begun = ((Arc<Program>, Run), Option<i64>);
+
 fn begin(
-    template: Template,
-    mut options: Options,
+    task: Task,
+    watch: &Arc<Watch>,
     query: Query,
     extras: Extras,
-) -> Result<Option<(Program, Run, Option<i64>)>, Error> {
-    let Some(sought) = extras.least else {
-        let program = template.compile()?;
-        if let Some(json) = extras.start {
-            options.start = program.read_json(&json)?;
-        }
-        let run = Solver::new(program.model()).options(options).start(query)?;
-        return Ok(Some((program, run, None)));
-    };
-    let (name, values) = Least::parse(&sought).map_err(|cause| Error::Invalid(cause.into()))?;
-    let mut least = Least::new(template, &name, values, &options);
+) -> Result<Option<Begun>, Error> {
+    let mut options = Options { gap: extras.gap, ..task.options(watch) };
+    if let Some(sought) = extras.least {
+        return seek(task.template(watch, &options.stop), &sought, &options, query);
+    }
+    if extras.start.is_none()
+        && let Some(recalled) = task.recall(query, &options.stop)?
+    {
+        return Ok(Some((recalled, None)));
+    }
+    let program = task.template(watch, &options.stop).compile()?;
+    if let Some(json) = extras.start {
+        options.start = program.read_json(&json)?;
+    }
+    let run = Solver::new(program.model()).options(options).start(query)?;
+    Ok(Some(((Arc::new(program), run), None)))
+}
+
+fn seek(
+    template: Template,
+    sought: &str,
+    options: &Options,
+    query: Query,
+) -> Result<Option<Begun>, Error> {
+    let (name, values) = Least::parse(sought).map_err(|cause| Error::Invalid(cause.into()))?;
+    let mut least = Least::new(template, &name, values, options);
     loop {
         match least.step(u64::MAX)? {
             Sought::Paused => {}
             Sought::Exhausted => return Ok(None),
             Sought::Found(reached) => {
-                let run = reached.start(&options, query)?;
-                return Ok(Some((reached.program, run, Some(least.value()))));
+                let run = reached.start(options, query)?;
+                return Ok(Some(((Arc::new(reached.program), run), Some(least.value()))));
             }
         }
     }
@@ -74,20 +93,18 @@ impl Search {
         least: Option<String>,
         start: Option<String>,
     ) -> PyResult<Search> {
-        let (extras, start) = (Extras { least, start }, Instant::now());
+        let (extras, start) = (Extras { gap, least, start }, Instant::now());
         let query = match most {
             Some(0) => Query::COUNT,
             Some(most) => Query::first(most),
             None => Query::ALL,
         };
-        let (template, options, watch) = task.open();
-        let begun =
-            watch.detached(py, || begin(template, Options { gap, ..options }, query, extras))?;
-        let (mut run, mut least) = (None, None);
-        if let Some((program, started, value)) = begun {
+        let watch = Arc::<Watch>::default();
+        let (run, least) = watch.detached(py, || begin(task, &watch, query, extras))?.unzip();
+        if let Some((program, _)) = &run {
             warn(py, program.warnings())?;
-            (run, least) = (Some((Arc::new(program), started)), value);
         }
+        let least = least.flatten();
         Ok(Search { run: Mutex::new(run), has_failed: false, watch, start, least })
     }
 
@@ -141,10 +158,11 @@ impl Search {
             .watch
             .detached(py, || Ok(if step(run)? { run.solution()?.cloned() } else { None }));
         let (program, watch) = (program.clone(), self.watch.clone());
+        let assumed = run.options.assumptions.iter().map(|atom| atom.index()).collect();
         if values.is_err() {
             (self.run, self.has_failed) = (Mutex::new(None), true);
         }
-        Ok(values?.map(|values| Found { program, values, watch }))
+        Ok(values?.map(|values| Found { program, values, assumed, watch }))
     }
 }
 
@@ -152,6 +170,8 @@ impl Search {
 pub(super) struct Found {
     program: Arc<Program>,
     values: Assignment,
+    /// The clues that the program does not know of.
+    assumed: Vec<usize>,
     watch: Arc<Watch>,
 }
 
@@ -172,6 +192,6 @@ impl Found {
     }
 
     fn svg(&self, py: Python<'_>) -> PyResult<String> {
-        self.watch.detached(py, || Ok(self.program.svg(&self.values)))
+        self.watch.detached(py, || Ok(self.program.svg_with(&self.values, &self.assumed)))
     }
 }

@@ -8,9 +8,12 @@ use std::time::Duration;
 use pyo3::prelude::*;
 
 use super::functions::registry;
+use super::memory::{Memory, Question};
 use super::watch::Watch;
-use crate::language::compile::{Loader, Template};
+use crate::language::compile::{Loader, Program, Template};
 use crate::language::data::{Disk, Files};
+use crate::report::{Error, Stop};
+use crate::solver::run::{Query, Run};
 use crate::solver::search::{Learning, Options, Order};
 
 /// What messages call data that is not in a file.
@@ -24,6 +27,7 @@ static CORES: LazyLock<usize> =
 pub(super) struct Task {
     path: PathBuf,
     text: String,
+    memory: Py<Memory>,
     /// Each with its signature.
     functions: Vec<(String, Py<PyAny>)>,
     constraints: Vec<(String, Py<PyAny>)>,
@@ -53,12 +57,24 @@ impl Files for WithData {
 }
 
 impl Task {
-    /// The clock starts now.
-    pub fn open(self) -> (Template, Options, Arc<Watch>) {
-        let watch = Arc::new(Watch::default());
-        let options = self.options(&watch);
-        let registry = registry(self.functions, self.constraints, &watch);
-        let mut loader = Loader::new().registry(registry).stop(options.stop.clone());
+    /// A run on the model as an earlier call compiled it, if that will do.
+    pub fn recall(&self, query: Query, stop: &Stop) -> Result<Option<(Arc<Program>, Run)>, Error> {
+        let has_files =
+            self.data_file.is_some() || self.data_json.is_some() || !self.files.is_empty();
+        if has_files || self.calls_python() || self.learning.is_some() {
+            return Ok(None);
+        }
+        let question = Question { path: &self.path, text: &self.text, values: &self.values, stop };
+        self.memory.get().answer(&question, query)
+    }
+
+    fn calls_python(&self) -> bool {
+        !self.functions.is_empty() || !self.constraints.is_empty()
+    }
+
+    pub fn template(self, watch: &Arc<Watch>, stop: &Stop) -> Template {
+        let registry = registry(self.functions, self.constraints, watch);
+        let mut loader = Loader::new().registry(registry).stop(stop.clone());
         if let Some(path) = self.data_file {
             loader = loader.data(path);
         }
@@ -71,16 +87,16 @@ impl Task {
         for (name, json) in self.values {
             loader = loader.param_json(&name, json);
         }
-        (loader.open_text(self.path, self.text), options, watch)
+        loader.open_text(self.path, self.text)
     }
 
-    fn options(&self, watch: &Arc<Watch>) -> Options {
-        // Threads that call Python would only wait for each other.
-        let calls_python = !self.functions.is_empty() || !self.constraints.is_empty();
+    /// The clock starts now.
+    pub fn options(&self, watch: &Arc<Watch>) -> Options {
         let time_limit = self.time_limit.and_then(|it| Duration::try_from_secs_f64(it).ok());
         Options {
             stop: watch.stop().started(time_limit),
-            threads: self.threads.unwrap_or(if calls_python { 1 } else { *CORES }),
+            // Threads that call Python would only wait for each other.
+            threads: self.threads.unwrap_or(if self.calls_python() { 1 } else { *CORES }),
             seed: self.seed.unwrap_or(0),
             order: match self.seed {
                 Some(seed) => Order::Random(seed),

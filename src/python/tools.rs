@@ -1,6 +1,7 @@
 //! The tools, each of which answers in JSON.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use serde::Serialize;
@@ -20,7 +21,9 @@ fn answer(
     task: Task,
     tool: impl FnOnce(Template, Options) -> Result<(Value, Vec<Report>), Error> + Send,
 ) -> PyResult<String> {
-    let (template, options, watch) = task.open();
+    let watch = Arc::default();
+    let options = task.options(&watch);
+    let template = task.template(&watch, &options.stop);
     let (answer, warnings) = watch.detached(py, || tool(template, options))?;
     warn(py, &warnings)?;
     Ok(answer.to_string())

@@ -1,20 +1,18 @@
 //! One model and a file of many puzzles, on several threads, with the results in order.
 //!
-//! Where clues only fix cells, the model is compiled once and each puzzle is a question to an
-//! [`Incremental`] search. Any other puzzle, and any that has several solutions, gets an ordinary
-//! run.
+//! A puzzle that the [`Reusable`] model cannot answer gets an ordinary run.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::hints::Tutor;
-use crate::language::compile::{Board, ClueSource, Clues, Program, Request, Template};
+use super::reusable::Reusable;
+use crate::language::compile::{ClueSource, Clues, Program, Request, Template};
 use crate::language::data::{self, Entries, Entry};
 use crate::report::{Error, Report, Stop};
-use crate::solver::model::Model;
-use crate::solver::run::{Incremental, Query, Run};
+use crate::solver::run::{Query, Run};
 use crate::solver::search::Options;
-use crate::solver::threads::{self, lock};
+use crate::solver::threads;
 
 /// How many puzzles each thread gets in one round, at first and at most.
 const ROUNDS: [usize; 2] = [2, 512];
@@ -43,9 +41,7 @@ pub struct Batch<'a> {
     options: Options,
     /// Compiled with no clues. A model that needs them, if only for their shape, does not compile.
     blank: Result<Arc<Program>, Error>,
-    board: Option<(Board, Arc<Model>)>,
-    /// Those that no thread is using.
-    idle: Mutex<Vec<Incremental>>,
+    reusable: Option<Reusable>,
 }
 
 /// One puzzle of a [`Batch`].
@@ -64,18 +60,10 @@ impl<'a> Batch<'a> {
     pub fn new(template: &'a Template, name: &str, options: &Options) -> Batch<'a> {
         let blank =
             template.compile_for(Request::clues(Some(name), ClueSource::Sized, &options.stop));
-        let board = blank.iter().find_map(|it| Some((it.board()?, Arc::new(it.model().clone()))));
-        let (threads, options) =
-            (options.threads.max(1), Options { threads: 1, ..options.clone() });
-        Batch {
-            template,
-            name: name.into(),
-            threads,
-            options,
-            blank: blank.map(Arc::new),
-            board,
-            idle: Mutex::default(),
-        }
+        let (blank, threads) = (blank.map(Arc::new), options.threads.max(1));
+        let options = Options { threads: 1, ..options.clone() };
+        let reusable = blank.iter().find_map(|blank| Reusable::new(blank.clone(), &options));
+        Batch { template, name: name.into(), threads, options, blank, reusable }
     }
 
     /// What the compiler warns of, whatever the puzzle.
@@ -157,21 +145,8 @@ impl BatchEntry<'_> {
     }
 
     fn quickly(&self, query: Query) -> Result<Option<(Arc<Program>, Run)>, Error> {
-        let Batch { blank: Ok(program), board: Some((board, model)), options, idle, .. } =
-            self.batch
-        else {
-            return Ok(None);
-        };
-        let cells = self.entry.cells(&board.shape).filter(|cells| !board.doubts(cells));
-        let Some(assumptions) = cells.and_then(|cells| board.assumptions(&cells)) else {
-            return Ok(None);
-        };
-        let search = lock(idle).pop();
-        let mut search = search.unwrap_or_else(|| Incremental::new(model.clone(), options));
-        let found = search.quickly(&assumptions, 2);
-        lock(idle).push(search);
-        let options = Options { assumptions, stop: Stop::default(), ..options.clone() };
-        let run = |found| (program.clone(), Run::known(model.clone(), options, query, found));
-        Ok(found?.filter(|found| found.0.len() < 2).map(run))
+        let Some(reusable) = &self.batch.reusable else { return Ok(None) };
+        let Some(clues) = self.entry.cells(reusable.shape()) else { return Ok(None) };
+        reusable.start(&clues, query)
     }
 }

@@ -8,6 +8,7 @@ mod explain;
 mod hints;
 mod least;
 mod merge;
+mod reusable;
 mod setting;
 mod worksheet;
 
@@ -20,6 +21,8 @@ pub use hints::{Fact, Grade, Hint, Hints, Level, Standing, Step, Tutor};
 pub(crate) use least::LeastRecord;
 pub use least::{Least, Reached, Sought};
 pub use merge::merge;
+#[cfg(feature = "python")]
+pub(crate) use reusable::Reusable;
 pub use setting::{Clue, Clues, Generator, Puzzle, Review, review};
 pub use worksheet::Worksheet;
 

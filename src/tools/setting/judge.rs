@@ -90,7 +90,7 @@ impl<'a> Judge<'a> {
             &self.name,
             &self.shape,
             clues,
-            self.program.clues.as_ref().is_some_and(|it| it.has_domain),
+            self.program.clues.as_ref().is_some_and(|it| it.allowed.is_some()),
         )
     }
 

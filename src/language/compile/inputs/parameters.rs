@@ -41,10 +41,10 @@ impl Compiler<'_> {
             // Below an empty list, no row says how long the rows are.
             self.close(&mut shape, depth, 0, scope)?;
         }
-        let mut has_zero = None;
+        let mut numbers = None;
         if let Some(domain) = &param.domain {
             let allowed = self.allowed(domain, scope, true)?;
-            has_zero = Some(allowed.values.contains(0));
+            numbers = Some(allowed.values.clone());
             let may_be_blank = declared.is_some() || shape.len() > 1 || source.is_some();
             // A row that was given as one string has no place for each cell.
             let count = self.flatten(std::slice::from_ref(&value), reader.span)?.len();
@@ -61,6 +61,7 @@ impl Compiler<'_> {
             value = self.checked(&value, &mut check)?;
         }
         let blank = reader.blanks.at(name.span);
+        let has_zero = numbers.as_ref().map(|numbers| numbers.contains(0));
         match source {
             // Clues that are all numbers can be computed with as variables.
             Some(ClueSource::Open)
@@ -85,8 +86,7 @@ impl Compiler<'_> {
         let value = marked(value, stand_in, is_one_number);
         if let (Some(_), Value::List(list)) = (source, &value) {
             let (name, list) = (name.text.to_string(), list.clone());
-            self.puzzle.clues =
-                Some(Clues { name, list, has_domain: param.domain.is_some(), reads: 0 });
+            self.puzzle.clues = Some(Clues { name, list, allowed: numbers, reads: 0 });
         }
         self.declare(scope, name, Meaning::Value(value))
     }

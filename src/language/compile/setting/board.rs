@@ -8,7 +8,7 @@ use super::clues::{Clues, Given, GivenCell};
 use crate::language::compile::program::Program;
 use crate::language::compile::value::{Kind, Value};
 use crate::language::data::Datum;
-use crate::solver::engine::{Assignment, Atom, Var};
+use crate::solver::engine::{Assignment, Atom, IntSet, Var};
 use crate::solver::model::Evaluator;
 
 /// The cells that the clue parameter is given for.
@@ -16,6 +16,8 @@ pub(crate) struct Board {
     cells: Vec<Value>,
     /// The number that stands for no clue.
     blank: Option<i64>,
+    /// What the parameter says that its cells may be.
+    allowed: Option<IntSet>,
     /// The lengths of the parameter's dimensions.
     pub shape: Vec<usize>,
     /// The cells, if each is a whole number and a clue does nothing but fix its cell. The program then
@@ -74,7 +76,12 @@ impl Board {
                 Datum::Integer(number) => i64::try_from(number).ok()?,
                 _ => return None,
             };
-            atoms.extend((Some(value) != self.blank).then(|| x.equals(value)));
+            if Some(value) == self.blank {
+                continue;
+            } else if self.allowed.as_ref().is_some_and(|allowed| !allowed.contains(value)) {
+                return None;
+            }
+            atoms.push(x.equals(value));
         }
         Some(atoms)
     }
@@ -139,6 +146,7 @@ impl Program {
         (shape.iter().product::<usize>() == given.cells.len()).then_some(Board {
             cells: given.cells.iter().map(|cell| cell.value.clone()).collect(),
             blank: given.blank.map(|(number, _)| number),
+            allowed: clues.allowed.clone(),
             shape,
             vars,
         })

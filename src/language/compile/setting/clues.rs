@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::language::compile::value::{Kind, List, Value};
 use crate::language::data::Datum;
 use crate::report::Span;
-use crate::solver::engine::Var;
+use crate::solver::engine::{IntSet, Var};
 use crate::solver::model::Condition;
 
 /// One run of a constraint statement, or one clue of a `given`.
@@ -57,8 +57,8 @@ pub(crate) struct Given {
 pub(crate) struct Clues {
     pub name: String,
     pub(crate) list: Arc<List>,
-    /// Whether it declares what its cells may be, so that a grid file can hold words.
-    pub has_domain: bool,
+    /// If it declares what its cells may be, the numbers among those. A grid file can then hold words.
+    pub allowed: Option<IntSet>,
     /// How often the model has named it.
     pub(crate) reads: usize,
 }
