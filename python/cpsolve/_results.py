@@ -28,6 +28,29 @@ def check_whole(search: _core.Search) -> None:
         raise Stopped(summary_of(search)["solutions"])
 
 
+class _Kept:
+    """All that can be asked of a solution, without its model, for another process."""
+
+    def __init__(self, found: "_core.Found | _Kept") -> None:
+        self._json, self._text, self._svg = found.json(), found.text(), found.svg()
+        self._named = {name: found.named(name) for name in found.names()}
+
+    def json(self) -> str:
+        return self._json
+
+    def names(self) -> list[str]:
+        return list(self._named)
+
+    def named(self, name: str) -> str | None:
+        return self._named.get(name)
+
+    def text(self) -> str:
+        return self._text
+
+    def svg(self) -> str:
+        return self._svg
+
+
 class Solution(Mapping[str, Any]):
     """The value of each `var` by its name. A name that is no `var` is looked up among the `let`s.
 
@@ -36,10 +59,13 @@ class Solution(Mapping[str, Any]):
 
     __slots__ = ("_fields", "_found", "_values")
 
-    def __init__(self, found: _core.Found) -> None:
+    def __init__(self, found: _core.Found | _Kept) -> None:
         self._found = found
         self._fields = decode(found.json())
         self._values: dict[str, Any] = self._fields["solution"]
+
+    def __reduce__(self) -> tuple[type["Solution"], tuple[_Kept]]:
+        return Solution, (_Kept(self._found),)
 
     def __getitem__(self, name: str) -> Any:
         if name in self._values:
@@ -181,7 +207,10 @@ class Solutions(Iterator[Solution]):
         self._improving = improving
 
     def __next__(self) -> Solution:
-        found = self._search.next(self._improving)
+        try:
+            found = self._search.next(self._improving)
+        except StopIteration as error:
+            raise RuntimeError("a function of the model raised StopIteration") from error
         if found is None:
             check_whole(self._search)
             raise StopIteration

@@ -34,7 +34,8 @@ def encode(value: Any) -> str:
     if _is_a(value, "pandas", "DataFrame"):
         return encode(_rows(value))
     if _is_a(value, "pandas", "Series"):
-        is_labelled = _has_labels(value.index) or value.name is None and not _counts_from_zero(value.index)
+        # One that was made from a dict has no name.
+        is_labelled = value.name is None and not _only_counts(value.index) or _has_labels(value.index)
         return _object(zip(value.index, value.array)) if is_labelled else encode(list(value.array))
     if _is_a(value, "numpy", "matrix"):
         return encode(value.A)
@@ -71,33 +72,42 @@ def _exactly(number: Rational) -> Decimal:
     return Decimal(f"{Decimal(digits)}e-{places}")
 
 
+def _spelt(key: Any) -> str:
+    text = encode(key)
+    return str(json.loads(text)) if text.startswith('"') else text
+
+
 def _object(members: Iterable[tuple[Any, Any]]) -> str:
-    def key(value: Any) -> str:
-        text = encode(value)
-        return text if text.startswith('"') else encode(text)
-
-    return "{" + ", ".join(f"{key(name)}: {encode(value)}" for name, value in members) + "}"
+    return "{" + ", ".join(f"{encode(_spelt(key))}: {encode(value)}" for key, value in members) + "}"
 
 
-def _counts_from_zero(index: Any) -> bool:
-    return list(index) == list(range(len(index)))
+def _only_counts(index: Any) -> bool:
+    return index.name is None and list(index) in (list(range(len(index))), list(range(1, len(index) + 1)))
 
 
 def _has_labels(index: Any) -> bool:
-    """Integers with no name are only the numbers of the rows, even after some are dropped."""
-    return index.name is not None or len(index) > 0 and index.dtype.kind not in "iu"
+    if _only_counts(index):
+        return False
+    if index.name is None and index.dtype.kind in "iu":
+        raise ValueError(
+            f"the numbers {index[:3].tolist()}… could be labels, or be left over from sorting or filtering; "
+            "use .reset_index(drop=True) to take the rows in order, or .rename_axis('name') to make them labels"
+        )
+    return True
 
 
 def _rows(table: Any) -> Any:
     """A grid if its columns have no names, and otherwise a list of records."""
     # Taken column by column, each cell keeps its type.
     rows = [list(row) for row in zip(*(column.array for _, column in table.items()))]
-    if _counts_from_zero(table.columns):
+    if not _has_labels(table.columns):
         if not _has_labels(table.index):
             return rows
         if not table.index.is_unique:
             raise ValueError("two rows of this table have the same label")
         return dict(zip(table.index, rows))
+    if table.columns.dtype.kind in "iu" and _has_labels(table.index) and table.index.is_unique:
+        return {label: dict(zip(table.columns, row)) for label, row in zip(table.index, rows)}
     names = list(table.columns)
     if _has_labels(table.index) and table.index.name not in names:
         names = [table.index.name or "", *names]
@@ -107,11 +117,20 @@ def _rows(table: Any) -> Any:
     return [dict(zip(names, row)) for row in rows]
 
 
+class _Keyed(dict[str, Any]):
+    """Its keys are strings, and `5` or `(1, 2)` finds the one that is spelt so."""
+
+    def __missing__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            raise KeyError(key)
+        return self[_spelt(key)]
+
+
 def _fraction_or_dict(fields: dict[str, Any]) -> Any:
-    return Fraction(*fields.values()) if list(fields) == ["numerator", "denominator"] else fields
+    return Fraction(*fields.values()) if list(fields) == ["numerator", "denominator"] else _Keyed(fields)
 
 
-decode = json.JSONDecoder(parse_float=Decimal).decode
+decode = json.JSONDecoder(parse_float=Decimal, object_hook=_Keyed).decode
 # For counts and named expressions, which may be of any size.
 decode_any = json.JSONDecoder(
     parse_float=Decimal, parse_int=lambda digits: int(Decimal(digits)), object_hook=_fraction_or_dict

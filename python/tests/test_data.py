@@ -71,10 +71,24 @@ def test_labels_are_matched_by_name():
     for data in [table, table.set_index("item"), {"p": expected}]:
         assert read(model, data) == expected
     assert read("param p[[5, 1]]", p=pd.Series({1: 7, 5: 8})) == {"5": 8, "1": 7}
-    assert read("param p[n]", p=table[table.P < 99].P) == [20]
+    assert read("param p[[5, 1]]", p=[8, 7])[5] == 8
+    assert read("param p[[[2, 1], [1, 2]]]", p={(1, 2): 7, (2, 1): 8})[1, 2] == 7
 
     way = pd.DataFrame([[0, 1], [2, 0]], index=["b", "a"], columns=["b", "a"])
     assert read("enum Town = a, b; param p[Town, Town]", p=way) == {"a": {"a": 0, "b": 2}, "b": {"a": 1, "b": 0}}
+
+
+def test_numbers_that_could_be_labels_are_not_guessed_at():
+    column = pd.Series({1: 10, 2: 20, 5: 50}, name="p")
+    grid = pd.DataFrame([[0, 5], [7, 0]], index=[1, 2], columns=[1, 2])
+    for value in [column, column.to_frame(), grid.loc[[2, 1]], grid[[2, 1]]]:
+        with pytest.raises(ValueError, match="could be labels"):
+            read("param p", p=value)
+    assert read("param p[[5, 1, 2]]", p=column.rename_axis("coin"))[5] == 50
+    assert read("param p[[5, 1, 2]]", column.rename_axis("coin").to_frame())[5] == 50
+    assert read("param p[[5, 1, 2]]", p=column.reset_index(drop=True))[5] == 10
+    turned = grid.loc[[2, 1], [2, 1]].rename_axis(index="from", columns="to")
+    assert read("param p[2, 2]", p=grid) == read("param p[2, 2]", p=turned) == [[0, 5], [7, 0]]
 
 
 def test_a_table_gives_what_its_file_does(example, data):

@@ -65,6 +65,12 @@ def test_an_iterator_does_not_go_on_after_an_exception():
         next(solutions)
 
 
+def test_stop_iteration_in_a_function_does_not_end_a_listing():
+    solutions = Model("var x[12] in 1..9; f(x)", constraints={"f": lambda xs: next(iter([]))}).solutions
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        list(solutions())
+
+
 @pytest.mark.parametrize(
     ("text", "keywords", "kind", "cause"),
     [

@@ -52,6 +52,13 @@ def test_objectives_and_wishes(example):
     assert values[-1] == 17
 
 
+def test_a_result_can_go_to_another_process(example):
+    result = example("budget").solve()
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy == result
+    assert (copy["cost"], str(copy), copy._repr_html_()) == (result["cost"], str(result), result._repr_html_())
+
+
 def test_a_start_and_a_gap():
     model = Model("var x[2] in 1..9; x[1] + x[2] = 10; minimize x[1] * x[2]")
     assert model.solve(start={"x": [9, 1]})["x"] == [9, 1]
@@ -161,3 +168,4 @@ def test_a_model_that_is_used_again_answers_as_a_new_one_does(rules):
         elif turn % 4 == 0:
             clues = "".join("." if clue is None else str(clue) for row in clues for clue in row)
         assert answer(used, clues) == answer(Model(rules), clues), clues
+    assert (used._memory.answers > 10) == ("minimize" not in rules and "show" not in rules)

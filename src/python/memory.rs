@@ -2,6 +2,8 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
@@ -35,13 +37,22 @@ struct Last {
 
 #[pyclass(frozen, module = "cpsolve._core")]
 #[derive(Default)]
-pub(super) struct Memory(Mutex<Last>);
+pub(super) struct Memory {
+    last: Mutex<Last>,
+    answers: AtomicUsize,
+}
 
 #[pymethods]
 impl Memory {
     #[new]
     fn new() -> Memory {
         Memory::default()
+    }
+
+    /// How many calls it has answered.
+    #[getter]
+    fn answers(&self) -> usize {
+        self.answers.load(Relaxed)
     }
 }
 
@@ -58,7 +69,7 @@ impl Memory {
         };
         let mut others = values.to_vec();
         let clues = std::mem::take(&mut others[at].1);
-        let mut last = lock(&self.0);
+        let mut last = lock(&self.last);
         if last.others != others {
             *last = Last { others, compiled: None };
             return Ok(None);
@@ -69,14 +80,15 @@ impl Memory {
             Some(known) => known,
             None => {
                 let compiled = compile(question, &values[at].0)?;
-                *lock(&self.0) = Last { others, compiled: Some(compiled.clone()) };
+                *lock(&self.last) = Last { others, compiled: Some(compiled.clone()) };
                 compiled
             }
         };
-        match reusable {
-            Some(it) if let Some(cells) = cells_of(&clues, it.shape()) => it.start(&cells, query),
-            _ => Ok(None),
-        }
+        let Some(reusable) = reusable else { return Ok(None) };
+        let Some(cells) = cells_of(&clues, reusable.shape()) else { return Ok(None) };
+        let answer = reusable.start(&cells, query)?;
+        self.answers.fetch_add(answer.is_some().into(), Relaxed);
+        Ok(answer)
     }
 }
 

@@ -182,6 +182,11 @@ impl Found {
         self.watch.detached(py, || Ok(Spaced::text(&self.program.solution_record(&self.values))))
     }
 
+    /// Those of the `let`s.
+    fn names(&self) -> Vec<&String> {
+        self.program.lets.keys().collect()
+    }
+
     /// The value of a `let` in JSON, if the model has it.
     fn named(&self, py: Python<'_>, name: &str) -> PyResult<Option<String>> {
         self.watch.detached(py, || Ok(self.program.let_json(name, &self.values)))

@@ -147,3 +147,10 @@ fn a_batch_may_be_in_any_usual_encoding() {
     }
     assert!(each(MODEL, [0; 99], "").err.contains("not a text file"));
 }
+
+#[test]
+fn a_clue_that_its_parameter_does_not_allow_is_an_error() {
+    let model = MODEL.replace("param c[2, 3]", "param c[2, 3] in 1..2");
+    let ran = each(&model, "12.2..\n13.3..\n", "--json --count");
+    assert_eq!(counts(&ran), json!([[1, 1], [2, "error"]]));
+}

@@ -54,3 +54,9 @@ for t in 1..steps {
 var n in 1..3
 var x[3] in 0..1
 for i in 1..n { x[i] = 1 }
+
+#= a turn that can never be taken is not compiled
+#> => count 37
+var x[3] in 1..3
+var k in 1..3
+for i in 1..3 where i < k { x[i] < x[i + 1] }

@@ -325,6 +325,8 @@ impl Compiler<'_> {
             Condition::TRUE,
             &mut |compiler, scope, counts| match counts {
                 Condition::TRUE => compiler.run(body, &mut scope.inner(), block),
+                // Its indices may be out of range, as those of a turn past the end are.
+                Condition::FALSE => Ok(()),
                 _ => compiler.run_if(counts, body, scope, block, whole),
             },
         )?;
