@@ -55,7 +55,7 @@ test("it ranks objectives, lists broken wishes and finds the fewest steps", asyn
   await choose(page, "Wedding tables");
   await button(page, "Solve").click();
   await says(page, "optimal objectives: 1 in broken wishes, 4, 4");
-  expect(await picture(page)).toContain("keep them apart");
+  expect(await picture(page)).toMatch(/keep\sthem\sapart/);
   await choose(page, "Water jugs");
   await page.getByLabel("Parameters").fill("least steps = 0..5");
   await button(page, "Solve").click();

@@ -2,6 +2,7 @@
 
 import _thread
 import itertools
+import signal
 import threading
 
 import pytest
@@ -9,16 +10,22 @@ import pytest
 from cpsolve import Model, Stopped
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A process that a shell starts in the background ignores it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.mark.parametrize("method", ["solve", "count", "unique", "candidates", "grade", "hints"])
 def test_another_thread_runs_and_its_ctrl_c_is_raised(endless, method):
     model = Model(endless + "minimize mark[24]")
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        getattr(model, method)()
+        getattr(model, method)(time_limit=30)
 
 
 def test_an_iterator_does_not_end_after_ctrl_c(endless):
-    solutions = Model(endless + "minimize mark[24]").solutions()
+    solutions = Model(endless + "minimize mark[24]").solutions(time_limit=30)
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         next(solutions)

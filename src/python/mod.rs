@@ -18,13 +18,13 @@ mod native {
 
     use pyo3::prelude::*;
 
-    #[pymodule_export]
-    use super::memory::Memory;
-    #[pymodule_export]
-    use super::search::{Found, Search};
-    #[pymodule_export]
-    use super::tools::{candidates, draw, explain, generate, grade, hints, parameters};
     use crate::language::compile::Registry;
+    #[pymodule_export]
+    use crate::python::memory::Memory;
+    #[pymodule_export]
+    use crate::python::search::{Found, Search};
+    #[pymodule_export]
+    use crate::python::tools::{candidates, draw, explain, generate, grade, hints, parameters};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

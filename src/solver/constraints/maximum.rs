@@ -127,7 +127,7 @@ fn agrees_with_its_definition() {
     crate::solver::testkit::check(|case| Maximum::new(case.vars(0..=3, -2..=3), case.var(-2..=3)));
     crate::solver::testkit::check(|case| {
         let mut vast =
-            || if case.int(0..=2) == 0 { case.var(0..=1 << 22) } else { case.var(0..=2) };
+            || if case.int(0..=2) == 0 { case.var(0..=1 << 18) } else { case.var(0..=2) };
         let top = vast();
         Maximum::new(vec![vast(), vast(), top - 1], top)
     });

@@ -4,7 +4,7 @@ use super::link::Link;
 use super::nogood::{Analysis, BLANK, Nogood, Premise, Redundancy};
 use super::propagation::Engine;
 use super::space::Space;
-use super::trail::Reason;
+use super::trail::{CHECKS_REASONS, Reason};
 use super::var::{Atom, Comparison, Var};
 use super::why::{Deferred, Why};
 use crate::solver::tuning::Route;
@@ -190,7 +190,10 @@ impl Engine {
                 if at == 0 {
                     continue;
                 }
-                debug_assert!(at < position, "a reason cites {atom:?}, which came later");
+                assert!(
+                    !CHECKS_REASONS || at < position,
+                    "a reason cites {atom:?}, which came later"
+                );
                 let entry = &self.domains.trail.entries[at as usize];
                 levels[entry.level as usize / 64 % 4] |= 1 << (entry.level % 64);
                 let needed = &mut scratch.notes[at as usize].needed;

@@ -12,6 +12,9 @@ use super::reasons::KeptReasons;
 use super::store::Store;
 use super::var::{Atom, Comparison, Var};
 
+/// The tests check them even without debug assertions.
+pub(super) const CHECKS_REASONS: bool = cfg!(any(test, debug_assertions));
+
 /// Why an atom became true.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reason {
@@ -242,7 +245,10 @@ impl Trail {
     /// The earliest entry that implies `atom`, which must be canonical and true.
     #[inline]
     pub fn position(&self, store: &Store, atom: Atom) -> u32 {
-        debug_assert!(store.is_true(atom), "a reason cites {atom:?}, which is not true");
+        assert!(
+            !CHECKS_REASONS || store.is_true(atom),
+            "a reason cites {atom:?}, which is not true"
+        );
         let history = &self.histories[atom.index()];
         match atom.test {
             Comparison::AtLeast => self.bound_position(atom.side, atom.value),
