@@ -6,7 +6,7 @@
 24
 """
 
-# The names are loaded when the first is used, so that the command starts in a third of the time.
+# The names are loaded when the first is used, so that the command starts in under half the time.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ._public import *
