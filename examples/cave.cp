@@ -2,6 +2,7 @@
 # border through others. Each number is in the cave, and counts the cells of the cave that can be seen
 # from it along its row and column, itself included.
 param clues[rows, cols] in 1..rows + cols - 1
+param unknown in text = []  # cells such as "r2c3" with a question mark: they are in the cave
 var rock[rows, cols] in bool
 
 let cave = not rock
@@ -11,5 +12,6 @@ for p in clued(clues) {
     cave[p]
     "{p} sees {clues[p]} cells, with itself": 1 + seen_from(cave, p) = clues[p]
 }
+for p in unknown { cave[cell(p)] }
 
-draw shade(rock), text(clues)
+draw shade(rock), text(clues), text(unknown, "?")

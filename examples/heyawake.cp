@@ -18,3 +18,4 @@ for line in lines(regions) {
 }
 
 draw shade(shaded), borders(regions), text(clues)
+make regions = random_rectangles(rows, cols, 2..9)

@@ -11,3 +11,10 @@ for line in lines(clues), [number, alike] in grouped([[clues[p], p] for p in lin
 "the unshaded cells hang together": connected(not shaded)
 
 draw shade(shaded), text(clues)
+
+make clues[rows, cols] in 1..max(rows, cols) {
+    for line in lines(shaded) { all_different(clues[p] for p in line where not shaded[p]) }
+    for p in cells(shaded) where shaded[p] {
+        clues[p] in [clues[q] for d in directions, q in ray(shaded, p, d) where not shaded[q]]
+    }
+}

@@ -11,3 +11,4 @@ for region in regions(regions) {
 }
 
 draw text(grid), borders(regions)
+make regions = random_regions(n, n, n)

@@ -1,5 +1,5 @@
 # KenKen: a Latin square in which each cage's digits make its target by the cage's operation.
-enum Operation = plus, minus, times, over
+enum Operation = plus, minus, times, over, secret  # `secret` is any of the four
 param cage[n, n]  # the number of each cell's cage
 param operation[cages]
 param target[cages]
@@ -13,7 +13,8 @@ def result(how, cells) =
     else if how = times then product(cells)
     else if how = minus then max(cells) - min(cells)
     else max(cells) / min(cells)
-def sign(how) = if how = plus then "+" else if how = times then "×" else if how = minus then "−" else "÷"
+def sign(how) = if how = plus then "+" else if how = times then "×" else if how = minus then "−" else if how = over then "÷" else ""
+def choices(how, cells) = if how != secret then [how] else if len(cells) = 2 then plus..over else [plus, times]
 
 for k in flatten(cage) { assert(k in 1..cages, "cage {k} has no target; cages count from 1") }
 for k in 1..cages {
@@ -21,8 +22,16 @@ for k in 1..cages {
     assert(len(cells) > 0, "no cell is in cage {k}")
     assert(operation[k] in [minus, over] -> len(cells) = 2, "{operation[k]} takes two cells")
     let clue = "{target[k]}{sign(operation[k])}"
-    "the cage {cells} makes {clue}": result(operation[k], cells) = target[k]
+    "the cage {cells} makes {clue}": any(result(how, cells) = target[k] for how in choices(operation[k], cells))
     draw corner(cells[1], clue)
 }
 
 draw text(grid), borders(cage)
+
+make cage = random_regions(n, n, 2..4, n^2 * 2 div 5)
+make digits = [grid[cells] for cells in regions(cage)]
+make operation = [
+    if len(d) > 2 then (if product(d) <= 60 then times else plus) else if max(d) mod min(d) = 0 then over else minus
+    for d in digits
+]
+make target = [result(how, d) for [how, d] in zip(operation, digits)]

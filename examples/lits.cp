@@ -18,3 +18,4 @@ for [p, q] in dominoes(regions) where regions[p] != regions[q] {
 "no 2×2 block is all shaded": no_pools(shaded)
 
 draw shade(shaded, "grey"), borders(regions)
+make regions = random_regions(rows, cols, 4..12, rows * cols div 7)

@@ -11,3 +11,4 @@ for region in regions(regions) { "the region at {region[1]} has {many}": count(s
 "no two stars touch": isolated(star)
 
 draw borders(regions), text(star, "★")
+make regions = random_regions(rows, cols, 2 * stars..3 * cols, rows)

@@ -13,9 +13,8 @@ for p in clued(clues) where clues[p] != "x" {
     let clue = clues[p]
     let total = number(clue[1..len(clue) - 1])
     let way = direction(clue[len(clue)])
-    let written = "{total}{[arrow for arrow in "↑→↓←" where direction(arrow) = way][1]}"
-    "the {written} at {p} counts the shaded cells that way": count(shaded[ray(clues, p, way)]) = total
-    draw text(p, written)
+    "the {total} at {p} counts the shaded cells that way": count(shaded[ray(clues, p, way)]) = total
+    draw pointer(p, way, total)
 }
 
 draw line(line), shade(shaded), shade(clued(clues), "grey")

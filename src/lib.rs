@@ -35,6 +35,7 @@ mod solver;
 pub mod tools;
 
 pub use formats::flatzinc::FlatZinc;
+pub use formats::links::Link;
 pub use language::compile::{Arguments, Loader, Part, Program, Registry, Template};
 pub use language::data::{Disk, Files};
 pub use output::Picture;

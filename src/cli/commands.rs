@@ -14,7 +14,7 @@ use super::terminal::{self, say, say_report, say_usage};
 use super::watchdog::{
     LONGEST_WRITE, TOOL_PATIENCE, Watched, cause_of_stop, promptly, signal, status_of_stop,
 };
-use super::{check, examples, flatzinc, install, lsp, solve};
+use super::{check, examples, flatzinc, install, lsp, sheet, solve};
 use crate::formats::alphametic;
 use crate::language::compile::{Loader, Registry};
 use crate::language::data::Disk;
@@ -86,14 +86,16 @@ fn dispatch(
         Some(Command::Grade(flags)) => {
             return or_unknown(hints::grade(loader, &flags, out), flags.tool.json, out);
         }
-        Some(Command::Draw(flags)) => hints::draw(loader, &flags, out)?,
+        Some(Command::Draw(flags)) => {
+            return or_unknown(hints::draw(loader, &flags, out), flags.json, out);
+        }
         Some(Command::Generate(flags)) => {
             return or_too_few(setting::generate(loader, &flags, out), out);
         }
         Some(Command::Clues(flags)) => {
             return or_unknown(setting::clues(loader, &flags, out), flags.tool.json, out);
         }
-        Some(Command::Sheet(flags)) => return or_too_few(setting::sheet(loader, &flags, out), out),
+        Some(Command::Sheet(flags)) => return or_too_few(sheet::sheet(loader, &flags, out), out),
         Some(Command::Lsp { .. }) => return lsp::serve(loader),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -101,6 +103,15 @@ fn dispatch(
             out.write_all(&script)?
         }
         Some(Command::Man) => clap_mangen::Man::new(Cli::command()).render(out)?,
+        None if cli.prints_model => {
+            if cli.input.link().is_none() {
+                return Err(Error::Invalid(
+                    "--model needs an address at puzz.link or f-puzzles".into(),
+                ));
+            }
+            write!(out, "{}", cli.input.open(loader, false)?.text)?
+        }
+        None if cli.link => writeln!(out, "{}", cli.input.open(loader, true)?.link()?)?,
         None => {
             let (input, flags) = (cli.input, cli.solving);
             input.refuse_as_outputs(

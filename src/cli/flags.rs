@@ -19,6 +19,7 @@ Examples:
   cpsolve magic_square.cp -D n=4 --count
   cpsolve hint sudoku.cp sudoku.txt
   cpsolve generate masyu.cp --size 8x8 --grade medium
+  cpsolve grade 'https://puzz.link/p?nurikabe/4/4/k2g1m1'
   cpsolve alphametic \"SEND + MORE = MONEY\"
 
 Exit status: 0 solved, 1 no solution, 2 error, 3 time limit, 4 not unique";
@@ -34,6 +35,12 @@ pub(super) struct Cli {
     pub input: ModelArgs,
     #[command(flatten)]
     pub solving: Solving,
+    /// Print the model of a link, with its data in it, instead of solving it
+    #[arg(long = "model", conflicts_with = "Solving", help_heading = "Links")]
+    pub prints_model: bool,
+    /// Print the puzzle's address at puzz.link or f-puzzles, instead of solving it
+    #[arg(long, conflicts_with_all = ["Solving", "prints_model"], help_heading = "Links")]
+    pub link: bool,
 }
 
 #[derive(Subcommand)]
@@ -61,6 +68,9 @@ pub(super) enum Command {
     /// List the clues that a puzzle can spare, or a few that would make it unique
     Clues(Clues),
     /// Write graded puzzles and their solutions as pages to print
+    ///
+    /// It takes any number of models, data files and links. Each data file is for the last model before
+    /// it, and a file may hold several JSON objects or links.
     Sheet(Sheet),
     /// Add up the counts that the shards of one search printed with --json
     Merge {
@@ -95,12 +105,12 @@ pub(super) enum Minizinc {
 
 #[derive(Args)]
 pub(super) struct ModelArgs {
-    /// The model, or - to read it from standard input
+    /// The model, an address at puzz.link or f-puzzles, or - to read the model from standard input
     #[arg(value_name = "MODEL.cp", required = true)]
     pub model: Option<PathBuf>,
     /// A grid for the model's array parameter, or a JSON object of parameters
     pub data: Option<PathBuf>,
-    /// Only to be refused with advice.
+    /// Only `sheet` takes more. The others refuse them with advice.
     #[arg(hide = true)]
     pub surplus: Vec<PathBuf>,
     /// Set a parameter to a constant expression, or with NAME=@FILE to what a file holds
@@ -175,7 +185,7 @@ pub(super) struct Solving {
     pub unique: bool,
     /// Print the values that each variable takes in some solution; with --count, in how many
     #[arg(long, help_heading = "Solutions")]
-    #[arg(conflicts_with_all = ["all", "most", "show", "shard", "unique", "trace", "tree", "svg", "stats"])]
+    #[arg(conflicts_with_all = ["all", "most", "show", "shard", "unique", "trace", "tree", "stats"])]
     pub candidates: bool,
     /// Solve the model for each puzzle in FILE, as the parameter NAME; a time limit is for each
     #[arg(long, value_name = "NAME=@FILE", value_parser = puzzles, help_heading = "Solutions")]
@@ -238,7 +248,7 @@ pub(super) struct Solving {
     /// Print each decision and failure to standard error, with the variables so far
     #[arg(long, help_heading = "Output")]
     pub trace: bool,
-    /// Draw the first solution
+    /// Draw the first solution, or the --candidates
     #[arg(long, value_name = "FILE", conflicts_with = "count", help_heading = "Output")]
     pub svg: Option<PathBuf>,
     /// Write the search tree for Graphviz
@@ -288,7 +298,7 @@ pub(super) struct Hint {
     /// Give the whole path to the solution
     #[arg(short, long)]
     pub all: bool,
-    /// Go on from your own entries: a grid or JSON, or NAME=@FILE for each of several grids
+    /// Go on from your own entries and pencil marks: a grid or JSON, or NAME=@FILE for each of several grids
     #[arg(long, value_name = "FILE", value_parser = entries)]
     pub from: Vec<(Option<String>, PathBuf)>,
     /// Draw the hint, with its cells marked
@@ -309,6 +319,11 @@ pub(super) struct Grade {
 pub(super) struct Draw {
     #[command(flatten)]
     pub input: ModelArgs,
+    /// Fill in what is forced, pencil in the rest, and mark each value that would leave one solution
+    #[arg(long)]
+    pub candidates: bool,
+    #[command(flatten)]
+    pub effort: Effort,
     /// Write the picture as SVG, and print nothing
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,

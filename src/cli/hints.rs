@@ -9,12 +9,12 @@ use super::flags::{self, Effort};
 use super::inputs::save;
 use super::terminal::{say, say_report, warn};
 use super::watchdog::{TOOL_PATIENCE, cause_of_stop, promptly, status_of_stop};
-use crate::language::compile::Loader;
+use crate::language::compile::{Loader, Template};
 use crate::language::data::{self, Disk};
 use crate::output::{Picture, Spaced};
 use crate::report::Error;
 use crate::solver::search::Options;
-use crate::tools::{BatchEntry, Grade, Standing, Tutor};
+use crate::tools::{BatchEntry, Grade, Standing, Tutor, candidates_to_draw};
 
 fn unknown(place: Option<PuzzleNumber>, is_json: bool, out: &mut dyn Write) -> Result<u8, Error> {
     if is_json {
@@ -48,16 +48,21 @@ pub(super) fn hint(loader: Loader, flags: &flags::Hint, out: &mut impl Write) ->
     let mut entries = Vec::new();
     for (name, path) in &flags.from {
         let text = in_time(*is_json, || data::read_file(&Disk, path)).map_err(Error::Invalid)?;
-        entries.extend(tutor.program().read_entries(name.as_deref(), path, &text)?);
+        entries.extend(tutor.program().read_marks(name.as_deref(), path, &text)?);
     }
-    let (mut hints, mut count) = (in_time(*is_json, || tutor.hints(&entries))?, 0);
+    let (mut hints, mut count) = (in_time(*is_json, || tutor.hints_from(&entries))?, 0);
+    if !is_json {
+        hints = hints.in_parts();
+    }
     if flags.svg.is_some() && tutor.program().drawing.is_none() {
         return Err(Picture::missing());
     }
+    let mut is_part = false;
     while (flags.all || count == 0)
         && let Some(hint) = hints.next().transpose()?
     {
         count += 1;
+        is_part = hint.values.iter().any(|fact| fact.values.len() > 1);
         let picture = (!flags.all).then(|| hints.picture(Some(&hint))).flatten();
         match (is_json, flags.all) {
             (true, _) => writeln!(out, "{}", Spaced::text(&hint))?,
@@ -80,6 +85,11 @@ pub(super) fn hint(loader: Loader, flags: &flags::Hint, out: &mut impl Write) ->
         _ => {}
     }
     out.flush()?;
+    if is_part {
+        say(
+            "help: give these pencil marks with `--from FILE` for the next hint, or see the rest with `--all`",
+        );
+    }
     if let (Some(path), 0) = (&flags.svg, count) {
         warn(format!("there is no hint to draw in {}", path.display()));
     }
@@ -148,15 +158,35 @@ fn print_grade(
     Ok(grade.map_or(1, |grade| if grade.is_unique { 0 } else { 4 }))
 }
 
-pub(super) fn draw(loader: Loader, flags: &flags::Draw, out: &mut impl Write) -> Result<(), Error> {
+/// `None` if there is no solution.
+fn with_candidates(template: &Template, flags: &flags::Draw) -> Result<Option<Picture>, Error> {
+    let options = flags.effort.start();
+    let program = in_time(flags.json, || template.compile())?;
+    program.warnings().iter().for_each(say_report);
+    program.drawing.as_ref().ok_or_else(Picture::missing)?;
+    let found = in_time(flags.json, || candidates_to_draw(program.model(), &options))?;
+    options.stop.check().map(|()| found.picture(&program))
+}
+
+pub(super) fn draw(loader: Loader, flags: &flags::Draw, out: &mut impl Write) -> Result<u8, Error> {
     flags.input.refuse_as_outputs(flags.svg.iter(), &[])?;
-    let picture = flags.input.open(loader, true)?.picture()?;
+    let template = flags.input.open(loader, true)?;
+    let picture = if flags.candidates {
+        with_candidates(&template, flags)?
+    } else {
+        Some(template.picture()?)
+    };
+    let Some(picture) = picture else {
+        let words =
+            if flags.json { Spaced::text(&Standing::Unsatisfiable) } else { "no solution".into() };
+        return Ok(writeln!(out, "{words}").map(|()| 1)?);
+    };
     picture.warnings.iter().for_each(say_report);
     flags.svg.iter().try_for_each(|path| save(path, &picture.svg()))?;
     if flags.json {
-        writeln!(out, "{}", Spaced::text(&json!({"text": picture.text(), "svg": picture.svg()})))?;
+        writeln!(out, "{}", Spaced::text(&picture.json()))?;
     } else if flags.svg.is_none() {
         write!(out, "{}", picture.text())?;
     }
-    Ok(())
+    Ok(0)
 }

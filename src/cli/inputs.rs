@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 use super::flags::{Effort, ModelArgs};
-use super::terminal::ask_for_file;
+use super::terminal::{ask_for_file, warn};
 use super::watchdog;
+use crate::formats::links::Link;
 use crate::language::compile::{Loader, Template};
 use crate::language::data::{self, Disk, Files};
 use crate::report::Error;
@@ -45,11 +46,35 @@ impl Effort {
     }
 }
 
+/// The text of an argument, if it is a link and not the name of a file.
+pub(super) fn address_in(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| Link::is_address(text) && !path.exists())
+}
+
+pub(super) fn open_link(address: &str, loader: Loader) -> Result<Template, Error> {
+    let link = Link::read(address)?;
+    if link.has_rules_in_words {
+        warn(
+            "this link has rules in words too; only the constraints in its grid are obeyed, and --model shows both",
+        );
+    }
+    link.open(loader)
+}
+
 impl ModelArgs {
-    pub fn open(&self, mut loader: Loader, may_ask: bool) -> Result<Template, Error> {
+    pub fn link(&self) -> Option<&str> {
+        address_in(self.model.as_deref()?)
+    }
+
+    pub fn defining(&self, loader: Loader) -> Loader {
+        self.definitions.iter().fold(loader, |loader, (name, value)| loader.define(name, value))
+    }
+
+    pub fn open(&self, loader: Loader, may_ask: bool) -> Result<Template, Error> {
         self.check_order()?;
-        for (name, value) in &self.definitions {
-            loader = loader.define(name, value);
+        let mut loader = self.defining(loader);
+        if let Some(address) = self.link() {
+            return open_link(address, loader);
         }
         loader = self.data.iter().fold(loader, Loader::data);
         loader = if may_ask { loader.files(Interactive) } else { loader };
@@ -71,6 +96,12 @@ impl ModelArgs {
                 "{} is one file too many; name each with `-D NAME=@FILE`, or put many puzzles in one for `--each`",
                 path.display()
             )))
+        } else if self
+            .data
+            .as_deref()
+            .is_some_and(|data| self.link().or(address_in(data)).is_some())
+        {
+            Err(Error::Invalid("a link holds both its model and its data, so give it alone".into()))
         } else if is_model(&self.data) && !is_model(&self.model) {
             Err(Error::Invalid("the model comes first, and then its data".into()))
         } else {
@@ -89,6 +120,7 @@ impl ModelArgs {
             .model
             .iter()
             .chain(&self.data)
+            .chain(&self.surplus)
             .chain(more_inputs.iter().copied())
             .cloned()
             .chain(named.map(PathBuf::from));

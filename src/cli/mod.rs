@@ -13,6 +13,7 @@ mod install;
 mod lsp;
 mod printer;
 mod setting;
+mod sheet;
 mod solve;
 mod terminal;
 mod values;

@@ -9,15 +9,16 @@ use serde::Serialize;
 
 use super::each::{Placed, PuzzleNumber};
 use super::flags::Solving;
-use super::terminal::{has_escape_codes, say};
+use super::inputs::save;
+use super::terminal::{has_escape_codes, say, warn};
 use super::watchdog::{cause_of_stop, status_of_stop};
 use crate::language::compile::Program;
-use crate::output::{Look, SolutionRecord, Spaced, Stencil, Verdict, progress, scores};
+use crate::output::{Look, Picture, SolutionRecord, Spaced, Stencil, Verdict, progress, scores};
 use crate::report::{Error, plural};
 use crate::solver::engine::Assignment;
 use crate::solver::run::{Ending, Summary};
 use crate::solver::search::{Options, Statistics};
-use crate::tools::{Candidates, Census, LeastRecord, candidates};
+use crate::tools::{Candidates, Census, LeastRecord, candidates, candidates_to_draw};
 
 /// How many differences between two solutions `--unique` lists.
 const MAX_DIFFERENCES: usize = 20;
@@ -244,8 +245,17 @@ impl<'a> Printer<'a> {
         let model = program.model();
         let found = match self.flags.count.then(|| Census::new(model, options)?.candidates()) {
             Some(Err(Error::Stopped { .. })) => Candidates::unknown(model),
-            found => found.unwrap_or_else(|| candidates(model, options))?,
+            Some(found) => found?,
+            None if self.flags.svg.is_some() => candidates_to_draw(model, options)?,
+            None => candidates(model, options)?,
         };
+        if let Some(path) = &self.flags.svg {
+            program.drawing.as_ref().ok_or_else(Picture::missing)?;
+            match found.picture(program) {
+                Some(picture) => save(path, &picture.svg())?,
+                None => warn(format!("there are no candidates to draw in {}", path.display())),
+            }
+        }
         match found.status {
             _ if self.flags.json => {
                 self.json(WithLeast { least: self.least.clone(), fields: found.record(program) })?

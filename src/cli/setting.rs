@@ -1,17 +1,16 @@
-//! The commands for setting puzzles: `generate`, `clues` and `sheet`.
+//! The commands for setting puzzles: `generate` and `clues`.
 
 use std::io::Write;
 
 use super::flags::{self, Tool, Wishes};
 use super::hints::in_time;
-use super::inputs::save;
 use super::terminal::{draw_seed, say, say_report, warn};
 use super::watchdog::{TOOL_PATIENCE, cause_of_stop, promptly, status_of_stop};
 use crate::language::compile::{Loader, Template};
 use crate::output::Spaced;
-use crate::report::{Error, plural};
+use crate::report::Error;
 use crate::solver::search::Options;
-use crate::tools::{self, Batch, Clues, Generator, Puzzle, Tutor, Worksheet};
+use crate::tools::{self, Clues, Generator, Puzzle};
 
 fn too_few_puzzles(_: &mut dyn Write) -> Result<u8, Error> {
     say(format_args!("{} before all the puzzles were made", cause_of_stop()));
@@ -23,14 +22,14 @@ pub(super) fn or_too_few(status: Result<u8, Error>, out: &mut dyn Write) -> Resu
 }
 
 impl Wishes {
-    fn open(&self, tool: &Tool, loader: Loader, may_ask: bool) -> Result<Template, Error> {
+    pub fn open(&self, tool: &Tool, loader: Loader, may_ask: bool) -> Result<Template, Error> {
         let sized =
             |loader: Loader, &[rows, columns]: &[usize; 2]| loader.puzzle_size(rows, columns);
         tool.input.open(self.size.iter().fold(loader, sized), may_ask && self.size.is_none())
     }
 
     /// Hands each new puzzle to `take`, with its number. Returns the exit status.
-    fn make(
+    pub fn make(
         &self,
         (template, tool): (&Template, &Tool),
         count: u64,
@@ -88,62 +87,4 @@ pub(super) fn clues(
         false => write!(out, "{review}")?,
     }
     Ok([1, 0, 4][review.solutions])
-}
-
-pub(super) fn sheet(
-    loader: Loader,
-    flags: &flags::Sheet,
-    out: &mut impl Write,
-) -> Result<u8, Error> {
-    let flags::Sheet { tool, output, wishes, .. } = flags;
-    if output
-        .extension()
-        .is_some_and(|it| ["pdf", "svg", "png"].iter().any(|other| it.eq_ignore_ascii_case(other)))
-    {
-        return Err(Error::Invalid(
-            "a sheet is HTML, so name it .html; a browser can save that as PDF".into(),
-        ));
-    }
-    tool.input.refuse_as_outputs(
-        [output].into_iter(),
-        &Vec::from_iter(flags.each.iter().map(|it| &it.1)),
-    )?;
-    let template = wishes.open(tool, loader, flags.each.is_none())?;
-    let (mut sheet, mut grades) = (Worksheet::new(&template), Vec::new());
-    sheet.per_page = flags.per_page.into();
-    sheet.title = flags.title.clone().unwrap_or(sheet.title);
-    let mut add = |tutor: &Tutor| sheet.add(tutor).map(|grade| grades.push(grade));
-    if let Some(count) = flags.count {
-        let status =
-            wishes.make((&template, tool), count, |_, puzzle, maker| add(&maker.tutor(puzzle)?))?;
-        if status != 0 {
-            return Ok(status);
-        }
-    } else if let Some((name, path)) = &flags.each {
-        let options = tool.effort.start();
-        let batch = Batch::new(&template, name, &options);
-        batch.warnings().iter().for_each(say_report);
-        for round in batch.map(path, |entry| (entry.line, entry.tutor()))? {
-            for (line, tutor) in round? {
-                add(&tutor?).map_err(|error| match error {
-                    Error::Invalid(cause) => {
-                        Error::Invalid(format!("{}, line {line}: {cause}", path.display()))
-                    }
-                    other => other,
-                })?;
-            }
-        }
-        options.stop.check()?;
-    } else {
-        let tutor = Tutor::new(&template, &tool.effort.start())?;
-        tutor.program().warnings().iter().for_each(say_report);
-        add(&tutor)?;
-    }
-    save(output, &sheet.to_string())?;
-    if tool.json {
-        grades.iter().try_for_each(|grade| writeln!(out, "{}", Spaced::text(grade)))?
-    } else {
-        writeln!(out, "wrote {} to {}", plural(grades.len(), "puzzle"), output.display())?
-    }
-    Ok(0)
 }

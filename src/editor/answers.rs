@@ -245,7 +245,7 @@ impl Document<'_> {
             _ => {
                 let keywords = LEADING_WORDS
                     .into_iter()
-                    .chain(["draw", "prefer", "weight", "true", "false", "bool"]);
+                    .chain(["draw", "make", "prefer", "weight", "true", "false", "bool"]);
                 names(Role::Constant)
                     .chain(names(Role::Function))
                     .chain(keywords.map(keyword))

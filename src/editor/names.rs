@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::language::syntax::draft::Draft;
 use crate::language::syntax::tree::{
-    Body, Def, Loop, Name, Node, NodeKind, Param, Pattern, Prefer, Statement, StatementKind,
+    Body, Def, Loop, Name, Node, NodeKind, Param, Pattern, Prefer, Recipe, Statement, StatementKind,
 };
 
 /// What a name stands for.
@@ -163,9 +163,29 @@ impl Resolver<'_> {
                     }
                 }
             }
+            StatementKind::Make(name, recipe) => self.make(name, recipe, later),
             StatementKind::Labelled(label, statement) => {
                 self.expression(label);
                 self.statement(statement, block_end);
+            }
+        }
+    }
+
+    /// It declares its name, unless that is a parameter's.
+    fn make(&mut self, name: &Name, recipe: &Recipe, later: Scope) {
+        let start = name.span.range().start;
+        if self.names.find(&name.text, false, start).is_some() {
+            self.expression(&Node { kind: NodeKind::Name(name.text.clone()), span: name.span });
+        } else {
+            let visible = start..=*later.visible.end();
+            self.declare(name, Role::Constant, &Scope { visible, ..later });
+        }
+        match recipe {
+            Recipe::Value(value) => self.expression(value),
+            Recipe::AnySolution { array: (_, shape), domain, rules } => {
+                self.expressions(shape);
+                self.expression(domain);
+                self.block(rules);
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Other ways to state a model: FlatZinc and word sums.
+//! Other ways to state a model: FlatZinc, word sums, and the links that setters share.
 
 pub(crate) mod alphametic;
 pub(crate) mod flatzinc;
+pub(crate) mod links;

@@ -21,6 +21,6 @@ pub(crate) use json::{Json, ShardRecord, SolutionRecord, Spaced, SummaryRecord};
 pub(crate) use layout::{Look, Printed};
 pub(crate) use page::printable;
 pub use picture::Picture;
-pub(crate) use picture::{Emphasis, Known};
+pub(crate) use picture::{Candidate, Emphasis, Known};
 pub(crate) use stencil::Stencil;
 pub(crate) use tree::Tree;

@@ -7,7 +7,7 @@ use serde_json::{Deserializer, Value};
 use crate::language::compile::{Declared, Dimension, Kind, Program};
 use crate::language::data::{self, Datum, Sheet, Size, Symbols, Wanted};
 use crate::report::{Diagnostic, Error, Sources, Span, error, plural};
-use crate::solver::engine::Var;
+use crate::solver::engine::{IntSet, Var};
 
 impl Program {
     /// The values in an object like [`json`](Self::json)'s, for [`Options::start`](crate::Options::start).
@@ -24,6 +24,20 @@ impl Program {
     /// # Ok::<(), cpsolve::Error>(())
     /// ```
     pub fn read_json(&self, text: &str) -> Result<Vec<(Var, i64)>, Error> {
+        self.single_values(self.marks_in_json(text)?)
+    }
+
+    fn single_values(&self, marks: Vec<(Var, IntSet)>) -> Result<Vec<(Var, i64)>, Error> {
+        let single = |(x, values): (Var, IntSet)| match values.len() {
+            1 => Ok((x, values.nth(0))),
+            _ => {
+                Err(Error::Invalid(format!("`{}` should be one value", self.name_of(x.index()).0)))
+            }
+        };
+        marks.into_iter().map(single).collect()
+    }
+
+    fn marks_in_json(&self, text: &str) -> Result<Vec<(Var, IntSet)>, Error> {
         let mut last = None;
         let is_taken = self.outputs.contains_key("solution");
         for value in Deserializer::from_str(text).into_iter::<Value>() {
@@ -33,6 +47,8 @@ impl Program {
             let inner = &value["solution"];
             if inner.is_object() && (!is_taken || inner.get("solution").is_some()) {
                 last = Some(value["solution"].take());
+            } else if value["candidates"].is_object() && value["complete"] == true {
+                last = Some(value["candidates"].take());
             } else if !(value["stats"]["seconds"].is_number() && value["complete"].is_boolean()) {
                 last = Some(value);
             }
@@ -64,10 +80,21 @@ impl Program {
         path: &Path,
         text: &str,
     ) -> Result<Vec<(Var, i64)>, Error> {
+        self.single_values(self.read_marks(name, path, text)?)
+    }
+
+    /// The same with pencil marks, for [`Tutor::hints_from`](crate::tools::Tutor::hints_from): a list of
+    /// values in JSON, or several digits together in a grid whose values are single digits.
+    pub fn read_marks(
+        &self,
+        name: Option<&str>,
+        path: &Path,
+        text: &str,
+    ) -> Result<Vec<(Var, IntSet)>, Error> {
         if name.is_none() && text.trim_start().starts_with('{') {
             let refusal =
                 |cause| Error::Invalid(format!("cannot read {}: {cause}", path.display()));
-            return self.read_json(text).map_err(refusal);
+            return self.marks_in_json(text).map_err(refusal);
         }
         let arrays = Vec::from_iter(self.outputs.iter().filter(|it| !it.1.dimensions.is_empty()));
         let names = Vec::from_iter(arrays.iter().map(|it| &**it.0));
@@ -95,7 +122,7 @@ impl Program {
         declared: &Declared,
         file: u32,
         text: &str,
-    ) -> Result<Vec<(Var, i64)>, Diagnostic> {
+    ) -> Result<Vec<(Var, IntSet)>, Diagnostic> {
         let words = match declared.kind {
             Kind::Integer => Vec::new(),
             Kind::Bool => vec!["x".into(), "#".into(), "×".into()],
@@ -111,6 +138,10 @@ impl Program {
             let (span, cell) = (cell.span().unwrap_or(Span::new(file, 0..0)), cell.into_bare());
             let domain = &self.model().domains[var];
             let word = |word: &str| data::spelling(&words, word).map(|at| at as i64);
+            if let Some(marks) = digit_marks(&cell, declared) {
+                entries.push((self.model().own(Var::new(var)), marks));
+                continue;
+            }
             let value = match (cell, declared.kind) {
                 (Datum::Blank, _) => continue,
                 (Datum::Integer(number), Kind::Enum(_)) => {
@@ -136,7 +167,7 @@ impl Program {
                 })
             };
             let value = value.filter(|&value| domain.contains(value)).ok_or_else(refusal)?;
-            entries.push((self.model().own(Var::new(var)), value));
+            entries.push((self.model().own(Var::new(var)), [value].into()));
         }
         Ok(entries)
     }
@@ -147,12 +178,11 @@ impl Program {
         (name, first): (String, usize),
         dimensions: &[Dimension],
         kind: Kind,
-        values: &mut Vec<(Var, i64)>,
+        values: &mut Vec<(Var, IntSet)>,
     ) -> Result<(), Error> {
         let wrong = |wanted: &str| Error::Invalid(format!("`{name}` should be {wanted}"));
         let [dimension, inner @ ..] = dimensions else {
-            let number = match kind {
-                _ if value.is_null() => return Ok(()),
+            let number = |value: &Value| match kind {
                 Kind::Integer => value.as_i64().ok_or_else(|| wrong("a whole number")),
                 Kind::Bool => value.as_bool().map(i64::from).ok_or_else(|| wrong("true or false")),
                 Kind::Enum(index) => {
@@ -163,7 +193,11 @@ impl Program {
                         .ok_or_else(|| wrong(&format!("a value of `{}`", names.name)))
                 }
             };
-            values.push((self.model().own(Var::new(first)), number?));
+            let marks = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            if !value.is_null() && !marks.is_empty() {
+                let marks = marks.iter().map(number).collect::<Result<_, _>>()?;
+                values.push((self.model().own(Var::new(first)), marks));
+            }
             return Ok(());
         };
         let size: usize = inner.iter().map(|dimension| dimension.length).product();
@@ -193,4 +227,19 @@ impl Program {
         }
         Ok(())
     }
+}
+
+/// The different digits of a number such as 137, if each is a value and no value has two.
+fn digit_marks(cell: &Datum, declared: &Declared) -> Option<IntSet> {
+    let (Datum::Integer(number), Kind::Integer, Some((1.., ..=9))) =
+        (cell, declared.kind, declared.domain.bounds())
+    else {
+        return None;
+    };
+    let text = number.to_string();
+    let marks: IntSet =
+        text.chars().map(|it| it.to_digit(10).map(i64::from)).collect::<Option<_>>()?;
+    let is_plain =
+        marks.len() == text.len() as u128 && marks.iter().all(|it| declared.domain.contains(it));
+    if is_plain && text.len() > 1 { Some(marks) } else { None }
 }

@@ -36,10 +36,6 @@ fn with_words(item: impl Serialize + ToString) -> Value {
     fields
 }
 
-fn drawn(picture: Picture) -> Value {
-    json!({"text": picture.text(), "svg": picture.svg()})
-}
-
 /// The text of a model, which is read from `path` if none is given, and the names of its parameters.
 #[pyfunction]
 pub(super) fn parameters(
@@ -85,12 +81,14 @@ pub(super) fn hints(
 ) -> PyResult<String> {
     answer(py, task, |template, options| {
         let tutor = Tutor::new(&template, &options)?;
-        let entries = entries.map(|json| tutor.program().read_json(&json)).transpose()?;
-        let (mut path, mut hints) = (tutor.hints(&entries.unwrap_or_default())?, Vec::new());
+        let entries = entries
+            .map(|json| tutor.program().read_marks(None, "the entries".as_ref(), &json))
+            .transpose()?;
+        let (mut path, mut hints) = (tutor.hints_from(&entries.unwrap_or_default())?, Vec::new());
         while most.is_none_or(|most| hints.len() < most)
             && let Some(hint) = path.next().transpose()?
         {
-            let picture = path.picture(Some(&hint)).map(drawn);
+            let picture = path.picture(Some(&hint)).as_ref().map(Picture::json);
             hints.push(json!({"hint": with_words(hint), "picture": picture}));
         }
         let fields = json!({"standing": with_words(path.standing), "hints": hints});
@@ -110,8 +108,7 @@ pub(super) fn grade(py: Python<'_>, task: Task) -> PyResult<String> {
 pub(super) fn draw(py: Python<'_>, task: Task) -> PyResult<String> {
     answer(py, task, |template, _| {
         let picture = template.picture()?;
-        let warnings = picture.warnings.clone();
-        Ok((drawn(picture), warnings))
+        Ok((picture.json(), picture.warnings))
     })
 }
 

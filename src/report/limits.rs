@@ -26,6 +26,8 @@ pub(crate) const NUMBER_BITS: usize = 1 << 20;
 pub(crate) const CANDIDATES: usize = 100_000;
 /// Cells in a picture, with the clues round it.
 pub(crate) const PICTURE_CELLS: usize = 1_000_000;
+/// Cells in a layout that a `make` draws at random.
+pub(crate) const LAYOUT_CELLS: usize = 10_000;
 /// Values that a clue may have, if puzzles are to be made.
 pub(crate) const CLUE_VALUES: usize = 10_000;
 /// Bytes in one file.

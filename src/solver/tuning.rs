@@ -297,6 +297,9 @@ pub(crate) enum Route {
     KernelSieve,
     RequiredValues,
     SieveReason,
+    /// Hints have looked at the ways to make one rule's total, or at a sum of several rules.
+    WaysToATotal,
+    SumOfRules,
     /// A short equation came of adding and subtracting others.
     Combination,
     /// A tight one came of adding loose ones.

@@ -7,10 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use dashu_int::UBig;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::language::compile::{Kind, Program};
-use crate::output::{Json, Look, Printed, Spaced, Verdict};
+use crate::output::{Candidate, Json, Known, Look, Picture, Printed, Spaced, Verdict};
 use crate::report::{Count, Error, limits};
 use crate::solver::engine::{Assignment, IntSet, Structure, Var};
 use crate::solver::model::Model;
@@ -25,6 +26,10 @@ pub struct Candidates {
     values: Vec<BTreeSet<i64>>,
     /// From a census: how many solutions have each of those values, and how many there are.
     counts: Option<(Vec<BTreeMap<i64, UBig>>, Count)>,
+    /// The variables and values that more than one solution is known to have.
+    repeated: FxHashSet<(usize, i64)>,
+    /// If they are to be drawn: those that exactly one has, of variables that have a choice.
+    deciding: Option<FxHashSet<(usize, i64)>>,
     /// Whether there is a solution.
     pub status: Verdict,
     /// Whether no value is missing.
@@ -40,12 +45,18 @@ pub struct Candidates {
 /// # Ok::<(), cpsolve::Error>(())
 /// ```
 pub fn candidates(model: &Model, options: &Options) -> Result<Candidates, Error> {
-    let mut found = Candidates::unknown(model);
-    match found.find(model, &options.started()) {
-        Err(Error::Stopped { .. }) => Ok(found),
-        result => result.map(|()| Candidates { is_complete: true, ..found }),
-    }
+    Candidates::unknown(model).found(model, options)
 }
+
+/// The same, and it also finds those that would leave exactly one solution, for
+/// [`Candidates::picture`] to mark.
+pub fn candidates_to_draw(model: &Model, options: &Options) -> Result<Candidates, Error> {
+    let deciding = Some(FxHashSet::default());
+    Candidates { deciding, ..Candidates::unknown(model) }.found(model, options)
+}
+
+/// A variable with more candidates has no room for them in a picture.
+const MAX_DRAWN: usize = 25;
 
 /// Past this many solutions, a count is too long to read in a grid.
 const MAX_SPELT: u64 = 999_999_999;
@@ -67,7 +78,21 @@ fn share_text(count: &UBig, total: &UBig) -> String {
 impl Candidates {
     pub(crate) fn unknown(model: &Model) -> Candidates {
         let values = vec![BTreeSet::new(); model.domains.len()];
-        Candidates { values, counts: None, status: Verdict::Unknown, is_complete: false }
+        Candidates {
+            values,
+            counts: None,
+            repeated: FxHashSet::default(),
+            deciding: None,
+            status: Verdict::Unknown,
+            is_complete: false,
+        }
+    }
+
+    fn found(mut self, model: &Model, options: &Options) -> Result<Candidates, Error> {
+        match self.find(model, &options.started()) {
+            Err(Error::Stopped { .. }) => Ok(self),
+            result => result.map(|()| Candidates { is_complete: true, ..self }),
+        }
     }
 
     pub(super) fn counted(counts: Vec<BTreeMap<i64, UBig>>, total: Count) -> Candidates {
@@ -76,6 +101,8 @@ impl Candidates {
             values,
             status: Verdict::new(total != 0, true),
             counts: Some((counts, total)),
+            repeated: FxHashSet::default(),
+            deciding: None,
             is_complete: true,
         }
     }
@@ -127,6 +154,30 @@ impl Candidates {
         })
     }
 
+    /// The puzzle with what is forced filled in, and pencil marks elsewhere. `None` unless the model
+    /// draws, and they are complete and not empty.
+    pub fn picture(&self, program: &Program) -> Option<Picture> {
+        if !self.is_complete || self.status != Verdict::Satisfiable {
+            return None;
+        }
+        let mut values = program.model().lowest();
+        let (mut known, mut open) = (vec![Known::Not; self.values.len()], Vec::new());
+        for var in program.model().visible().map(Var::index) {
+            let is_deciding = |value| self.deciding.iter().any(|it| it.contains(&(var, value)));
+            let candidate = |&value: &i64| Candidate { value, is_deciding: is_deciding(value) };
+            match Vec::from_iter(self.values[var].iter().map(candidate)) {
+                own if own.len() == 1 => {
+                    (values.plain[var], known[var]) = (own[0].value, Known::Found)
+                }
+                own => open.push((var, own)),
+            }
+        }
+        program.given_vars().for_each(|var| known[var] = Known::Given);
+        let mut picture = program.picture_of(&values, &known)?;
+        picture.pencil(program, &open);
+        Some(picture)
+    }
+
     /// The same as a JSON object, with `candidates`, `status` and `complete`. With counts, it also
     /// has `counts` in the shape of `candidates`, and `solutions`.
     pub fn json(&self, program: &Program) -> String {
@@ -160,8 +211,32 @@ impl Candidates {
         }
     }
 
+    /// The solution must be a new one.
     fn add(&mut self, model: &Model, solution: &Assignment) {
-        model.visible().for_each(|x| _ = self.values[x.index()].insert(solution.value(x)));
+        for x in model.visible() {
+            if !self.values[x.index()].insert(solution.value(x)) && self.deciding.is_some() {
+                self.repeated.insert((x.index(), solution.value(x)));
+            }
+        }
+    }
+
+    fn find_deciding(&mut self, model: &Model, search: &mut Incremental) -> Result<(), Error> {
+        let Some(deciding) = &mut self.deciding else { return Ok(()) };
+        for x in model.visible().filter(|x| (2..=MAX_DRAWN).contains(&self.values[x.index()].len()))
+        {
+            for &value in &self.values[x.index()] {
+                if self.repeated.contains(&(x.index(), value)) {
+                    continue;
+                }
+                let [first, second] = &search.solutions(&[x.equals(value)], 2)?[..] else {
+                    deciding.insert((x.index(), value));
+                    continue;
+                };
+                let shared = model.visible().filter(|&y| first.value(y) == second.value(y));
+                self.repeated.extend(shared.map(|y| (y.index(), first.value(y))));
+            }
+        }
+        Ok(())
     }
 
     /// At any moment the values so far are right, though some may be missing.
@@ -211,6 +286,7 @@ impl Candidates {
                 known.push(x.equals(first.value(x)));
             }
         }
+        self.find_deciding(&model, &mut search)?;
         model.check_outsiders()
     }
 }

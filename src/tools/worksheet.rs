@@ -26,9 +26,27 @@ svg { flex: 1; min-height: 0; width: 100%; height: auto }
 const SOLUTIONS_PER_PAGE: usize = 12;
 
 struct Entry {
+    /// Its place among the worksheet's sections, unless it goes under the worksheet's own title.
+    section: Option<usize>,
     puzzle: String,
     solution: String,
     grade: Grade,
+}
+
+/// The title and the rules of one kind of puzzle.
+#[derive(PartialEq)]
+struct Heading {
+    title: String,
+    rules: String,
+}
+
+impl Heading {
+    fn of(template: &Template) -> Heading {
+        let (title, rules) = template.introduction();
+        let mut letters = rules.chars();
+        let first = letters.next().into_iter().flat_map(char::to_uppercase);
+        Heading { title: title.unwrap_or("Puzzles".into()), rules: first.chain(letters).collect() }
+    }
 }
 
 /// Pages of graded puzzles, and then of their solutions. It displays as HTML.
@@ -50,6 +68,7 @@ pub struct Worksheet {
     pub rules: String,
     /// How many puzzles go on a page: 6 at first.
     pub per_page: usize,
+    sections: Vec<Heading>,
     entries: Vec<Entry>,
 }
 
@@ -57,14 +76,17 @@ impl Worksheet {
     /// The title and the rules come from the comment that the model starts with, as in
     /// `# Masyu: draw one loop…`, up to its first empty line.
     pub fn new(template: &Template) -> Worksheet {
-        let lines = template.text.trim_start().lines().map_while(|line| line.strip_prefix('#'));
-        let comment =
-            Vec::from_iter(lines.map(str::trim).take_while(|line| !line.is_empty())).join(" ");
-        let (title, rules) = comment.split_once(": ").unwrap_or(("Puzzles", &comment));
-        let mut letters = rules.chars();
-        let rules =
-            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        Worksheet { title: title.into(), rules, per_page: 6, entries: Vec::new() }
+        let Heading { title, rules } = Heading::of(template);
+        Worksheet { title, rules, per_page: 6, sections: Vec::new(), entries: Vec::new() }
+    }
+
+    /// The puzzles that are added from now on have this model's title and rules. A page has one kind
+    /// of puzzle, and the solutions of all kinds follow under the worksheet's own title.
+    pub fn start_section(&mut self, template: &Template) {
+        let heading = Heading::of(template);
+        if self.sections.last() != Some(&heading) {
+            self.sections.push(heading);
+        }
     }
 
     /// Adds a puzzle, which must have one solution and a model that draws. Returns its grade.
@@ -81,6 +103,7 @@ impl Worksheet {
         let (puzzle, solution) = pictures.ok_or_else(Picture::missing)?;
         let grade = hints.grade_up_to(Level::Extreme)?.ok_or(Error::broken("a graded puzzle"))?;
         self.entries.push(Entry {
+            section: self.sections.len().checked_sub(1),
             puzzle: puzzle.svg(),
             solution: solution.svg(),
             grade: grade.clone(),
@@ -88,41 +111,50 @@ impl Worksheet {
         Ok(grade)
     }
 
-    fn pages(&self, f: &mut fmt::Formatter<'_>, are_solutions: bool) -> fmt::Result {
-        let most = if are_solutions { SOLUTIONS_PER_PAGE } else { self.per_page.max(1) };
-        let count = most.min(self.entries.len()).max(if are_solutions { 4 } else { 1 });
-        // A page is about a third taller than it is wide.
-        let columns = (1..).find(|columns| columns * (columns + 1) >= count).unwrap_or(1);
-        let (rows, numbered) = (count.div_ceil(columns), Vec::from_iter((1..).zip(&self.entries)));
-        for page in numbered.chunks(most) {
-            if are_solutions {
-                writeln!(f, "<section><h1>{}: solutions</h1>", escaped(&self.title))?
-            } else {
-                writeln!(
-                    f,
-                    "<section><h1>{}</h1><p>{}</p>",
-                    escaped(&self.title),
-                    escaped(&self.rules)
-                )?
+    fn puzzle_pages(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let numbered = Vec::from_iter((1..).zip(&self.entries));
+        for kind in numbered.chunk_by(|a, b| a.1.section == b.1.section) {
+            let (title, rules) = match kind[0].1.section.map(|at| &self.sections[at]) {
+                Some(Heading { title, rules }) => (title, rules),
+                None => (&self.title, &self.rules),
+            };
+            let heading = format!("<h1>{}</h1><p>{}</p>", escaped(title), escaped(rules));
+            let room = self.per_page.clamp(1, kind.len());
+            for page in kind.chunks(room) {
+                write_page(f, &heading, room, page, |entry| &entry.puzzle)?;
             }
-            writeln!(
-                f,
-                "<div style=\"grid-template: repeat({rows}, 1fr) / repeat({columns}, 1fr)\">"
-            )?;
-            for (number, Entry { puzzle, solution, grade }) in page {
-                let picture = if are_solutions { solution } else { puzzle };
-                let shown = (grade.grade * 10.0).floor() / 10.0;
-                writeln!(
-                    f,
-                    "<figure><figcaption><b>{number}</b> · {} ({shown:.1})</figcaption>",
-                    grade.level
-                )?;
-                writeln!(f, "{picture}</figure>")?;
-            }
-            writeln!(f, "</div></section>")?;
         }
         Ok(())
     }
+
+    fn solution_pages(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let heading = format!("<h1>{}: solutions</h1>", escaped(&self.title));
+        let room = self.entries.len().clamp(4, SOLUTIONS_PER_PAGE);
+        let numbered = Vec::from_iter((1..).zip(&self.entries));
+        let mut pages = numbered.chunks(room);
+        pages.try_for_each(|page| write_page(f, &heading, room, page, |entry| &entry.solution))
+    }
+}
+
+/// The page has `room` for so many pictures.
+fn write_page(
+    f: &mut fmt::Formatter<'_>,
+    heading: &str,
+    room: usize,
+    entries: &[(usize, &Entry)],
+    picture: fn(&Entry) -> &String,
+) -> fmt::Result {
+    // A page is about a third taller than it is wide.
+    let columns = (1..).find(|columns| columns * (columns + 1) >= room).unwrap_or(1);
+    let rows = room.div_ceil(columns);
+    writeln!(f, "<section>{heading}")?;
+    writeln!(f, "<div style=\"grid-template: repeat({rows}, 1fr) / repeat({columns}, 1fr)\">")?;
+    for (number, entry) in entries {
+        let (level, shown) = (entry.grade.level, (entry.grade.grade * 10.0).floor() / 10.0);
+        writeln!(f, "<figure><figcaption><b>{number}</b> · {level} ({shown:.1})</figcaption>")?;
+        writeln!(f, "{}</figure>", picture(entry))?;
+    }
+    writeln!(f, "</div></section>")
 }
 
 fn escaped(text: &str) -> impl Display {
@@ -133,8 +165,8 @@ impl Display for Worksheet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
         writeln!(f, "<title>{}</title>\n<style>\n{STYLE}</style>", escaped(&self.title))?;
-        self.pages(f, false)?;
-        self.pages(f, true)?;
+        self.puzzle_pages(f)?;
+        self.solution_pages(f)?;
         writeln!(f, "</html>")
     }
 }

@@ -9,8 +9,8 @@ use super::samples::language::{Generator, VISIBLE};
 use super::samples::{assignments, seeds};
 use super::{Tally, tuning};
 use crate::solver::tuning::Route;
-use crate::tools::{Fact, Level, Standing, Step, Tutor};
-use crate::{Loader, Options, Var};
+use crate::tools::{Blamed, Fact, Level, Standing, Step, Tutor};
+use crate::{IntSet, Loader, Options, Var};
 
 type Meaning = Box<dyn Fn(&[i64]) -> bool>;
 
@@ -20,7 +20,10 @@ fn about_numbers(random: &mut Rng) -> (String, Meaning) {
     random.shuffle(&mut cells);
     let [a, b, c] = [cells[0], cells[1], cells[2]];
     let ([x, y, z], k) = ([a, b, c].map(|at| format!("x[{}]", at + 1)), random.i64(1..=3));
-    match random.u8(..10) {
+    match random.u8(..12) {
+        10 | 11 => {
+            (format!("{x} + {y} + {z} = {k} + 4"), Box::new(move |v| v[a] + v[b] + v[c] == k + 4))
+        }
         9 => (format!("\"alone\": {x} != {k}"), Box::new(move |v| v[a] != k)),
         0 | 1 => (format!("{x} != {y}"), Box::new(move |v| v[a] != v[b])),
         2 => (format!("{x} <= {y}"), Box::new(move |v| v[a] <= v[b])),
@@ -55,7 +58,8 @@ fn about_shading(random: &mut Rng, only_parities: bool) -> (String, Meaning) {
     let names = cells.iter().map(|at| format!("x[{}, {}]", at / 4 + 1, at % 4 + 1));
     let count = format!("count({})", Vec::from_iter(names).join(", "));
     let total = move |v: &[i64]| cells.iter().map(|&at| v[at]).sum::<i64>();
-    match if only_parities { 0 } else { random.u8(..14) } {
+    match if only_parities { 0 } else { random.u8(..18) } {
+        14.. => (format!("{count} <= 1"), Box::new(move |v| total(v) <= 1)),
         0..3 => (format!("{count} mod 2 = {}", k % 2), Box::new(move |v| total(v) % 2 == k % 2)),
         3 => ("connected(x)".into(), Box::new(|v| is_connected(v, 1))),
         4 => ("connected(not x)".into(), Box::new(|v| is_connected(v, 0))),
@@ -167,7 +171,9 @@ impl Reader<'_> {
     fn take(&mut self, step: &Step) {
         let context = format!("{}\n{step}", self.puzzle.text);
         let head = self.puzzle.text.lines().count() - self.puzzle.rules.len();
-        let rules = Vec::from_iter(step.rules.iter().map(|rule| rule.line - head - 1));
+        let places =
+            |rules: &[Blamed]| Vec::from_iter(rules.iter().map(|rule| rule.line - head - 1));
+        let rules = places(&step.rules);
         assert_eq!(
             self.narrowed(self.candidates.clone(), &step.known),
             self.candidates,
@@ -178,6 +184,20 @@ impl Reader<'_> {
         for at in 0..rules.len() {
             let rest = [&rules[..at], &rules[at + 1..]].concat();
             assert!(!self.forces(&self.candidates, &rest, &step.found), "spare rule: {context}");
+        }
+        let mut supposed = self.narrowed(stated, step.supposed.as_slice());
+        for link in &step.chain {
+            assert!(
+                self.forces(&supposed, &places(&link.rules), &link.found),
+                "bad link: {context}"
+            );
+            supposed = self.narrowed(supposed, &link.found);
+        }
+        if let Some(last) = step.chain.last() {
+            assert!(
+                self.puzzle.solutions(&supposed, &places(&last.rules)).is_empty(),
+                "no break: {context}"
+            );
         }
         self.candidates = self.narrowed(self.candidates.clone(), &step.found);
     }
@@ -230,14 +250,28 @@ fn each_step_is_forced_and_needs_all_its_rules() {
             entries.push((at, source[random.usize(..source.len())][at]));
             reader.candidates[at].retain(|&value| value == entries[entries.len() - 1].1);
         }
+        let mut given =
+            Vec::from_iter(entries.iter().map(|&(at, it)| (reader.vars[at], IntSet::from([it]))));
+        // A player with no entries has pencilled in some values, among them those of one solution.
+        for at in (0..reader.vars.len()).filter(|_| seed % 4 == 2 && !solutions.is_empty()) {
+            if (3..=9).contains(&reader.candidates[at].len()) {
+                reader.candidates[at]
+                    .retain(|&value| value == solutions[0][at] || random.u8(..4) > 0);
+                given.push((reader.vars[at], reader.candidates[at].iter().copied().collect()));
+            }
+        }
         let solutions = puzzle.solutions(&reader.candidates, &every);
-        let given = Vec::from_iter(entries.iter().map(|&(at, value)| (reader.vars[at], value)));
-        let mut hints = tutor.hints(&given).unwrap();
+        let mut hints = tutor.hints_from(&given).unwrap();
+        if seed % 3 == 0 {
+            hints = hints.in_parts();
+        }
         let mut kinds = BTreeSet::new();
         for hint in hints.by_ref().map(Result::unwrap) {
             for step in &hint.steps {
                 reader.take(step);
                 kinds.insert(step.level.to_string());
+                kinds.extend(step.sum.as_ref().map(|_| "sum".to_string()));
+                kinds.extend(step.chain.first().map(|_| "chain".to_string()));
             }
             assert!(
                 reader.forces(&reader.candidates, &[], &hint.values),
@@ -261,7 +295,7 @@ fn each_step_is_forced_and_needs_all_its_rules() {
         kinds.into_iter().for_each(|kind| *seen.entry(kind).or_default() += 1);
         tally.add(tutor.program().model(), !solutions.is_empty());
     }
-    // Each level, and the four ways to stand.
-    assert!(seen.len() == Level::ALL.len() + 4 && seen.values().all(|&it| it >= 3), "{seen:?}");
-    tally.expect(&[Route::Finishes("learning")]);
+    // Each level, sums, chains, and the four ways to stand.
+    assert!(seen.len() == Level::ALL.len() + 6 && seen.values().all(|&it| it >= 3), "{seen:?}");
+    tally.expect(&[Route::Finishes("learning"), Route::WaysToATotal, Route::SumOfRules]);
 }

@@ -1,13 +1,13 @@
 //! The `draw` statement. Review changes with `INSTA_UPDATE=always cargo test`.
 
 use crate::command::{run, solve, tool};
-use crate::examples::PUZZLES;
+use crate::examples::{CHECKED_BY_PZPR, PUZZLES};
 use crate::pictures::{drawn, texts};
 
 #[test]
 fn each_example_draws_its_puzzle_and_its_solution() {
     let mut pictures = String::new();
-    for file in PUZZLES {
+    for file in PUZZLES.into_iter().chain(CHECKED_BY_PZPR) {
         let name = file.split('.').next().unwrap();
         let paths = [format!("examples/{name}.cp"), format!("examples/data/{file}")];
         let paths =
@@ -107,4 +107,38 @@ fn a_stroke_joins_cells_that_do_not_touch() {
         |layer: &str| tool("draw", &format!("var g[2, 3] in 1..2; draw text(g), {layer}"), "").out;
     assert!(picture("stroke(\"r1c1 r1c3\")").contains("│ · ─ ─ ─ · │"));
     assert!(picture("arrow(\"r1c1 r2c3\")").contains(['↘', '→']));
+}
+
+#[test]
+fn candidates_are_drawn_and_marked_where_they_leave_one_solution() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let rules = "var x[4, 4] in 1..4\nsudoku(x)\ndraw text(x)\n";
+    let all = solve(rules, "--all --json").json().0;
+    let mut marked = 0;
+    for _ in 0..12 {
+        let digit = |grid: &serde_json::Value, at: usize| grid["x"][at / 4][at % 4].to_string();
+        let (planted, places) = (&all[random.usize(..all.len())], random.choose_multiple(0..16, 3));
+        let clues = places
+            .iter()
+            .map(|&at| format!("x[{}, {}] = {}\n", at / 4 + 1, at % 4 + 1, digit(planted, at)));
+        let left = Vec::from_iter(
+            all.iter().filter(|it| places.iter().all(|&at| digit(it, at) == digit(planted, at))),
+        );
+        let cell = |at: usize| {
+            let count = |value: &str| left.iter().filter(|grid| digit(grid, at) == value).count();
+            let mark = |value| {
+                [String::new(), format!("{value}*"), String::from(value)][count(value).min(2)]
+                    .clone()
+            };
+            ["1", "2", "3", "4"].map(mark).concat()
+        };
+        let picture =
+            tool("draw", &(rules.to_string() + &String::from_iter(clues)), "--candidates").out;
+        let cells =
+            picture.split([' ', '\n', '│']).filter(|word| word.starts_with(char::is_numeric));
+        assert!(cells.eq((0..16).map(cell)), "{picture}");
+        marked += picture.matches('*').count();
+    }
+    assert!(marked > 10);
+    assert_eq!(tool("draw", &format!("{rules}x[1, 1] = x[1, 2]"), "--candidates").status, 1);
 }

@@ -63,6 +63,25 @@ pub const PUZZLES: [&str; 22] = [
     "minesweeper.txt",
 ];
 
+/// These have no grid there. `links.rs` checks their solutions, nearly all by puzz.link's own checker.
+pub const CHECKED_BY_PZPR: [&str; 15] = [
+    "country_road.json",
+    "creek.txt",
+    "easy_as_abc.json",
+    "gokigen.txt",
+    "hashi.txt",
+    "kuromasu.txt",
+    "norinori.txt",
+    "ripple_effect.json",
+    "shakashaka.txt",
+    "shimaguni.json",
+    "skyscrapers.json",
+    "spiral_galaxies.txt",
+    "yin_yang.txt",
+    "castle_wall.txt",
+    "thermo_sudoku.json",
+];
+
 #[test]
 fn counts() {
     for (command, count) in COUNTS {

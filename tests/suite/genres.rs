@@ -251,8 +251,7 @@ fn larger_puzzles_are_unique_and_as_hard_as_wanted_by_a_fresh_run() {
 #[test]
 fn a_model_that_cannot_be_turned_round_is_told_why() {
     for (genre, cause) in [
-        ("hitori", "does not list what a clue may be"),
-        ("shikaku", "must work with `clues` as variables"),
+        ("hashi", "must work with `clues` as variables"),
         ("numberlink", "must not depend on `clues`"),
     ] {
         let ran = on_example("generate", genre, &["--size=4x4", "--seed=1"]);

@@ -237,3 +237,36 @@ fn a_sheet_has_each_puzzle_and_then_its_solution() {
     assert!(ran.status == 2 && ran.err.contains("several solutions"), "{ran:?}");
     assert_eq!(std::fs::read_to_string(path).unwrap(), html);
 }
+
+#[test]
+fn a_cage_and_the_difference_of_two_rules_are_easy_steps() {
+    let model = "var s[5] in bool; count(s) = 2; count(s[2..5]) = 2";
+    assert!(tool("grade", model, "").out.starts_with("1."));
+    let cage = "var x[1, 3] in 1..9; cage(x, \"r1c1 r1c2 r1c3\", 23); \"not 6 or 8\": x[1, 1] != 6 and x[1, 1] != 8";
+    let hint = tool("hint", cage, "").out;
+    assert!(hint.contains("makes 23 with no repeat\n    so r1c1 is 6, 8 or 9"), "{hint}");
+    assert!(tool("grade", cage, "").out.starts_with("1."));
+}
+
+#[test]
+fn a_killers_hints_are_short_and_go_on_from_pencil_marks() {
+    let killer = ["hint", "examples/killer_sudoku.cp", "examples/data/killer_sudoku.json"];
+    let path = run(&[&killer[..], &["--all"]].concat()).out;
+    let lines = Vec::from_iter(path.lines());
+    let hints = Vec::from_iter(lines.chunk_by(|_, next| next.starts_with(' ')));
+    assert!(
+        hints.iter().all(|hint| hint.len() <= 12) && path.contains("pencil marks for"),
+        "{path}"
+    );
+
+    let model = "var x[1, 3] in 1..3; \"all differ\": all_different(x); \"in order\": x[1, 1] < x[1, 2]; draw text(x)";
+    for (marks, said) in [
+        ("12 12 .", "r1c3 is 3"),
+        ("{\"x\": [[[1, 2], [2, 1], null]]}", "r1c3 is 3"),
+        ("23 12 .", "cannot all be right"),
+    ] {
+        let file = crate::command::saved(marks);
+        let ran = tool("hint", model, &format!("--all --from {}", file.path().display()));
+        assert!(ran.out.contains(said), "{ran:?}");
+    }
+}

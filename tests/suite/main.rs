@@ -25,6 +25,8 @@ mod hints;
 mod language_server;
 mod layers;
 mod limits;
+mod links;
+mod making;
 mod messages;
 mod optimising;
 mod parallel;

@@ -19,6 +19,12 @@ impl<'a> Budget<'a> {
         Budget { stops, steps: 0, calls: 0, call_depth: 0, is_stopped: false }
     }
 
+    /// One that comes with either of its own.
+    pub fn stop(&self) -> Stop {
+        let stops = self.stops.map(Stop::clone);
+        Stop::when(move || stops.iter().any(Stop::is_due))
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps
     }

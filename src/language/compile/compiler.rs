@@ -11,12 +11,13 @@ use smallvec::SmallVec;
 
 use super::budget::Budget;
 use super::expressions::memo::Memo;
+use super::making::state::Making;
 use super::mentions::Mentions;
 use super::origins::Origins;
 use super::program::{Declared, Shown};
 use super::request::Supplied;
 use super::scope::{Modules, Scope, Standard};
-use super::setting::clues::{Claims, Clues, Given, Turning};
+use super::setting::clues::{Claims, Clues, Given, Parameter, Turning};
 pub(crate) use super::signature::Signature;
 use super::statements::figure::Drawing;
 use super::value::{BlankUse, Enum, Value};
@@ -138,9 +139,12 @@ pub(crate) struct Puzzle {
     /// If the constraints are being kept apart, and not required.
     pub claims: Option<Claims>,
     pub givens: Vec<Given>,
+    pub parameters: IndexMap<String, Parameter>,
     pub clues: Option<Clues>,
     /// Once the clues have been declared, if they are variables.
     pub turning: Option<Box<Turning>>,
+    /// If `generate` is making parameters.
+    pub making: Option<Box<Making>>,
 }
 
 /// What surrounds the expression in hand.

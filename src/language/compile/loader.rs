@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
@@ -11,7 +11,7 @@ use super::builtins::registry::Registry;
 use super::compiler::{Builtins, Compiler, Libraries, Puzzle, Result, Showing};
 use super::inputs::files::clue_parameter;
 use super::program::Program;
-use super::request::{ClueSource, Request, Setting, Supplied};
+use super::request::{ClueSource, Input, Request, Setting, Supplied};
 use super::scope::{Block, Modules};
 use super::setting::clues::Claims;
 use super::statements::figure::Drawing;
@@ -29,10 +29,10 @@ pub(crate) const PARSER_STACK: usize = 4 << 20;
 #[derive(Default)]
 pub struct Loader {
     /// Without one, the built-ins are gathered when they are first needed.
-    registry: OnceLock<Registry>,
+    registry: OnceLock<Arc<Registry>>,
     pub(super) settings: Vec<(String, Setting)>,
     pub(super) data: Option<PathBuf>,
-    clue_shape: Option<Vec<usize>>,
+    pub(crate) clue_shape: Option<Vec<usize>>,
     pub(crate) stop: Stop,
     files: Option<Box<dyn Files>>,
     /// Whether solutions will not be printed as text, so that `show` and `draw` need not be worked out.
@@ -48,7 +48,7 @@ impl Loader {
 
     /// Sets the constraint types and functions that models may call.
     pub fn registry(self, registry: Registry) -> Loader {
-        Loader { registry: registry.into(), ..self }
+        Loader { registry: Arc::new(registry).into(), ..self }
     }
 
     /// Sets a parameter to a constant expression, as `-D name=value` does.
@@ -121,8 +121,18 @@ impl Loader {
         Template { loader: self, path: path.into(), text: text.into(), memory: Memory::default() }
     }
 
+    /// Another with the same constraint types, and nothing else set.
+    #[cfg(feature = "cli")]
+    pub(crate) fn sibling(&self) -> Loader {
+        Loader { registry: self.registry.clone(), ..Loader::default() }
+    }
+
+    pub(crate) fn has_data(&self) -> bool {
+        self.data.is_some()
+    }
+
     pub(super) fn builtins(&self) -> &Builtins {
-        &self.registry.get_or_init(Registry::new).0
+        &self.registry.get_or_init(Arc::default).0
     }
 
     pub(crate) fn own_files(&self) -> &dyn Files {
@@ -177,12 +187,51 @@ impl Template {
 
     /// The names that data may set. It only parses the model.
     pub fn parameters(&self) -> Result<Vec<String>, Error> {
+        self.with_statements(|statements| {
+            params_in(statements).iter().map(|param| param.name.text.to_string()).collect()
+        })
+    }
+
+    /// The parameters that it has a `make` for, and that no `-D` sets.
+    pub(crate) fn made_parameters(&self) -> Result<Vec<String>, Error> {
+        let is_set = |name: &str| self.loader.settings.iter().any(|setting| setting.0 == name);
+        self.with_statements(|statements| {
+            let is_made = |name: &str| {
+                let mut kinds = statements.iter().map(|statement| &statement.kind);
+                kinds
+                    .any(|kind| matches!(kind, StatementKind::Make(made, _) if *made.text == *name))
+            };
+            let names = params_in(statements).into_iter().map(|param| param.name.text.to_string());
+            names.filter(|name| is_made(name) && !is_set(name)).collect()
+        })
+    }
+
+    /// The parameter that holds the clues, where the model shows which that is.
+    pub(crate) fn clue_parameter(&self) -> Result<Option<String>, Error> {
+        self.with_statements(|statements| {
+            clue_parameter(None, &params_in(statements), statements, self.loader.builtins()).ok()
+        })
+    }
+
+    /// The heading and the rules in the comment that it starts with, as in `# Masyu: draw one
+    /// loop…`, up to the first empty line.
+    pub(crate) fn introduction(&self) -> (Option<String>, String) {
+        let lines = self.text.trim_start().lines().map_while(|line| line.strip_prefix('#'));
+        let comment =
+            Vec::from_iter(lines.map(str::trim).take_while(|line| !line.is_empty())).join(" ");
+        match comment.split_once(": ") {
+            Some((title, rules)) => (Some(title.into()), rules.into()),
+            None => (None, comment),
+        }
+    }
+
+    pub(crate) fn with_statements<T>(
+        &self,
+        read: impl FnOnce(&[Statement]) -> T,
+    ) -> Result<T, Error> {
         let mut sources = Sources::default();
         let (file, _) = sources.add(self.path.display().to_string(), &self.text);
-        let parse = || {
-            let statements = syntax::parse_model(file, &self.text)?;
-            Ok(params_in(&statements).iter().map(|param| param.name.text.to_string()).collect())
-        };
+        let parse = || Ok(read(&syntax::parse_model(file, &self.text)?));
         stacker::maybe_grow(PARSER_STACK, PARSER_STACK, parse)
             .map_err(|error: Diagnostic| Error::Source(error.report(&sources)))
     }
@@ -229,7 +278,11 @@ impl<'a> Compiler<'a> {
                 is_skipped: loader.skips_shows || request.skips_shows,
                 ..Showing::default()
             },
-            puzzle: Puzzle { claims: request.keeps_claims.then_some(claims), ..Puzzle::default() },
+            puzzle: Puzzle {
+                claims: request.keeps_claims.then_some(claims),
+                making: request.making.clone(),
+                ..Puzzle::default()
+            },
             here: Default::default(),
         }
     }
@@ -270,10 +323,17 @@ impl<'a> Compiler<'a> {
         if let Some(path) = &loader.data {
             self.share_data_file(&params, path)?;
         }
+        for (name, datum) in &request.data {
+            let input = Input::Value(datum.clone(), Span::new(file, 0..0));
+            self.supplied.inputs.insert(name.clone(), input);
+        }
         if !self.showing.is_skipped && statements.iter().any(Statement::draws) {
             self.showing.drawing = Some(Drawing::default());
         }
         let mut scope = self.modules.open();
+        if request.making.is_some() {
+            return self.run_making(&statements, &mut scope);
+        }
         self.run(&statements, &mut scope, &mut Block::required())?;
         self.rank_wishes()?;
         self.showing.drawing.iter_mut().try_for_each(Drawing::finish)?;
@@ -313,7 +373,9 @@ impl<'a> Compiler<'a> {
             claims: self.puzzle.claims.unwrap_or_default().made,
             origins: self.origins,
             givens: self.puzzle.givens,
+            parameters: self.puzzle.parameters,
             clues: self.puzzle.clues,
+            making: self.puzzle.making,
             open_clues: self.puzzle.turning.map(|turning| turning.clues),
         }
     }

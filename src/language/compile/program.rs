@@ -2,8 +2,9 @@
 
 use indexmap::IndexMap;
 
+use super::making::state::Making;
 use super::origins::Origins;
-use super::setting::clues::{Claim, Clues, Given, OpenClues};
+use super::setting::clues::{Claim, Clues, Given, OpenClues, Parameter};
 use super::statements::figure::Drawing;
 use super::value::{Enum, Kind, Value};
 use super::wishes::Wish;
@@ -34,8 +35,8 @@ pub(crate) struct Declared {
     pub first: usize,
     pub dimensions: Vec<Dimension>,
     pub kind: Kind,
-    /// Whether its declared domain has 0 or `false`.
-    pub may_be_zero: bool,
+    /// As it was declared. The model's own may have been narrowed since.
+    pub domain: IntSet,
 }
 
 impl Declared {
@@ -92,8 +93,10 @@ pub struct Program {
     pub(crate) claims: Vec<Claim>,
     pub(crate) origins: Origins,
     pub(super) givens: Vec<Given>,
+    pub(crate) parameters: IndexMap<String, Parameter>,
     pub(crate) clues: Option<Clues>,
     pub(crate) open_clues: Option<OpenClues>,
+    pub(crate) making: Option<Box<Making>>,
 }
 
 pub(crate) fn output_of(
@@ -175,6 +178,7 @@ impl Program {
                     objective.unit.text(value)
                 )),
                 is_outright: false,
+                maker: None,
             });
         }
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::language::data::{Datum, Sheet};
+use super::making::state::Making;
+use crate::language::data::{Data, Datum, Sheet};
 use crate::language::syntax::tree::{Node, Param};
 use crate::report::{Source, Span, Stop};
 
@@ -21,6 +22,9 @@ pub(crate) struct Request {
     pub clues: Option<(Option<String>, ClueSource)>,
     /// One more parameter, and its value.
     pub setting: Option<(String, i64)>,
+    /// Values for parameters, in place of any that the user has given.
+    pub data: Data,
+    pub making: Option<Box<Making>>,
     /// Whether no solution will be printed or drawn.
     pub skips_shows: bool,
     pub stop: Stop,

@@ -107,6 +107,30 @@ impl Datum {
         }
     }
 
+    /// A list or a single value in JSON. A blank is `null`.
+    pub fn json(&self) -> serde_json::Value {
+        match self.bare() {
+            Datum::List(items) => items.iter().map(Datum::json).collect(),
+            Datum::Word(word) => word.as_str().into(),
+            Datum::Bool(holds) => (*holds).into(),
+            other => other.text().and_then(|digits| digits.parse().ok()).unwrap_or_default(),
+        }
+    }
+
+    /// A number if the text spells one, a blank if it is empty, and otherwise a word.
+    pub fn of_text(text: &str) -> Datum {
+        match text.parse() {
+            Ok(number) => Datum::Integer(number),
+            Err(_) if text.is_empty() => Datum::Blank,
+            Err(_) => Datum::Word(text.into()),
+        }
+    }
+
+    /// None, unless it is a list.
+    pub fn items(&self) -> &[Datum] {
+        if let Datum::List(items) = self.bare() { items } else { &[] }
+    }
+
     /// None, unless it is an object.
     pub fn members(&self) -> &[Member] {
         if let Datum::Object(members) = self.bare() { members } else { &[] }
@@ -157,6 +181,9 @@ impl Datum {
         cells
     }
 }
+
+/// Values for parameters, by their names.
+pub(crate) type Data = indexmap::IndexMap<String, Datum>;
 
 /// Lists of these lengths, inside each other.
 pub(crate) fn nest(cells: &mut impl Iterator<Item = Datum>, lengths: &[usize]) -> Datum {

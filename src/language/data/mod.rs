@@ -21,8 +21,8 @@ mod text;
 pub(crate) use batch::{Entries, Entry};
 pub(crate) use cells::{cell, number};
 pub(crate) use datum::{
-    Array, Assigned, Datum, Member, Offer, Size, Symbols, Variety, Wanted, is_named, known_lengths,
-    nest, spelling,
+    Array, Assigned, Data, Datum, Member, Offer, Size, Symbols, Variety, Wanted, is_named,
+    known_lengths, nest, spelling,
 };
 pub(crate) use dzn::read_dzn;
 pub(crate) use fitting::lengths_for;

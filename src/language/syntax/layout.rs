@@ -215,6 +215,11 @@ impl<'a> Layout<'a> {
         Ok(length)
     }
 
+    /// Whether the statement so far reads `make NAME … in`. `make` is not reserved.
+    fn is_in_make(&self, at: usize) -> bool {
+        self.head == "make" && self.text[self.start..at].split_whitespace().any(|word| word == "in")
+    }
+
     fn is_after_label(&self) -> bool {
         ["\"", "“"].contains(&self.head) && self.last == Last::Operand && self.is_in_statement()
     }
@@ -263,7 +268,7 @@ impl<'a> Layout<'a> {
                 }
                 Ok(true)
             }
-            (_, "{") => Ok(!["for", "if", "def"].contains(&self.head)),
+            (_, "{") => Ok(!["for", "if", "def"].contains(&self.head) && !self.is_in_make(at)),
             (_, "not") => Ok(next_word() != "in"),
             (_, "by") => Ok(self.head != "search" || next_word().is_empty()),
             _ => Ok(!JOINING_WORDS.contains(&token) && !SYMBOLS.contains(token)),

@@ -6,7 +6,7 @@ use pest::Parser;
 use pest::iterators::Pair;
 
 use super::grammar::{Grammar, Rule};
-use super::tree::{Body, Def, Name, Node, Param, Prefer, Statement, StatementKind};
+use super::tree::{Body, Def, Name, Node, Param, Prefer, Recipe, Statement, StatementKind};
 use crate::report::{Diagnostic, Span};
 
 /// The children of a pair, without punctuation and keywords.
@@ -33,6 +33,7 @@ pub(super) fn parts(pair: Pair<'_, Rule>) -> impl Iterator<Item = Pair<'_, Rule>
                 | k_if
                 | k_in
                 | k_let
+                | k_make
                 | k_maximize
                 | k_minimize
                 | k_param
@@ -146,6 +147,19 @@ impl TreeBuilder<'_> {
                 let parameters = parts(last()).map(|name| self.name(&name)).collect();
                 let (name, is_remembered) = (self.name(&last()), false.into());
                 StatementKind::Def(Rc::new(Def { name, parameters, body, is_remembered }))
+            }
+            Rule::make => {
+                let value = last();
+                if value.as_rule() != Rule::block {
+                    let recipe = Recipe::Value(self.expression(value)?);
+                    return Ok(StatementKind::Make(self.name(&last()), recipe));
+                }
+                let (rules, domain) = (self.statements(value)?, self.expression(last())?);
+                let Param { name, shape, .. } = self.param(items)?;
+                StatementKind::Make(
+                    name.clone(),
+                    Recipe::AnySolution { array: (name, shape), domain, rules },
+                )
             }
             Rule::use_ => StatementKind::Use(self.primary(last())?),
             Rule::labelled => {

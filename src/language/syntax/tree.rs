@@ -45,6 +45,8 @@ pub(crate) enum StatementKind {
     Search(Vec<Node>, Vec<Name>),
     Show(Vec<Node>),
     Draw(Vec<Node>),
+    /// How `generate` makes a parameter, or a value on the way to one.
+    Make(Name, Recipe),
     /// A string, and the statement whose constraints it puts in words.
     Labelled(Node, Box<Statement>),
     Constraint(Node),
@@ -84,6 +86,16 @@ impl Statement {
     pub fn without_label(&self) -> &Statement {
         if let StatementKind::Labelled(_, statement) = &self.kind { statement } else { self }
     }
+}
+
+pub(crate) enum Recipe {
+    Value(Node),
+    /// Variables, which get any values that keep some rules.
+    AnySolution {
+        array: (Name, Vec<Node>),
+        domain: Node,
+        rules: Vec<Statement>,
+    },
 }
 
 pub(crate) struct Prefer {

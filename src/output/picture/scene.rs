@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use crate::language::compile::{
-    Colour, Declared, Dimension, Figure, Kind, Program, Request, Shape, Template, Text, Value,
+    Colour, Declared, Dimension, Figure, Kind, Program, Request, Shape, Template, Text, Value, spot,
 };
 use crate::output::layout::Look;
 use crate::output::page::printable;
@@ -30,6 +30,8 @@ pub(crate) enum Emphasis {
     Rule,
     Reason,
     Target,
+    /// It breaks a rule.
+    Broken,
 }
 
 pub(super) struct Mark {
@@ -38,6 +40,20 @@ pub(super) struct Mark {
     pub text: String,
     pub colour: Option<Colour>,
     pub known: Known,
+}
+
+pub(super) struct PencilMark {
+    /// In its square, row by row.
+    pub place: usize,
+    pub text: String,
+    pub is_deciding: bool,
+}
+
+/// The marks at one spot, in a square with so many to a side.
+pub(super) struct Pencilled {
+    pub spot: [i64; 2],
+    pub side: usize,
+    pub marks: Vec<PencilMark>,
 }
 
 /// A grid as the model's `draw` statements lay it out.
@@ -53,19 +69,16 @@ pub struct Picture {
     pub(crate) grid: [[i64; 2]; 2],
     pub(super) extent: [[i64; 2]; 2],
     pub(super) marks: Vec<Mark>,
-    /// A *spot* is the sum of two cells: twice the same for a cell, or those of an edge.
+    /// By their [spots](spot).
     pub(super) ruled_out: Vec<[i64; 2]>,
     pub(super) stressed: Vec<([i64; 2], Emphasis)>,
+    pub(super) pencilled: Vec<Pencilled>,
     /// How much wider than high a cell is in SVG.
     pub(super) stretch: f64,
     /// The shapes that the model draws, whether or not this picture has any.
     shapes: Vec<Shape>,
     /// What the compiler warned of, if it ran for this picture.
     pub(crate) warnings: Vec<Report>,
-}
-
-pub(super) fn spot(cells: &[[i64; 2]]) -> [i64; 2] {
-    [0, 1].map(|axis| cells[0][axis] + cells[cells.len() - 1][axis])
 }
 
 impl Picture {
@@ -76,6 +89,7 @@ impl Picture {
             marks: Vec::new(),
             ruled_out: Vec::new(),
             stressed: Vec::new(),
+            pencilled: Vec::new(),
             stretch: 0.0,
             shapes: Vec::new(),
             warnings: Vec::new(),
@@ -84,6 +98,11 @@ impl Picture {
 
     fn mark(&mut self, shape: Shape, cell: [i64; 2], text: String, known: Known) {
         self.marks.push(Mark { shape, cells: smallvec![cell], text, colour: None, known });
+    }
+
+    /// Both its forms, as `text` and `svg`.
+    pub(crate) fn json(&self) -> serde_json::Value {
+        serde_json::json!({"text": self.text(), "svg": self.svg()})
     }
 
     pub(crate) fn missing() -> Error {
@@ -157,7 +176,7 @@ impl Program {
         move |var| {
             let cell = || self.output_of(var)?.1.cell_of(var).filter(|&it| picture.is_in_grid(it));
             shown[var]
-                .map(|figure| (spot(&figure.cells), true))
+                .map(|figure| (figure.spot(), true))
                 .or_else(|| Some((spot(&[cell()?]), false)))
         }
     }
@@ -186,6 +205,7 @@ impl Program {
         picture.shapes = layers.map(|figures| figures[0].shape).collect();
         let is_partial = self.model().visible().any(|x| known[x.index()] == Known::Not);
         let mut evaluator = Evaluator::new(&self.graph, values);
+        let (mut seen, mut unseen) = (FxHashSet::default(), Vec::new());
         for figure in &drawing.figures {
             let unless_shown = if figure.is_constant { Known::Always } else { Known::Found };
             let mut latest = figure.var.map_or(unless_shown, |var| known[var]);
@@ -193,10 +213,12 @@ impl Program {
             if latest == Known::Not {
                 continue;
             } else if !evaluator.holds(figure.guard) {
-                let is_news = is_partial && latest == Known::Found && figure.var.is_some();
-                picture.ruled_out.extend(is_news.then(|| spot(&figure.cells)));
+                if is_partial && latest == Known::Found {
+                    unseen.extend(figure.var.map(|var| (var, figure.spot())));
+                }
                 continue;
             }
+            seen.extend(figure.var);
             let mut text = String::new();
             if let Some(value) = &figure.text {
                 self.printed(value, values, &mut evaluator, &Look::default())
@@ -206,6 +228,8 @@ impl Program {
             let (cells, text) = (figure.cells.clone(), printable(&text));
             picture.marks.push(Mark { shape, cells, text, colour, known: latest });
         }
+        // A value that draws nothing gets a cross, to tell it from one that is not known.
+        picture.ruled_out.extend(unseen.iter().filter(|it| seen.insert(it.0)).map(|it| it.1));
         Some(picture)
     }
 

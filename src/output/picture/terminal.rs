@@ -3,12 +3,13 @@
 //! It is laid out on a lattice with a spot for each cell, edge and corner. If no edge has more than
 //! a wall that runs right across, the rows and columns between the other cells are left out.
 
+use std::borrow::Cow;
 use std::iter::repeat_n;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::scene::{Emphasis, Known, Mark, Picture, spot};
-use crate::language::compile::{Colour, Shape};
+use super::scene::{Emphasis, Known, Mark, Picture};
+use crate::language::compile::{Colour, Shape, spot};
 use crate::output::layout::BOLD;
 
 /// By the weights of its arms, from 0 to 2: north + 3 east + 9 south + 27 west.
@@ -23,7 +24,7 @@ const HEAVY: usize = 2;
 #[derive(Clone, Default)]
 struct Spot<'a> {
     /// In a cell, or along the edge above one.
-    text: std::borrow::Cow<'a, str>,
+    text: Cow<'a, str>,
     is_given: bool,
     fill: Option<char>,
     brackets: Option<[char; 2]>,
@@ -63,12 +64,16 @@ impl Picture {
         for &spot in &self.ruled_out {
             lattice.at(spot).glyph = Some('×');
         }
+        for pencilled in &self.pencilled {
+            lattice.label(pencilled.spot, pencilled.text().into());
+        }
         for &(spot, emphasis) in &self.stressed {
             let spot = lattice.at(spot);
             match emphasis {
                 Emphasis::Rule => {}
                 Emphasis::Reason => spot.brackets = Some(['‹', '›']),
                 Emphasis::Target => spot.brackets = Some(['[', ']']),
+                Emphasis::Broken => spot.brackets = Some(['!', '!']),
             }
         }
         lattice.write(has_bold_clues)
@@ -113,8 +118,29 @@ impl<'a> Lattice<'a> {
         let (here, colour) = (spot(&mark.cells), mark.colour);
         match mark.shape {
             Shape::Shade => {
-                self.at(here).fill =
-                    Some(if matches!(colour, None | Some(Colour::BLACK)) { '█' } else { '░' })
+                self.at(here).fill = Some(match colour.map_or("black", |colour| colour.name) {
+                    "black" => '█',
+                    "white" => ' ',
+                    _ => '░',
+                })
+            }
+            Shape::Triangle([down, right]) => {
+                let corners = [['◤', '◥'], ['◣', '◢']];
+                self.at(here).glyph = Some(corners[usize::from(down > 0)][usize::from(right > 0)])
+            }
+            Shape::Slant([down, right]) => {
+                self.at(here).glyph = Some(if down == right { '╲' } else { '╱' })
+            }
+            Shape::Bridge(count) => {
+                let glyphs = [['│', '─'], ['║', '═'], ['⦀', '≡']][usize::from(count) - 1];
+                self.path(mark, glyphs);
+            }
+            Shape::Square => self.at(here).glyph = Some('□'),
+            Shape::Badge if mark.text.is_empty() => self.at(here).glyph = Some('○'),
+            Shape::Badge | Shape::Between => self.label(here, mark.text.replace(' ', "").into()),
+            Shape::Pointer([down, right]) => {
+                let arrow = ARROWS[(3 * down + right + 4) as usize];
+                self.at(here).text = format!("{}{arrow}", mark.text).into()
             }
             Shape::Below => self.at(here).text = format!("{}\\", mark.text).into(),
             Shape::Above => self.at(here).text.to_mut().push_str(&mark.text),
@@ -147,6 +173,20 @@ impl<'a> Lattice<'a> {
                 if matches!(spot.glyph.take(), Some('●' | '○')) {
                     spot.brackets = Some(['(', ')']);
                 }
+            }
+        }
+    }
+
+    /// A corner, or the edge between two columns, has room for one character. The rest of a longer
+    /// text goes on to its right.
+    fn label(&mut self, spot: [i64; 2], text: Cow<'a, str>) {
+        let next = step(spot, [0, 1]);
+        if spot[1] % 2 == 0 {
+            self.at(spot).text = text;
+        } else if let Some(first) = text.chars().next() {
+            self.at(spot).glyph = Some(first);
+            if spot[0] % 2 != 0 && self.place(next).is_some() && text.len() > first.len_utf8() {
+                self.at(next).text = text[first.len_utf8()..].to_string().into();
             }
         }
     }
@@ -186,11 +226,16 @@ impl<'a> Lattice<'a> {
 
     fn write(&self, has_bold_clues: bool) -> String {
         let picture = self.picture;
-        let is_small =
-            |shape| matches!(shape, Shape::Shade | Shape::Border | Shape::Circle | Shape::Text);
+        let is_small = |shape| {
+            matches!(
+                shape,
+                Shape::Shade | Shape::Triangle(_) | Shape::Border | Shape::Circle | Shape::Text
+            )
+        };
         let is_plain = picture.marks.iter().all(|mark| is_small(mark.shape))
             && !picture.has(Shape::Link)
             && !picture.has(Shape::Fence)
+            && !picture.has(Shape::Bridge(1))
             && self.spots.iter().all(|spot| spot.brackets.is_none());
         let walled = is_plain.then(|| Some([self.walled(0)?, self.walled(1)?])).flatten();
         let is_kept = |axis: usize, at: i64| {
@@ -200,9 +245,11 @@ impl<'a> Lattice<'a> {
         let needs = |mark: &Mark| match mark.shape {
             Shape::Corner => mark.text.width().saturating_sub(2),
             Shape::Above => self.get(spot(&mark.cells)).text.width().saturating_sub(2),
+            Shape::Badge => mark.text.replace(' ', "").width().saturating_sub(3),
             _ => mark.text.width(),
         };
-        let widest = picture.marks.iter().map(needs).fold(1, usize::max);
+        let pencilled = picture.pencilled.iter().map(|it| it.text().width());
+        let widest = picture.marks.iter().map(needs).chain(pencilled).fold(1, usize::max);
         let width = widest + if walled.is_some() { 1 } else { 2 };
         let mut text = String::with_capacity(3 * width * self.spots.len() / 2);
         for row in (self.first[0]..=self.last[0]).filter(|&row| is_kept(0, row)) {
@@ -260,7 +307,11 @@ impl<'a> Lattice<'a> {
         let (own, is_cell) = (self.get(spot), spot[0] % 2 == 0);
         let sides = STEPS.map(|by| self.get(step(spot, by)));
         let links = sides.map(|side| HEAVY * usize::from(is_cell && side.is_link));
-        let fill = own.fill.unwrap_or_else(|| self.along(spot));
+        // A bridge runs on through the cells that it crosses.
+        let level = own
+            .glyph
+            .filter(|&it| is_cell && self.picture.has(Shape::Bridge(1)) && "─═≡".contains(it));
+        let fill = own.fill.or(level).unwrap_or_else(|| self.along(spot));
         let is_empty = is_cell
             && own.fill.is_none()
             && !self.picture.has(Shape::Fence)

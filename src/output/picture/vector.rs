@@ -4,14 +4,15 @@ use rustc_hash::FxHashSet;
 use svg::Node;
 use svg::node::element::{Circle, Group, Path, Text};
 
-use super::scene::{Emphasis, Known, Mark, Picture, spot};
-use crate::language::compile::Shape;
+use super::scene::{Emphasis, Known, Mark, Pencilled, Picture};
+use crate::language::compile::{Shape, spot};
 use crate::output::page::{BLACK, Page, Point, breadth, label, lines, outline, tidy};
 
 /// The height of a cell, and unless it is stretched its width.
 const CELL: f64 = 40.0;
 const BLUE: &str = "#1d4f9c";
 const SLATE: &str = "#4a6289";
+const GREEN: &str = "#0b7a27";
 const GREY: &str = "#c9c9c9";
 /// The width that a text may take in a square cell, and the least font that is easy to read.
 const TEXT_ROOM: f64 = 33.0;
@@ -70,6 +71,7 @@ impl Picture {
         self.marks[flat..low].iter().for_each(|mark| painter.mark(mark));
         painter.grid();
         self.marks[low..].iter().for_each(|mark| painter.mark(mark));
+        self.pencilled.iter().for_each(|pencilled| painter.pencil(pencilled));
         for [x, y] in Vec::from_iter(self.ruled_out.iter().map(|&spot| painter.point(spot))) {
             let cross = [
                 [[x - 3.0, y - 3.0], [x + 3.0, y + 3.0]],
@@ -112,7 +114,9 @@ impl Painter<'_> {
         let [[top, left], [bottom, right]] = picture.grid;
         let [rows, columns] =
             [top..=bottom + 1, left..=right + 1].map(|all| all.map(|it| 2 * it - 1));
-        if picture.has(Shape::Fence) {
+        if picture.has(Shape::Bridge(1)) {
+            return;
+        } else if picture.has(Shape::Fence) {
             for corner in rows.flat_map(|row| columns.clone().map(move |column| [row, column])) {
                 self.shapes.append(circle(self.point(corner), 2.0, BLACK, "none"));
             }
@@ -136,10 +140,12 @@ impl Painter<'_> {
             Emphasis::Rule => ["#e3eefa", "none"],
             Emphasis::Reason => ["#fff0b3", "#e6b400"],
             Emphasis::Target => ["#b9edb9", "#1e9e3a"],
+            Emphasis::Broken => ["#ffd6d6", "#d42020"],
         };
         let (point, is_cell) = (self.point(spot), spot.iter().all(|it| it % 2 == 0));
         let across = [-1, 1].map(|by| self.point(spot.map(|it| it + by * (it % 2))));
-        let edge = if self.picture.has(Shape::Link) { across } else { self.wall(spot) };
+        let is_crossed = self.picture.has(Shape::Link) || self.picture.has(Shape::Bridge(1));
+        let edge = if is_crossed { across } else { self.wall(spot) };
         match (is_cell, is_over) {
             (true, false) => self.shapes.append(self.filled(spot, tint)),
             (true, true) => {
@@ -165,6 +171,30 @@ impl Painter<'_> {
                 self.dark.extend([SLATE, BLACK].contains(&fill).then_some(mark.cells[0]));
                 self.shapes.append(self.filled(here, fill));
             }
+            Shape::Triangle([down, right]) => {
+                let corners = [[down, right], [down, -right], [-down, right]]
+                    .map(|step| self.point([here[0] + step[0], here[1] + step[1]]));
+                let fill = if is_answer { SLATE } else { BLACK };
+                self.shapes.append(lines([corners], "none", 0.0).set("fill", fill));
+            }
+            Shape::Slant([down, right]) => {
+                let ends =
+                    [-1, 1].map(|by| self.point([here[0] + by * down, here[1] + by * right]));
+                self.shapes.append(lines([ends], ink, 3.0));
+            }
+            Shape::Bridge(count) => self.bridge([points[0], points[1]], count, ink),
+            Shape::Square => {
+                let [first, last] = [-14.0, 14.0].map(|by| point.map(|it| it + by));
+                let fill = colour.unwrap_or(GREY);
+                self.shapes.append(lines([outline(first, last)], "none", 0.0).set("fill", fill));
+            }
+            Shape::Badge => self.badge(&mark.text, point, ink),
+            Shape::Between => {
+                let text = fitted(&mark.text, point, 14.0, 22.0, ink).set("font-weight", "bold");
+                self.shapes.append(text.clone().set("stroke", "white").set("stroke-width", 6));
+                self.shapes.append(text);
+            }
+            Shape::Pointer(direction) => self.pointer(&mark.text, point, direction, text_ink),
             Shape::Below => {
                 self.shapes.append(self.filled(here, BLACK));
                 self.shapes.append(lines(
@@ -188,9 +218,11 @@ impl Painter<'_> {
             Shape::Link => self.shapes.append(lines([points], ink, 4.5)),
             Shape::Fence => self.shapes.append(lines([self.wall(here)], ink, 4.5)),
             Shape::Dot | Shape::Circle => {
-                let radius = if mark.shape == Shape::Dot { 4.5 } else { 13.5 };
+                let radius = if mark.shape == Shape::Dot { 4.5 } else { 14.5 };
                 self.dark.extend((colour == Some(BLACK) && radius > 5.0).then_some(mark.cells[0]));
-                let shape = circle(point, radius, colour.unwrap_or("white"), ink);
+                let fill = colour.unwrap_or("white");
+                let fill = if is_answer && fill == BLACK { SLATE } else { fill };
+                let shape = circle(point, radius, fill, if fill == GREY { GREY } else { ink });
                 self.shapes.append(shape.set("stroke-width", 1.6));
             }
             Shape::Corner => {
@@ -210,6 +242,65 @@ impl Painter<'_> {
                 let is_bold = mark.known == Known::Given;
                 self.shapes.append(if is_bold { text.set("font-weight", "bold") } else { text });
             }
+        }
+    }
+
+    fn bridge(&mut self, ends @ [from, to]: [Point; 2], count: u8, ink: &str) {
+        let angle = (to[1] - from[1]).atan2(to[0] - from[0]);
+        let shifted = |at: u8| {
+            let aside = 8.0 * (f64::from(at) - f64::from(count - 1) / 2.0);
+            ends.map(|[x, y]| [x - aside * angle.sin(), y + aside * angle.cos()])
+        };
+        self.shapes.append(lines((0..count).map(shifted), ink, 2.5));
+    }
+
+    /// Three or four words go on two lines.
+    fn badge(&mut self, text: &str, point @ [x, y]: Point, ink: &str) {
+        let radius = if text.is_empty() { 7.5 } else { 11.0 };
+        self.shapes.append(circle(point, radius, "white", ink).set("stroke-width", 1.4));
+        let words = Vec::from_iter(text.split(' '));
+        if words.len() > 2 {
+            let (upper, lower) = words.split_at(words.len().div_ceil(2));
+            self.shapes.append(fitted(&upper.join(" "), [x, y - 4.0], 8.5, 16.0, ink));
+            self.shapes.append(fitted(&lower.join(" "), [x, y + 4.5], 8.5, 16.0, ink));
+        } else if !text.is_empty() {
+            self.shapes.append(fitted(text, point, 15.0, 18.0, ink));
+        }
+    }
+
+    /// A diagonal arrow starts at the text. Any other lies along its top or its right side.
+    fn pointer(&mut self, text: &str, [x, y]: Point, direction: [i64; 2], ink: &str) {
+        let [down, right] = direction.map(|it| it as f64);
+        let (centre, tail, tip) = match direction {
+            [0, _] => ([x, y + 5.0], [x - 11.0 * right, y - 11.0], [x + 11.0 * right, y - 11.0]),
+            [_, 0] => ([x - 4.0, y], [x + 12.0, y - 11.0 * down], [x + 12.0, y + 11.0 * down]),
+            _ => (
+                [x - 2.0 * right, y - 2.0 * down],
+                [x + 9.0 * right, y + 9.0 * down],
+                [x + 17.0 * right, y + 17.0 * down],
+            ),
+        };
+        let back = down.atan2(right) + std::f64::consts::PI;
+        let barb =
+            |turn: f64| [tip[0] + 5.5 * (back + turn).cos(), tip[1] + 5.5 * (back + turn).sin()];
+        self.shapes.append(lines([vec![tail, tip], vec![barb(0.55), tip, barb(-0.55)]], ink, 1.5));
+        self.shapes.append(fitted(text, centre, 20.0, 22.0, ink));
+    }
+
+    /// Each value has its own place in a square, as on a sudoku's pencilled grid.
+    fn pencil(&mut self, Pencilled { spot, side, marks }: &Pencilled) {
+        let [x, y] = self.point(*spot);
+        // A cage's total takes the top of its cell.
+        let (room, drop) = if self.picture.has(Shape::Corner) { (26.0, 3.0) } else { (34.0, 0.0) };
+        let pitch = room / (*side).max(2) as f64;
+        let offset = |at: usize| pitch * (at as f64 - (side - 1) as f64 / 2.0);
+        for mark in marks {
+            let point = [x + offset(mark.place % side), y + drop + offset(mark.place / side)];
+            if mark.is_deciding {
+                self.shapes.append(circle(point, tidy(0.55 * pitch), GREEN, "none"));
+            }
+            let ink = if mark.is_deciding { "white" } else { BLUE };
+            self.shapes.append(fitted(&mark.text, point, pitch, pitch, ink));
         }
     }
 

@@ -7,8 +7,8 @@ mod problem;
 
 pub(crate) use claims::Auditor;
 pub(crate) use expression::{
-    Condition, Evaluator, Graph, Numeric, Operation, Sum, Term, Test, TooWide, abridged, bits,
-    floor_div_mod,
+    Condition, Conjunct, Evaluator, Graph, Numeric, Operation, Sum, Term, Test, TooWide, abridged,
+    bits, floor_div_mod,
 };
 pub use expression::{Expr, Formula};
 pub(crate) use objective::Objective;

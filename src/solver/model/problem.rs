@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::claims::Auditor;
 use super::objective::Objective;
 use crate::report::{Error, Stop};
-use crate::solver::engine::{Assignment, Constraint, IntSet, ModelId, Outside, Var};
+use crate::solver::engine::{Assignment, Constraint, Fingerprint, IntSet, ModelId, Outside, Var};
 use crate::solver::tuning::{Tuning, USUAL};
 
 /// Which variable of a list to branch on next.
@@ -247,6 +247,14 @@ impl Model {
     /// What tells a solution from the others.
     pub(crate) fn visible_values(&self, solution: &Assignment) -> Vec<i64> {
         self.visible().map(|x| solution.value(x)).collect()
+    }
+
+    /// Of its variables and constraints, in their order.
+    pub(crate) fn fingerprint(&self) -> Fingerprint<'_> {
+        let mut fingerprint = Fingerprint::new(&self.domains);
+        fingerprint.list(self.visible().map(Var::index), Fingerprint::number);
+        fingerprint.list(&self.constraints, |fingerprint, it| fingerprint.constraint(&**it));
+        fingerprint
     }
 
     pub(crate) fn visible(&self) -> impl Iterator<Item = Var> + '_ {

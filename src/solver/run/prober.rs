@@ -1,8 +1,11 @@
 //! Propagates under a stack of suppositions, and says what each consequence rests on. It neither
 //! searches nor learns, so it sees only what follows by a plain chain of reasons.
 
+use std::sync::Arc;
+
 use crate::report::{Error, Stop};
-use crate::solver::engine::{Atom, Engine, Propagation, Space};
+use crate::solver::constraints::{Clause, Conditional};
+use crate::solver::engine::{Atom, Constraint, Engine, Propagation, Space};
 use crate::solver::model::Model;
 
 /// Why something is so.
@@ -48,6 +51,23 @@ impl Prober {
             outcome = self.take(&[])?;
         }
         if outcome == Propagation::Fixpoint { Ok(()) } else { Err(Error::broken("what is known")) }
+    }
+
+    /// Adds a constraint that follows from some rules and atoms. All that was known is dropped.
+    pub fn add_consequence(
+        &mut self,
+        rules: &[usize],
+        atoms: &[Atom],
+        constraint: Arc<dyn Constraint>,
+    ) {
+        self.engine.backtrack(0);
+        let applies = self.engine.add_var(0, 1).at_least(1);
+        let needs = rules.iter().map(|&rule| self.selectors[rule]).chain(atoms.iter().copied());
+        let trigger = Clause::new(needs.map(|atom| !atom).chain([applies]));
+        let both: [Arc<dyn Constraint>; 2] =
+            [Arc::new(trigger), Arc::new(Conditional(applies, constraint))];
+        self.engine.post(&both);
+        self.engine.keep_awake();
     }
 
     fn take(&mut self, atoms: &[Atom]) -> Result<Propagation, Error> {

@@ -98,9 +98,7 @@ fn digest(branches: &[Branch]) -> String {
 /// What the shards of one search share. `model` has the run's assumptions and optimum in its
 /// domains, and `split` is the digest from [`narrow`], or empty if nothing was left to split.
 pub(super) fn fingerprint(model: &Model, total: u32, split: &str) -> String {
-    let mut fingerprint = Fingerprint::new(&model.domains);
-    fingerprint.list(model.visible().map(Var::index), Fingerprint::number);
-    fingerprint.list(&model.constraints, |fingerprint, it| fingerprint.constraint(&**it));
+    let mut fingerprint = model.fingerprint();
     fingerprint.number(total);
     fingerprint.word(split);
     fingerprint.finish()

@@ -5,21 +5,28 @@
 //!
 //! 1. from one rule and what is written, with the marks about that one value;
 //! 2. as the last candidate of its variable;
-//! 3. from one rule and all the marks;
-//! 4. because another value leads, by a chain through several rules, to a contradiction;
-//! 5. only by search.
+//! 3. from the sum of one rule or two, and what is written;
+//! 4. from one rule or such a sum, and all the marks;
+//! 5. from the sum of more rules;
+//! 6. because another value leads, by a chain through several rules, to a contradiction;
+//! 7. only by search.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashSet;
 
 use super::rules::{Rules, ruled_out};
+use super::sums::Sum;
 use crate::report::Error;
 use crate::solver::engine::{Assignment, Atom, IntSet, Propagation, Var};
 use crate::solver::run::{Argument, Prober, Refuter};
 use crate::solver::search::Options;
+use crate::solver::tuning::Route;
 
 /// The levels of the prober.
-const WRITTEN: usize = 1;
-const MARKED: usize = 2;
+pub(super) const WRITTEN: usize = 1;
+pub(super) const MARKED: usize = 2;
 /// A variable with more values than this is *wide*. It is narrowed by its bounds, and only so often,
 /// since bounds may creep.
 pub(super) const MAX_NARROW: u128 = 64;
@@ -30,6 +37,7 @@ const MAX_NARROWINGS: usize = 20;
 pub(super) enum Means {
     Sight,
     Marks,
+    Sums,
     /// With its weight: the number of rules, or more for a long chain.
     Trial(usize),
     Search,
@@ -59,6 +67,9 @@ pub(super) struct Derivation<'a> {
     pub effort: f64,
     /// It gives up where this is not enough.
     pub hardest_allowed: Means,
+    /// Those that the prober knows of, and the parts of each that has been looked at.
+    pub sums: Vec<Sum>,
+    sums_seen: FxHashSet<Vec<usize>>,
     pub prober: Prober,
     refuter: Option<Refuter>,
 }
@@ -67,7 +78,7 @@ impl Means {
     fn weight(self) -> usize {
         match self {
             Means::Sight => 1,
-            Means::Marks => 2,
+            Means::Marks | Means::Sums => 2,
             Means::Trial(weight) => weight,
             Means::Search => 32,
         }
@@ -82,11 +93,18 @@ impl<'a> Derivation<'a> {
         options: Options,
     ) -> Result<Derivation<'a>, Error> {
         let mut prober = Prober::new(&rules.guarded, rules.selectors.clone(), &options.stop)?;
-        let written = rules.atoms(&candidates);
+        // The player's own pencil marks are marks like any others.
+        let as_written = |(own, start): (&IntSet, &IntSet)| {
+            if own.len() == 1 { own.clone() } else { start.clone() }
+        };
+        let written =
+            rules.atoms(&Vec::from_iter(candidates.iter().zip(&rules.start).map(as_written)));
+        let known = FxHashSet::from_iter(&written);
+        let marks = rules.atoms(&candidates).into_iter().filter(|it| !known.contains(it)).collect();
         prober.know(WRITTEN, &written)?;
-        let (marks, deductions, found, effort, refuter) = Default::default();
+        let (deductions, found, effort, refuter, sums, sums_seen) = Default::default();
         let (history, hardest_allowed) = (vec![Vec::new(); candidates.len()], Means::Search);
-        Ok(Derivation {
+        let mut derivation = Derivation {
             rules,
             options,
             solution,
@@ -99,9 +117,47 @@ impl<'a> Derivation<'a> {
             found,
             effort,
             hardest_allowed,
+            sums,
+            sums_seen,
             prober,
             refuter,
-        })
+        };
+        derivation.add_sums(rules.arithmetic.single_sums().collect())?;
+        Ok(derivation)
+    }
+
+    /// Tells the prober of those that are new.
+    pub fn add_sums(&mut self, sums: Vec<Sum>) -> Result<(), Error> {
+        let (rules, count) = (self.rules, self.sums.len());
+        let mut values = vec![None; self.candidates.len()];
+        for &atom in self.written.iter().filter(|&&atom| self.is_value(atom)) {
+            values[atom.index()] = Some(self.solution.plain[atom.index()]);
+        }
+        for mut sum in sums.into_iter().filter(|sum| self.sums_seen.insert(sum.parts.clone())) {
+            let domains = &rules.program.model().domains;
+            let all = rules.arithmetic.consequences(
+                &mut sum,
+                |var| values[var],
+                domains,
+                &rules.selectors,
+            );
+            if !all.is_empty() {
+                all.into_iter().for_each(|it| {
+                    self.prober.add_consequence(&it.rules, &it.values, it.constraint)
+                });
+                rules.program.model().tuning.take(if sum.parts.len() > 1 {
+                    Route::SumOfRules
+                } else {
+                    Route::WaysToATotal
+                });
+                self.sums.push(sum);
+            }
+        }
+        if self.sums.len() > count {
+            self.prober.know(0, &[])?;
+            self.prober.know(WRITTEN, &self.written)?;
+        }
+        Ok(())
     }
 
     pub fn refuter(&mut self) -> Result<&mut Refuter, Error> {
@@ -188,10 +244,58 @@ impl<'a> Derivation<'a> {
         value: Option<i64>,
         means: Means,
     ) -> Result<Vec<Deduction>, Error> {
+        self.by_each(self.rules.all.chunks(1), marks, value, means)
+    }
+
+    /// The same for the sums that have so many parts, each with its helpers.
+    pub fn by_sums(
+        &mut self,
+        parts: RangeInclusive<usize>,
+        means: Means,
+    ) -> Result<Vec<Deduction>, Error> {
+        let is_live = |sum: &&Sum| {
+            parts.contains(&sum.parts.len())
+                && sum.rules.len() + sum.helpers.len() > 1
+                && sum.equation.terms.iter().any(|term| self.candidates[term.1].len() > 1)
+        };
+        let groups = Vec::from_iter(
+            self.sums.iter().filter(is_live).map(|it| [&it.rules[..], &it.helpers].concat()),
+        );
+        if groups.is_empty() {
+            return Ok(Vec::new());
+        }
+        let marks = if means == Means::Sight { Vec::new() } else { self.marks.clone() };
+        let mut found = self.by_each(groups.iter().map(Vec::as_slice), &marks, None, means)?;
+        // Of all that rules can show together, a person sees only what their sum does.
+        let sum_of = |it: &Deduction| {
+            self.sum_behind(&it.argument.rules, Some(it.fact.index())).map(|sum| sum.parts.len())
+        };
+        found.retain(|deduction| sum_of(deduction).is_some_and(|count| count <= *parts.end()));
+        let fewest = found.iter().map(sum_of).min().flatten().filter(|_| means == Means::Sums);
+        found.retain(|deduction| fewest.is_none() || sum_of(deduction) == fewest);
+        Ok(found)
+    }
+
+    /// The sum that some rules are the parts and helpers of, and that has any variable that is named.
+    pub fn sum_behind(&self, rules: &[usize], var: Option<usize>) -> Option<&Sum> {
+        self.sums.iter().find(|sum| {
+            sum.rules.iter().all(|rule| rules.contains(rule))
+                && rules.iter().all(|rule| sum.rules.contains(rule) || sum.helpers.contains(rule))
+                && var.is_none_or(|var| sum.equation.terms.iter().any(|term| term.1 == var))
+        })
+    }
+
+    fn by_each<'b>(
+        &mut self,
+        groups: impl Iterator<Item = &'b [usize]>,
+        marks: &[Atom],
+        value: Option<i64>,
+        means: Means,
+    ) -> Result<Vec<Deduction>, Error> {
         let mut deductions = Vec::new();
         self.mark(marks)?;
-        for &rule in &self.rules.all {
-            if self.prober.apply(0, &[rule])? == Propagation::Conflict {
+        for group in groups {
+            if self.prober.apply(0, group)? == Propagation::Conflict {
                 return Err(Error::broken("a rule"));
             }
             for fact in self.prober.news() {

@@ -14,9 +14,9 @@ use crate::report::{Error, plural};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Level {
-    /// One rule at a time, with the candidates of one value or of one cell.
+    /// One rule at a time, with the candidates of one value or of one cell; or the sum of two.
     Easy = 1,
-    /// One rule with all the candidates, or two rules together.
+    /// One rule with all the candidates, two rules together, or the sum of several.
     Medium,
     /// Three or four rules together, or a chain of up to twelve values.
     Hard,
@@ -87,6 +87,7 @@ impl Means {
         match self {
             Means::Sight => "one rule".into(),
             Means::Marks => "one rule with all the candidates".into(),
+            Means::Sums => "adding and subtracting several rules".into(),
             Means::Trial(weight) => format!("a chain through {weight} rules, or one as long"),
             Means::Search => "a search, with one supposition inside another".into(),
         }

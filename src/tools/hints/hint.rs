@@ -45,6 +45,15 @@ pub struct Step {
     pub found: Vec<Fact>,
     /// How hard it is to see.
     pub level: Level,
+    /// If it adds and subtracts rules, what they come to, as in `r1c3 + r2c3 = 7`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sum: Option<String>,
+    /// If it is by contradiction, the opposite of what it finds first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supposed: Option<Fact>,
+    /// What would follow from that, link by link. It is empty if only a search shows the contradiction.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub chain: Vec<Inference>,
     /// The rules in words.
     #[serde(skip)]
     pub(super) said: Vec<String>,
@@ -54,15 +63,26 @@ pub struct Step {
     /// The cells that their loops are at.
     #[serde(skip)]
     pub(super) cells: Vec<[i64; 2]>,
+}
+
+/// One link of a chain.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Inference {
+    /// The rule that it uses, or several that are alike or are added up.
+    pub rules: Vec<Blamed>,
+    /// What would follow. In the last link nothing does, for there the rules break.
+    pub found: Vec<Fact>,
+    /// The rules in words.
     #[serde(skip)]
-    pub(super) is_trial: bool,
+    pub(super) said: String,
 }
 
 /// The next value to fill in, or several that follow at once.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Hint {
-    /// Each has one value.
+    /// Each has one value, unless this is [only a part](super::Hints::in_parts) of a hint.
     pub values: Vec<Fact>,
     /// They lead to the values. There are none if earlier hints have left only one candidate.
     pub steps: Vec<Step>,
@@ -114,18 +134,43 @@ fn sentence(facts: &[Fact]) -> String {
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "  - {}", self.said.join("\n    and "))?;
         let known = Vec::from_iter(self.known.iter().filter(|fact| !fact.is_plain).cloned());
-        if !known.is_empty() {
-            writeln!(f, "    given that {}", sentence(&known))?;
+        let given = (!known.is_empty()).then(|| format!("given that {}", sentence(&known)));
+        let mut lines = Vec::new();
+        match (&self.supposed, self.chain.split_last()) {
+            (Some(supposed), Some((broken, links))) => {
+                let given = given.map(|it| format!(", {it}")).unwrap_or_default();
+                lines.push(format!("suppose {}{given}", supposed.text));
+                lines.extend(
+                    links.iter().map(|it| format!("then {}, as {}", sentence(&it.found), it.said)),
+                );
+                lines.push(format!("but {}", broken.said));
+                let others = if self.found.len() > 1 { ", each in the same way" } else { "" };
+                lines.push(format!("so {}{others}", sentence(&self.found)));
+            }
+            (supposed, _) => {
+                lines.push(self.said.join("\n    and "));
+                lines.extend(given);
+                lines.extend(self.sum.iter().map(|sum| format!("which leaves {sum}")));
+                let why = if supposed.is_some() {
+                    ": otherwise, every way to go on breaks one of these"
+                } else {
+                    ""
+                };
+                lines.push(format!("so {}{why}", sentence(&self.found)));
+            }
         }
-        let why = if self.is_trial { ": suppose otherwise, and a rule breaks" } else { "" };
-        writeln!(f, "    so {}{why}", sentence(&self.found))
+        writeln!(f, "  - {}", lines.join("\n    "))
     }
 }
 
 impl fmt::Display for Hint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.values.iter().any(|fact| fact.values.len() > 1) {
+            let names = Vec::from_iter(self.values.iter().map(|fact| &fact.phrase[0]));
+            writeln!(f, "pencil marks for {}", listed(&names, "and"))?;
+            return self.steps.iter().try_for_each(|step| write!(f, "{step}"));
+        }
         let mut found = self.steps.iter().flat_map(|step| &step.found);
         let is_stated = found.any(|fact| fact.var == self.values[0].var && fact.values.len() == 1);
         writeln!(f, "{}", sentence(&self.values))?;

@@ -1,6 +1,11 @@
 //! A puzzle as rules that can be applied one by one, and the candidates that it starts with.
 
-use crate::language::compile::Program;
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::sums::Arithmetic;
+use crate::language::compile::{Claim, Program};
 use crate::report::Error;
 use crate::solver::engine::{Assignment, Atom, IntSet, Var};
 use crate::solver::model::Model;
@@ -20,6 +25,9 @@ pub(super) struct Rules {
     pub about: Vec<Vec<usize>>,
     /// By variable, after the clues.
     pub start: Vec<IntSet>,
+    /// For each claim, the first that has the same label. To a person, those are one rule.
+    kinds: Vec<usize>,
+    pub arithmetic: Arithmetic,
 }
 
 impl Rules {
@@ -54,7 +62,30 @@ impl Rules {
             }
             scopes.push(scope);
         }
-        Ok(Rules { program, whole, guarded, selectors, all, scopes, about, start })
+        let mut firsts = FxHashMap::default();
+        let kind = |(rule, claim): (usize, &Claim)| match claim.label.clone() {
+            Some(label) => *firsts.entry(label).or_insert(rule),
+            None => rule,
+        };
+        let kinds = program.claims.iter().enumerate().map(kind).collect();
+        let parts = |&rule: &usize| (rule, program.graph.conjuncts(program.claims[rule].condition));
+        let arithmetic = Arithmetic::new(&program.graph, all.iter().map(parts));
+        Ok(Rules {
+            program,
+            whole,
+            guarded,
+            selectors,
+            all,
+            scopes,
+            about,
+            start,
+            kinds,
+            arithmetic,
+        })
+    }
+
+    pub fn kinds_of(&self, rules: &[usize]) -> BTreeSet<usize> {
+        rules.iter().map(|&rule| self.kinds[rule]).collect()
     }
 
     /// Atoms that narrow each visible variable from its declared domain to its candidates.

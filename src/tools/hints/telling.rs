@@ -3,8 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::chain::Link;
 use super::derivation::{Deduction, Derivation, Means};
 use super::rules::ruled_out;
+use super::sums::{Equation, only_value};
 use crate::report::Error;
 use crate::solver::engine::{Atom, IntSet, Var};
 use crate::solver::run::Argument;
@@ -17,6 +19,10 @@ pub(super) struct Told {
     pub argument: Argument,
     pub facts: Vec<Atom>,
     pub means: Means,
+    /// What several of its rules come to, if it is by their sum.
+    pub sum: Option<Equation>,
+    /// If it is by contradiction, how its first fact is reached. A link too may be by a sum.
+    pub chain: Vec<(Link, Option<Equation>)>,
 }
 
 /// The next variables to get their values, and the steps to those.
@@ -35,7 +41,8 @@ pub(super) struct Telling<'a> {
 
 impl<'a> Telling<'a> {
     pub fn new(derivation: Derivation<'a>) -> Telling<'a> {
-        let (candidates, atoms) = (derivation.candidates.clone(), derivation.written.clone());
+        let candidates = derivation.candidates.clone();
+        let atoms = [&derivation.written[..], &derivation.marks].concat();
         Telling { derivation, candidates, atoms, waiting: Vec::new(), is_exact: true }
     }
 
@@ -135,6 +142,7 @@ impl<'a> Telling<'a> {
                 let is_own = |atom: &Atom| step.facts.iter().any(|it| it.index() == atom.index());
                 step.argument.rules == argument.rules
                     && step.means.level() == means.level()
+                    && (step.means > Means::Sums) == (means > Means::Sums)
                     && !argument.premises.iter().any(is_own)
             };
             match steps.last_mut().filter(goes_on) {
@@ -143,16 +151,39 @@ impl<'a> Telling<'a> {
                     step.facts.push(fact);
                     step.means = step.means.max(means);
                 }
-                None => {
-                    let argument = self.minimal(argument.clone(), fact)?;
-                    steps.push(Told { argument, facts: vec![fact], means })
-                }
+                None => steps.push(self.step(argument.clone(), fact, means)?),
             }
             self.candidates[fact.index()] =
                 self.candidates[fact.index()].intersection(&fact.values());
             self.atoms.push(fact);
         }
         Ok(steps)
+    }
+
+    fn step(&mut self, first: Argument, fact: Atom, means: Means) -> Result<Told, Error> {
+        let (mut argument, mut sum, mut chain) =
+            (self.minimal(first.clone(), fact)?, None, Vec::new());
+        if self.is_exact && means > Means::Sums {
+            let mut links = self.derivation.chain(&argument, !fact)?;
+            // The fewest rules may take a search by cases, where one more makes a plain chain.
+            if links.is_empty() && means < Means::Search {
+                links = self.derivation.chain(&first, !fact)?;
+                argument.premises.extend(first.premises);
+            }
+            for link in links {
+                let sum = self.sum_of(&link.argument.rules, link.facts.first());
+                chain.push((link, sum));
+            }
+        } else if self.is_exact {
+            sum = self.sum_of(&argument.rules, Some(&fact));
+        }
+        Ok(Told { argument, facts: vec![fact], means, sum, chain })
+    }
+
+    fn sum_of(&self, rules: &[usize], fact: Option<&Atom>) -> Option<Equation> {
+        let sum = self.derivation.sum_behind(rules, fact.map(|it| it.index()))?;
+        let open = sum.equation.folded(|var| only_value(&self.candidates[var]));
+        if sum.rules.len() > 1 && open.terms.len() > 1 { Some(open) } else { None }
     }
 
     /// If the fact does not follow without a rule, it does not follow without that and others.

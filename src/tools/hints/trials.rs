@@ -12,17 +12,17 @@ const CHAIN_PER_RULE: usize = 3;
 const MAX_TRIED: usize = 12;
 const PAIR: Means = Means::Trial(2);
 
-fn refutation(supposed: Atom, argument: Argument) -> Deduction {
-    let weight = argument.rules.len().max(argument.chain.div_ceil(CHAIN_PER_RULE));
-    Deduction { fact: !supposed, argument, means: Means::Trial(weight.max(2)) }
-}
-
 impl Derivation<'_> {
     /// The easiest that there are, when no value can be seen. There are none if that is not allowed.
     pub fn harder(&mut self) -> Result<Vec<Deduction>, Error> {
-        let mut found = Vec::new();
-        if self.hardest_allowed >= Means::Marks {
+        self.add_sums(self.rules.arithmetic.tight_sums(&self.candidates))?;
+        let mut found = self.by_sums(1..=2, Means::Sight)?;
+        if found.is_empty() && self.hardest_allowed >= Means::Marks {
             found = self.by_marks()?;
+            found.extend(self.by_sums(1..=2, Means::Marks)?);
+        }
+        if found.is_empty() && self.hardest_allowed >= Means::Sums {
+            found = self.by_sums(3..=usize::MAX, Means::Sums)?;
         }
         if found.is_empty() && self.hardest_allowed >= PAIR {
             found = self.by_trial()?;
@@ -54,7 +54,10 @@ impl Derivation<'_> {
     }
 
     fn last_refutation(&mut self, supposed: Atom) -> Option<Deduction> {
-        self.prober.argue(supposed.index(), None, usize::MAX).map(|it| refutation(supposed, it))
+        let argument = self.prober.argue(supposed.index(), None, usize::MAX)?;
+        let kinds = self.rules.kinds_of(&argument.rules).len();
+        let weight = kinds.max(argument.chain.div_ceil(CHAIN_PER_RULE));
+        Some(Deduction { fact: !supposed, argument, means: Means::Trial(weight.max(2)) })
     }
 
     fn by_trial(&mut self) -> Result<Vec<Deduction>, Error> {

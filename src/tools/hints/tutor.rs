@@ -5,7 +5,7 @@ use super::path::Hints;
 use super::rules::Rules;
 use crate::language::compile::{Program, Request, Template};
 use crate::report::Error;
-use crate::solver::engine::Var;
+use crate::solver::engine::{IntSet, Var};
 use crate::solver::search::{Learning, Options, Order};
 
 /// Gives hints for one puzzle, and grades it.
@@ -57,6 +57,11 @@ impl Tutor {
 
     /// The hints that go on from the solver's own entries, such as those of [`Program::read_json`].
     pub fn hints(&self, entries: &[(Var, i64)]) -> Result<Hints<'_>, Error> {
+        self.hints_from(&Vec::from_iter(entries.iter().map(|&(x, value)| (x, [value].into()))))
+    }
+
+    /// The same, where an entry may be several pencil marks, as those of [`Program::read_marks`] are.
+    pub fn hints_from(&self, entries: &[(Var, IntSet)]) -> Result<Hints<'_>, Error> {
         Hints::new(&self.rules, entries, self.options.started())
     }
 

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+use super::chain::Link;
 use super::derivation::{MAX_NARROW, Means};
-use super::hint::{Fact, Step, listed};
+use super::hint::{Fact, Inference, Step, listed};
 use super::rules::Rules;
+use super::sums::Equation;
 use super::telling::Told;
 use crate::language::compile::{Figure, Kind, Program, Shape, cell_name, cell_named};
 use crate::output::{Known, printable};
@@ -64,6 +66,9 @@ impl<'a> Words<'a> {
                     format!("the {side} of {}", cell_name(if is_last { a } else { b })),
                     Some("on the line"),
                 )
+            }
+            (Some((Shape::Bridge(_), &[a, b])), _) => {
+                (format!("{}-{}", cell_name(a), cell_name(b)), None)
             }
             (_, Some((name, Kind::Bool, cell))) => (cell_name(cell), Some(name)),
             (_, Some((_, _, cell))) if self.has_one_grid => (cell_name(cell), None),
@@ -137,30 +142,110 @@ impl<'a> Words<'a> {
         })
     }
 
-    pub fn step(&self, Told { argument, facts, means }: &Told, filled: &[Known]) -> Step {
+    /// Rules that are alike are said together. Those whose labels differ in one word read as in `row 1
+    /// (and 2 and 3) has 2 stars`.
+    fn said(&self, rules: &[usize]) -> Vec<String> {
+        let blamed = |rule: usize| Blamed::new(self.program, rule);
+        let mut groups = Vec::<Alike>::new();
+        for &rule in rules {
+            let words = Vec::from_iter(blamed(rule).to_string().split(' ').map(String::from));
+            let is_labelled = self.program.claims[rule].label.is_some();
+            if !is_labelled || !groups.iter_mut().any(|group| group.takes(&words)) {
+                groups.push(Alike {
+                    first: rule,
+                    words,
+                    place: None,
+                    others: Vec::new(),
+                    count: 1,
+                });
+            }
+        }
+        let say = |mut group: Alike| {
+            if group.count == 1 {
+                return self.rule(group.first, &blamed(group.first));
+            } else if let Some(place) = group.place {
+                group.words[place] += &format!(" (and {})", listed(&group.others, "and"));
+            }
+            printable(&group.words.join(" "))
+        };
+        groups.into_iter().map(say).collect()
+    }
+
+    fn equation(&self, Equation { terms, total }: &Equation) -> String {
+        let names = |sign: i64| {
+            Vec::from_iter(terms.iter().filter(|it| it.0 == sign).map(|it| self.name(it.1).0))
+        };
+        let (mut left, mut right, mut total) = (names(1), names(-1), *total);
+        if left.is_empty() || total < 0 && !right.is_empty() {
+            (left, right, total) = (right, left, -total);
+        }
+        if total != 0 || right.is_empty() {
+            right.push(total.to_string());
+        }
+        format!("{} = {}", left.join(" + "), right.join(" + "))
+    }
+
+    fn blamed(&self, rules: &[usize]) -> Vec<Blamed> {
+        rules.iter().map(|&rule| Blamed::new(self.program, rule)).collect()
+    }
+
+    fn inference(&self, (link, sum): &(Link, Option<Equation>)) -> Inference {
+        let mut said = listed(&self.said(&link.argument.rules), "and");
+        if let Some(sum) = sum {
+            said += &format!(", which leaves {}", self.equation(sum));
+        }
+        Inference { rules: self.blamed(&link.argument.rules), found: self.facts(&link.facts), said }
+    }
+
+    pub fn step(&self, told: &Told, filled: &[Known]) -> Step {
+        let Told { argument, facts, means, .. } = told;
         let mut known = self.facts(&argument.premises);
         for fact in known.iter_mut().filter(|fact| filled[fact.var.index()] != Known::Not) {
             fact.is_plain = fact.phrase[1].starts_with("not ") && fact.values.len() > 1;
         }
         let bindings = argument.rules.iter().flat_map(|&rule| &self.program.claims[rule].bindings);
-        let rules =
-            Vec::from_iter(argument.rules.iter().map(|&rule| Blamed::new(self.program, rule)));
         let scopes = argument.rules.iter().map(|&rule| &self.rules.scopes[rule]);
         let most = self.rules.visible().count() / 3;
         Step {
-            said: argument
-                .rules
-                .iter()
-                .zip(&rules)
-                .map(|(&rule, it)| self.rule(rule, it))
-                .collect(),
-            rules,
+            said: self.said(&argument.rules),
+            rules: self.blamed(&argument.rules),
             known,
             cells: bindings.filter_map(|binding| cell_named(&binding.1)).collect(),
             found: self.facts(facts),
             level: means.level(),
+            sum: told.sum.as_ref().map(|sum| self.equation(sum)),
+            supposed: if *means > Means::Sums { self.facts(&[!facts[0]]).pop() } else { None },
+            chain: told.chain.iter().map(|link| self.inference(link)).collect(),
             scope: scopes.filter(|scope| scope.len() <= most).flatten().copied().collect(),
-            is_trial: *means > Means::Marks,
         }
+    }
+}
+
+/// Rules whose labels are the same, but perhaps for the word at one place.
+struct Alike {
+    first: usize,
+    words: Vec<String>,
+    place: Option<usize>,
+    others: Vec<String>,
+    count: usize,
+}
+
+impl Alike {
+    /// Only a number or a cell may differ.
+    fn takes(&mut self, words: &[String]) -> bool {
+        if words.len() != self.words.len() {
+            return false;
+        }
+        let is_index = |word: &str| word.ends_with(|c: char| c.is_ascii_digit());
+        match Vec::from_iter((0..words.len()).filter(|&at| words[at] != self.words[at]))[..] {
+            [] => {}
+            [place] if is_index(&words[place]) && self.place.is_none_or(|it| it == place) => {
+                self.place = Some(place);
+                self.others.push(words[place].clone());
+            }
+            _ => return false,
+        }
+        self.count += 1;
+        true
     }
 }

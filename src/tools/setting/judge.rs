@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::puzzle::Puzzle;
 use super::turned::Turned;
 use crate::language::compile::{Board, ClueSource, Program, Request, Template};
-use crate::language::data::{self, Datum};
+use crate::language::data::{self, Data, Datum};
 use crate::report::{Error, Report};
 use crate::solver::random::Rng;
 use crate::solver::run::{Incremental, Query, Run};
@@ -23,6 +23,8 @@ enum Way {
 pub(super) struct Judge<'a> {
     template: &'a Template,
     pub options: Options,
+    /// The parameters that have been made for it.
+    layout: Data,
     /// The parameter that holds the clues, and the lengths of its dimensions.
     pub name: String,
     pub shape: Vec<usize>,
@@ -38,10 +40,13 @@ impl<'a> Judge<'a> {
         template: &'a Template,
         name: Option<&str>,
         fixed: ClueSource,
+        layout: Data,
         options: &Options,
     ) -> Result<Judge<'a>, Error> {
-        let compile =
-            |source| template.compile_for(Request::clues(name, source, &options.stop).unseen());
+        let compile = |source| {
+            let request = Request::clues(name, source, &options.stop).unseen();
+            template.compile_for(Request { data: layout.clone(), ..request })
+        };
         let program = compile(fixed)?;
         let clues = program
             .clues
@@ -68,6 +73,7 @@ impl<'a> Judge<'a> {
         Ok(Judge {
             template,
             options: options.clone(),
+            layout,
             name,
             shape,
             program,
@@ -86,17 +92,17 @@ impl<'a> Judge<'a> {
     }
 
     pub fn puzzle(&self, clues: Vec<Datum>) -> Puzzle {
-        Puzzle::new(
-            &self.name,
-            &self.shape,
-            clues,
-            self.program.clues.as_ref().is_some_and(|it| it.allowed.is_some()),
-        )
+        let value = data::nest(&mut clues.into_iter(), &self.shape);
+        let mut values = Data::from([(self.name.clone(), value)]);
+        values.extend(self.layout.clone());
+        Puzzle::new(values, self.program.clues.as_ref().is_some_and(|it| it.allowed.is_some()))
     }
 
     pub fn request(&self, clues: &[Datum]) -> Request {
         let value = data::nest(&mut clues.iter().cloned(), &self.shape);
-        Request::clues(Some(&self.name), ClueSource::Value(value), &self.options.stop)
+        let request =
+            Request::clues(Some(&self.name), ClueSource::Value(value), &self.options.stop);
+        Request { data: self.layout.clone(), ..request }
     }
 
     /// As many clues as a random solution allows. `None` if there is no solution.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::judge::Judge;
-use super::puzzle::{Puzzle, json_of, text_of};
+use super::puzzle::{Puzzle, text_of};
 use super::spare_rules::{spare_claims, telling_values};
 use crate::language::compile::{ClueSource, Program, Request, Template, cell_name};
-use crate::language::data::Datum;
+use crate::language::data::{Data, Datum};
 use crate::output::printable;
 use crate::report::{Error, Report, plural};
 use crate::solver::engine::Assignment;
@@ -93,7 +93,7 @@ pub fn review(template: &Template, clues: Clues<'_>, options: &Options) -> Resul
     let mut review =
         Review { solutions: found.len(), warnings: program.warnings().into(), ..Review::default() };
     let Some(solution) = found.first() else { return Ok(review) };
-    let judge = |name| Judge::new(template, name, ClueSource::Supplied, &options);
+    let judge = |name| Judge::new(template, name, ClueSource::Supplied, Data::new(), &options);
     let judge = match clues {
         Clues::Parameter(name) => Some(judge(Some(name))?),
         // The model compiles, so the only mistake can be that no parameter holds the clues.
@@ -167,7 +167,7 @@ impl Clue {
             };
             Clue {
                 cell,
-                value: Some(json_of(&more[at])),
+                value: Some(more[at].json()),
                 ..Clue::said(format!("{name} = {}", text_of(&more[at])))
             }
         };

@@ -63,7 +63,7 @@ impl Compiler<'_> {
     pub fn may_be_zero(&self, cell: &Value) -> bool {
         match cell {
             Value::Variable(var, _) => match output_of(&self.outputs, *var as usize) {
-                Some((_, declared)) => declared.may_be_zero,
+                Some((_, declared)) => declared.domain.contains(0),
                 None => self.graph.model.domains[*var as usize].contains(0),
             },
             Value::Number(number) => {

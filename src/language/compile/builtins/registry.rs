@@ -11,6 +11,7 @@ use super::numbers;
 use super::rounding;
 use super::strings;
 use crate::language::compile::compiler::{Action, Builtins, Call, Compiler, Signature};
+use crate::language::compile::making::chance;
 use crate::language::compile::value::Value;
 use crate::report::{Diagnostic, Error};
 use crate::solver::constraints::*;
@@ -52,6 +53,7 @@ impl Registry {
             groups::FUNCTIONS,
             rounding::FUNCTIONS,
             numbers::FUNCTIONS,
+            chance::FUNCTIONS,
         ];
         let mut builtins = Builtins::default();
         for &(signature, function) in functions.into_iter().flatten() {

@@ -12,9 +12,9 @@ use crate::language::compile::expressions::blanks::Blanks;
 use crate::language::compile::program::Dimension;
 use crate::language::compile::request::{ClueSource, Input};
 use crate::language::compile::scope::{Meaning, Namespace, Scope};
-use crate::language::compile::setting::clues::Clues;
+use crate::language::compile::setting::clues::{Clues, Parameter};
 use crate::language::compile::value::{Kind, List, StandIn, Value};
-use crate::language::data::{self, Datum, Variety, Wanted};
+use crate::language::data::{self, Datum, Symbols, Variety, Wanted};
 use crate::language::syntax::tree::{Name, NodeKind, Param};
 use crate::report::{Diagnostic, Span, error, plural};
 
@@ -24,9 +24,11 @@ impl Compiler<'_> {
         let source = self.supplied.wanted_clues.take_if(|(wanted, _)| **wanted == *name.text);
         let source = source.map(|(_, source)| source);
         let input = self.input_for(param, &shape, source.as_ref())?;
+        let is_supplied = input.is_some();
         let declared = param.blank.as_ref().map(|it| self.eval_constant(it, scope)).transpose()?;
         self.blanks.declared.extend(declared.map(|(blank, _)| (name.span, blank)));
         let allowed = param.domain.as_ref().map(|it| self.allowed(it, scope, false)).transpose()?;
+        let is_text = allowed.as_ref().is_some_and(|it| matches!(it.symbols, Symbols::Any));
         let mut reader = Converter {
             blanks: blanks_of(param, &shape, declared, allowed.as_ref(), source.as_ref()),
             places: allowed.as_ref().map(|_| Vec::new()),
@@ -88,7 +90,30 @@ impl Compiler<'_> {
             let (name, list) = (name.text.to_string(), list.clone());
             self.puzzle.clues = Some(Clues { name, list, allowed: numbers, reads: 0 });
         }
+        let parameter = Parameter { value: value.clone(), is_supplied, is_text };
+        self.puzzle.parameters.insert(name.text.to_string(), parameter);
         self.declare(scope, name, Meaning::Value(value))
+    }
+
+    /// Declares the open sizes of a grid that is yet to be made.
+    pub fn declare_sizes(&mut self, param: &Param, scope: &mut Scope) -> Result<()> {
+        let mut shape = self.shape_of(param, scope)?;
+        let asked = self.puzzle.making.as_ref().and_then(|making| making.size);
+        if shape.len() != 2 {
+            return Ok(());
+        }
+        let Some(asked @ [rows, columns]) = asked else {
+            return match data::known_lengths(&sizes(&shape)) {
+                Some(_) => Ok(()),
+                None => Err(missing_shape(param)),
+            };
+        };
+        for (depth, length) in asked.into_iter().enumerate() {
+            if self.close(&mut shape, depth, length, scope)?.length != length {
+                return Err(wrong_shape(param, rows, columns));
+            }
+        }
+        Ok(())
     }
 
     fn shape_of(&mut self, param: &Param, scope: &Scope) -> Result<Vec<Extent>> {
@@ -120,8 +145,7 @@ impl Compiler<'_> {
         if let Some(asked @ [rows, columns]) = asked
             && (shape.len() != 2 || lengths.as_ref().is_some_and(|lengths| lengths != asked))
         {
-            let error = error!(name.span, "`{}` cannot have the size {rows}x{columns}", name.text);
-            return Err(error.note("the model sets its shape, so change that with `-D`"));
+            return Err(wrong_shape(param, *rows, *columns));
         }
         let is_lacking = input.is_none() && param.default.is_none();
         match (source, lengths.or(asked.map(Vec::from))) {
@@ -132,9 +156,7 @@ impl Compiler<'_> {
                 Ok(Some(Input::Value(blanks, name.span)))
             }
             (Some(ClueSource::Sized), None) => Err(missing(param)),
-            _ if is_blank && is_lacking => Err(missing(param).note(
-                "only its shape is needed: pass `--size 10x10`, or any grid of the right size",
-            )),
+            _ if is_blank && is_lacking => Err(missing_shape(param)),
             (Some(ClueSource::Value(datum)), _) => Ok(Some(Input::Value(datum.clone(), name.span))),
             (Some(ClueSource::Text { path, line, text }), _) => {
                 let (file, _) =
@@ -320,6 +342,16 @@ fn marked(value: Value, stand_in: StandIn, is_one_number: bool) -> Value {
         }
         _ => value,
     }
+}
+
+fn wrong_shape(param: &Param, rows: usize, columns: usize) -> Diagnostic {
+    error!(param.name.span, "`{}` cannot have the size {rows}x{columns}", param.name.text)
+        .note("the model sets its shape, so change that with `-D`")
+}
+
+fn missing_shape(param: &Param) -> Diagnostic {
+    missing(param)
+        .note("only its shape is needed: pass `--size 10x10`, or any grid of the right size")
 }
 
 fn missing(param: &Param) -> Diagnostic {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use dashu_int::IBig;
 
 use super::clues::{Clues, Given, GivenCell};
+use crate::language::compile::builtins::cells::cell_name;
 use crate::language::compile::program::Program;
-use crate::language::compile::value::{Kind, Value};
+use crate::language::compile::value::{Enum, Kind, StandIn, Value};
 use crate::language::data::Datum;
 use crate::solver::engine::{Assignment, Atom, IntSet, Var};
 use crate::solver::model::Evaluator;
@@ -99,36 +100,25 @@ impl Program {
 
     /// The cells of the clue parameter, row by row.
     pub(crate) fn clue_data(&self) -> Vec<Datum> {
-        fn add(program: &Program, value: &Value, blank: Option<i64>, data: &mut Vec<Datum>) {
-            let datum = match value {
-                Value::List(list) => {
-                    return list.items.iter().for_each(|it| add(program, it, blank, data));
-                }
-                Value::Integer(it) if blank.is_none_or(|blank| *it != blank.into()) => {
-                    Datum::Integer(it.clone())
-                }
-                Value::Bool(it) if blank != Some(i64::from(*it)) => Datum::Bool(*it),
-                Value::String(text) if !text.is_empty() => Datum::Word(text.to_string()),
-                Value::Number(it) if it.is_decimal => it.as_ratio().into(),
-                Value::Number(it)
-                    if let Ok(code) = (&it.top.constant).try_into()
-                        && blank != Some(code) =>
-                {
-                    Datum::Word(it.kind.show(code, &program.enums))
-                }
-                _ => Datum::Blank,
-            };
-            data.push(datum);
-        }
-        let mut data = Vec::new();
-        if let Some(Clues { list, .. }) = &self.clues {
-            let blank = match self.given_of_clues() {
-                Some(given) => given.blank.map(|(number, _)| number),
-                None => list.blank_number(),
-            };
-            add(self, &Value::List(list.clone()), blank, &mut data);
-        }
-        data
+        let Some(Clues { list, .. }) = &self.clues else { return Vec::new() };
+        let blank = match self.given_of_clues() {
+            Some(given) => given.blank.map(|(number, _)| number),
+            None => list.blank_number(),
+        };
+        datum_of(&Value::List(list.clone()), blank, &self.enums).cells()
+    }
+
+    /// A parameter's value, as a data file would have it.
+    pub(crate) fn parameter(&self, name: &str) -> Option<Datum> {
+        Some(self.datum_of(&self.parameters.get(name)?.value))
+    }
+
+    pub(crate) fn datum_of(&self, value: &Value) -> Datum {
+        let blank = match value {
+            Value::List(list) if let StandIn::Value(number, _) = list.stand_in => Some(number),
+            _ => None,
+        };
+        datum_of(value, blank, &self.enums)
     }
 
     fn given_of_clues(&self) -> Option<&Given> {
@@ -150,5 +140,34 @@ impl Program {
             shape,
             vars,
         })
+    }
+}
+
+/// A constant as data. `blank` is the number that stands for a blank, and a list of cells is one
+/// string, as in `"r1c1 r1c2"`.
+pub(crate) fn datum_of(value: &Value, blank: Option<i64>, enums: &[Enum]) -> Datum {
+    let name = |item: &Value| if let Value::Cell(it) = item { Some(cell_name(*it)) } else { None };
+    match value {
+        Value::List(list) => match list.items.iter().map(name).collect::<Option<Vec<_>>>() {
+            Some(names) if !names.is_empty() => Datum::Word(names.join(" ")),
+            _ => Datum::List(list.items.iter().map(|it| datum_of(it, blank, enums)).collect()),
+        },
+        Value::Set(set, kind) => Datum::List(
+            set.iter().map(|it| datum_of(&Value::of_kind(it, *kind), blank, enums)).collect(),
+        ),
+        Value::Cell(cell) => Datum::Word(cell_name(*cell)),
+        Value::Integer(it) if blank.is_none_or(|blank| *it != blank.into()) => {
+            Datum::Integer(it.clone())
+        }
+        Value::Bool(it) if blank != Some(i64::from(*it)) => Datum::Bool(*it),
+        Value::String(text) if !text.is_empty() => Datum::Word(text.to_string()),
+        Value::Number(it) if it.is_decimal => it.as_ratio().into(),
+        Value::Number(it)
+            if let Ok(code) = (&it.top.constant).try_into()
+                && blank != Some(code) =>
+        {
+            Datum::Word(it.kind.show(code, enums))
+        }
+        _ => Datum::Blank,
     }
 }

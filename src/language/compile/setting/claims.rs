@@ -1,6 +1,8 @@
 //! The constraints as the user wrote them, kept apart so that any subset can be solved.
 
-use super::clues::{Claim, Claims};
+use std::sync::Arc;
+
+use super::clues::{Claim, Claims, LibraryCall};
 use crate::language::compile::builtins::cells::cell_name;
 use crate::language::compile::compiler::{Compiler, Result};
 use crate::language::compile::program::name_of;
@@ -20,12 +22,21 @@ impl Compiler<'_> {
     ) -> Result<()> {
         match &mut self.puzzle.claims {
             Some(_) if condition == Condition::TRUE => {}
-            Some(Claims { made, bindings, call, label, .. }) => {
+            Some(Claims { made, bindings, call, label, maker, .. }) => {
                 let span = self.here.library_call.unwrap_or(span);
                 let call = call.filter(|&call| call != span);
                 let (bindings, label) = (bindings.clone(), label.clone());
-                let is_outright = clue.is_some();
-                made.push(Claim { condition, span, call, bindings, clue, label, is_outright })
+                let (is_outright, maker) = (clue.is_some(), maker.clone());
+                made.push(Claim {
+                    condition,
+                    span,
+                    call,
+                    bindings,
+                    clue,
+                    label,
+                    is_outright,
+                    maker,
+                })
             }
             None => self.graph.require(condition)?,
         }
@@ -217,9 +228,12 @@ impl Compiler<'_> {
                     return self.impose(whole, expr.span, block).map(|()| true);
                 }
                 let (values, home) = (self.eval_all(arguments, scope)?, self.standard_scope());
+                let call = LibraryCall { name: name.text.to_string(), arguments: values.clone() };
+                let outer = self.claims().maker.replace(Arc::new(call));
                 self.in_library(&name.text, expr.span, |compiler| {
                     compiler.run_apart(&callee.def, &home, values, expr.span, block)
                 })?;
+                self.claims().maker = outer;
             }
             _ => return Ok(false),
         }

@@ -21,6 +21,22 @@ pub(crate) struct Claim {
     pub label: Option<String>,
     /// Whether it states a variable's value, and does not just imply it.
     pub is_outright: bool,
+    /// The innermost def of the library that made it.
+    pub maker: Option<Arc<LibraryCall>>,
+}
+
+pub(crate) struct LibraryCall {
+    pub name: String,
+    pub arguments: Vec<Value>,
+}
+
+/// A parameter, as the model has come to know it.
+pub(crate) struct Parameter {
+    pub value: Value,
+    /// Whether the user gave it, in place of any default.
+    pub is_supplied: bool,
+    /// Whether it is declared `in text`.
+    pub is_text: bool,
 }
 
 #[derive(Default)]
@@ -29,6 +45,7 @@ pub(crate) struct Claims {
     pub bindings: Vec<(String, String)>,
     pub call: Option<Span>,
     pub label: Option<String>,
+    pub maker: Option<Arc<LibraryCall>>,
     pub keeps_calls_whole: bool,
 }
 

@@ -133,19 +133,14 @@ impl Compiler<'_> {
             }
             let array =
                 nest(&mut (first as u32..).map(|index| Value::Variable(index, kind)), &dimensions);
+            let array = self.planted(name, array, kind);
             self.declare(scope, name, Meaning::Value(array))?;
             if are_helpers {
                 block.helper = Some(name.span);
             } else {
                 self.outputs.insert(
                     name.text.to_string(),
-                    Declared {
-                        span: name.span,
-                        first,
-                        dimensions,
-                        kind,
-                        may_be_zero: set.contains(0),
-                    },
+                    Declared { span: name.span, first, dimensions, kind, domain: set.clone() },
                 );
             }
         }

@@ -11,12 +11,17 @@ use crate::solver::model::Condition;
 type Cell = [i64; 2];
 type Layer = fn(&mut Pen<'_, '_>) -> Result<()>;
 
-pub(crate) const LAYERS: [(&str, Layer); 19] = [
+const MOST_BRIDGES: u8 = 3;
+
+pub(crate) const LAYERS: [(&str, Layer); 27] = [
     ("text(grid)", |pen| pen.items()),
     ("text(places, text)", |pen| pen.at_each(Shape::Text)),
     ("corner(places, text)", |pen| pen.at_each(Shape::Corner)),
     ("shade(places, colour?)", |pen| pen.coloured()?.at_each(Shape::Shade)),
     ("circle(places, colour?)", |pen| pen.coloured()?.at_each(Shape::Circle)),
+    ("square(places, colour?)", |pen| pen.coloured()?.at_each(Shape::Square)),
+    ("triangle(places, direction)", |pen| pen.turned(Shape::Triangle)),
+    ("slant(places, direction)", |pen| pen.turned(Shape::Slant)),
     ("borders(map)", |pen| pen.borders()),
     ("cage(places, text?)", |pen| pen.through(Shape::Cage)),
     ("line(line)", |pen| pen.line(Shape::Link)),
@@ -25,12 +30,17 @@ pub(crate) const LAYERS: [(&str, Layer); 19] = [
     ("thermometer(places)", |pen| pen.through(Shape::Thermometer)),
     ("arrow(places)", |pen| pen.through(Shape::Arrow)),
     ("dots(places, colour?)", |pen| pen.coloured()?.dots()),
+    ("bridge(places, count)", |pen| pen.bridge()),
+    ("between(places, text)", |pen| pen.amid(Shape::Between)),
+    ("badge(places, text?)", |pen| pen.amid(Shape::Badge)),
+    ("corners(grid)", |pen| pen.corners()),
     ("split(places, down, across)", |pen| pen.split()),
     ("left(clues)", |pen| pen.outside([0, -1])),
     ("right(clues)", |pen| pen.outside([0, 1])),
     ("above(clues)", |pen| pen.outside([-1, 0])),
     ("below(clues)", |pen| pen.outside([1, 0])),
     ("before(places, text)", |pen| pen.before()),
+    ("pointer(cell, direction, text)", |pen| pen.pointer()),
 ];
 
 /// Draws one layer.
@@ -101,10 +111,15 @@ impl Pen<'_, '_> {
         Ok(self)
     }
 
-    /// Makes a cell part of the grid.
-    fn include(&mut self, cell: Cell) -> Result<Cell> {
+    fn within_reach(&self, cell: Cell) -> Result<Cell> {
         let far = cell.map(i64::unsigned_abs).into_iter().max().unwrap_or(0);
         limits::check(far.into(), limits::PICTURE_CELLS, "cells in a picture", self.call.span)?;
+        Ok(cell)
+    }
+
+    /// Makes a cell part of the grid.
+    fn include(&mut self, cell: Cell) -> Result<Cell> {
+        self.within_reach(cell)?;
         self.drawing().include(cell);
         Ok(cell)
     }
@@ -117,7 +132,9 @@ impl Pen<'_, '_> {
             (Value::Variable(var, _), _) | (_, Some(Value::Variable(var, _))) => {
                 Some(*var as usize)
             }
-            _ => None,
+            // A hint says of the variable of an edge that it is on the line, so it must be just that.
+            _ if matches!(shape, Shape::Link | Shape::Fence) => None,
+            _ => self.only_var_in(guard),
         };
         let is_constant = holds.is_constant() && text.as_ref().is_none_or(Value::is_constant);
         let figure = Figure {
@@ -132,6 +149,17 @@ impl Pen<'_, '_> {
         self.drawing().figures.extend((guard != Condition::FALSE).then_some(figure));
         self.drawing().span = Some(span);
         self.compiler.tick(8 + cells.len() as u64, span)
+    }
+
+    fn only_var_in(&self, condition: Condition) -> Option<usize> {
+        if condition.as_constant().is_some() {
+            return None;
+        }
+        let graph = &self.compiler.graph;
+        match graph.vars_under(&[condition], &[])[..] {
+            [var] if graph.model.is_visible[var] => Some(var),
+            _ => None,
+        }
     }
 
     fn grid(&mut self, value: &Value) -> Result<Vec<(Cell, Value)>> {
@@ -200,7 +228,74 @@ impl Pen<'_, '_> {
         self.add(shape, &cells, &Value::Bool(!cells.is_empty()))
     }
 
+    /// The second argument: one step, in any of the eight directions.
+    fn direction(&mut self) -> Result<Cell> {
+        let span = self.call.spans[1];
+        match self.compiler.cell_of(&self.call.values[1..2], span)? {
+            step @ [-1..=1, -1..=1] if step != [0, 0] => Ok(step),
+            _ => Err(error!(span, "expected a direction, such as `east` or `north + east`")),
+        }
+    }
+
+    fn turned(&mut self, shape: fn(Cell) -> Shape) -> Result<()> {
+        let direction = self.direction()?;
+        if direction.contains(&0) {
+            return Err(error!(self.call.spans[1], "expected a diagonal, such as `north + east`"));
+        }
+        self.text = None;
+        self.at_each(shape(direction))
+    }
+
+    fn amid(&mut self, shape: Shape) -> Result<()> {
+        let cells = self.cells()?;
+        self.add(shape, &cells, &Value::Bool(!cells.is_empty()))
+    }
+
+    fn bridge(&mut self) -> Result<()> {
+        let [from, to] = self.cells()?[..] else {
+            return Err(error!(self.call.spans[0], "a bridge joins two cells"));
+        };
+        let (count, span) = (self.call.values[1].clone(), self.call.spans[1]);
+        self.text = None;
+        for lines in 1..=MOST_BRIDGES {
+            let number = Value::Integer(lines.into());
+            let has_so_many = self.compiler.compare(Operator::Equal, &count, &number, [span; 2])?;
+            self.add(Shape::Bridge(lines), &[from, to], &has_so_many)?;
+        }
+        Ok(())
+    }
+
+    fn pointer(&mut self) -> Result<()> {
+        let cell = self.compiler.cell_of(&self.call.values[..1], self.call.spans[0])?;
+        let shape = Shape::Pointer(self.direction()?);
+        self.text = Some(self.call.values[2].clone());
+        self.add(shape, &[self.within_reach(cell)?], &Value::Bool(true))
+    }
+
     fn items(&mut self) -> Result<()> {
+        self.each_item(|pen, cell, is_clue| {
+            pen.include(cell)?;
+            pen.add(Shape::Text, &[cell], is_clue)
+        })
+    }
+
+    /// Each item stands at the top left corner of the cell that has its indices.
+    fn corners(&mut self) -> Result<()> {
+        let mut ends = Drawing::default();
+        self.each_item(|pen, cell, is_clue| {
+            ends.include(pen.within_reach(cell)?);
+            pen.add(Shape::Badge, &[cell.map(|it| it - 1), cell], is_clue)
+        })?;
+        let Some([first, last]) = ends.grid else { return Ok(()) };
+        self.include(first)?;
+        self.include(last.map(|it| it - 1)).map(drop)
+    }
+
+    /// Takes each item of a grid as the text, and says whether it is more than a blank.
+    fn each_item(
+        &mut self,
+        mut draw: impl FnMut(&mut Self, Cell, &Value) -> Result<()>,
+    ) -> Result<()> {
         let grid = self.call.values[0].clone();
         let rows = self.compiler.rows_of(&grid, self.call.spans[0])?;
         for (cell, item) in self.grid(&grid)? {
@@ -212,7 +307,7 @@ impl Pen<'_, '_> {
             }
             let is_clue = Value::Bool(!is_blank(&item, rows.blank_number()));
             self.text = Some(item);
-            self.include(cell).and_then(|cell| self.add(Shape::Text, &[cell], &is_clue))?;
+            draw(self, cell, &is_clue)?;
         }
         Ok(())
     }

@@ -31,6 +31,8 @@ impl Colour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Shape {
     Shade,
+    /// The half of a cell whose right angle lies in this direction.
+    Triangle([i64; 2]),
     /// A cell with a diagonal, and a text below that or above it.
     Below,
     Above,
@@ -44,7 +46,17 @@ pub(crate) enum Shape {
     Link,
     Fence,
     Dot,
+    /// The diagonal of a cell that runs in this direction.
+    Slant([i64; 2]),
+    /// So many straight lines, from one cell to another.
+    Bridge(u8),
+    Square,
     Circle,
+    /// These two stand where their cells meet: text in a circle, and bare text.
+    Badge,
+    Between,
+    /// Text with a small arrow in this direction. Its cell may lie outside the grid.
+    Pointer([i64; 2]),
     Text,
     Corner,
     /// Until the size of the grid is known: text on the side that lies in this direction. Its cell
@@ -59,10 +71,30 @@ pub(crate) struct Figure {
     pub guard: Condition,
     pub text: Option<Value>,
     pub colour: Option<Colour>,
-    /// The variable whose value it shows, if it is just that.
+    /// The variable whose value it shows, if there is just one.
     pub var: Option<usize>,
     /// Whether no variable went into it, not even one that the constraints have settled.
     pub is_constant: bool,
+}
+
+impl Figure {
+    /// Where it is chosen and marked. Bridges may cross at their middles, so each has its first edge.
+    pub fn spot(&self) -> [i64; 2] {
+        match (self.shape, &self.cells[..]) {
+            (Shape::Bridge(_), [from, to]) => {
+                [0, 1].map(|axis| 2 * from[axis] + (to[axis] - from[axis]).signum())
+            }
+            _ => spot(&self.cells),
+        }
+    }
+}
+
+/// The middle of some cells, in half cells: both numbers are even for a cell, one for an edge, and
+/// neither for a corner.
+pub(crate) fn spot(cells: &[[i64; 2]]) -> [i64; 2] {
+    let corners = cells.iter().fold(None, |corners, &cell| Some(widened(corners, cell)));
+    let [first, last] = corners.unwrap_or_default();
+    [first[0] + last[0], first[1] + last[1]]
 }
 
 #[derive(Default)]
@@ -87,7 +119,8 @@ impl Drawing {
 
     /// The corners of the grid with the text round it.
     pub fn extent(&self) -> Option<[[i64; 2]; 2]> {
-        let texts = self.figures.iter().filter(|figure| figure.shape == Shape::Text);
+        let texts =
+            self.figures.iter().filter(|it| matches!(it.shape, Shape::Text | Shape::Pointer(_)));
         texts.fold(self.grid, |corners, figure| Some(widened(corners, figure.cells[0])))
     }
 

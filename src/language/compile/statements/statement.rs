@@ -155,6 +155,7 @@ impl Compiler<'_> {
                 None => self.wish(wish, scope, block, span),
             },
             StatementKind::Search(lists, rules) => self.search(lists, rules, scope, span),
+            StatementKind::Make(..) => Ok(()),
             StatementKind::Show(_) if self.showing.is_skipped => Ok(()),
             StatementKind::Draw(_) if self.showing.drawing.is_none() => Ok(()),
             StatementKind::Draw(layers) => self.without_constraining(|compiler| {
@@ -216,6 +217,7 @@ impl Compiler<'_> {
             | StatementKind::Enum(..)
             | StatementKind::DataEnum(_)
             | StatementKind::Use(_)
+            | StatementKind::Make(..)
                 if !scope.is_top_level() =>
             {
                 "in a block"

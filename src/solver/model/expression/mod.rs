@@ -7,6 +7,7 @@
 //! is merely shown costs the solver nothing and may be of any size.
 
 mod conditions;
+mod conjuncts;
 mod digits;
 mod directness;
 mod evaluate;
@@ -20,6 +21,7 @@ mod saturation;
 mod sum;
 mod tabulate;
 
+pub(crate) use conjuncts::Conjunct;
 pub(crate) use evaluate::Evaluator;
 pub use expr::{Expr, Formula};
 pub(crate) use graph::{Condition, Graph, Numeric, Operation, Test, TooWide};
