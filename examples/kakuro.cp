@@ -1,14 +1,11 @@
 # Kakuro: each run of white cells holds different digits, which add up to the clue before it.
-param white[rows, cols]   # 1 for a cell to fill in
-param across[rows, cols]  # the clues, and 0 where there is none
-param down[rows, cols]
+param white[rows, cols] in 0..1 blank 0  # 1 for a cell to fill in
+param across[rows, cols] blank 0         # the clues
+param down[rows, cols] blank 0
 
 var digit[rows, cols] in 0..9
 
-for r in 1..rows, c in 1..cols {
-    assert(white[r, c] in 0..1, "`white` holds only 0 and 1")
-    digit[r, c] > 0 <-> white[r, c] = 1
-}
+for p in cells(white) { digit[p] > 0 <-> white[p] = 1 }
 
 let is_white = mask(white, 1)
 def run(p, d) = sight(is_white, p, d)  # the white cells after `p`

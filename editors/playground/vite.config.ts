@@ -1,6 +1,6 @@
 import { defineConfig, type Plugin } from "vite";
 
-import { examples, load, ROOT, solved, WASM } from "./build/examples.ts";
+import { cover, examples, load, ROOT, WASM } from "./build/examples.ts";
 import { buildWasm } from "./build/wasm.ts";
 
 /** The module `virtual:examples`, with pictures that the page's own solver has drawn. */
@@ -10,7 +10,7 @@ const gallery: Plugin = {
   load(id) {
     if (id !== "\0examples") return null;
     const solver = load();
-    const drawn = examples().map((it) => ({ ...it, svg: solved(solver, it.project)?.svg }));
+    const drawn = examples().map((it) => ({ ...it, svg: cover(solver, it.project) }));
     return `export default ${JSON.stringify(drawn)}`;
   },
 };

@@ -16,7 +16,7 @@ export const test = base.extend({
       if (!url.startsWith(`${baseURL}/`) && !url.startsWith("data:")) faults.push(url);
     });
     await page.goto("/");
-    await says(page, "Solved");
+    await says(page, "Press Solve");
     await use(page);
     expect(faults).toEqual([]);
   },
@@ -40,7 +40,7 @@ export const editor = (page: Page, name: "Model" | "Data"): Locator =>
 export const says = (page: Page, words: string | RegExp): Promise<void> =>
   expect(page.getByRole("status")).toContainText(words);
 export const mode = (page: Page, name: string): Promise<void> =>
-  page.getByRole("radio", { name }).check();
+  page.getByRole("radio", { name, exact: true }).check();
 
 export async function choose(page: Page, title: string): Promise<void> {
   await button(page, "Examples").click();
@@ -61,6 +61,59 @@ export async function picture(page: Page): Promise<string> {
   const source = (await page.locator("figure img").last().getAttribute("src")) ?? "";
   return decodeURIComponent(source.slice(source.indexOf(",") + 1));
 }
+
+export const field = (page: Page, name: string): Locator =>
+  page.locator("figure").getByRole("button", { name, exact: true });
+/** What a field says that it holds. */
+export const holds = (page: Page, name: string, state: string | RegExp): Promise<void> =>
+  expect(field(page, name)).toHaveAttribute("aria-description", state);
+
+export async function middle(page: Page, name: string): Promise<{ x: number; y: number }> {
+  const box = await field(page, name).boundingBox();
+  if (!box) throw new Error(`${name} is not on show`);
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/** With the mouse, through the middles of some fields. */
+export async function drag(page: Page, names: string[]): Promise<void> {
+  for (const [at, name] of names.entries()) {
+    const { x, y } = await middle(page, name);
+    await page.mouse.move(x, y, { steps: at ? 3 : 1 });
+    if (at === 0) await page.mouse.down();
+  }
+  await page.mouse.up();
+}
+
+/** Each may be held, as in `Shift+ArrowUp`. */
+export async function press(page: Page, keys: string): Promise<void> {
+  for (const key of keys.split(" ")) await page.keyboard.press(key);
+}
+
+/** Opens an example to be set, on a blank grid. */
+export async function blank(page: Page, title: string, size: string): Promise<void> {
+  await choose(page, title);
+  await mode(page, "Set");
+  await says(page, "The solution is unique");
+  await page.getByLabel("Size").fill(size);
+  await button(page, "Blank grid").click();
+  await expect(page.getByLabel("Size")).toHaveAttribute("placeholder", `${size}x${size}`);
+}
+
+export const LATIN = `param clues[2, 2]
+var grid[2, 2] in 1..2
+given(grid, clues)
+latin(grid)
+draw text(grid)`;
+
+/** The cages of a 4×4 Killer, each as a drag and a total. */
+export const KILLER: [string[], string][] = [
+  [["r1c1", "r1c2"], "3"],
+  [["r1c3", "r2c3"], "4"],
+  [["r2c1", "r3c1"], "5"],
+  [["r3c3", "r3c4", "r4c4", "r4c3"], "10"],
+  [["r2c2", "r3c2"], "5"],
+  [["r4c1"], "4"],
+];
 
 /** It would take years. */
 export const ENDLESS = `var mark[24] in 0..600

@@ -68,7 +68,10 @@ test("a long run shows its gap, and a stop does not look like an answer", async 
   await says(page, /best so far \d+ \| bound \d+, gap/);
   await button(page, "Stop").click();
   await says(page, /^Stopped after .* unfinished.*gap/);
+  await expect(button(page, "Solve")).toBeFocused();
   expect(await picture(page)).toContain("mark");
+  await page.reload();
+  await says(page, /^Stopped after .* unfinished.*best so far \d+/);
   await write(page, "Model", "var x in 1..7");
   await button(page, "Count").click();
   await says(page, "7 solutions");
@@ -82,6 +85,7 @@ test("running out of memory is a message", async ({ page }) => {
   await says(page, "Out of memory");
   await expect(editor(page, "Model")).toContainText("let h =");
   await choose(page, "Sudoku");
+  await button(page, "Solve").click();
   await says(page, "Solved");
 });
 
@@ -99,7 +103,8 @@ test("errors are underlined in the model and in the data", async ({ page }) => {
 test("the editor completes, explains and finds names", async ({ page }) => {
   await start(page, "var width in 1..3\nabs(width) = 1\n");
   await page.keyboard.type("cardina");
-  await page.getByRole("option", { name: /^cardinality/ }).click();
+  await expect(page.getByRole("option", { name: /^cardinality/ })).toBeVisible();
+  await page.keyboard.press("Tab");
   await page.keyboard.type("(1, 2");
   await expect(page.locator(".explanation b")).toHaveText("values");
   await page.keyboard.press("ArrowUp");
@@ -124,11 +129,28 @@ test("warnings stand beside every kind of result", async ({ page }) => {
     await says(page, words);
     await expect(warnings).toContainText("model.cp:3:5");
   }
-  for (const name of ["Set clues", "Play"]) {
+  for (const name of ["Set", "Play"]) {
     await mode(page, name);
     await expect(warnings).toBeVisible();
     await write(page, "Model", model.replace("var i", "var j"));
     await expect(warnings).toBeHidden();
     await write(page, "Model", model);
   }
+});
+
+test("Enter starts a line, though a completion is on offer", async ({ page }) => {
+  await start(page, "param n = 1\nvar x in 1..3\n");
+  await page.keyboard.type("x > n");
+  await page.getByRole("option", { name: /^neighbours/ }).hover();
+  await page.keyboard.press("Enter");
+  await expect(editor(page, "Model").locator(".cm-line").nth(2)).toHaveText("x > n");
+  await expect(editor(page, "Model").locator(".cm-line")).toHaveCount(4);
+});
+
+test("a long answer in text stays large enough to read", async ({ page }) => {
+  await start(page, 'var x in 1..1\nfor k in 1..200 { show "line {k} has {x}" }');
+  await button(page, "Solve").click();
+  await says(page, "Solved");
+  const width = Number(/viewBox="0 0 ([\d.]+)/.exec(await picture(page))?.[1]);
+  expect((await page.locator("figure img").boundingBox())?.width).toBeGreaterThan(0.85 * width);
 });

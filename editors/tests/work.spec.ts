@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 
-import { expect, type Page } from "@playwright/test";
+import { expect, type Page, test as plain } from "@playwright/test";
 
 import { ROOT } from "../playground/build/examples.ts";
 import {
@@ -10,6 +10,8 @@ import {
   choose,
   editor,
   ENDLESS,
+  field,
+  holds,
   mode,
   picture,
   says,
@@ -61,7 +63,6 @@ test("a list that another tab has outdated loses nothing", async ({ page, contex
   );
   await other.goto("/");
   await says(other, "Solved");
-  other.on("dialog", (dialog) => void dialog.accept());
   await button(other, "Examples").click();
   await write(page, "Model", "var b in 2..2");
   await expect.poll(() => keptModels(other)).toEqual(["var b in 2..2"]);
@@ -123,8 +124,8 @@ test("data that a typed clue rewrites stays in the list", async ({ page }) => {
   const model = "param clues[2, 2]\nvar g[2, 2] in 1..2\ngiven(g, clues)\ndraw text(g)";
   await start(page, model);
   await write(page, "Data", "# v2\n1 .\n. .");
-  await mode(page, "Set clues");
-  for (const cell of ["r1c2", "r2c1"]) await page.getByLabel(cell).press("2");
+  await mode(page, "Set");
+  for (const cell of ["r1c2", "r2c1"]) await field(page, cell).press("2");
   await expect(editor(page, "Data")).toHaveText("1 22 .");
   expect(await keptModels(page)).toEqual([model, model]);
 });
@@ -133,10 +134,13 @@ test("the link and the stored work of a release open whole", async ({ page }) =>
   const stored = (name: string): string =>
     readFileSync(`${ROOT}/tests/released/3745803/${name}`, "utf8").trim();
   const isWhole = async (): Promise<void> => {
-    await expect(page.getByLabel("grid[1, 2]")).toHaveValue("2");
+    await holds(page, "r1c2", "2");
     await expect(page.getByLabel("Title")).toHaveValue("Größe");
     await expect(page.getByLabel("Parameters")).toHaveValue("n = 3");
-    await expect(page.getByLabel("File").locator("option")).toHaveText(["rules.cp", "clues.txt"]);
+    await expect(page.getByLabel("File", { exact: true }).locator("option")).toHaveText([
+      "rules.cp",
+      "clues.txt",
+    ]);
     await mode(page, "Solve");
     await button(page, "Count").click();
     await says(page, /^1 solution/);
@@ -171,7 +175,6 @@ test("full storage is a message, until there is room", async ({ page }) => {
   await button(page, "Copy link").click();
   await expect(page.getByRole("alert")).toContainText(["cannot keep your work", "link"]);
   await write(page, "Data", " ");
-  page.on("dialog", (dialog) => void dialog.accept());
   await button(page, "Examples").click();
   await button(page, "Delete Untitled").click();
   expect(await keptModels(page)).toEqual([ENDLESS]);
@@ -179,6 +182,8 @@ test("full storage is a message, until there is room", async ({ page }) => {
 });
 
 test("a link carries the model and the data, and runs nothing", async ({ page, browser }) => {
+  await button(page, "Solve").click();
+  await says(page, "Solved");
   const solved = await picture(page);
   await button(page, "Copy link").click();
   const other = await browser.newPage();
@@ -200,10 +205,11 @@ test("a bad link is refused", async ({ page }) => {
     [huge, "2 MB"],
     [link({ project: { model: 7, files: [] } }), "damaged"],
     [huge.slice(0, 99), "cut short"],
+    ["/#v2=abc", "it is of version 2"],
   ] as const) {
     await page.goto("about:blank");
     await page.goto(url);
-    await says(page, "Solved");
+    await says(page, "Press Solve");
     await expect(page.getByRole("alert")).toContainText(words);
   }
 });
@@ -226,48 +232,39 @@ test("text stays text", async ({ page }) => {
   await expect(page.locator("u, img[src=x]")).toHaveCount(0);
 });
 
-test("files open in any encoding, and the model and its picture save and print", async ({
-  page,
-}) => {
-  const model =
-    'use "lib_Sum.cp"\nparam größe[n]\nvar x in 0..99\nx = twice(sum(größe))\nshow "x is {x}"';
-  const file = (name: string, buffer: Buffer) => ({ name, mimeType: "text/plain", buffer });
-  await page
-    .locator("#chooser")
-    .setInputFiles([
-      file("lib_Sum.cp", Buffer.from("def twice(a) = 2 * a\r\n")),
-      file("Sum.cp", Buffer.from(`\ufeff${model}`, "utf16le")),
-      file("sizes.csv", Buffer.from("größe\r\n3\r\n4\r\n", "latin1")),
-    ]);
-  await expect(page.getByAltText("x is 14")).toBeVisible();
-  await page.locator("#chooser").setInputFiles(file("more.txt", Buffer.from("1;2;3")));
-  await expect(page.getByAltText("x is 12")).toBeVisible();
-  for (const [name, saved, text] of [
-    ["Save model", "sum.cp", model],
-    ["Download picture", "sum.svg", await picture(page)],
-  ] as const) {
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      button(page, name).click(),
-    ]);
-    expect([download.suggestedFilename(), readFileSync(await download.path(), "utf8")]).toEqual([
-      saved,
-      text,
-    ]);
+test("pieces of work have different titles, and a deletion can be undone", async ({ page }) => {
+  await start(page, "var a in 1..1");
+  await start(page, "var b in 2..2");
+  await expect(page.getByLabel("Title")).toHaveValue("Untitled (2)");
+  for (const model of ["var c in 3..3", "var d in 4..4"]) {
+    await page.goto(link(piece(model)));
+    await expect(editor(page, "Model")).toHaveText(model);
   }
-  await page.locator("#chooser").setInputFiles(file("book.xlsx", Buffer.from("PK\x03\x04\x00")));
-  await expect(page.getByRole("alert")).toContainText(
-    "Cannot open book.xlsx: it is not a text file",
-  );
-  await page.emulateMedia({ media: "print" });
-  await expect(page.locator("figure img")).toBeVisible();
-  await expect(page.locator("#sources")).toBeHidden();
+  await button(page, "Examples").click();
+  await expect(page.locator("li span")).toHaveText([
+    "Sent (2)",
+    "Sent",
+    "Untitled (2)",
+    "Untitled",
+  ]);
+  await button(page, "Delete Untitled").click();
+  expect(await keptModels(page)).not.toContain("var a in 1..1");
+  await page.keyboard.press("Enter");
+  expect(await keptModels(page)).toContain("var a in 1..1");
+});
+
+plain("a solver that cannot be downloaded is a message", async ({ page }) => {
+  await page.route("**/*.wasm", (route) => route.abort(), { times: 1 });
+  await page.goto("/");
+  await expect(page.getByRole("alert")).toContainText("The solver could not be downloaded");
+  await button(page, "Try again").click();
+  await says(page, "Press Solve");
 });
 
 test("it fits a phone, and follows the dark", async ({ page }) => {
   await page.setViewportSize({ width: 340, height: 640 });
   await choose(page, "Slitherlink");
-  for (const name of ["Set clues", "Play", "Solve"]) {
+  for (const name of ["Set", "Play", "Solve"]) {
     await mode(page, name);
     await expect(page.locator("figure img")).toBeInViewport();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);

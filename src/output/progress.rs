@@ -3,6 +3,7 @@
 use super::layout::{Look, Printed};
 use super::scores;
 use crate::language::compile::{Kind, Program};
+use crate::report::advice;
 use crate::solver::run::{Run, Summary};
 use crate::solver::search::{Contribution, Statistics, TraceNode, Traced};
 
@@ -17,7 +18,9 @@ pub(crate) fn line(program: &Program, run: &Run, seconds: f64) -> String {
         _ => "0.0%".into(),
     }));
     let Statistics { nodes, states, overflows, .. } = summary.statistics;
-    parts.extend((overflows > 0).then(|| "more --memory would be faster".into()));
+    if overflows > 0 {
+        parts.push(advice::either("more --memory would be faster", "short of memory").into());
+    }
     parts.push(if states > nodes { format!("{states} states") } else { format!("{nodes} nodes") });
     parts.extend(scores::values(&summary).map(|best| {
         format!("{} {best}", if summary.is_optimal() { "optimum" } else { "best so far" })

@@ -4,12 +4,11 @@ use std::cell::RefCell;
 
 use serde_json::json;
 
-use super::requests::reply;
-use super::search::Search;
+use super::requests::{Memory, reply};
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static SEARCH: RefCell<Option<Search>> = const { RefCell::new(None) };
+    static MEMORY: RefCell<Memory> = RefCell::default();
 }
 
 /// Empties the buffer, and gives it a length.
@@ -34,7 +33,7 @@ extern "C" fn length() -> usize {
 extern "C" fn ask() {
     std::panic::set_hook(Box::new(|panic| BUFFER.set(panic.to_string().into())));
     let request = BUFFER.take();
-    let reply = SEARCH.with_borrow_mut(|search| reply(&request, search));
+    let reply = MEMORY.with_borrow_mut(|memory| reply(&request, memory));
     BUFFER
         .set(reply.unwrap_or_else(|error| json!({"error": error.to_string()})).to_string().into());
 }

@@ -2,10 +2,16 @@
 //!
 //! A request and its reply are JSON, whose types are in the page's `protocol.ts`. Nothing here reads
 //! a clock or waits for a stop: the page ends a long call by ending its worker.
+//!
+//! The page shows a `board` and sends back each `gesture` made on it. What that means is decided in
+//! `playing` or in `setting`.
 
-mod clues;
+mod board;
+mod choices;
 mod exports;
-mod play;
+mod gesture;
+mod playing;
 mod project;
 mod requests;
 mod search;
+mod setting;

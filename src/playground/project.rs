@@ -4,7 +4,7 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::language::compile::{Loader, Template};
 use crate::report::{Error, Report};
@@ -16,18 +16,25 @@ pub(super) const MODEL: &str = "model.cp";
 /// What a count may take of the module's one gigabyte.
 const COUNTING_BYTES: usize = 256 << 20;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct File {
     pub name: String,
+    #[serde(deserialize_with = "without_mark")]
     pub text: String,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Project {
+    #[serde(deserialize_with = "without_mark")]
     pub model: String,
     pub files: Vec<File>,
     /// As `-D` takes them, with `;` between. `least steps = 0..` is as `--least` takes it.
     pub parameters: String,
+}
+
+/// The page keeps a file's byte-order mark, to save it with that again.
+fn without_mark<'de, D: Deserializer<'de>>(source: D) -> Result<String, D::Error> {
+    Ok(String::deserialize(source)?.trim_start_matches('\u{feff}').into())
 }
 
 pub(super) fn options() -> Options {
@@ -61,6 +68,31 @@ impl Project {
         self.files
             .iter()
             .filter(move |file| !file.name.to_lowercase().ends_with(".cp") && !is_named(&file.name))
+    }
+
+    /// Whether a parameter is set beside the data.
+    pub fn sets(&self, name: &str) -> bool {
+        self.settings()
+            .flatten()
+            .any(|(own, _)| own.strip_prefix("least ").unwrap_or(own).trim() == name)
+    }
+
+    /// The file that the data is in, or would be.
+    pub fn data_file(&self) -> File {
+        let fullest = self.data().min_by_key(|file| file.text.trim().is_empty());
+        fullest.cloned().unwrap_or(File { name: "data.txt".into(), text: String::new() })
+    }
+
+    /// With this file in place of any that has its name.
+    pub fn with_file(&self, file: &File) -> Project {
+        let mut project = self.clone();
+        project.files.retain(|other| other.name != file.name);
+        project.files.push(file.clone());
+        project
+    }
+
+    pub fn without_data(&self) -> Project {
+        self.with_file(&File { text: String::new(), ..self.data_file() })
     }
 
     /// The parameter whose least value is wanted, and its range.

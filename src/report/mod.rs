@@ -1,5 +1,6 @@
 //! What is said when something goes wrong: messages, errors, limits and stops.
 
+pub(crate) mod advice;
 mod decimal;
 mod diagnostic;
 mod failure;

@@ -28,6 +28,10 @@ pub struct Blamed {
     pub label: Option<String>,
     #[serde(skip)]
     pub(super) statement: (Span, String),
+    /// Its place among the program's claims.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "playground"), expect(dead_code))]
+    pub(crate) claim: usize,
 }
 
 /// A statement that calls a def.
@@ -54,8 +58,8 @@ fn as_values<S: Serializer>(
 
 impl Blamed {
     /// For the claim at this place.
-    pub(super) fn new(program: &Program, claim: usize) -> Blamed {
-        let claim = &program.claims[claim];
+    pub(crate) fn new(program: &Program, place: usize) -> Blamed {
+        let claim = &program.claims[place];
         let (file, line, source) = program.quote(claim.span);
         let caller = |(file, line, text): (&str, _, _)| Caller { file: file.into(), line, text };
         Blamed {
@@ -66,6 +70,7 @@ impl Blamed {
             call: claim.call.map(|call| caller(program.quote(call))),
             label: claim.label.clone(),
             statement: (claim.span, source),
+            claim: place,
         }
     }
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 
 import { Solver } from "../src/module.ts";
-import type { Example, Project, Solution } from "../src/protocol.ts";
+import type { Example, Project } from "../src/protocol.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 export const WASM = resolve(ROOT, "target/wasm/wasm32-unknown-unknown/web/cpsolve.wasm");
@@ -37,9 +37,12 @@ export function load(): Solver {
   return new Solver(new WebAssembly.Module(readFileSync(WASM)));
 }
 
-export function solved(solver: Solver, project: Project): Solution | null {
+/** A drawn puzzle is shown without its solution. */
+export function cover(solver: Solver, project: Project): string | undefined {
+  const puzzle = solver.ask({ ask: "puzzle", project });
+  if (puzzle) return puzzle.svg;
   let solution = null;
   for (const step of solver.search({ ask: "start", project, goal: "solve" }))
     solution = step.solution ?? solution;
-  return solution;
+  return solution?.svg;
 }

@@ -1,19 +1,18 @@
 // Completion, hover, signatures and go-to-definition in the model's editor.
 import {
+  acceptCompletion,
   autocompletion,
   type CompletionContext,
+  completionKeymap,
   type CompletionResult,
 } from "@codemirror/autocomplete";
-import { type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
+import { type Extension, Prec, StateEffect, StateField, type Text } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 
 import { make } from "./dom.ts";
-import { checker } from "./engine.ts";
+import { checker, PATIENCE } from "./engine.ts";
 import { type Meaning, MODEL, type Position, type Reply, type Signature } from "./protocol.ts";
 import { work } from "./work.ts";
-
-/** How long the editors wait for an answer, in milliseconds. */
-export const PATIENCE = 5000;
 
 export function offsetOf(text: Text, { line, character }: Position): number {
   const { from, to } = text.line(Math.min(line + 1, text.lines));
@@ -110,7 +109,14 @@ async function goToDefinition(view: EditorView): Promise<void> {
 }
 
 export const assistance: Extension = [
-  autocompletion({ override: [complete], icons: false }),
+  autocompletion({ override: [complete], icons: false, defaultKeymap: false, interactionDelay: 0 }),
+  // Enter always starts a line.
+  Prec.highest(
+    keymap.of([
+      ...completionKeymap.filter((it) => it.key !== "Enter"),
+      { key: "Tab", run: acceptCompletion },
+    ]),
+  ),
   hover,
   signature,
   EditorView.updateListener.of(({ view, docChanged, selectionSet, focusChanged }) => {

@@ -26,13 +26,38 @@ type Topic = "action" | "storage";
 
 export function notify(topic: Topic, text: string, ...more: Node[]): void {
   const notice = element(`${topic}-notice`);
-  const dismiss = make("button", { onclick: () => withdraw(topic) }, "Dismiss");
-  notice.replaceChildren(make("span", {}, text), ...more, dismiss);
+  notice.replaceChildren(
+    make("span", {}, text),
+    ...more,
+    make("button", { onclick: () => withdraw(topic) }, "Dismiss"),
+  );
   notice.hidden = false;
+  notice.scrollIntoView({ block: "nearest" });
 }
 
 export function withdraw(topic: Topic): void {
-  element(`${topic}-notice`).hidden = true;
+  const notice = element(`${topic}-notice`);
+  if (notice.contains(document.activeElement)) element("browse").focus();
+  notice.hidden = true;
+}
+
+/** Copies a text, and shows it in case that has failed. */
+export async function offerCopy(label: string, text: string): Promise<void> {
+  const field = make("textarea", {
+    value: text,
+    readOnly: true,
+    rows: 1,
+    ariaLabel: label,
+    onfocus: () => field.select(),
+  });
+  // There is no clipboard on a page that is served without TLS.
+  const copy = async (): Promise<void> => navigator.clipboard.writeText(text);
+  const isCopied = await copy().then(
+    () => true,
+    () => false,
+  );
+  const noun = label.toLowerCase();
+  notify("action", isCopied ? `This ${noun} has been copied:` : `Copy this ${noun}:`, field);
 }
 
 /** For what a browser may refuse. */

@@ -1,17 +1,30 @@
 // The solver in a worker, which is ended to stop it and started again when it is next needed.
 import wasm from "cpsolve.wasm?url";
 
+import { messageOf } from "./dom.ts";
 import type { Ask, Message, Reply, Request, Step } from "./protocol.ts";
 import SolverWorker from "./worker.ts?worker&inline";
+
+/** How long to wait for an answer that should come at once, in milliseconds. */
+export const PATIENCE = 5000;
 
 let module: WebAssembly.Module;
 
 /** It must be done before anything is asked. */
 export async function loadSolver(): Promise<void> {
+  const failure = (what: string) => (cause: unknown) => {
+    throw new Error(`${what} (${messageOf(cause)}). Your kept work is safe.`, { cause });
+  };
+  const download = async (): Promise<ArrayBuffer> => {
+    const response = await fetch(wasm);
+    if (!response.ok) throw new Error(`the server says ${response.status}`);
+    return response.arrayBuffer();
+  };
+  const bytes = await download().catch(failure("The solver could not be downloaded"));
   // Not `compileStreaming`, which fails if a server does not know the file's type.
-  const response = await fetch(wasm);
-  if (!response.ok) throw new Error(`cannot load the solver: ${response.statusText}`);
-  module = await WebAssembly.compile(await response.arrayBuffer());
+  module = await WebAssembly.compile(bytes).catch(
+    failure("The solver's download is damaged, or this browser is too old for it"),
+  );
 }
 
 export class Stopped extends Error {}
@@ -76,5 +89,12 @@ class Engine {
   }
 }
 
-/** One for what the user asks for, and one for the editors, so that neither waits for the other. */
-export const [solver, checker] = [new Engine(), new Engine()];
+// None of these waits for another.
+/** For what may take long: searches, hints and verdicts. */
+export const solver = new Engine();
+/** For the gestures on a board. */
+export const drawer = new Engine();
+/** For the editors, and for files. */
+export const checker = new Engine();
+/** For whether a model can generate. */
+export const scout = new Engine();

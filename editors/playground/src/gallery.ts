@@ -3,10 +3,21 @@ import examples from "virtual:examples";
 
 import { element, imageSource, make, onClick } from "./dom.ts";
 import type { Example } from "./protocol.ts";
-import { forget, type Kept, keptWork, lastOpened, openExample, openKept } from "./work.ts";
+import {
+  distinct,
+  forget,
+  type Kept,
+  keptWork,
+  lastOpened,
+  openExample,
+  openKept,
+  restore,
+} from "./work.ts";
 
 const FIRST = "masyu";
 const dialog = element<HTMLDialogElement>("gallery");
+/** They can be brought back for as long as the page is open. */
+const deleted = new Map<string, Kept>();
 
 function choose({ name, title, project }: Example): void {
   openExample(name, { title, project, entries: {} });
@@ -21,7 +32,7 @@ export function reopen(): void {
   else if (example) choose(example);
 }
 
-function choice(action: () => void, ...content: Node[]): HTMLElement {
+function choice(action: () => void, ...content: Node[]): HTMLButtonElement {
   const onclick = (): void => {
     dialog.close();
     action();
@@ -34,25 +45,32 @@ function card(example: Example): HTMLElement {
   return choice(() => choose(example), image, make("span", {}, example.title));
 }
 
-function row(kept: Kept): HTMLElement {
-  const title = kept.title || "Untitled";
+function row(kept: Kept, title: string): HTMLElement {
+  const isDeleted = deleted.has(kept.key);
   const onclick = (): void => {
-    if (!confirm(`Delete “${title}” for good?`)) return;
-    forget(kept);
+    if (!isDeleted && forget(kept)) deleted.set(kept.key, kept);
+    if (isDeleted && restore(kept)) deleted.delete(kept.key);
     fill();
+    (document.getElementById(kept.key) ?? element("close")).focus();
   };
-  const time = make("small", {}, new Date(kept.time).toLocaleString());
-  const remove = make("button", { onclick, ariaLabel: `Delete ${title}` }, "Delete");
-  return make(
-    "li",
-    {},
-    choice(() => openKept(kept), make("span", {}, title), time),
-    remove,
-  );
+  const label = isDeleted ? "Undo" : "Delete";
+  const ariaLabel = isDeleted ? `Undo the deletion of ${title}` : `Delete ${title}`;
+  const time = make("small", {}, isDeleted ? "deleted" : new Date(kept.time).toLocaleString());
+  const open = choice(() => openKept(kept), make("span", {}, title), time);
+  open.disabled = isDeleted;
+  return make("li", {}, open, make("button", { id: kept.key, onclick, ariaLabel }, label));
+}
+
+/** Links and older work may share a title, and then the later pieces get numbers. */
+function rows(): HTMLElement[] {
+  const pieces = [...keptWork(), ...deleted.values()].sort((a, b) => a.time - b.time);
+  const titles: string[] = [];
+  for (const { title } of pieces) titles.push(distinct(title || "Untitled", titles));
+  return pieces.map((kept, at) => row(kept, titles[at] ?? "")).reverse();
 }
 
 function fill(): void {
-  const own = keptWork().map(row);
+  const own = rows();
   const shelves: Node[] =
     own.length > 0 ? [make("h3", {}, "Your work"), make("ul", {}, ...own)] : [];
   // The groups in which every model draws come first.

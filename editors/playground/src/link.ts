@@ -18,7 +18,13 @@ export async function linkTo(work: Work): Promise<string> {
 }
 
 export async function linkedWork(fragment: string): Promise<Work | undefined> {
-  if (!fragment.startsWith(MARK)) return undefined;
+  const version = /^#v(\d+)=/.exec(fragment)?.[1];
+  if (!version) return undefined;
+  if (!fragment.startsWith(MARK)) {
+    throw new Error(
+      `This link cannot be opened: it is of version ${version}, and this playground reads version 1. Open it where it was made, or in a newer playground.`,
+    );
+  }
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {

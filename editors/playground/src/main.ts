@@ -1,16 +1,18 @@
 // Starts the page, and switches between its modes.
+import "./exchange.ts";
 import "./files.ts";
 
 import { dropFragment, setState } from "./address.ts";
-import { element, make, messageOf, notify, onClick } from "./dom.ts";
+import { element, make, messageOf, notify, offerCopy, onClick } from "./dom.ts";
 import { loadSolver } from "./engine.ts";
 import { reopen } from "./gallery.ts";
+import { inTurn } from "./gestures.ts";
 import { linkedWork, linkTo } from "./link.ts";
 import * as playing from "./playing.ts";
-import { say, showFigures, showWarnings } from "./result.ts";
+import { say, showFigures, showText, showWarnings } from "./result.ts";
 import * as setting from "./setting.ts";
 import { offer, search } from "./solving.ts";
-import { changes, isLinked, openLinked, work } from "./work.ts";
+import { changes, isFromBoard, openLinked, work } from "./work.ts";
 
 /** How long a run may take that nobody pressed a button for, in milliseconds. */
 const BRIEFLY = 3000;
@@ -18,7 +20,7 @@ const BRIEFLY = 3000;
 const DELAY = 40;
 
 const MODES = {
-  solve: (limit?: number) => search("solve", limit),
+  solve: offer,
   set: setting.refresh,
   play: playing.refresh,
 };
@@ -35,10 +37,11 @@ function setMode(next: Mode): void {
   clearTimeout(timer);
   for (const radio of radios) radio.checked = radio.value === mode;
   for (const tools of document.querySelectorAll<HTMLElement>("[data-mode]"))
-    tools.hidden = tools.dataset.mode !== mode;
-  // The history keeps it over a reload, which must not give a player the solution.
+    tools.hidden = !tools.dataset.mode?.includes(mode);
+  // The history keeps it over a reload.
   setState(mode);
   showFigures([]);
+  showText("");
 }
 
 /** Opens the work in the address. If there is none that can be read, it does the `fallback`. */
@@ -56,61 +59,66 @@ async function followLink(fallback?: () => void): Promise<void> {
   notify("action", linked);
 }
 
-async function share(): Promise<void> {
-  const link = await linkTo(work);
-  const field = make("input", {
-    value: link,
-    readOnly: true,
-    ariaLabel: "Link",
-    onfocus: () => field.select(),
-  });
-  // There is no clipboard on a page that is served without TLS.
-  const copy = async (): Promise<void> => navigator.clipboard.writeText(link);
-  notify(
-    "action",
-    await copy().then(
-      () => "This link has been copied:",
-      () => "Copy this link:",
-    ),
-    field,
+/** Ctrl+Enter solves, and outside the editors Ctrl+Z and Ctrl+Y are for the board. */
+function followShortcut(event: KeyboardEvent): void {
+  if (!(event.ctrlKey || event.metaKey)) return;
+  const key = event.key.toLowerCase();
+  const isInText = (event.target as Element).closest(
+    "#sources, dialog, textarea, input:not([type])",
   );
+  if (key === "enter") {
+    setMode("solve");
+    void search("solve");
+  } else if ((key === "z" || key === "y") && mode !== "solve" && !isInText) {
+    element(`${mode}-${key === "y" || event.shiftKey ? "redo" : "undo"}`).click();
+  } else {
+    return;
+  }
+  event.preventDefault();
 }
 
 changes.addEventListener("opened", () => {
   showWarnings([]);
-  // Someone who is in the middle of a puzzle must not be shown its solution.
+  for (const { board } of [setting, playing]) board.zoom(0);
   const isBegun = Object.keys(work.entries).length > 0;
   setMode(isArriving ? "solve" : isBegun ? "play" : mode);
-  void (isLinked() && mode === "solve" ? offer(BRIEFLY) : MODES[mode](BRIEFLY));
+  MODES[mode](BRIEFLY);
 });
 
-changes.addEventListener("edited", () => {
+changes.addEventListener("edited", (event) => {
   clearTimeout(timer);
   if (mode === "solve") element("stale").hidden = false;
-  else timer = window.setTimeout(() => void MODES[mode](), DELAY);
+  else if (!isFromBoard(event)) timer = window.setTimeout(() => inTurn(redraw), DELAY);
 });
+
+function redraw(): void {
+  if (mode !== "solve") MODES[mode]();
+}
 
 async function start(): Promise<void> {
   await loadSolver();
   for (const radio of radios) {
-    radio.onchange = () => {
-      setMode(radio.value as Mode);
-      void MODES[mode](mode === "solve" ? BRIEFLY : undefined);
-    };
+    radio.onchange = () =>
+      inTurn(() => {
+        setMode(radio.value as Mode);
+        MODES[mode](mode === "solve" ? BRIEFLY : undefined);
+      });
   }
-  addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    event.preventDefault();
-    setMode("solve");
-    void search("solve");
-  });
+  addEventListener("keydown", followShortcut);
   addEventListener("hashchange", () => void followLink());
-  onClick("share", share);
+  onClick("share", async () => offerCopy("Link", await linkTo(work)));
+  onClick("zoom-in", () => (mode === "set" ? setting : playing).board.zoom(1));
+  onClick("zoom-out", () => (mode === "set" ? setting : playing).board.zoom(-1));
   mode = (Object.keys(MODES) as Mode[]).find((it) => it === history.state) ?? mode;
   await followLink(reopen);
+  for (const part of document.querySelectorAll<HTMLElement>("[inert]")) part.inert = false;
 }
 
-void start().then(
-  () => (document.body.inert = false),
-  (error) => say(messageOf(error), "bad"),
-);
+start().catch((error) => {
+  say("The solver has not been loaded", "bad");
+  notify(
+    "action",
+    messageOf(error),
+    make("button", { onclick: () => location.reload() }, "Try again"),
+  );
+});

@@ -1,69 +1,95 @@
 // The mode in which a person solves the puzzle in its picture.
+import { Board } from "./board.ts";
 import { element, onClick } from "./dom.ts";
-import { solver } from "./engine.ts";
-import { Figure } from "./figure.ts";
-import type { Entries } from "./protocol.ts";
-import { run, say, showFigures, showText, showWarnings, withoutPicture } from "./result.ts";
-import { keep, work } from "./work.ts";
+import { drawer, PATIENCE, solver } from "./engine.ts";
+import { type Action, inTurn } from "./gestures.ts";
+import { History } from "./history.ts";
+import type { Entries, GameView, Move } from "./protocol.ts";
+import {
+  interrupt,
+  run,
+  say,
+  showFigures,
+  showText,
+  showWarnings,
+  withoutPicture,
+} from "./result.ts";
+import { changes, keep, work } from "./work.ts";
 
-const figure = new Figure((field, text) => {
-  enter({ ...work.entries, [field.name]: text });
-  void refresh();
+const KEY = "Green is what follows, yellow its reasons, and blue its rules.";
+
+const pencil = element("pencil");
+export const board = new Board(act);
+const history = new History<Entries>("play", (entries) => {
+  const old = work.entries;
+  work.entries = entries;
+  keep();
+  refresh();
+  return old;
 });
 
 function enter(entries: Entries): void {
-  work.entries = Object.fromEntries(Object.entries(entries).filter(([, text]) => text));
+  const text = (all: Entries): string => JSON.stringify(Object.entries(all).sort());
+  if (text(entries) === text(work.entries)) return;
+  history.record(work.entries);
+  work.entries = entries;
   keep();
 }
 
-/** Returns whether it is solved. */
-async function draw(): Promise<boolean> {
-  const { svg, fields, is_solved, warnings } = await solver
-    .ask({
-      ask: "play",
-      project: work.project,
-      entries: work.entries,
-    })
-    .catch(withoutPicture);
-  figure.draw(svg);
-  figure.lay(fields);
-  showFigures([figure]);
-  showText("");
-  showWarnings(warnings);
-  const hidden = fields.find((field) => field.is_undrawn)?.name.split("[")[0];
-  const how = fields.some((field) => field.keys === "switch")
-    ? "Click to mark a place, and again to cross it out."
-    : `Choose a cell, and type its value${hidden ? ` in \`${hidden}\`, which is not drawn` : ""}.`;
-  const wrong = fields.find((field) => field.is_wrong);
-  if (wrong) say(`“${wrong.text}” is no value for ${wrong.name}`, "bad");
-  else say(is_solved ? "Solved. Well done!" : how, is_solved ? "good" : "plain");
-  return is_solved;
+function show(position: GameView): void {
+  showFigures([board]);
+  board.show(position.board);
+  showText(position.reason);
+  showWarnings(position.warnings);
+  say(position.status, position.tone);
 }
 
-export function refresh(limit?: number): Promise<void> {
-  return run("Drawing", async () => void (await draw()), limit);
+async function play(move: Move, isFinal: boolean): Promise<string> {
+  const { project, entries } = work;
+  if (isFinal) interrupt();
+  const position = await drawer.askWithin(PATIENCE, { ask: "play", project, entries, move });
+  if (project !== work.project || entries !== work.entries) return "";
+  if (isFinal) enter(position.entries);
+  if (board.dom.isConnected) show(position);
+  return position.typed;
+}
+
+function act({ gesture, isSecondary, isFinal }: Action): Promise<string> {
+  return play({ gesture, is_pencil: isSecondary !== (pencil.ariaPressed === "true") }, isFinal);
+}
+
+export function refresh(limit?: number): void {
+  const job = async (ensureLatest: () => void): Promise<void> => {
+    const { project, entries } = work;
+    const position = await drawer.ask({ ask: "play", project, entries }).catch(withoutPicture);
+    ensureLatest();
+    show(position);
+  };
+  drawer.stop();
+  void run("Drawing", job, limit);
 }
 
 async function hint(): Promise<void> {
-  const { text, svg, found, wrong } = await solver.ask({
-    ask: "hint",
-    project: work.project,
-    entries: work.entries,
-  });
-  if (svg) enter({ ...work.entries, ...found });
-  const [isSolved, [first = "", ...reasons]] = [await draw(), text.split("\n")];
-  if (svg) figure.draw(svg);
-  figure.markWrong(wrong);
-  const ending = svg && isSolved ? ", and that solves it" : "";
-  say(`${svg ? "Hint: " : ""}${first}${ending}`, wrong.length > 0 ? "bad" : "plain");
-  showText(reasons.join("\n"));
-  element("caption").textContent = svg
-    ? "Green is what follows, yellow its reasons, and blue its rules."
-    : "";
+  const { project, entries } = work;
+  const position = await solver.ask({ ask: "hint", project, entries });
+  if (project !== work.project || entries !== work.entries) return;
+  enter(position.entries);
+  show(position);
+  if (position.focus) board.reveal(position.focus);
+  if (!position.reason) return;
+  element("advice").textContent = KEY;
+  element("text").scrollIntoView({ block: "nearest" });
 }
 
-onClick("hint", () => run("Looking for a hint", hint));
-onClick("restart", () => {
-  if (Object.keys(work.entries).length > 0 && confirm("Rub out all your entries?")) enter({});
-  return refresh();
-});
+// The entries are gone if the data has changed, and so must their history be.
+changes.addEventListener("emptied", () => history.clear());
+onClick("hint", () => inTurn(() => void run("Looking for a hint", hint)));
+onClick("check", () => inTurn(() => play({ is_handed_in: true }, true)));
+onClick("pencil", () => inTurn(() => (pencil.ariaPressed = String(pencil.ariaPressed !== "true"))));
+pencil.onmousedown = (event) => event.preventDefault();
+onClick("restart", () =>
+  inTurn(() => {
+    enter({});
+    refresh();
+  }),
+);

@@ -8,7 +8,7 @@ export interface File {
 export interface Project {
   model: string;
   files: File[];
-  /** As `-D` takes them, with `;` between. */
+  /** As the command's `-D` takes them, with `;` between. */
   parameters: string;
 }
 
@@ -71,25 +71,71 @@ export interface Step extends Answer {
   may_have_more: boolean;
 }
 
-/** A cell or an edge of a picture, to type in or to switch. */
+/** A row and a column in half cells: both are even for a cell, and one is odd for an edge. */
+export type Spot = [number, number];
+/** Rows and columns. */
+export type Size = [number, number];
+
+/** A cell, an edge or a corner of a picture. */
 export interface Field {
   name: string;
-  /** Twice the row and the column. One of them is odd for an edge. */
-  spot: [number, number];
-  /** Left, top, width and height, as shares of the picture's. */
-  area: [number, number, number, number];
-  text: string;
-  keys: "switch" | "digit" | "number" | "text";
-  is_undrawn?: boolean;
-  is_wrong?: boolean;
+  spot: Spot;
+  /** What it holds, in words. */
+  state: string;
+  is_broken: boolean;
 }
 
-export interface Grid extends Answer {
+export interface Keypad {
+  keys: string[];
+  /** Whether a key goes on with the one before. */
+  is_spelt: boolean;
+}
+
+export interface BoardView {
   svg: string;
+  /** Where the spots 0, 0 and 1, 1 are, as shares of the picture's width and height. */
+  scale: [[number, number], [number, number]];
   fields: Field[];
+  keypad: Keypad;
+  is_dragged: boolean;
+  advice: string;
 }
 
-/** By the names of variables. */
+/** By a pointer, or by keyboard from field to field. */
+export type Stroke = { is: "drag"; points: Spot[] } | { is: "press"; spots: Spot[] };
+export type Gesture =
+  Stroke | { is: "key"; spot: Spot; before: string; key: string } | { is: "erase"; spot: Spot };
+
+export interface Move {
+  gesture?: Gesture | null;
+  is_pencil?: boolean;
+  is_handed_in?: boolean;
+}
+
+export interface GameView extends Answer {
+  board: BoardView;
+  entries: Entries;
+  /** The keys that the next one goes on with. */
+  typed: string;
+  status: string;
+  tone: "plain" | "good" | "bad";
+  /** Why a hint is so, and where it is. */
+  reason: string;
+  focus: Spot | null;
+}
+
+export interface SettingView extends Answer {
+  board: BoardView;
+  tools: string[];
+  tool: string | null;
+  size: Size;
+  /** The data, if it has changed. */
+  file: File | null;
+  drops_text: boolean;
+  typed: string;
+}
+
+/** By the names of variables: a value, or pencil marks as in `{1 3 7}`. */
 export type Entries = Record<string, string>;
 export type Goal = "solve" | "count" | "unique";
 
@@ -111,14 +157,16 @@ interface Exchanges {
   step: [{ milliseconds: number }, Step];
   explain: [About, Answer & { status: string; text: string }];
   grade: [About, Answer & { status: string }];
-  generate: [About & { level: string; size: number[] | null; seed: number }, File];
-  clues: [About, Grid & { blank: File | null }];
-  set_clue: [About & { cell: number; text: string }, File];
-  play: [About & { entries: Entries }, Grid & { is_solved: boolean }];
-  hint: [
-    About & { entries: Entries },
-    { text: string; svg: string | null; found: Entries; wrong: string[] },
-  ];
+  puzzle: [About, (Answer & { svg: string }) | null];
+  set: [About & { tool: string | null; gesture: Gesture | null }, SettingView];
+  evidence: [About & { has_solution: boolean }, { svg: string; conflict: string[] }];
+  blank: [About & { size: Size }, File];
+  can_generate: [About & { size: Size }, boolean];
+  generate: [About & { level: string; size: Size; seed: number }, File];
+  paste: [About & { text: string }, About & { title: string | null; has_rules_in_words: boolean }];
+  copy: [About & { form: "digits" | "link" }, string];
+  play: [About & { entries: Entries; move?: Move }, GameView];
+  hint: [About & { entries: Entries }, GameView];
 }
 
 export type Ask = keyof Exchanges;

@@ -1,6 +1,6 @@
 // The pane of results, and the one job at a time that fills it.
 import { download, element, messageOf, onClick } from "./dom.ts";
-import { solver, Stopped } from "./engine.ts";
+import { drawer, solver, Stopped } from "./engine.ts";
 import type { Figure } from "./figure.ts";
 import { fileStem } from "./sources.ts";
 
@@ -12,6 +12,8 @@ let figures: Figure[] = [];
 /** The number of the latest job. */
 let latest = 0;
 let progress = "";
+/** What had the focus when it began. */
+let starter: Element | null = null;
 
 export function say(words: string, tone: Tone = "plain"): void {
   status.textContent = words.charAt(0).toUpperCase() + words.slice(1);
@@ -31,7 +33,7 @@ export function showFigures(shown: Figure[]): void {
   // Putting a figure back would take the focus from it.
   if (shown.length !== figures.length || shown.some((it, at) => it !== figures[at])) {
     element("figures").replaceChildren(...shown.map((figure) => figure.dom));
-    element("caption").textContent = "";
+    for (const id of ["caption", "advice"]) element(id).textContent = "";
   }
   figures = shown;
   element<HTMLButtonElement>("download").disabled = shown.length === 0;
@@ -54,39 +56,69 @@ export function showWarnings(warnings: string[]): void {
   Object.assign(element("warnings"), { textContent: text, hidden: !text });
 }
 
-export function showProgress(words: string): void {
-  say((progress = words));
+export function showProgress(words: string, tone: Tone = "plain"): void {
+  say((progress = words), tone);
 }
 
 function setBusy(isBusy: boolean): void {
+  if (!isBusy && document.activeElement === stop) {
+    const isUsable =
+      starter instanceof HTMLElement && starter.matches("main :enabled:not(#stop), .cm-content");
+    const chief = document.querySelector<HTMLElement>("[data-mode]:not([hidden]) button:enabled");
+    (isUsable ? (starter as HTMLElement) : chief)?.focus();
+  }
   [stop.disabled, status.ariaBusy] = [!isBusy, String(isBusy)];
 }
 
-/**
- * Stops any other job, and does this one. Each of its steps must await the solver, which is how a
- * later job ends it. One that nobody asked for has a `limit`, in milliseconds.
- */
-export async function run(doing: string, job: () => Promise<void>, limit?: number): Promise<void> {
-  const [number, start] = [++latest, performance.now()];
-  const seconds = (): string => `${((performance.now() - start) / 1000).toFixed(1)} s`;
+function stopAll(): void {
   solver.stop();
-  [progress, element("stale").hidden] = ["", true];
+  drawer.stop();
+}
+
+/** Ends any job, and says nothing of it. */
+export function interrupt(): void {
+  latest++;
+  solver.stop();
+  setBusy(false);
+}
+
+/**
+ * Stops any other job, and does this one. A later job ends it by stopping the solver, so after
+ * awaiting anything else it must call `ensureLatest`. One that nobody asked for has a `limit`, in
+ * milliseconds.
+ */
+export async function run(
+  doing: string,
+  job: (ensureLatest: () => void) => Promise<void>,
+  limit?: number,
+): Promise<void> {
+  interrupt();
+  const [number, start] = [latest, performance.now()];
+  const ensureLatest = (): void => {
+    if (number !== latest) throw new Stopped();
+  };
+  const seconds = (): string => `${((performance.now() - start) / 1000).toFixed(1)} s`;
+  [progress, starter, element("stale").hidden, element("key").textContent] = [
+    "",
+    document.activeElement,
+    true,
+    "",
+  ];
   say(`${doing}…`);
   setBusy(true);
   const clock = setInterval(
     () => number === latest && !progress && say(`${doing}… ${seconds()}`),
     500,
   );
-  const deadline = limit && setTimeout(() => number === latest && solver.stop(), limit);
+  const deadline = limit && setTimeout(() => number === latest && stopAll(), limit);
   try {
-    await job();
+    await job(ensureLatest);
   } catch (error) {
     if (number !== latest) return;
     if (error instanceof Stopped) {
-      const advice = limit
-        ? "Press a button to run it for longer"
-        : progress && `It had reached: ${progress}`;
-      say(`Stopped after ${seconds()}, unfinished. ${advice}`, "doubtful");
+      const reached = progress && ` It had reached: ${progress}.`;
+      const advice = limit ? " Press a button to run it for longer." : "";
+      say(`Stopped after ${seconds()}, unfinished.${reached}${advice}`, "doubtful");
     } else {
       const [first = "", ...rest] = messageOf(error).split("\n");
       say(first, "bad");
@@ -100,7 +132,7 @@ export async function run(doing: string, job: () => Promise<void>, limit?: numbe
   }
 }
 
-onClick("stop", () => solver.stop());
+onClick("stop", stopAll);
 onClick("print", () => print());
 onClick("download", () =>
   download(`${fileStem()}.svg`, figures.at(-1)?.svg ?? "", "image/svg+xml"),

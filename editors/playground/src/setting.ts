@@ -1,9 +1,10 @@
-// The mode in which clues are typed into the picture, or generated.
-import { PATIENCE } from "./assistance.ts";
-import { element, messageOf, onClick } from "./dom.ts";
-import { checker, solver, Stopped } from "./engine.ts";
-import { Figure, MOST_FIELDS } from "./figure.ts";
-import type { Field, File } from "./protocol.ts";
+// The mode in which a puzzle is set in its picture, or generated.
+import { Board } from "./board.ts";
+import { element, make, messageOf, onClick } from "./dom.ts";
+import { drawer, PATIENCE, scout, solver, Stopped } from "./engine.ts";
+import { type Action, inTurn } from "./gestures.ts";
+import { History } from "./history.ts";
+import type { File, Project, SettingView, Size } from "./protocol.ts";
 import {
   run,
   say,
@@ -11,106 +12,173 @@ import {
   showProgress,
   showText,
   showWarnings,
+  type Tone,
   toneOf,
   withoutPicture,
 } from "./result.ts";
 import { grade } from "./solving.ts";
-import { branch, changes, edit, filesWith, openNew, work } from "./work.ts";
+import { branch, changes, edit, filesWith, isFromBoard, openNew, work } from "./work.ts";
 
-/** The clues are written one after another, each into the data that the last one left. */
-let writing = Promise.resolve();
+const KEY = "A green candidate would leave just one solution.";
 
-const figure = new Figure((field, text, cell) => {
-  writing = writing.then(() => write(field, text, cell));
+const candidates = element<HTMLInputElement>("candidates");
+const sizeField = element<HTMLInputElement>("size");
+export const board = new Board(act);
+const history = new History<File[]>("set", (files) => {
+  const old = work.project.files;
+  edit({ files }, true);
+  refresh();
+  return old;
 });
 
-/** What the model has refused stays on show, by the field's name, until that is typed in again. */
-const refused = new Map<string, { text: string; cause: string }>();
-changes.addEventListener("opened", () => refused.clear());
+let tool: string | null = null;
+let size: Size = [6, 6];
+/** What has been found of a project, which stays on show while that is the same. */
+let verdict: { project: Project; words: string; tone: Tone; svg?: string } | undefined;
+/** Candidates may be the solution, so they wait for the first change unless the user has chosen. */
+let hasChosenCandidates = false;
+/** The model that the offer to generate is for. */
+let scouted = "";
 
-/**
- * Puts data that the solver has written in place of the user's. If that drops more than the
- * `clues` that it is meant to, such as a comment or the layout, the old piece of work stays.
- */
-function rewrite(file: File, clues: number): void {
-  const words = (text = ""): string[] => text.match(/[^\s,[\]]+/g) ?? [];
-  const lost = new Map<string, number>();
-  const old = work.project.files.find((it) => it.name === file.name);
-  for (const word of words(old?.text)) lost.set(word, (lost.get(word) ?? 0) + 1);
-  for (const word of words(file.text)) lost.set(word, (lost.get(word) ?? 0) - 1);
-  if ([...lost.values()].reduce((sum, times) => sum + Math.max(times, 0), 0) > clues) branch();
-  edit({ files: filesWith(file) });
-}
-
-async function write({ name }: Field, text: string, cell: number): Promise<void> {
-  const { project } = work;
-  const file = await checker
-    .askWithin(PATIENCE, { ask: "set_clue", project, cell, text })
-    .catch((error) => {
-      return error instanceof Stopped
-        ? "the model is too slow to load; edit the data instead"
-        : messageOf(error);
-    });
-  if (project !== work.project) return;
-  refused.delete(name);
-  if (typeof file === "string") refused.set(name, { text, cause: file });
-  if (typeof file !== "string") rewrite(file, 1);
-  else if (figure.dom.isConnected) void refresh();
-}
-
-/** Draws the clues, and says whether they leave no solution, one or several. */
-export function refresh(limit?: number): Promise<void> {
-  const job = async (): Promise<void> => {
-    const { project } = work;
-    const { svg, fields, blank, warnings } = await solver
-      .ask({ ask: "clues", project })
-      .catch(withoutPicture);
-    if (blank && project === work.project) return rewrite(blank, 0);
-    figure.draw(svg);
-    figure.lay(
-      fields.map((it) => ({ ...it, ...refused.get(it.name), is_wrong: refused.has(it.name) })),
-    );
-    showFigures([figure]);
-    showText("");
-    showWarnings(warnings);
-    const isTyped = fields.length > 0 && fields.length <= MOST_FIELDS;
-    if (!element("caption").textContent) {
-      element("caption").textContent = isTyped
-        ? "Choose a cell, and type its clue."
-        : "These clues are not a grid to type in, so change them in the data or the model.";
-    }
-    const last = await solver.ask({ ask: "start", project, goal: "unique" }, (step) =>
-      showProgress(step.status),
-    );
-    showWarnings(last.warnings);
-    const verdict = last.status.replace(/^several solutions:[^;]*/, "several solutions");
-    const causes = [...refused].map(
-      ([name, it]) => `“${it.text}” in ${name} is not kept: ${it.cause}`,
-    );
-    if (causes.length > 0) say(`Without the clue in red: ${verdict}`, "bad");
-    else say(verdict, toneOf(last.status));
-    showText(causes.join("\n"));
+function showTools(view: SettingView): void {
+  const names = [...element("tools").querySelectorAll("input")].map((it) => it.value);
+  tool = view.tool;
+  sizeField.hidden = element("blank").hidden = !tool;
+  if (String(names) === String(view.tools)) return;
+  const choice = (name: string): HTMLElement => {
+    const onchange = (): void =>
+      inTurn(() => {
+        tool = name;
+        return act({ gesture: null, isSecondary: false, isFinal: false });
+      });
+    const radio = make("input", { type: "radio", name: "tool", value: name, onchange });
+    radio.checked = name === tool;
+    return make("label", {}, radio, name.replaceAll("_", " "));
   };
-  return run("Checking", job, limit);
+  element("tools").replaceChildren(...view.tools.map(choice));
 }
 
-async function generate(): Promise<void> {
-  const typed = element<HTMLInputElement>("size").value.trim();
+function show(view: SettingView): void {
+  const known = !view.file && verdict?.project === work.project ? verdict : undefined;
+  showFigures([board]);
+  board.show(view.board, known?.svg);
+  showTools(view);
+  showWarnings(view.warnings);
+  [size, sizeField.placeholder] = [view.size, view.size.join("x")];
+  if (known) say(known.words, known.tone);
+}
+
+/** If the solver's own way to write the data drops something, the old piece of work stays. */
+function write(file: File, dropsText: boolean): void {
+  if (dropsText) branch();
+  edit({ files: filesWith(file) }, true);
+}
+
+async function act({ gesture, isFinal }: Action): Promise<string> {
+  const { project } = work;
+  const view = await drawer.askWithin(PATIENCE, { ask: "set", project, tool, gesture });
+  if (project !== work.project) return "";
+  if (isFinal && view.file) {
+    history.record(project.files);
+    write(view.file, view.drops_text);
+    candidates.checked ||= !hasChosenCandidates;
+  }
+  if (!board.dom.isConnected) return "";
+  show(view);
+  if (isFinal && view.file) void run("Checking", judge);
+  return view.typed;
+}
+
+/** Says whether there is no solution, one or several, and then shows why. */
+async function judge(): Promise<void> {
+  const { project } = work;
+  showText("");
+  const conclude = (words: string, tone: Tone, svg?: string): void => {
+    verdict = { project, words, tone, svg };
+    say(words, tone);
+    if (svg) board.draw(svg);
+  };
+  const last = await solver
+    .ask({ ask: "start", project, goal: "unique" }, (step) => showProgress(step.status))
+    .catch((error) => {
+      if (error instanceof Stopped) throw error;
+      conclude(`not finished: ${messageOf(error).replace(/^error: |\n[^]*/g, "")}`, "doubtful");
+    });
+  if (!last) return;
+  const [words, tone] = [
+    last.status.replace(/^(several solutions):[^;]*/, "$1"),
+    toneOf(last.status),
+  ];
+  const has_solution = tone !== "bad";
+  conclude(words, tone);
+  if (has_solution && !candidates.checked) return;
+  showProgress(words, tone);
+  const { svg, conflict } = await solver.ask({ ask: "evidence", project, has_solution });
+  conclude(has_solution ? words : "no solution: what is marked cannot all hold", tone, svg);
+  showText(conflict.join("\n"));
+  if (tone === "doubtful") element("key").textContent = KEY;
+}
+
+async function offerToGenerate(): Promise<void> {
+  const { project } = work;
+  const model = JSON.stringify([project.model, project.parameters]);
+  if (model === scouted) return;
+  [scouted, element("generating").hidden] = [model, true];
+  scout.stop();
+  const can = await scout
+    .askWithin(PATIENCE, { ask: "can_generate", project, size })
+    .catch(() => false);
+  if (model === scouted) element("generating").hidden = !can;
+}
+
+export function refresh(limit?: number): void {
+  const job = async (ensureLatest: () => void): Promise<void> => {
+    const { project } = work;
+    const view = await drawer
+      .ask({ ask: "set", project, tool, gesture: null })
+      .catch(withoutPicture);
+    ensureLatest();
+    if (view.file && project === work.project) write(view.file, false);
+    verdict = undefined;
+    show(view);
+    void offerToGenerate();
+    await judge();
+  };
+  drawer.stop();
+  void run("Checking", job, limit);
+}
+
+function wantedSize(): Size {
+  const typed = sizeField.value.trim();
   const [, rows, columns = rows] =
     /^([1-9]\d{0,2})(?:\s*[x×]\s*([1-9]\d{0,2}))?$/i.exec(typed) ?? [];
   if (typed && !rows) throw new Error("write the size as rows by columns, such as 8x8");
-  const [size, level] = [
-    typed ? [rows, columns].map(Number) : null,
-    element<HTMLSelectElement>("level").value,
-  ];
-  const [{ project }, seed] = [work, Math.floor(Math.random() * 2 ** 32)];
-  const file = await solver.ask({ ask: "generate", project, level, size, seed }).catch((error) => {
-    throw error instanceof Stopped
-      ? error
-      : new Error(`this model cannot make such a puzzle\n${messageOf(error)}`);
-  });
-  openNew({ title: work.title, project: { ...project, files: filesWith(file) }, entries: {} });
+  return typed ? [Number(rows), Number(columns)] : size;
 }
 
-onClick("generate", () => run("Generating", generate));
-onClick("regrade", () => run("Grading", grade));
+function openWith(file: File): void {
+  openNew({ title: work.title, project: { ...work.project, files: filesWith(file) }, entries: {} });
+}
+
+async function startBlank(): Promise<void> {
+  openWith(await solver.ask({ ask: "blank", project: work.project, size: wantedSize() }));
+}
+
+async function generate(): Promise<void> {
+  const level = element<HTMLSelectElement>("level").value;
+  const [{ project }, seed] = [work, Math.floor(Math.random() * 2 ** 32)];
+  openWith(await solver.ask({ ask: "generate", project, level, size: wantedSize(), seed }));
+}
+
+changes.addEventListener("opened", () => {
+  [tool, candidates.checked, hasChosenCandidates, sizeField.value] = [null, false, false, ""];
+  element("tools").replaceChildren();
+});
+changes.addEventListener("edited", (event) => isFromBoard(event) || history.clear());
+candidates.onchange = () => {
+  hasChosenCandidates = true;
+  inTurn(() => refresh());
+};
+onClick("blank", () => inTurn(() => void run("Clearing", startBlank)));
+onClick("generate", () => inTurn(() => void run("Generating", generate)));
+onClick("regrade", () => inTurn(() => void run("Grading", grade)));

@@ -6,7 +6,7 @@ import type { Goal, Request, Step } from "./protocol.ts";
 import { run, say, showFigures, showProgress, showText, showWarnings, toneOf } from "./result.ts";
 import { changes, isLinked, work } from "./work.ts";
 
-const PROMPT = "Press Solve to run it.";
+const PROMPT = "Press Solve to see its solution.";
 const OFFER = `Opened from a link. ${PROMPT}`;
 
 const next = element<HTMLButtonElement>("next");
@@ -20,7 +20,7 @@ async function follow(request: Request<"start" | "next">): Promise<void> {
     if (!solution) return;
     const figure = new Figure();
     figure.draw(solution.svg);
-    figure.describe(solution.is_drawn ? "The solution" : solution.text);
+    figure.describe(solution.is_drawn ? "The solution" : solution.text, !solution.is_drawn);
     showFigures((shown = showsEach ? [...shown, figure] : [figure]));
     showText("", solution.text);
   };
@@ -34,13 +34,14 @@ async function follow(request: Request<"start" | "next">): Promise<void> {
   if (next.disabled && document.activeElement === next) element("solve").focus();
 }
 
-/** The bare puzzle, if the model draws one. */
-async function showPuzzle(): Promise<void> {
-  const grid = await solver.ask({ ask: "clues", project: work.project }).catch(unlessStopped);
+/** The bare puzzle. Returns whether the model draws one. */
+async function showPuzzle(): Promise<boolean> {
+  const grid = await solver.ask({ ask: "puzzle", project: work.project }).catch(unlessStopped);
   const figure = new Figure();
   if (grid) figure.draw(grid.svg);
   showFigures(grid ? [figure] : []);
   showWarnings(grid?.warnings ?? []);
+  return Boolean(grid);
 }
 
 function afresh(doing: string, job: () => Promise<void>, limit?: number): Promise<void> {
@@ -51,22 +52,24 @@ function afresh(doing: string, job: () => Promise<void>, limit?: number): Promis
   return run(doing, job, limit);
 }
 
-export function search(goal: Goal, limit?: number): Promise<void> {
+export function search(goal: Goal): Promise<void> {
   const job = async (): Promise<void> => {
     const { project } = work;
     if (goal === "count") await showPuzzle();
     await follow({ ask: "start", project, goal });
   };
-  return afresh(goal === "count" ? "Counting" : "Solving", job, limit);
+  return afresh(goal === "count" ? "Counting" : "Solving", job);
 }
 
-/** For work that has come by a link. */
-export function offer(limit: number): Promise<void> {
+/** What is shown unasked: never the solution of a drawn puzzle, nor of anything from a link. */
+export function offer(limit?: number): void {
   const job = async (): Promise<void> => {
-    await showPuzzle();
-    say(isLinked() ? OFFER : PROMPT);
+    const isDrawn = await showPuzzle();
+    if (isLinked()) say(OFFER);
+    else if (isDrawn) say(PROMPT);
+    else await follow({ ask: "start", project: work.project, goal: "solve" });
   };
-  return afresh("Drawing", job, limit);
+  void afresh("Loading", job, limit);
 }
 
 export async function grade(): Promise<void> {

@@ -1,12 +1,13 @@
 // The editors of the model and its files, kept in step with the work.
-import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, type Extension, Prec } from "@codemirror/state";
-import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { EditorView, keymap, type Panel, placeholder, showPanel } from "@codemirror/view";
 import { basicSetup } from "codemirror";
 
-import { assistance, offsetOf, PATIENCE } from "./assistance.ts";
+import { assistance, offsetOf } from "./assistance.ts";
 import { download, element, make, onClick } from "./dom.ts";
-import { checker } from "./engine.ts";
+import { checker, PATIENCE } from "./engine.ts";
+import { inFormOf, plain } from "./form.ts";
 import { colours, dataLanguage, modelLanguage } from "./highlighting.ts";
 import { type File, MODEL, type Problem } from "./protocol.ts";
 import { changes, edit, filesWith, keep, work } from "./work.ts";
@@ -24,6 +25,21 @@ const followed = Annotation.define<true>();
 let problems: Problem[] = [];
 let timer: number | undefined;
 
+/** Says what is wrong at the cursor, for a finger cannot hover. */
+function problemPanel(): Panel {
+  const dom = make("p", { className: "problem", hidden: true });
+  return {
+    dom,
+    update({ state, view }) {
+      const [messages, at] = [[] as string[], state.selection.main.head];
+      forEachDiagnostic(state, ({ message }, from, to) => {
+        if (view.hasFocus && from <= at && at <= to) messages.push(message);
+      });
+      Object.assign(dom, { textContent: messages.join("\n"), hidden: messages.length === 0 });
+    },
+  };
+}
+
 function stateOf(
   doc: string,
   label: string,
@@ -37,24 +53,31 @@ function stateOf(
     basicSetup,
     colours,
     lintGutter(),
+    showPanel.of(problemPanel),
     EditorView.contentAttributes.of({ "aria-label": label }),
     EditorView.updateListener.of(({ docChanged, transactions, state }) => {
       if (docChanged && !transactions.some((it) => it.annotation(followed)))
         changed(state.doc.toString());
     }),
   ];
-  return EditorState.create({ doc, extensions });
+  return EditorState.create({ doc: plain(doc), extensions });
 }
 
-function shownFile(): File {
+export function shownFile(): File {
   const { files } = work.project;
   return (
     files.find((file) => file.name === chosen.value) ?? files[0] ?? { name: "data.txt", text: "" }
   );
 }
 
-function listFiles(): void {
-  const { name } = shownFile();
+/** Shows another file in the editor. */
+export function chooseFile(name: string): void {
+  listFiles(name);
+  showFile();
+  underline();
+}
+
+function listFiles(name = shownFile().name): void {
   const names = filesWith(shownFile()).map((file) => file.name);
   chosen.replaceChildren(
     ...names.map((it) => make("option", { value: it, selected: it === name }, it)),
@@ -112,7 +135,11 @@ export function fileStem(): string {
 
 changes.addEventListener("opened", () => {
   const own = [modelLanguage, assistance, EditorView.lineWrapping];
-  model.setState(stateOf(work.project.model, "Model", own, (text) => edit({ model: text })));
+  model.setState(
+    stateOf(work.project.model, "Model", own, (text) =>
+      edit({ model: inFormOf(work.project.model, text) }),
+    ),
+  );
   [title.value, parameters.value, problems] = [work.title, work.project.parameters, []];
   listFiles();
   showFile();
@@ -121,7 +148,8 @@ changes.addEventListener("opened", () => {
 
 changes.addEventListener("edited", () => {
   listFiles();
-  const insert = shownFile().text;
+  if (document.activeElement !== parameters) parameters.value = work.project.parameters;
+  const insert = plain(shownFile().text);
   if (insert !== data.state.doc.toString()) {
     data.dispatch({
       changes: { from: 0, to: data.state.doc.length, insert },
@@ -131,10 +159,11 @@ changes.addEventListener("edited", () => {
   checkSoon();
 });
 
-chosen.onchange = () => {
-  showFile();
-  underline();
-};
+changes.addEventListener("kept", () => {
+  if (document.activeElement !== title) title.value = work.title;
+});
+
+chosen.onchange = () => chooseFile(chosen.value);
 parameters.oninput = () => edit({ parameters: parameters.value });
 title.oninput = () => {
   work.title = title.value;

@@ -2,6 +2,7 @@
 // else starts another piece. A tab writes only over the very text that it last read or wrote.
 import { dropFragment } from "./address.ts";
 import { attempt, notify, withdraw } from "./dom.ts";
+import { inFormOf } from "./form.ts";
 import type { Entries, File, Project } from "./protocol.ts";
 
 const PREFIX = "cpsolve.work.";
@@ -31,8 +32,16 @@ let kept: { key: string; text: string } | undefined;
 let isUnsaved = false;
 let isFromLink = false;
 
-/** `opened` is for other work, and `edited` for any change to the project. */
+/**
+ * `opened` is for other work, `edited` for any change to the project, `emptied` for entries that new
+ * data has outdated, and `kept` for whatever has been stored.
+ */
 export const changes = new EventTarget();
+
+/** Whether an `edited` comes from a gesture, which has been drawn already. */
+export function isFromBoard(event: Event): boolean {
+  return (event as CustomEvent).detail === true;
+}
 
 /** Whether the work is just as a link brought it. It then runs only when the user says so. */
 export function isLinked(): boolean {
@@ -76,10 +85,24 @@ export function keptWork(): Kept[] {
 }
 
 /** Deletes a piece, unless another tab has changed it since it was listed. */
-export function forget({ key, text }: Kept): void {
-  if (localStorage.getItem(key) !== text) return;
+export function forget({ key, text }: Kept): boolean {
+  if (localStorage.getItem(key) !== text) return false;
   localStorage.removeItem(key);
   if (isUnsaved) store();
+  return true;
+}
+
+/** Returns whether there was room. */
+export function restore({ key, text }: Kept): boolean {
+  attempt(() => localStorage.setItem(key, text));
+  return read(key) !== undefined;
+}
+
+/** The title, or the same with the first number that makes it none of the others. */
+export function distinct(title: string, others: string[]): string {
+  const stem = title.replace(/ \(\d+\)$/, "");
+  for (let number = 2; others.includes(title); number++) title = `${stem} (${number})`;
+  return title;
 }
 
 /** The key of some work, or the name of an example. A tab has its own, and a new tab the latest. */
@@ -98,9 +121,14 @@ function remember(name: string): void {
 addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
 
 function store(): void {
-  const text = JSON.stringify({ ...work, time: Date.now(), isFromLink });
   // If another tab has changed it meanwhile, both versions are kept.
   const own = kept && read(kept.key)?.text === kept.text ? kept.key : undefined;
+  if (!own && !isFromLink)
+    work.title = distinct(
+      work.title,
+      keptWork().map((it) => it.title),
+    );
+  const text = JSON.stringify({ ...work, time: Date.now(), isFromLink });
   const key = own ?? `${PREFIX}${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
   try {
     localStorage.setItem(key, text);
@@ -114,6 +142,7 @@ function store(): void {
   [kept, isUnsaved] = [{ key, text }, false];
   withdraw("storage");
   remember(key);
+  changes.dispatchEvent(new Event("kept"));
 }
 
 /** Keeps a change that the user has made. */
@@ -163,15 +192,35 @@ export function openLinked(piece: Work): void {
   if (show(piece, same, true)) store();
 }
 
-export function edit(change: Partial<Project>): void {
-  work.project = { ...work.project, ...change };
+/** Entries were made for the old data, so they stay behind with that. */
+export function edit(change: Partial<Project>, isFromBoard = false): void {
+  const data = ({ files, parameters }: Project): string =>
+    JSON.stringify([
+      parameters,
+      files.filter((it) => !isLibrary(it) && it.text).map((it) => it.text),
+    ]);
+  const project = { ...work.project, ...change };
+  if (data(project) !== data(work.project)) {
+    if (Object.keys(work.entries).length > 0) branch();
+    work.entries = {};
+    changes.dispatchEvent(new Event("emptied"));
+  }
+  work.project = project;
   keep();
-  changes.dispatchEvent(new Event("edited"));
+  changes.dispatchEvent(new CustomEvent("edited", { detail: isFromBoard }));
 }
 
-/** The project's files, with this one in place of any that has its name. */
+export function isLibrary({ name }: File): boolean {
+  return /\.cp$/i.test(name);
+}
+
+/** The project's files, with this one in place of any that has its name, and in the form of that. */
 export function filesWith(file: File): File[] {
   const { files } = work.project;
   const isNew = files.every((other) => other.name !== file.name);
-  return isNew ? [...files, file] : files.map((other) => (other.name === file.name ? file : other));
+  return isNew
+    ? [...files, file]
+    : files.map((old) =>
+        old.name === file.name ? { ...file, text: inFormOf(old.text, file.text) } : old,
+      );
 }

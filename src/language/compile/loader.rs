@@ -265,7 +265,12 @@ impl<'a> Compiler<'a> {
             libraries: Libraries { open: vec![path.into()], loaded: HashMap::new() },
             standard: Default::default(),
             memo: Default::default(),
-            supplied: Supplied { clue_shape: loader.clue_shape.as_deref(), ..Supplied::default() },
+            supplied: Supplied {
+                clue_shape: loader.clue_shape.as_deref(),
+                blank_size: request.blank_size,
+                is_draft: request.is_draft,
+                ..Supplied::default()
+            },
             blanks: Default::default(),
             has_prices: false,
             graph: Graph::new(model),

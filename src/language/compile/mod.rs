@@ -33,6 +33,8 @@ pub use program::Program;
 pub(crate) use program::{Declared, Dimension};
 pub(crate) use request::{ClueSource, Request};
 pub(crate) use setting::board::Board;
+#[cfg(feature = "playground")]
+pub(crate) use setting::clues::Parameter;
 pub(crate) use setting::clues::{Claim, Clues, LibraryCall, OpenClues};
 pub(crate) use statements::figure::{Colour, Figure, Shape, spot};
 pub(crate) use statements::statement::SEARCH_RULES;

@@ -25,6 +25,10 @@ pub(crate) struct Request {
     /// Values for parameters, in place of any that the user has given.
     pub data: Data,
     pub making: Option<Box<Making>>,
+    /// If the arrays that have no value are to be blank, the rows and columns of a grid.
+    pub blank_size: Option<[usize; 2]>,
+    /// Whether the data may be unfinished, so that no `assert` is to fail.
+    pub is_draft: bool,
     /// Whether no solution will be printed or drawn.
     pub skips_shows: bool,
     pub stop: Stop,
@@ -151,6 +155,8 @@ pub(crate) struct Supplied<'a> {
     pub wanted_clues: Option<(String, ClueSource)>,
     /// The lengths to give blank clues, if the model leaves them open.
     pub clue_shape: Option<&'a [usize]>,
+    pub blank_size: Option<[usize; 2]>,
+    pub is_draft: bool,
 }
 
 impl Supplied<'_> {

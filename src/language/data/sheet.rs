@@ -9,7 +9,7 @@ use super::line::{Separator, lines};
 use super::skipping::separator;
 use super::symbols;
 use super::table::{Layout, Table};
-use crate::report::{Diagnostic, Span, error};
+use crate::report::{Diagnostic, Span, advice, error};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Sheet<'a> {
@@ -206,6 +206,7 @@ fn each_hint(text: &str, wanted: &Wanted) -> Option<String> {
     let lengths = known_lengths(wanted.shape);
     let entries = Entries::new(text.lines().map(|line| Ok(line.into())), lengths.as_deref());
     let fits = |entry: &Entry| read_grid(0, &entry.text, wanted).is_ok();
+    let each = format!("to solve each puzzle in it, pass `--each {}=@FILE`", wanted.name);
     (wanted.shape.len() > 1 && entries.flatten().take(2).filter(fits).count() == 2)
-        .then(|| format!("to solve each puzzle in it, pass `--each {}=@FILE`", wanted.name))
+        .then(|| advice::either(each, "it holds several puzzles; keep one".into()))
 }

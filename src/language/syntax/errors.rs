@@ -5,7 +5,7 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::grammar::Rule;
 use super::words::{is_reserved, is_word_character};
 use crate::language::pasted::{DASHES, QUOTES};
-use crate::report::{Diagnostic, Span, limits};
+use crate::report::{Diagnostic, Span, advice, limits};
 
 /// Longer symbols come before those that they start with.
 const SYMBOLS: [(&str, &str); 25] = [
@@ -227,7 +227,8 @@ pub(super) fn translate(file: u32, text: &str, error: Error<Rule>) -> Diagnostic
 }
 
 pub(crate) fn open_range(dots: Span) -> Diagnostic {
+    let least = advice::either("`--least steps=0..`", "`least steps = 0..` among the parameters");
     Diagnostic::new(dots, "this range has no upper end")
         .hint("write one, as in `0..1_000_000`; a wide range costs little")
-        .hint("to find the least value of a parameter, use `--least steps=0..`")
+        .hint(format!("to find the least value of a parameter, use {least}"))
 }

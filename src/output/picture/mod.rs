@@ -1,5 +1,7 @@
 //! What a model's `draw` statements make of a puzzle, a solution or anything between.
 
+#[cfg(feature = "playground")]
+mod editing;
 mod pencil;
 mod scene;
 mod terminal;

@@ -31,9 +31,11 @@ pub(crate) enum Emphasis {
     Reason,
     Target,
     /// It breaks a rule.
+    #[cfg_attr(not(feature = "playground"), expect(dead_code))]
     Broken,
 }
 
+#[derive(Clone)]
 pub(super) struct Mark {
     pub shape: Shape,
     pub cells: SmallVec<[[i64; 2]; 2]>,
@@ -42,6 +44,7 @@ pub(super) struct Mark {
     pub known: Known,
 }
 
+#[derive(Clone)]
 pub(super) struct PencilMark {
     /// In its square, row by row.
     pub place: usize,
@@ -50,6 +53,7 @@ pub(super) struct PencilMark {
 }
 
 /// The marks at one spot, in a square with so many to a side.
+#[derive(Clone)]
 pub(super) struct Pencilled {
     pub spot: [i64; 2],
     pub side: usize,
@@ -64,6 +68,7 @@ pub(super) struct Pencilled {
 /// assert_eq!(template.picture()?.text(), "┌─────┐\n│ 2 · │\n└─────┘\n");
 /// # Ok::<(), cpsolve::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Picture {
     /// The top left and bottom right cells: of the grid, and of that with the text round it.
     pub(crate) grid: [[i64; 2]; 2],

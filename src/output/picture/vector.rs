@@ -35,7 +35,7 @@ impl Picture {
         page.finish()
     }
 
-    fn point(&self, spot: [i64; 2]) -> Point {
+    pub(super) fn point(&self, spot: [i64; 2]) -> Point {
         let halves = |axis: usize| (spot[axis] - 2 * self.extent[0][axis] + 1) as f64 / 2.0;
         [halves(1) * self.cell_width(), halves(0) * CELL]
     }
@@ -48,16 +48,6 @@ impl Picture {
     pub(crate) fn stretch_to_fit(&mut self) {
         let widest = self.marks.iter().map(|mark| breadth(&mark.text)).fold(0.0, f64::max);
         self.stretch = (SMALL_FONT * widest - TEXT_ROOM).max(0.0).ceil();
-    }
-
-    /// The left, top, width and height of a cell's square about a spot, as shares of the document's.
-    #[cfg(feature = "playground")]
-    pub(crate) fn area(&self, spot: [i64; 2]) -> [f64; 4] {
-        use crate::output::page::MARGIN;
-        let [width, height] =
-            self.point(self.extent[1].map(|it| 2 * it + 1)).map(|it| it + 2.0 * MARGIN);
-        let [left, top] = self.point(spot).map(|it| it + MARGIN - CELL / 2.0);
-        [left / width, top / height, CELL / width, CELL / height]
     }
 
     pub(crate) fn paint(&self, page: &mut Page) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 /// A set of integers, such as a variable's first domain. Cloning is cheap.
 ///
 /// Make one from a range (`(1..=9).into()`) or by collecting values.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct IntSet {
     /// Inclusive, ascending, and neither overlapping nor adjacent.
     ranges: Arc<[(i64, i64)]>,

@@ -92,7 +92,7 @@ impl<'a> Hints<'a> {
         if !found.is_empty() {
             let open = open_variables(&mut search(), &atoms, &solution, &wanted)?;
             wanted.retain(|var| !open.contains(var));
-            let open = open.into_iter().map(|var| hints.words.name(var).0).collect();
+            let open = open.into_iter().map(|var| hints.words.names.of(var).0).collect();
             hints.standing = Standing::Several { open };
         }
         hints.marks = candidates.clone();

@@ -11,8 +11,8 @@ use super::hint::{Fact, Inference, Step, listed};
 use super::rules::Rules;
 use super::sums::Equation;
 use super::telling::Told;
-use crate::language::compile::{Figure, Kind, Program, Shape, cell_name, cell_named};
-use crate::output::{Known, printable};
+use crate::language::compile::{Program, cell_named};
+use crate::output::{Known, Names, printable};
 use crate::solver::engine::{Atom, IntSet, Var};
 use crate::tools::blame::Blamed;
 
@@ -22,9 +22,7 @@ const MAX_LISTED: usize = 8;
 pub(super) struct Words<'a> {
     rules: &'a Rules,
     program: &'a Program,
-    figures: Vec<Option<&'a Figure>>,
-    /// Whether a cell's name is enough for a number in it.
-    has_one_grid: bool,
+    pub names: Names<'a>,
     /// How many rules have each label.
     labels: FxHashMap<&'a str, usize>,
 }
@@ -32,48 +30,11 @@ pub(super) struct Words<'a> {
 impl<'a> Words<'a> {
     pub fn new(rules: &'a Rules) -> Words<'a> {
         let program = &rules.program;
-        let grids =
-            program.outputs.values().filter(|it| it.kind != Kind::Bool && it.dimensions.len() == 2);
         let mut labels = FxHashMap::default();
         for label in program.claims.iter().filter_map(|claim| claim.label.as_deref()) {
             *labels.entry(label).or_default() += 1;
         }
-        Words {
-            rules,
-            program,
-            figures: program.figures_of_vars(),
-            has_one_grid: grids.count() == 1,
-            labels,
-        }
-    }
-
-    /// What a variable is called and, if it is a condition with a place, what that place then is.
-    pub fn name(&self, var: usize) -> (String, Option<&'a str>) {
-        let place = self
-            .program
-            .output_of(var)
-            .and_then(|(name, it)| Some((name, it.kind, it.cell_of(var)?)));
-        let grid = self.program.drawing.as_ref().and_then(|drawing| drawing.grid);
-        match (self.figures[var].map(|it| (it.shape, &it.cells[..])), place) {
-            (Some((Shape::Link, &[a, b])), _) => {
-                (format!("{}-{}", cell_name(a), cell_name(b)), Some("on the line"))
-            }
-            (Some((Shape::Fence, &[a, b])), _) => {
-                let is_last = grid.is_some_and(|[_, last]| b[0] > last[0] || b[1] > last[1]);
-                let side = [["left", "right"], ["top", "bottom"]][usize::from(a[0] < b[0])]
-                    [usize::from(is_last)];
-                (
-                    format!("the {side} of {}", cell_name(if is_last { a } else { b })),
-                    Some("on the line"),
-                )
-            }
-            (Some((Shape::Bridge(_), &[a, b])), _) => {
-                (format!("{}-{}", cell_name(a), cell_name(b)), None)
-            }
-            (_, Some((name, Kind::Bool, cell))) => (cell_name(cell), Some(name)),
-            (_, Some((_, _, cell))) if self.has_one_grid => (cell_name(cell), None),
-            _ => (self.program.name_of(var).0, None),
-        }
+        Words { rules, program, names: Names::new(program), labels }
     }
 
     /// The shortest way to say which of its declared values a variable has.
@@ -97,7 +58,8 @@ impl<'a> Words<'a> {
     }
 
     pub fn fact(&self, var: usize, values: IntSet) -> Fact {
-        let ((subject, when_true), (variable, kind)) = (self.name(var), self.program.name_of(var));
+        let ((subject, when_true), (variable, kind)) =
+            (self.names.of(var), self.program.name_of(var));
         let state = match when_true {
             Some(word) if values.contains(1) => word.into(),
             Some(word) => format!("not {word}"),
@@ -130,7 +92,7 @@ impl<'a> Words<'a> {
     /// If several rules have the same label, their cells tell them apart.
     fn rule(&self, rule: usize, blamed: &Blamed) -> String {
         let is_shared = blamed.label.as_ref().is_some_and(|label| self.labels[&**label] > 1);
-        let name = |&var: &usize| self.name(var).0;
+        let name = |&var: &usize| self.names.of(var).0;
         printable(&match &self.rules.scopes[rule][..] {
             [first, .., last] if is_shared && self.rules.scopes[rule].len() > 4 => {
                 format!("{blamed} ({} to {})", name(first), name(last))
@@ -173,7 +135,7 @@ impl<'a> Words<'a> {
 
     fn equation(&self, Equation { terms, total }: &Equation) -> String {
         let names = |sign: i64| {
-            Vec::from_iter(terms.iter().filter(|it| it.0 == sign).map(|it| self.name(it.1).0))
+            Vec::from_iter(terms.iter().filter(|it| it.0 == sign).map(|it| self.names.of(it.1).0))
         };
         let (mut left, mut right, mut total) = (names(1), names(-1), *total);
         if left.is_empty() || total < 0 && !right.is_empty() {

@@ -102,6 +102,7 @@ fn assert(compiler: &mut Compiler<'_>, call: Call) -> Result<Value> {
     }
     match call.values[0].filled() {
         Value::Bool(true) => Ok(Value::Bool(true)),
+        Value::Bool(false) if compiler.supplied.is_draft => Ok(Value::Bool(true)),
         Value::Bool(false) => Err(Diagnostic::new(call.spans[0], spell(compiler, &call.values[1]))),
         _ => Err(error!(call.spans[0], "`assert` takes a condition on constants")
             .note("this depends on a variable, or on the length of a list that does")

@@ -9,7 +9,7 @@ use crate::language::compile::scope::{Meaning, Scope};
 use crate::language::compile::value::{Enum, Kind, Value};
 use crate::language::data::{Datum, Size, Symbols, Wanted};
 use crate::language::syntax::tree::{NodeKind, Param, Statement, StatementKind};
-use crate::report::{Span, error, limits};
+use crate::report::{Span, advice, error, limits};
 
 /// The names in a value, at any depth.
 fn add_words(datum: &Datum, span: Span, words: &mut Vec<Word>) {
@@ -110,7 +110,7 @@ impl Compiler<'_> {
         };
         let mut values = words.ok_or_else(|| {
             error!(name.span, "the data does not say what the values of `{}` are", name.text).lacking_data()
-                .hint(format!("list them, as in `enum {0} = a, b`; or give a table with a header and a column of names, or `-D {0}=@FILE`", name.text))
+                .hint(format!("list them, as in `enum {0} = a, b`; or give a table with a header and a column of names, or {1}", name.text, advice::setting(&name.text, "@FILE")))
         })?;
         limits::check(values.len() as u128, limits::VARIABLES, "values in an enum", name.span)?;
         let mut seen = HashSet::new();

@@ -6,7 +6,7 @@ use super::files::is_array;
 use crate::language::compile::compiler::{Compiler, Result};
 use crate::language::data::{Offer, Sheet, is_named};
 use crate::language::syntax::tree::{NodeKind, Param};
-use crate::report::{Diagnostic, Span, error};
+use crate::report::{Diagnostic, Span, advice, error};
 
 /// Whether a heading such as `Max. Capacity`, `cap` or `capacities` may mean a name, or shares a
 /// long word with it, as `Maximum hours` does with `max_hours`.
@@ -25,9 +25,12 @@ fn resembles(heading: &str, name: &str) -> bool {
 
 fn kept_default(param: &Param, span: Span, message: String) -> Diagnostic {
     let name = &param.name.text;
-    Diagnostic::new(span, message)
-        .label(param.name.span, "this would keep its default")
-        .hint(format!("give it a column or a top-level key named `{name}`, or pass `-D {name}=…`"))
+    Diagnostic::new(span, message).label(param.name.span, "this would keep its default").hint(
+        format!(
+            "give it a column or a top-level key named `{name}`, or pass {}",
+            advice::setting(name, "…")
+        ),
+    )
 }
 
 impl Compiler<'_> {

@@ -13,6 +13,7 @@ use crate::solver::engine::IntSet;
 /// How many symbols a message lists.
 const MAX_LISTED: usize = 12;
 
+#[derive(Clone)]
 pub(crate) struct Allowed {
     /// Numbers, conditions or enum values.
     pub values: IntSet,

@@ -7,7 +7,7 @@ use crate::language::compile::request::{Input, Rows, Setting};
 use crate::language::data::{self, Assigned, Datum, Member, is_named};
 use crate::language::syntax;
 use crate::language::syntax::tree::{Node, NodeKind, Param, Statement, StatementKind};
-use crate::report::{Diagnostic, Span, did_you_mean, error};
+use crate::report::{Diagnostic, Span, advice, did_you_mean, error};
 
 /// What a file holds.
 pub(crate) enum Contents {
@@ -29,7 +29,9 @@ impl Compiler<'_> {
                 Setting::Json(text) => self.json_input(text, param)?,
                 Setting::Later => Input::Value(Datum::Blank, Span::new(0, 0..0)),
                 Setting::Expression(text) => {
-                    let (file, source) = self.sources.add(format!("-D {name}"), text);
+                    let (file, source) = self
+                        .sources
+                        .add(format!("{} {name}", advice::either("-D", "parameter")), text);
                     let parsed = syntax::parse_value(file, &source.text);
                     Input::Expression(
                         parsed.map_err(|error| error.maybe_hint(file_hint(name, text)))?,
@@ -134,7 +136,9 @@ fn sized_by<'a>(params: &[&'a Param], name: &str) -> Option<&'a Param> {
 }
 
 fn file_hint(name: &str, text: &str) -> Option<String> {
-    Path::new(text).is_file().then(|| format!("to read a file, write `-D {name}=@{text}`"))
+    Path::new(text)
+        .is_file()
+        .then(|| format!("to read a file, write {}", advice::setting(name, &format!("@{text}"))))
 }
 
 fn parameter_named<'a>(params: &[&'a Param], name: &str) -> Result<&'a Param> {
@@ -187,8 +191,12 @@ pub(crate) fn clue_parameter(
         _ if found.iter().any(|param| &*param.name.text == "clues") => Ok("clues".into()),
         [] => Err(Diagnostic::unplaced("the model has no parameter for clues")
             .hint("declare one, as in `param clues[9, 9]`, and write `given(grid, clues)`")),
-        [first, ..] => Err(Diagnostic::unplaced("several parameters could hold the clues")
-            .hint(format!("say which, as in `--clues {}`", first.name.text))),
+        [first, ..] => Err(Diagnostic::unplaced("several parameters could hold the clues").hint(
+            advice::either(
+                format!("say which, as in `--clues {}`", first.name.text),
+                "name one of them `clues`".into(),
+            ),
+        )),
     }
 }
 
@@ -213,6 +221,9 @@ pub(crate) fn only_array<'a>(unset: &[&'a Param], path: &Path) -> Result<&'a Par
                 .hint("declare one, as in `param clues[9, 9]`"))
         }
         _ => Err(Diagnostic::unplaced(format!("{path} could be for any of: {}", names.join(", ")))
-            .hint(format!("name its columns so, or say which, as in `-D {}=@{path}`", names[0]))),
+            .hint(format!(
+                "name its columns so, or say which, as in {}",
+                advice::setting(names[0], &format!("@{path}"))
+            ))),
     }
 }

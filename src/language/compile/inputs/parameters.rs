@@ -14,9 +14,9 @@ use crate::language::compile::request::{ClueSource, Input};
 use crate::language::compile::scope::{Meaning, Namespace, Scope};
 use crate::language::compile::setting::clues::{Clues, Parameter};
 use crate::language::compile::value::{Kind, List, StandIn, Value};
-use crate::language::data::{self, Datum, Symbols, Variety, Wanted};
+use crate::language::data::{self, Datum, Size, Variety, Wanted};
 use crate::language::syntax::tree::{Name, NodeKind, Param};
-use crate::report::{Diagnostic, Span, error, plural};
+use crate::report::{Diagnostic, Span, advice, error, plural};
 
 impl Compiler<'_> {
     pub fn param(&mut self, param: &Param, scope: &mut Scope) -> Result<()> {
@@ -28,7 +28,7 @@ impl Compiler<'_> {
         let declared = param.blank.as_ref().map(|it| self.eval_constant(it, scope)).transpose()?;
         self.blanks.declared.extend(declared.map(|(blank, _)| (name.span, blank)));
         let allowed = param.domain.as_ref().map(|it| self.allowed(it, scope, false)).transpose()?;
-        let is_text = allowed.as_ref().is_some_and(|it| matches!(it.symbols, Symbols::Any));
+        let is_as_long_as_its_data = matches!(shape[..], [Extent::Open(_)]);
         let mut reader = Converter {
             blanks: blanks_of(param, &shape, declared, allowed.as_ref(), source.as_ref()),
             places: allowed.as_ref().map(|_| Vec::new()),
@@ -43,10 +43,10 @@ impl Compiler<'_> {
             // Below an empty list, no row says how long the rows are.
             self.close(&mut shape, depth, 0, scope)?;
         }
-        let mut numbers = None;
+        let mut declared_domain = None;
         if let Some(domain) = &param.domain {
             let allowed = self.allowed(domain, scope, true)?;
-            numbers = Some(allowed.values.clone());
+            declared_domain = Some(allowed.clone());
             let may_be_blank = declared.is_some() || shape.len() > 1 || source.is_some();
             // A row that was given as one string has no place for each cell.
             let count = self.flatten(std::slice::from_ref(&value), reader.span)?.len();
@@ -63,6 +63,7 @@ impl Compiler<'_> {
             value = self.checked(&value, &mut check)?;
         }
         let blank = reader.blanks.at(name.span);
+        let numbers = declared_domain.as_ref().map(|allowed| allowed.values.clone());
         let has_zero = numbers.as_ref().map(|numbers| numbers.contains(0));
         match source {
             // Clues that are all numbers can be computed with as variables.
@@ -90,7 +91,12 @@ impl Compiler<'_> {
             let (name, list) = (name.text.to_string(), list.clone());
             self.puzzle.clues = Some(Clues { name, list, allowed: numbers, reads: 0 });
         }
-        let parameter = Parameter { value: value.clone(), is_supplied, is_text };
+        let parameter = Parameter {
+            value: value.clone(),
+            is_supplied,
+            allowed: declared_domain,
+            is_as_long_as_its_data,
+        };
         self.puzzle.parameters.insert(name.text.to_string(), parameter);
         self.declare(scope, name, Meaning::Value(value))
     }
@@ -148,12 +154,15 @@ impl Compiler<'_> {
             return Err(wrong_shape(param, *rows, *columns));
         }
         let is_lacking = input.is_none() && param.default.is_none();
+        let is_open_grid = shape.len() == 2 && lengths.is_none() && input.is_none();
+        if let Some(size) = self.supplied.blank_size
+            && (is_open_grid || is_lacking && !shape.is_empty())
+        {
+            return self.blank_input(&blank_lengths(shape, size), name.span).map(Some);
+        }
         match (source, lengths.or(asked.map(Vec::from))) {
             (Some(ClueSource::Blank | ClueSource::Open | ClueSource::Sized), Some(lengths)) => {
-                let count = lengths.iter().fold(1, |count, &it| it.max(1).saturating_mul(count));
-                self.afford_variables(count, name.span)?;
-                let blanks = data::nest(&mut std::iter::repeat(Datum::Blank), &lengths);
-                Ok(Some(Input::Value(blanks, name.span)))
+                self.blank_input(&lengths, name.span).map(Some)
             }
             (Some(ClueSource::Sized), None) => Err(missing(param)),
             _ if is_blank && is_lacking => Err(missing_shape(param)),
@@ -169,6 +178,12 @@ impl Compiler<'_> {
             }
             _ => Ok(input),
         }
+    }
+
+    fn blank_input(&mut self, lengths: &[usize], span: Span) -> Result<Input> {
+        let count = lengths.iter().fold(1, |count, &it| it.max(1).saturating_mul(count));
+        self.afford_variables(count, span)?;
+        Ok(Input::Value(data::nest(&mut std::iter::repeat(Datum::Blank), lengths), span))
     }
 
     fn read_value(
@@ -308,6 +323,16 @@ impl Compiler<'_> {
     }
 }
 
+/// A grid takes its open lengths from the size, and a list of an open length is empty.
+fn blank_lengths(shape: &[Extent], size: [usize; 2]) -> Vec<usize> {
+    let length = |extent: Size| match extent {
+        Size::Known(length) => length,
+        Size::Open(depth) if shape.len() == 2 => size[depth],
+        Size::Open(_) => 0,
+    };
+    sizes(shape).into_iter().map(length).collect()
+}
+
 fn blanks_of(
     param: &Param,
     shape: &[Extent],
@@ -345,21 +370,26 @@ fn marked(value: Value, stand_in: StandIn, is_one_number: bool) -> Value {
 }
 
 fn wrong_shape(param: &Param, rows: usize, columns: usize) -> Diagnostic {
-    error!(param.name.span, "`{}` cannot have the size {rows}x{columns}", param.name.text)
-        .note("the model sets its shape, so change that with `-D`")
+    error!(param.name.span, "`{}` cannot have the size {rows}x{columns}", param.name.text).note(
+        format!(
+            "the model sets its shape, so change that with {}",
+            advice::either("`-D`", "a parameter")
+        ),
+    )
 }
 
 fn missing_shape(param: &Param) -> Diagnostic {
-    missing(param)
-        .note("only its shape is needed: pass `--size 10x10`, or any grid of the right size")
+    let size = advice::either("pass `--size 10x10`", "give a size such as 10x10");
+    missing(param).note(format!("only its shape is needed: {size}, or any grid of the right size"))
 }
 
 fn missing(param: &Param) -> Diagnostic {
     let name = &param.name.text;
-    error!(param.name.span, "the parameter `{name}` has no value").lacking_data().hint(match param
-        .shape[..]
-    {
-        [] => format!("pass `-D {name}=…`, or give it a default: `param {name} = …`"),
-        _ => format!("name a data file after the model, or pass `-D {name}=@FILE`"),
-    })
+    let hint = if param.shape.is_empty() {
+        format!("pass {}, or give it a default: `param {name} = …`", advice::setting(name, "…"))
+    } else {
+        let data = advice::either("name a data file after the model", "write it in the data");
+        format!("{data}, or pass {}", advice::setting(name, "@FILE"))
+    };
+    error!(param.name.span, "the parameter `{name}` has no value").lacking_data().hint(hint)
 }

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::language::compile::compiler::Result;
-use crate::report::{Span, error};
+use crate::report::{Span, advice, error};
 
 /// Shorter words, such as `cat` and `bat` or `II` and `III`, often differ by one letter.
 const LEAST_LETTERS: usize = 4;
@@ -56,7 +56,8 @@ impl<'a> Spellings<'a> {
                     )
                     .label(other.span, "the other is here")
                     .hint(format!(
-                        "spell them alike; if they differ, list the values with `-D {name}=@FILE`"
+                        "spell them alike; if they differ, list the values with {}",
+                        advice::setting(name, "@FILE")
                     )));
                 }
                 sharing.push(self.names.len());

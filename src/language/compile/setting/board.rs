@@ -54,15 +54,6 @@ impl Board {
         self.cells.iter().map(|cell| clue(cell).unwrap_or(Datum::Blank)).collect()
     }
 
-    /// The cells, if each is simply a variable.
-    #[cfg(feature = "playground")]
-    pub fn variables(&self) -> Option<Vec<usize>> {
-        let var = |cell: &Value| {
-            if let Value::Variable(var, _) = cell { Some(*var as usize) } else { None }
-        };
-        self.cells.iter().map(var).collect()
-    }
-
     /// Whether `given` may have to ask what a 0 among these clues is.
     pub fn doubts(&self, clues: &[Datum]) -> bool {
         self.blank.is_none() && !clues.contains(&Datum::Blank)
@@ -119,6 +110,18 @@ impl Program {
             _ => None,
         };
         datum_of(value, blank, &self.enums)
+    }
+
+    /// The variables that a parameter is `given` for, if each of its cells simply has one.
+    #[cfg(feature = "playground")]
+    pub(crate) fn vars_given(&self, parameter: &super::clues::Parameter) -> Option<Vec<usize>> {
+        let Value::List(list) = &parameter.value else { return None };
+        let given = self.givens.iter().find(|given| Arc::ptr_eq(&given.clues, list))?;
+        let var = |cell: &GivenCell| match cell.value {
+            Value::Variable(var, _) => Some(var as usize),
+            _ => None,
+        };
+        given.cells.iter().map(var).collect()
     }
 
     fn given_of_clues(&self) -> Option<&Given> {

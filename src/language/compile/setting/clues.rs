@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::language::compile::inputs::domains::Allowed;
 use crate::language::compile::value::{Kind, List, Value};
 use crate::language::data::Datum;
 use crate::report::Span;
@@ -31,12 +32,15 @@ pub(crate) struct LibraryCall {
 }
 
 /// A parameter, as the model has come to know it.
+#[cfg_attr(not(feature = "playground"), expect(dead_code))]
 pub(crate) struct Parameter {
     pub value: Value,
     /// Whether the user gave it, in place of any default.
     pub is_supplied: bool,
-    /// Whether it is declared `in text`.
-    pub is_text: bool,
+    /// Its domain, if it declares one.
+    pub allowed: Option<Allowed>,
+    /// Whether it is a list, and nothing before it has said how long.
+    pub is_as_long_as_its_data: bool,
 }
 
 #[derive(Default)]

@@ -77,6 +77,11 @@ impl Compiler<'_> {
             });
         };
         let values = self.eval_shown(arguments, scope)?;
+        if let ([Node { kind: NodeKind::Name(drawn), .. }], Some(drawing)) =
+            (&arguments[..], &mut self.showing.drawing)
+        {
+            drawing.layers_of_names.insert(drawn.to_string(), name.text.to_string());
+        }
         let spans = arguments.iter().map(|argument| argument.span).collect();
         let call = Call { values: values.into(), spans, span };
         let text = call.values.get(1).cloned();

@@ -1,5 +1,6 @@
 //! What a model's `draw` statements lay out, before any variable has a value.
 
+use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use crate::language::compile::value::Value;
@@ -102,6 +103,8 @@ pub(crate) struct Drawing {
     pub figures: Vec<Figure>,
     /// The top left and bottom right cells of the grid.
     pub grid: Option<[[i64; 2]; 2]>,
+    /// The names that a layer has been given whole, each with the name of the layer.
+    pub layers_of_names: IndexMap<String, String>,
     /// The last layer.
     pub(crate) span: Option<Span>,
 }
