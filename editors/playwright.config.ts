@@ -3,7 +3,11 @@ import { delimiter, join } from "node:path";
 
 import { defineConfig } from "@playwright/test";
 
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+const folders = (process.env.PATH ?? "").split(delimiter);
+const onPath = (name: string): string | undefined =>
+  folders.map((folder) => join(folder, name)).find(existsSync);
+const chromium = { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium") } };
+const firefox = process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox");
 const port = 4174;
 
 export default defineConfig({
@@ -18,6 +22,19 @@ export default defineConfig({
   use: {
     baseURL: `http://localhost:${port}`,
     actionTimeout: 30_000,
-    launchOptions: { executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) },
   },
+  projects: [
+    { name: "chromium", use: chromium },
+    // An ordinary Firefox, by WebDriver BiDi. Playwright 1.65 sends a command that Firefox 157 lacks.
+    {
+      name: "firefox",
+      grep: /@firefox/,
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: firefox },
+      },
+    },
+    { name: "benchmark", testMatch: "*.bench.ts", timeout: 0, use: chromium },
+  ],
 });

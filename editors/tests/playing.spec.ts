@@ -21,7 +21,9 @@ import {
 
 const RED = "#ffd6d6";
 
-test("a number puzzle has pencil marks, undo, and its broken rules marked", async ({ page }) => {
+test("a number puzzle has pencil marks, undo, and its broken rules marked @firefox", async ({
+  page,
+}) => {
   await choose(page, "Sudoku");
   await write(page, "Data", `53${".".repeat(79)}`);
   await mode(page, "Play");
@@ -69,7 +71,7 @@ test("a full grid that is wrong says so, and hints find the mistake", async ({ p
   await expect(field(page, "r2c2")).toBeInViewport();
 });
 
-test("a loop is drawn by dragging, and a drag along it rubs it out", async ({ page }) => {
+test("a loop is drawn by dragging, and a drag along it rubs it out @firefox", async ({ page }) => {
   await write(page, "Data", "b . .\n. . .\n. . b");
   await mode(page, "Play");
   const [first, second] = [await middle(page, "r1c1-r1c2"), await middle(page, "r1c1-r2c1")];
@@ -104,7 +106,7 @@ test("a loop and some shading are entered by keyboard alone", async ({ page }) =
   await page.getByRole("radio", { name: "Solve" }).focus();
   await press(page, "ArrowLeft");
   await holds(page, "the top of r1c1", "blank");
-  await press(page, "Tab Tab Tab Tab Tab Tab Tab");
+  await press(page, "Tab Tab Tab Tab Tab Tab");
   await expect(field(page, "the top of r1c1")).toBeFocused();
   await press(page, "Space ArrowDown Space ArrowLeft Space ArrowRight ArrowRight Shift+Space");
   await holds(page, "the right of r1c2", "not on the line");

@@ -1,5 +1,5 @@
 // Puzzles are set in their pictures, generated, pasted in and copied out.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 
 import { expect, type Page, test as plain } from "@playwright/test";
 
@@ -56,7 +56,9 @@ test("clues are typed, and each change gets its verdict and its evidence", async
   await expect.poll(async () => (await picture(page)).split("#0b7a27").length).toBe(9);
 });
 
-test("a Killer is set from nothing by mouse, and played to its end", async ({ page }, info) => {
+test("a Killer is set from nothing by mouse, and played to its end @firefox", async ({
+  page,
+}, info) => {
   await blank(page, "Killer sudoku", "4");
   for (const [cells, total] of KILLER) {
     await drag(page, cells);
@@ -64,11 +66,7 @@ test("a Killer is set from nothing by mouse, and played to its end", async ({ pa
   }
   await says(page, "The solution is unique");
   await holds(page, "r1c2", "cage 1, 3");
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    button(page, "Save data").click(),
-  ]);
-  await file.saveAs(info.outputPath("killer.json"));
+  writeFileSync(info.outputPath("killer.json"), await editor(page, "Data").innerText());
   const answer = cpsolve([
     "examples/killer_sudoku.cp",
     info.outputPath("killer.json"),
@@ -78,7 +76,12 @@ test("a Killer is set from nothing by mouse, and played to its end", async ({ pa
   const grids = answer.match(/"grid": \[\[.*?\]\]/g) ?? [];
   expect(grids).toHaveLength(1);
 
-  await field(page, "r1c1").press("Delete");
+  await field(page, "r1c1").click();
+  await press(page, "9");
+  await says(page, "No solution: what is marked");
+  await expect(page.locator("#text")).toHaveText(/^the cage r1c1 r1c2 makes 9/);
+  expect((await picture(page)).split(/#ffd6d6|#ffe3e3/)).toHaveLength(3);
+  await press(page, "ControlOrMeta+z Delete");
   await holds(page, "r1c2", "cage 1");
   await press(page, "Delete");
   await holds(page, "r1c2", "blank");
@@ -93,7 +96,7 @@ test("a Killer is set from nothing by mouse, and played to its end", async ({ pa
   await says(page, "Solved");
 });
 
-test("regions are set by keyboard alone, and a letter names one in either case", async ({
+test("regions are set by keyboard alone, and a letter names one in either case @firefox", async ({
   page,
 }) => {
   await blank(page, "Jigsaw sudoku", "2");
@@ -144,7 +147,7 @@ test("clues stand at corners and beside the grid, and may take several keys", as
   await field(page, "right of row 2").click();
   await press(page, "2");
   await says(page, "The solution is unique");
-  await expect(editor(page, "Data")).toContainText('"right": [null, 2]');
+  await expect(editor(page, "Data")).toContainText('"right": [0, 2]');
 
   await choose(page, "Yajilin");
   await write(page, "Data", "# Mine\n\n. . .\n. . .\n. . .\n#the end");

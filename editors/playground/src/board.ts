@@ -170,6 +170,11 @@ export class Board extends Figure {
     };
     figure.onpointerup = () => end(true);
     figure.onlostpointercapture = figure.onpointercancel = () => end(false);
+    // Otherwise a quick drag counts as a fling, and the browser swallows the next tap.
+    const holdStill = (event: TouchEvent): void => {
+      if (this.view?.is_dragged && start && event.cancelable) event.preventDefault();
+    };
+    figure.addEventListener("touchmove", holdStill, { passive: false });
     figure.onmousedown = (event) => event.preventDefault();
     figure.oncontextmenu = (event) => event.preventDefault();
   }

@@ -37,10 +37,10 @@ impl Picture {
         self.marks.insert(0, wash);
     }
 
-    /// Marks the clues in some cells as a part of what is broken.
+    /// Marks some cells as a part of what is broken.
     pub(crate) fn blame(&mut self, cells: impl IntoIterator<Item = [i64; 2]>) {
         for cell in cells {
-            if self.has_clue_in(cell) {
+            if self.is_in_grid(cell) {
                 self.stressed.retain(|it| it.0 != spot(&[cell]));
                 self.stressed.push((spot(&[cell]), Emphasis::Broken));
             }

@@ -24,14 +24,16 @@ pub(crate) enum Known {
     Not,
 }
 
-/// The part that a variable has in a hint.
+/// The part that a variable has in a hint, or in what is wrong.
+#[cfg_attr(not(feature = "playground"), expect(dead_code))]
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Emphasis {
     Rule,
     Reason,
     Target,
+    /// It is under one of some rules that cannot all hold.
+    Conflicting,
     /// It breaks a rule.
-    #[cfg_attr(not(feature = "playground"), expect(dead_code))]
     Broken,
 }
 

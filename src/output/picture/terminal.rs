@@ -73,7 +73,7 @@ impl Picture {
                 Emphasis::Rule => {}
                 Emphasis::Reason => spot.brackets = Some(['‹', '›']),
                 Emphasis::Target => spot.brackets = Some(['[', ']']),
-                Emphasis::Broken => spot.brackets = Some(['!', '!']),
+                Emphasis::Conflicting | Emphasis::Broken => spot.brackets = Some(['!', '!']),
             }
         }
         lattice.write(has_bold_clues)

@@ -130,6 +130,7 @@ impl Painter<'_> {
             Emphasis::Rule => ["#e3eefa", "none"],
             Emphasis::Reason => ["#fff0b3", "#e6b400"],
             Emphasis::Target => ["#b9edb9", "#1e9e3a"],
+            Emphasis::Conflicting => ["#ffe3e3", "none"],
             Emphasis::Broken => ["#ffd6d6", "#d42020"],
         };
         let (point, is_cell) = (self.point(spot), spot.iter().all(|it| it % 2 == 0));

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::game::{Entries, Entry, Game, Manner, Place};
 use super::referee::{Filled, Foul};
-use crate::language::compile::cell_named;
 use crate::output::{Emphasis, Known, Names, Picture};
 use crate::playground::board::{Board, Field};
 use crate::playground::choices::Choices;
@@ -128,6 +127,7 @@ impl Game {
             standing @ Standing::Mistaken { wrong, .. } => {
                 (standing.to_string(), Tone::Bad, &wrong[..])
             }
+            standing @ Standing::Unsatisfiable => (standing.to_string(), Tone::Bad, &[][..]),
             standing => (standing.to_string(), Tone::Plain, &[][..]),
         };
         let mut picture = self.picture(&entries)?;
@@ -152,9 +152,9 @@ impl Game {
     fn mark_fouls(&self, picture: &mut Picture, fouls: &[Foul]) -> FxHashSet<usize> {
         let vars = FxHashSet::from_iter(fouls.iter().flat_map(|foul| foul.vars.clone()));
         let stressed = Vec::from_iter(vars.iter().map(|&var| (var, Emphasis::Broken)));
-        let bindings = fouls.iter().flat_map(|foul| &self.program.claims[foul.claim].bindings);
         picture.stress(&self.program, &stressed, [].into_iter());
-        picture.blame(bindings.filter_map(|binding| cell_named(&binding.1)));
+        let cells = fouls.iter().flat_map(|foul| self.program.claims[foul.claim].cells_of_loops());
+        picture.blame(cells.filter(|&cell| self.bare.has_clue_in(cell)));
         vars
     }
 

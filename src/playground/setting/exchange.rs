@@ -54,7 +54,7 @@ fn from_link(link: &Link) -> Result<Pasted, Error> {
     let program = template.compile_for(Request { keeps_claims: true, ..Request::default() })?;
     if !link.data.is_empty() {
         let field = |(name, value): (&String, &Datum)| {
-            (name.clone(), json_of(value, program.parameters[name].allowed.is_some()))
+            (name.clone(), json_of(value, &program.parameters[name]))
         };
         let text = json_text(&link.data.iter().map(field).collect());
         project.files.push(File { name: "data.json".into(), text });

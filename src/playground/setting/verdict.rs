@@ -25,53 +25,49 @@ pub(in crate::playground) fn evidence(
 ) -> Result<Evidence, Error> {
     let template = project.template()?;
     let draft = Draft::new(project)?;
-    let mut conflict = Vec::new();
-    let mut picture = if has_solution {
+    let (mut picture, conflict) = if has_solution {
         let program = template.compile()?;
-        candidates_to_draw(program.model(), &options())?
-            .picture(&program)
-            .ok_or_else(Picture::missing)?
+        let candidates = candidates_to_draw(program.model(), &options())?;
+        (candidates.picture(&program).ok_or_else(Picture::missing)?, Vec::new())
     } else {
-        let blamed = explain(&template, &options())?.conflict;
-        conflict.extend(blamed.iter().map(ToString::to_string));
-        conflict_picture(&draft, &Vec::from_iter(blamed.iter().map(|it| it.claim)))
+        marked(&draft, explain(&template, &options())?.conflict)
     };
     draft.frame(&mut picture);
     Ok(Evidence { svg: picture.svg(), conflict })
 }
 
-/// The setter's own rules are red. Those that are there on a blank grid too, such as a row's, are blue.
-fn conflict_picture(draft: &Draft, claims: &[usize]) -> Picture {
+/// The setter's own clues and rules are red, and are said first. Those that a blank grid has too, such
+/// as a row's, are blue.
+fn marked(draft: &Draft, mut conflict: Vec<Blamed>) -> (Picture, Vec<String>) {
     let program = &draft.program;
-    let blank = blank_draft(&draft.project, draft.size(), true);
-    let standing = FxHashSet::from_iter(
-        blank.iter().flat_map(|it| (0..it.program.claims.len()).map(|at| wording(it, at))),
-    );
-    let (mut stressed, mut cells) = (Vec::new(), Vec::new());
-    let most = program.model().visible().count() / 2;
-    for &place in claims {
-        let claim = &program.claims[place];
-        let scope = program.graph.vars_under(&[claim.condition], &[]);
-        let is_standing = standing.contains(&wording(draft, place));
-        if scope.len() <= most {
-            let emphasis = if is_standing { Emphasis::Rule } else { Emphasis::Broken };
-            stressed.extend(
-                scope
-                    .into_iter()
-                    .filter(|&var| program.model().is_visible[var])
-                    .map(|var| (var, emphasis)),
-            );
+    let mut standing = FxHashSet::default();
+    if let Ok(Draft { program: blank, .. }) = blank_draft(&draft.project, draft.size(), true) {
+        standing.extend((0..blank.claims.len()).map(|at| Blamed::new(&blank, at).to_string()));
+    }
+    conflict.sort_by_key(|rule| standing.contains(&rule.to_string()));
+    let (mut stressed, mut clues, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    for rule in &conflict {
+        let claim = &program.claims[rule.claim];
+        let mut scope = program.graph.vars_under(&[claim.condition], &[]);
+        scope.retain(|&var| program.model().is_visible[var]);
+        let emphasis = match scope.len() {
+            _ if standing.contains(&rule.to_string()) => Emphasis::Rule,
+            1 => Emphasis::Broken,
+            _ => Emphasis::Conflicting,
+        };
+        if emphasis != Emphasis::Rule {
+            clues.extend(claim.cells_of_loops());
         }
-        if !is_standing {
-            cells.extend(claim.bindings.iter().filter_map(|binding| cell_named(&binding.1)));
+        if scope.is_empty() {
+            // The compiler has seen that it is false, and only its words say where it is.
+            cells.extend(claim.label.iter().flat_map(|it| it.split(' ')).filter_map(cell_named));
+        } else if scope.len() <= program.model().visible().count().div_ceil(2) {
+            stressed.extend(scope.into_iter().map(|var| (var, emphasis)));
         }
     }
     let mut picture = draft.picture.clone();
     picture.stress(program, &stressed, [].into_iter());
-    picture.blame(cells);
-    picture
-}
-
-fn wording(draft: &Draft, claim: usize) -> String {
-    Blamed::new(&draft.program, claim).to_string()
+    clues.retain(|&cell| picture.has_clue_in(cell));
+    picture.blame(clues.into_iter().chain(cells));
+    (picture, conflict.iter().map(Blamed::to_string).collect())
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use crate::language::compile::Program;
+use crate::language::compile::{Parameter, Program};
 use crate::language::data::{self, Data, Datum};
 use crate::playground::project::{File, Project};
 use crate::report::Error;
@@ -26,8 +26,6 @@ pub(super) fn data_file(
     } else if let Some(name) = changed.iter().find(|name| project.sets(name)) {
         return Err(refusal(&format!("`{name}` is set among the parameters")));
     }
-    let has_domain =
-        |name: &str| program.parameters.get(name).is_some_and(|it| it.allowed.is_some());
     let arrays = program
         .parameters
         .keys()
@@ -39,20 +37,20 @@ pub(super) fn data_file(
                 .map_err(|_| refusal("the data is not plain JSON"))?;
         }
     } else if let (Some((name, grid)), 1, 1) = (values.first(), values.len(), arrays.count())
-        && let Some(text) = grid_text(grid, has_domain(name))
+        && let Some(text) = grid_text(grid, program.parameters[name].allowed.is_some())
     {
         return Ok(File { text: comments_of(&old.text) + &text, ..old });
     }
     for (name, value) in values {
         if changed.contains(&name) || !fields.contains_key(name) {
-            fields.insert(name.clone(), json_of(value, has_domain(name)));
+            fields.insert(name.clone(), json_of(value, &program.parameters[name]));
         }
     }
     Ok(File { text: json_text(&fields.into()), ..old })
 }
 
 /// A grid of single letters or digits has a string for each row, which needs a domain to be read.
-pub(super) fn json_of(value: &Datum, has_domain: bool) -> Value {
+pub(super) fn json_of(value: &Datum, parameter: &Parameter) -> Value {
     let letter = |cell: &Datum| match cell.text() {
         None => Some('.'),
         Some(text) => text.parse().ok().filter(char::is_ascii_alphanumeric),
@@ -62,7 +60,15 @@ pub(super) fn json_of(value: &Datum, has_domain: bool) -> Value {
         cells => cells.iter().map(letter).collect::<Option<String>>(),
     };
     match value.items().iter().map(row).collect::<Option<Vec<_>>>() {
-        Some(rows) if has_domain && !rows.is_empty() => rows.into(),
+        Some(rows) if parameter.allowed.is_some() && !rows.is_empty() => rows.into(),
+        _ => with_blanks(value, parameter.number_for_blank()),
+    }
+}
+
+fn with_blanks(value: &Datum, blank: Option<i64>) -> Value {
+    match value {
+        Datum::List(items) => items.iter().map(|item| with_blanks(item, blank)).collect(),
+        Datum::Blank => blank.into(),
         _ => value.json(),
     }
 }

@@ -11,7 +11,7 @@ use super::hint::{Fact, Inference, Step, listed};
 use super::rules::Rules;
 use super::sums::Equation;
 use super::telling::Told;
-use crate::language::compile::{Program, cell_named};
+use crate::language::compile::{Claim, Program};
 use crate::output::{Known, Names, printable};
 use crate::solver::engine::{Atom, IntSet, Var};
 use crate::tools::blame::Blamed;
@@ -165,14 +165,14 @@ impl<'a> Words<'a> {
         for fact in known.iter_mut().filter(|fact| filled[fact.var.index()] != Known::Not) {
             fact.is_plain = fact.phrase[1].starts_with("not ") && fact.values.len() > 1;
         }
-        let bindings = argument.rules.iter().flat_map(|&rule| &self.program.claims[rule].bindings);
+        let claims = argument.rules.iter().map(|&rule| &self.program.claims[rule]);
         let scopes = argument.rules.iter().map(|&rule| &self.rules.scopes[rule]);
         let most = self.rules.visible().count() / 3;
         Step {
             said: self.said(&argument.rules),
             rules: self.blamed(&argument.rules),
             known,
-            cells: bindings.filter_map(|binding| cell_named(&binding.1)).collect(),
+            cells: claims.flat_map(Claim::cells_of_loops).collect(),
             found: self.facts(facts),
             level: means.level(),
             sum: told.sum.as_ref().map(|sum| self.equation(sum)),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::language::compile::builtins::cells::cell_named;
 use crate::language::compile::inputs::domains::Allowed;
 use crate::language::compile::value::{Kind, List, Value};
 use crate::language::data::Datum;
@@ -26,6 +27,13 @@ pub(crate) struct Claim {
     pub maker: Option<Arc<LibraryCall>>,
 }
 
+impl Claim {
+    /// The cells that its loops and calls are at.
+    pub fn cells_of_loops(&self) -> impl Iterator<Item = [i64; 2]> + '_ {
+        self.bindings.iter().filter_map(|(_, value)| cell_named(value))
+    }
+}
+
 pub(crate) struct LibraryCall {
     pub name: String,
     pub arguments: Vec<Value>,
@@ -41,6 +49,16 @@ pub(crate) struct Parameter {
     pub allowed: Option<Allowed>,
     /// Whether it is a list, and nothing before it has said how long.
     pub is_as_long_as_its_data: bool,
+}
+
+#[cfg(feature = "playground")]
+impl Parameter {
+    /// A number that its domain lacks, and that is read as a blank.
+    pub fn number_for_blank(&self) -> Option<i64> {
+        let (Value::List(list), Some(allowed)) = (&self.value, &self.allowed) else { return None };
+        let is_of_numbers = allowed.kind == Kind::Integer && !allowed.has_words();
+        list.blank_number().filter(|&blank| is_of_numbers && !allowed.values.contains(blank))
+    }
 }
 
 #[derive(Default)]
