@@ -92,7 +92,7 @@ fn levels() {
 }
 
 fn generating() {
-    heading(&["10×10", "Median s", "Slowest s"]);
+    heading(&["Puzzle", "Median s", "Slowest s"]);
     let row = |title: &str, command: &dyn Fn() -> Command, model: &str| {
         let time = |seed| {
             let made = once(command().args(["-j1", &format!("--seed={seed}")]));
@@ -107,6 +107,14 @@ fn generating() {
     for genre in GENRES {
         let model = format!("examples/{genre}.cp");
         row(genre, &|| cpsolve(&["generate", &model, "--size=10x10"]), &model);
+    }
+    for (genre, settings) in [
+        ("shikaku", &["--size=10x10"][..]),
+        ("star_battle", &["--size=10x10", "-Dstars=2"]),
+        ("killer_sudoku", &[]),
+    ] {
+        let model = format!("examples/{genre}.cp");
+        row(genre, &|| cpsolve(&[&["generate", &model], settings].concat()), &model);
     }
     let arguments = ["generate", "benches/models/slitherlink_given.cp"];
     row("slitherlink_given", &|| cpsolve(&arguments), arguments[1]);
