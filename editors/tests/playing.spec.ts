@@ -91,7 +91,7 @@ test("a loop is drawn by dragging, and a drag along it rubs it out @firefox", as
   await field(page, "r2c1-r2c2").click({ button: "right" });
   await holds(page, "r2c1-r2c2", "not on the line");
   await button(page, "Check").click();
-  await says(page, "A rule is broken");
+  await says(page, "No rule is broken so far, but this one is not met yet");
   await through([2, 3], [3, 3], [3, 1], [1, 1]);
   await page.mouse.up();
   await says(page, "Solved");

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { expect, type Page, test as plain } from "@playwright/test";
 
 import { examples, load } from "../playground/build/examples.ts";
+import { attempt } from "../playground/src/dom.ts";
 import {
   blank,
   button,
@@ -127,6 +128,11 @@ test("lines are dragged, and dots and pearls are clicked", async ({ page }) => {
   await page.mouse.click(left.x + 0.55 * (right.x - left.x), left.y);
   await holds(page, "r4c2", "blank");
 
+  await blank(page, "KenKen", "2");
+  await drag(page, ["r1c1", "r1c2"]);
+  await press(page, "2 /");
+  await holds(page, "r1c2", "cage 1, over, 2");
+
   await blank(page, "Masyu", "3");
   for (const name of ["r1c1", "r1c1", "r3c3", "r3c3"]) await field(page, name).click();
   await says(page, "The solution is unique");
@@ -174,7 +180,7 @@ test("Generate is offered where it works, and its puzzle is unique", async ({ pa
   await file.saveAs(info.outputPath("new.txt"));
   expect(cpsolve(["examples/masyu.cp", info.outputPath("new.txt"), "--count"])).toBe("1\n");
   expect(readFileSync(info.outputPath("new.txt"), "utf8").trim().split("\n")).toHaveLength(5);
-  await choose(page, "Hashi");
+  await choose(page, "Numberlink");
   await says(page, "The solution is unique");
   await expect(button(page, "Generate")).toBeHidden();
   await choose(page, "Killer sudoku");
@@ -218,12 +224,13 @@ test("digits and addresses are pasted in, and copied out", async ({ page }) => {
   await expect(page.getByRole("alert")).toContainText("neither a link nor a grid");
 });
 
-plain("each drawn example's data is written again as the same puzzle", () => {
+plain("each example's clues are typed again, typed on a blank grid, and pasted back", () => {
   const solver = load();
-  let rewritten = 0;
+  let [rewritten, copied] = [0, 0];
   for (const { name, project } of examples()) {
-    if (!solver.ask({ ask: "puzzle", project })) continue;
-    const { board, tool } = solver.ask({ ask: "set", project, tool: null, gesture: null });
+    const puzzle = solver.ask({ ask: "puzzle", project });
+    if (!puzzle) continue;
+    const { board, tool, size } = solver.ask({ ask: "set", project, tool: null, gesture: null });
     const clue = board.fields.find((it) => /^\w$/.test(it.state));
     if (!clue) continue;
     const { spot, state: key } = clue;
@@ -237,7 +244,13 @@ plain("each drawn example's data is written again as the same puzzle", () => {
       gesture: { is: "key", spot, before: "", key },
     });
     expect(typed.board.svg, name).toBe(board.svg);
-    rewritten++;
+    const fresh = { ...project, files: [solver.ask({ ask: "blank", project, size })] };
+    const gesture = { is: "key", spot, before: "", key } as const;
+    expect(solver.ask({ ask: "set", project: fresh, tool, gesture }).file, name).not.toBeNull();
+    const digits = attempt(() => solver.ask({ ask: "copy", project, form: "digits" }));
+    const pasted = digits && solver.ask({ ask: "paste", project: fresh, text: digits }).project;
+    if (pasted) expect(solver.ask({ ask: "puzzle", project: pasted })?.svg, name).toBe(puzzle.svg);
+    [rewritten, copied] = [rewritten + 1, copied + Number(Boolean(pasted))];
   }
-  expect(rewritten).toBeGreaterThan(25);
+  expect(Math.min(rewritten, copied)).toBeGreaterThan(15);
 });

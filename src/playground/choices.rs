@@ -11,6 +11,8 @@ use crate::solver::engine::IntSet;
 /// With more choices than this, a keypad has their digits and letters.
 const MAX_KEYS: u128 = 16;
 const MAX_LISTED: usize = 8;
+/// A sign may be typed for its name.
+const SIGNS: [(&str, &str); 4] = [("+", "plus"), ("-−", "minus"), ("*x×", "times"), ("/÷", "over")];
 
 #[derive(Clone, Default)]
 pub(super) struct Choices {
@@ -63,7 +65,9 @@ impl Choices {
             },
         };
         // `given` takes any clue, and one that its cell cannot hold is not even drawn.
-        if let Some(&var) = program.vars_given(parameter).unwrap_or_default().first() {
+        if let Some(&var) = program.vars_given(parameter).unwrap_or_default().first()
+            && program.model().is_visible[var]
+        {
             let own = Choices::of_variable(program, var);
             if parameter.allowed.is_none() || !own.words.is_empty() {
                 return own;
@@ -96,7 +100,8 @@ impl Choices {
             let known = spelling(&self.words, key).map(|at| self.words[at].clone());
             return Some(Typed { keys: String::new(), choice: Some(known.unwrap_or(key.into())) });
         }
-        self.reading(&format!("{before}{key}")).or_else(|| self.reading(key))
+        let by_name = || self.reading(SIGNS.iter().find(|sign| sign.0.contains(key))?.1);
+        self.reading(&format!("{before}{key}")).or_else(|| self.reading(key)).or_else(by_name)
     }
 
     fn reading(&self, keys: &str) -> Option<Typed> {

@@ -3,6 +3,7 @@ import { element, make } from "./dom.ts";
 import { Figure } from "./figure.ts";
 import { type Act, Gestures } from "./gestures.ts";
 import type { BoardView, Field, Keypad, Spot } from "./protocol.ts";
+import { changes } from "./work.ts";
 
 const MOVES: Record<string, Spot> = {
   ArrowUp: [-1, 0],
@@ -36,6 +37,7 @@ export class Board extends Figure {
     this.dom.append(this.keypad);
     this.followPointer();
     this.followKeys();
+    changes.addEventListener("opened", () => this.zoom(0));
   }
 
   /** The buttons are kept if the fields are the same ones, so that the focus is. */
@@ -55,14 +57,17 @@ export class Board extends Figure {
     });
     this.figure.classList.toggle("dragged", view.is_dragged);
     this.figure.classList.toggle("typed", view.keypad.keys.length > 0);
+    this.keypad.hidden = view.fields.length === 0;
     this.caption();
   }
 
   /** In or out by one step, or with 0 back to the whole picture. */
-  zoom(by: number): void {
+  private zoom(by: number): void {
     this.zoomLevel = by && Math.max(0, Math.min(this.zoomLevel + by, ZOOMS.length - 1));
     this.dom.style.setProperty("--zoom", String(ZOOMS[this.zoomLevel]));
-    if (by) this.buttons[this.current]?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const { offsetLeft = 0, offsetTop = 0 } = this.buttons[this.current] ?? {};
+    const { clientWidth, clientHeight } = this.viewport;
+    this.viewport.scrollTo(offsetLeft - clientWidth / 3, offsetTop - clientHeight / 3);
   }
 
   /** Makes a field the current one, and scrolls to it. */
@@ -131,7 +136,17 @@ export class Board extends Figure {
         this.gestures.type(spot, text, false);
       });
     const erase = key("Erase", (spot) => this.gestures.make({ is: "erase", spot }, false));
-    this.keypad.replaceChildren(...keys.map(type), erase);
+    const zoom = (label: string, ariaLabel: string, by: number): HTMLElement =>
+      Object.assign(
+        key(label, () => this.zoom(by)),
+        { ariaLabel, className: "zoom" },
+      );
+    this.keypad.replaceChildren(
+      ...keys.map(type),
+      erase,
+      zoom("−", "Zoom out", -1),
+      zoom("+", "Zoom in", 1),
+    );
   }
 
   private pointAt({ clientX, clientY }: PointerEvent): Spot {

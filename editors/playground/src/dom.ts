@@ -32,7 +32,6 @@ export function notify(topic: Topic, text: string, ...more: Node[]): void {
     make("button", { onclick: () => withdraw(topic) }, "Dismiss"),
   );
   notice.hidden = false;
-  notice.scrollIntoView({ block: "nearest" });
 }
 
 export function withdraw(topic: Topic): void {

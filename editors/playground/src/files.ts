@@ -101,16 +101,16 @@ function renameFile(): void {
 }
 
 function removeFile(): void {
-  const file = shownFile();
+  const [file, { files }] = [shownFile(), work.project];
+  const undo = (): void => {
+    edit({ files });
+    chooseFile(file.name);
+  };
   // The piece as it was stays in the list.
   if (file.text.trim()) branch();
-  edit({ files: work.project.files.filter((it) => it.name !== file.name) });
+  edit({ files: files.filter((it) => it.name !== file.name) });
   chooseFile(shownFile().name);
-  notify(
-    "action",
-    `${file.name} has been removed.`,
-    make("button", { onclick: () => addFiles([file]) }, "Undo"),
-  );
+  notify("action", `${file.name} has been removed.`, make("button", { onclick: undo }, "Undo"));
 }
 
 function openChosen(list: FileList | null | undefined): void {

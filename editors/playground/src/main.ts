@@ -79,7 +79,6 @@ function followShortcut(event: KeyboardEvent): void {
 
 changes.addEventListener("opened", () => {
   showWarnings([]);
-  for (const { board } of [setting, playing]) board.zoom(0);
   const isBegun = Object.keys(work.entries).length > 0;
   setMode(isArriving ? "solve" : isBegun ? "play" : mode);
   MODES[mode](BRIEFLY);
@@ -107,8 +106,6 @@ async function start(): Promise<void> {
   addEventListener("keydown", followShortcut);
   addEventListener("hashchange", () => void followLink());
   onClick("share", async () => offerCopy("Link", await linkTo(work)));
-  onClick("zoom-in", () => (mode === "set" ? setting : playing).board.zoom(1));
-  onClick("zoom-out", () => (mode === "set" ? setting : playing).board.zoom(-1));
   mode = (Object.keys(MODES) as Mode[]).find((it) => it === history.state) ?? mode;
   await followLink(reopen);
   for (const part of document.querySelectorAll<HTMLElement>("[inert]")) part.inert = false;

@@ -19,7 +19,7 @@ import { changes, keep, work } from "./work.ts";
 const KEY = "Green is what follows, yellow its reasons, and blue its rules.";
 
 const pencil = element("pencil");
-export const board = new Board(act);
+const board = new Board(act);
 const history = new History<Entries>("play", (entries) => {
   const old = work.entries;
   work.entries = entries;

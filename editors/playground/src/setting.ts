@@ -1,6 +1,6 @@
 // The mode in which a puzzle is set in its picture, or generated.
 import { Board } from "./board.ts";
-import { element, make, messageOf, onClick } from "./dom.ts";
+import { element, make, messageOf, notify, onClick } from "./dom.ts";
 import { drawer, PATIENCE, scout, solver, Stopped } from "./engine.ts";
 import { type Action, inTurn } from "./gestures.ts";
 import { History } from "./history.ts";
@@ -17,16 +17,16 @@ import {
   withoutPicture,
 } from "./result.ts";
 import { grade } from "./solving.ts";
-import { branch, changes, edit, filesWith, isFromBoard, openNew, work } from "./work.ts";
+import { branch, changes, edit, filesWith, isFromBoard, isKept, openNew, work } from "./work.ts";
 
 const KEY = "A green candidate would leave just one solution.";
 
 const candidates = element<HTMLInputElement>("candidates");
 const sizeField = element<HTMLInputElement>("size");
-export const board = new Board(act);
+const board = new Board(act);
 const history = new History<File[]>("set", (files) => {
   const old = work.project.files;
-  edit({ files }, true);
+  edit({ files }, "gesture");
   refresh();
   return old;
 });
@@ -68,19 +68,15 @@ function show(view: SettingView): void {
   if (known) say(known.words, known.tone);
 }
 
-/** If the solver's own way to write the data drops something, the old piece of work stays. */
-function write(file: File, dropsText: boolean): void {
-  if (dropsText) branch();
-  edit({ files: filesWith(file) }, true);
-}
-
 async function act({ gesture, isFinal }: Action): Promise<string> {
   const { project } = work;
   const view = await drawer.askWithin(PATIENCE, { ask: "set", project, tool, gesture });
   if (project !== work.project) return "";
   if (isFinal && view.file) {
     history.record(project.files);
-    write(view.file, view.drops_text);
+    // If the solver's own way to write the data drops something, the old piece of work stays.
+    if (view.drops_text) branch();
+    edit({ files: filesWith(view.file) }, "gesture");
     candidates.checked ||= !hasChosenCandidates;
   }
   if (!board.dom.isConnected) return "";
@@ -138,7 +134,7 @@ export function refresh(limit?: number): void {
       .ask({ ask: "set", project, tool, gesture: null })
       .catch(withoutPicture);
     ensureLatest();
-    if (view.file && project === work.project) write(view.file, false);
+    if (view.file && project === work.project) edit({ files: filesWith(view.file) }, "page");
     verdict = undefined;
     show(view);
     void offerToGenerate();
@@ -157,7 +153,9 @@ function wantedSize(): Size {
 }
 
 function openWith(file: File): void {
+  const wasKept = isKept();
   openNew({ title: work.title, project: { ...work.project, files: filesWith(file) }, entries: {} });
+  if (wasKept) notify("action", "The last puzzle is kept under Examples.");
 }
 
 async function startBlank(): Promise<void> {

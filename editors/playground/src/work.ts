@@ -38,9 +38,17 @@ let isFromLink = false;
  */
 export const changes = new EventTarget();
 
-/** Whether an `edited` comes from a gesture, which has been drawn already. */
+/** What has made a change: typing in an editor, a gesture, or the page itself, for a blank grid. */
+type Origin = "editor" | "gesture" | "page";
+
+/** Whether an `edited` has been drawn already. */
 export function isFromBoard(event: Event): boolean {
-  return (event as CustomEvent).detail === true;
+  return (event as CustomEvent<Origin>).detail !== "editor";
+}
+
+/** Whether it would stay in the list, if other work were opened. */
+export function isKept(): boolean {
+  return kept !== undefined;
 }
 
 /** Whether the work is just as a link brought it. It then runs only when the user says so. */
@@ -193,21 +201,25 @@ export function openLinked(piece: Work): void {
 }
 
 /** Entries were made for the old data, so they stay behind with that. */
-export function edit(change: Partial<Project>, isFromBoard = false): void {
+export function edit(change: Partial<Project>, origin: Origin = "editor"): void {
   const data = ({ files, parameters }: Project): string =>
     JSON.stringify([
       parameters,
       files.filter((it) => !isLibrary(it) && it.text).map((it) => it.text),
     ]);
   const project = { ...work.project, ...change };
-  if (data(project) !== data(work.project)) {
-    if (Object.keys(work.entries).length > 0) branch();
+  const isNewData = data(project) !== data(work.project);
+  const leavesEntries = isNewData && Object.keys(work.entries).length > 0;
+  if (leavesEntries) branch();
+  if (isNewData) {
     work.entries = {};
     changes.dispatchEvent(new Event("emptied"));
   }
   work.project = project;
-  keep();
-  changes.dispatchEvent(new CustomEvent("edited", { detail: isFromBoard }));
+  if (origin === "page") store();
+  else keep();
+  if (leavesEntries) notify("action", "Your entries are kept with the old puzzle, under Examples.");
+  changes.dispatchEvent(new CustomEvent("edited", { detail: origin }));
 }
 
 export function isLibrary({ name }: File): boolean {

@@ -19,7 +19,7 @@ use crate::tools::{Blamed, Standing, Tutor};
 pub(in crate::playground) struct Move {
     gesture: Option<Gesture>,
     is_pencil: bool,
-    /// Whether the player has said that the grid is finished.
+    /// Whether the player has asked what the grid still lacks.
     is_handed_in: bool,
 }
 
@@ -53,32 +53,43 @@ impl Game {
         };
         let open =
             Vec::from_iter(self.places.iter().filter(|it| self.value(&entries, it).is_none()));
-        let (made, implied) = (self.filled(&entries, &[]), self.filled(&entries, &open));
+        let (is_begun, is_full) = (open.len() < self.places.len(), open.is_empty());
         let left = open.iter().filter(|place| !place.may_stay_open).count();
-        let is_begun = open.len() < self.places.len();
-        let is_finished = next.is_handed_in || is_begun && open.is_empty();
-        let is_solved =
-            left == 0 && (is_begun || next.is_handed_in) && self.referee.accepts(&implied)?;
-        let fouls = self.referee.fouls(if is_finished && left == 0 { &implied } else { &made })?;
-
-        let rule = fouls.first().map(|foul| Blamed::new(&self.program, foul.claim));
-        let (status, tone) = match rule {
-            _ if is_solved => ("solved. Well done!".into(), Tone::Good),
-            Some(rule) if open.is_empty() => {
-                (format!("the grid is full, but it breaks a rule: {rule}"), Tone::Bad)
-            }
-            Some(rule) => (format!("a rule is broken: {rule}"), Tone::Bad),
-            None if open.is_empty() && is_begun => {
-                ("the grid is full, but it is not a solution".into(), Tone::Bad)
-            }
-            None if is_finished && left == 0 => ("this is not a solution yet".into(), Tone::Bad),
-            None if is_finished => {
-                (format!("no rule is broken so far, with {left} left to fill in"), Tone::Plain)
-            }
-            None => (String::new(), Tone::Plain),
-        };
+        let as_finished = self.filled(&entries, &open);
+        let fouls = self.referee.fouls(&self.filled(&entries, &[]))?;
         let mut picture = self.picture(&entries)?;
         let broken = self.mark_fouls(&mut picture, &fouls);
+        let rule = |foul: &Foul| Blamed::new(&self.program, foul.claim);
+
+        let (status, tone) = if let Some(foul) = fouls.first() {
+            let lead =
+                if is_full { "the grid is full, but it breaks a rule" } else { "a rule is broken" };
+            (format!("{lead}: {}", rule(foul)), Tone::Bad)
+        } else if left == 0
+            && (is_begun || next.is_handed_in)
+            && self.referee.accepts(&as_finished)?
+        {
+            ("solved. Well done!".into(), Tone::Good)
+        } else if is_full && is_begun {
+            ("the grid is full, but it is not a solution".into(), Tone::Bad)
+        } else if !next.is_handed_in {
+            (String::new(), Tone::Plain)
+        } else if left > 0 {
+            (format!("no rule is broken so far, with {left} left to fill in"), Tone::Plain)
+        } else if let Some(unmet) = self.referee.fouls(&as_finished)?.first() {
+            let stressed = Vec::from_iter(unmet.vars.iter().map(|&var| (var, Emphasis::Reason)));
+            picture.stress(
+                &self.program,
+                &stressed,
+                self.program.claims[unmet.claim].cells_of_loops(),
+            );
+            (
+                format!("no rule is broken so far, but this one is not met yet: {}", rule(unmet)),
+                Tone::Plain,
+            )
+        } else {
+            ("no rule is broken so far, but this is not a solution".into(), Tone::Plain)
+        };
         Ok(Position { typed, ..self.position(&picture, entries, &broken, status, tone) })
     }
 

@@ -91,8 +91,9 @@ impl Draft {
                     None if cycle.is_empty() => return Ok(Edit::default()),
                     None => &cycle[0],
                 };
-                // A parameter may list the number that stands for its blank.
-                let others = cycle.iter().skip_while(|it| *it != next).skip(1);
+                // The model may refuse some here, and one may be the number that stands for its blank.
+                let others =
+                    cycle.iter().skip_while(|it| *it != next).skip(1).chain([&Datum::Blank]);
                 let readings =
                     [next].into_iter().chain(others).map(|it| self.with_items(&slots, it));
                 Ok(Edit { readings: readings.collect(), typed: String::new() })

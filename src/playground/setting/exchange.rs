@@ -39,13 +39,45 @@ pub(in crate::playground) fn paste(project: &Project, text: &str) -> Result<Past
     if Link::is_address(text) {
         return from_link(&Link::read(text)?);
     }
-    let (title, project) = match with_clues(project, text) {
+    let square = as_square(text);
+    let own = match &square {
+        Some(_) if !has_given_clues(project) => Err(lacks_grid()),
+        _ => with_clues(project, square.as_deref().unwrap_or(text)),
+    };
+    let (title, project) = match own {
         Ok(project) => (None, project),
-        Err(error) => {
-            (Some("Sudoku".into()), with_clues(&project_of(SUDOKU), text).or(Err(error))?)
-        }
+        Err(error) if square.is_none() => (Some("Sudoku".into()), as_sudoku(text).or(Err(error))?),
+        Err(_) => (Some("Sudoku".into()), as_sudoku(square.as_deref().unwrap_or(text))?),
     };
     Ok(Pasted { title, project, has_rules_in_words: false })
+}
+
+/// One string with a sign for each cell of a square, as sudokus are passed round, cut into rows.
+fn as_square(text: &str) -> Option<String> {
+    let cells = Vec::from_iter(text.trim().chars());
+    let side = cells.len().isqrt();
+    let is_one_string = cells.iter().all(|it| it.is_alphanumeric() || ".-_*".contains(*it));
+    if side < 2 || side * side != cells.len() || !is_one_string {
+        return None;
+    }
+    Some(Vec::from_iter(cells.chunks(side).map(String::from_iter)).join("\n"))
+}
+
+fn has_given_clues(project: &Project) -> bool {
+    let is_given = |draft: Draft| {
+        let mut given =
+            draft.program.parameters.values().filter_map(|it| draft.program.vars_given(it));
+        given.any(|vars| vars.iter().all(|&var| draft.program.model().is_visible[var]))
+    };
+    Draft::new(project.clone()).is_ok_and(is_given)
+}
+
+fn as_sudoku(text: &str) -> Result<Project, Error> {
+    let mut project = project_of(SUDOKU);
+    if let side @ (2 | 4 | 5) = text.trim().lines().count().isqrt() {
+        project.parameters = format!("box = {side}");
+    }
+    with_clues(&project, text)
 }
 
 fn from_link(link: &Link) -> Result<Pasted, Error> {
@@ -94,7 +126,7 @@ pub(in crate::playground) fn copy(project: Project, form: Form) -> Result<String
     }
 }
 
-/// A square of single digits is on one line, and any other grid has a line for each row.
+/// A square of single digits that are `given` is on one line, and any other grid has a line for each row.
 fn digits(draft: &Draft) -> Result<String, Error> {
     let tools = draft.tools();
     let is_used =
@@ -114,9 +146,10 @@ fn digits(draft: &Draft) -> Result<String, Error> {
     let rows =
         Vec::from_iter(grid.items().iter().map(|row| Vec::from_iter(row.items().iter().map(text))));
     let are_single = rows.iter().flatten().all(|cell| cell.chars().count() == 1);
-    let is_sudoku_like =
-        draft.program.vars_given(&draft.program.parameters[&clues.parameter]).is_some();
-    if are_single && is_sudoku_like && rows.iter().all(|row| row.len() == rows.len()) {
+    if are_single
+        && has_given_clues(&draft.project)
+        && rows.iter().all(|row| row.len() == rows.len())
+    {
         return Ok(rows.concat().concat());
     }
     Ok(Vec::from_iter(rows.iter().map(|row| row.join(" "))).join("\n"))

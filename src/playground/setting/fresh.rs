@@ -11,6 +11,7 @@ use crate::solver::search::Options;
 use crate::tools::{Generator, Level};
 
 pub(super) const USUAL_SIZE: [usize; 2] = [6, 6];
+const TRIAL_SIZE: [usize; 2] = [4, 4];
 
 /// The data with every array blank, in a grid of this size. Unless `is_exact`, the model's own size
 /// will do.
@@ -58,8 +59,19 @@ pub(super) fn blank_draft(
     }
     if is_exact && draft.size() != size {
         let [own_rows, own_columns] = draft.size();
+        let single =
+            draft.data.iter().filter(|(name, _)| !draft.program.parameters[*name].is_supplied);
+        let advice = match Vec::from_iter(
+            single.filter_map(|(name, value)| Some(format!("{name} = {}", value.text()?))),
+        )[..]
+        {
+            [] => String::new(),
+            ref defaults => {
+                format!(", with `{}`; set that among the parameters", defaults.join("; "))
+            }
+        };
         return Err(Error::Invalid(format!(
-            "this model has no {rows}×{columns} grid; the nearest is {own_rows}×{own_columns}, and any other needs a change of the model or its parameters"
+            "this model's grid is {own_rows}×{own_columns}, not {rows}×{columns}{advice}"
         )));
     }
     Ok(draft)
@@ -105,10 +117,9 @@ fn to_generate(project: &Project, size: [usize; 2]) -> Result<(Draft, Template),
     Ok((draft, template))
 }
 
-/// Whether the generator takes the model.
+/// It tries, first at a size that is quick.
 pub(in crate::playground) fn can_generate(project: &Project, size: [usize; 2]) -> bool {
-    to_generate(project, size)
-        .is_ok_and(|(_, template)| Generator::new(&template, None, &options()).is_ok())
+    [TRIAL_SIZE, size].into_iter().any(|size| generate(project, None, size, 0).is_ok())
 }
 
 pub(in crate::playground) fn generate(

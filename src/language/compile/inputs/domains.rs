@@ -1,5 +1,6 @@
 //! `param … in DOMAIN`: what a parameter's cells may be, and the check that they are.
 
+use super::allowed::Allowed;
 use crate::language::compile::compiler::{Compiler, Result};
 use crate::language::compile::expressions::blanks::Blanks;
 use crate::language::compile::expressions::comparison::plainly_equal;
@@ -8,18 +9,9 @@ use crate::language::compile::value::{Kind, Value};
 use crate::language::data::{self, Datum, Symbols, spelling};
 use crate::language::syntax::tree::{Name, Node, NodeKind};
 use crate::report::{Diagnostic, Span, did_you_mean, error};
-use crate::solver::engine::IntSet;
 
 /// How many symbols a message lists.
 const MAX_LISTED: usize = 12;
-
-#[derive(Clone)]
-pub(crate) struct Allowed {
-    /// Numbers, conditions or enum values.
-    pub values: IntSet,
-    pub kind: Kind,
-    pub symbols: Symbols,
-}
 
 /// One parameter's check.
 pub(crate) struct Check<'a> {
@@ -33,12 +25,6 @@ pub(crate) struct Check<'a> {
     pub span: Span,
     /// The indices of the cell in hand.
     pub path: Vec<(Kind, i64)>,
-}
-
-impl Allowed {
-    pub fn has_words(&self) -> bool {
-        !matches!(&self.symbols, Symbols::Listed(listed) if listed.is_empty())
-    }
 }
 
 impl Compiler<'_> {

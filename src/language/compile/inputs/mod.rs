@@ -1,5 +1,6 @@
 //! From `-D` and data files to the values of parameters.
 
+pub(super) mod allowed;
 pub(super) mod convert;
 pub(super) mod data_enums;
 pub(super) mod data_file;

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::allowed::Allowed;
 use super::convert::{Converter, Extent, sizes};
-use super::domains::{Allowed, Check};
+use super::domains::Check;
 use super::files::is_array;
 use crate::language::compile::compiler::{Compiler, Result};
 use crate::language::compile::expressions::blanks::Blanks;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::clues::{Claim, Claims, LibraryCall};
-use crate::language::compile::builtins::cells::cell_name;
+use crate::language::compile::builtins::cells::{cell_name, cell_named};
 use crate::language::compile::compiler::{Compiler, Result};
 use crate::language::compile::program::name_of;
 use crate::language::compile::scope::{Block, Meaning, Namespace, Scope};
@@ -11,6 +11,13 @@ use crate::language::compile::value::{Text, Value};
 use crate::language::syntax::tree::{Body, Def, Name, Node, NodeKind, Operator, Statement};
 use crate::report::{Span, error};
 use crate::solver::model::Condition;
+
+impl Claim {
+    /// The cells that its loops and calls are at.
+    pub fn cells_of_loops(&self) -> impl Iterator<Item = [i64; 2]> + '_ {
+        self.bindings.iter().filter_map(|(_, value)| cell_named(value))
+    }
+}
 
 impl Compiler<'_> {
     /// Makes a condition hold or, if the constraints are being kept apart, notes it.
@@ -243,10 +250,19 @@ impl Compiler<'_> {
     /// Makes each clue of a call of `given` a claim.
     fn require_clues(&mut self, call: &Node, scope: &Scope) -> Result<()> {
         self.eval(call, scope)?;
-        let cells = self.puzzle.givens.last().expect("it has just been called").cells.clone();
-        for (place, cell) in (1..).zip(cells) {
+        let given = self.puzzle.givens.last().expect("it has just been called");
+        let (cells, width) =
+            (given.cells.clone(), (given.cells.len() / given.clues.items.len().max(1)).max(1));
+        for (at, cell) in cells.into_iter().enumerate() {
             let Some((clue, condition)) = cell.clue else { continue };
-            let name = self.cells(&cell.value).unwrap_or(format!("cell {place}"));
+            let name = match cell.value {
+                Value::Variable(var, _)
+                    if !self.graph.model.is_visible[var as usize] && width > 1 =>
+                {
+                    cell_name([at / width, at % width].map(|it| it as i64 + 1))
+                }
+                _ => self.cells(&cell.value).unwrap_or(format!("cell {}", at + 1)),
+            };
             let text = format!("{name} = {}", self.brief(&clue).unwrap_or_default());
             self.require(condition, call.span, Some(text))?;
         }

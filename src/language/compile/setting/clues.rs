@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::language::compile::builtins::cells::cell_named;
-use crate::language::compile::inputs::domains::Allowed;
+use crate::language::compile::inputs::allowed::Allowed;
 use crate::language::compile::value::{Kind, List, Value};
 use crate::language::data::Datum;
 use crate::report::Span;
@@ -25,13 +24,6 @@ pub(crate) struct Claim {
     pub is_outright: bool,
     /// The innermost def of the library that made it.
     pub maker: Option<Arc<LibraryCall>>,
-}
-
-impl Claim {
-    /// The cells that its loops and calls are at.
-    pub fn cells_of_loops(&self) -> impl Iterator<Item = [i64; 2]> + '_ {
-        self.bindings.iter().filter_map(|(_, value)| cell_named(value))
-    }
 }
 
 pub(crate) struct LibraryCall {
