@@ -13,5 +13,5 @@ for [k, cells] in grouped([[cage[p], p] for p in clued(cage)]) {
 }
 
 draw text(grid)
-make cage = random_regions(n, n, 2..5, n^2 div 3)
+make cage = random_regions(n, n, 2..5, max(7, n^2 div 3))
 make total = [sum(grid[cells]) for cells in regions(cage)]

@@ -6,9 +6,10 @@ import { expect, test as plain } from "@playwright/test";
 
 import { examples, load, ROOT } from "../playground/build/examples.ts";
 import type { Project } from "../playground/src/protocol.ts";
-import { button, choose, cpsolve, picture, says, test } from "./page.ts";
+import { cpsolve } from "./page.ts";
 
-test("every example is solved as on the command line", async ({ page }, info) => {
+plain("every example is solved as on the command line", () => {
+  const solver = load();
   const shipped = readdirSync(resolve(ROOT, "examples")).filter((name) =>
     /^(?!custom).*\.cp$/.test(name),
   );
@@ -17,24 +18,22 @@ test("every example is solved as on the command line", async ({ page }, info) =>
       .map((it) => `${it.name}.cp`)
       .sort(),
   ).toEqual(shipped.sort());
-  for (const { name, title, project } of examples()) {
+  for (const { name, project } of examples()) {
     const data = project.files.flatMap((file) => {
       const key = new RegExp(`(\\w+) = @${file.name}`).exec(project.parameters)?.[1];
       return key ? `-D${key}=@examples/data/${file.name}` : `examples/data/${file.name}`;
     });
-    const svg = info.outputPath("picture.svg");
+    const svg = plain.info().outputPath("picture.svg");
     const sought = /least (\w+) = (.*)/.exec(project.parameters);
     if (sought) data.push(`--least=${sought.slice(1).join("=")}`);
     const printed = cpsolve([`examples/${name}.cp`, ...data, "--svg", svg]);
     const least = /least \w+ with a solution: .*/.exec(printed);
     const optimum = /optimal objectives?: .*/.exec(printed);
-    await choose(page, title);
-    await button(page, "Solve").click();
-    await says(
-      page,
-      new RegExp(`^${[least?.[0], "Solved", optimum?.[0]].filter(Boolean).join("; ")}$`, "i"),
-    );
-    expect.soft(await picture(page), name).toBe(readFileSync(svg, "utf8"));
+    const steps = [...solver.search({ ask: "start", project, goal: "solve" })];
+    const status = [least?.[0], "solved", optimum?.[0]].filter(Boolean).join("; ");
+    expect(steps.at(-1)?.status, name).toBe(status);
+    const solutions = steps.flatMap((step) => step.solution ?? []);
+    expect.soft(solutions.at(-1)?.svg, name).toBe(readFileSync(svg, "utf8"));
   }
 });
 

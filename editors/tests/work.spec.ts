@@ -44,6 +44,7 @@ test("work survives a reload, an example and another tab", async ({ page, contex
   await other.goto("/");
   await says(other, "Solved");
   await write(other, "Model", "var theirs in 5..5");
+  await expect.poll(() => keptModels(page)).toEqual(["var theirs in 5..5"]);
   await write(page, "Model", "var mine in 6..6");
   await choose(page, "Masyu");
   await expect(editor(page, "Model")).toContainText("pearl");

@@ -74,10 +74,6 @@ enum Request {
         project: Project,
         size: [usize; 2],
     },
-    CanGenerate {
-        project: Project,
-        size: [usize; 2],
-    },
     Generate {
         project: Project,
         level: Option<String>,
@@ -175,7 +171,6 @@ pub(super) fn reply(request: &[u8], memory: &mut Memory) -> Result<Value, Error>
             Ok(json!(setting::evidence(project, has_solution)?))
         }
         Request::Blank { project, size } => Ok(json!(setting::blank(&project, size, true)?)),
-        Request::CanGenerate { project, size } => Ok(setting::can_generate(&project, size).into()),
         Request::Paste { project, text } => Ok(json!(setting::paste(&project, &text)?)),
         Request::Copy { project, form } => Ok(setting::copy(project, form)?.into()),
         Request::Play { project, entries, next } => {

@@ -161,7 +161,6 @@ interface Exchanges {
   set: [About & { tool: string | null; gesture: Gesture | null }, SettingView];
   evidence: [About & { has_solution: boolean }, { svg: string; conflict: string[] }];
   blank: [About & { size: Size }, File];
-  can_generate: [About & { size: Size }, boolean];
   generate: [About & { level: string; size: Size; seed: number }, File];
   paste: [About & { text: string }, About & { title: string | null; has_rules_in_words: boolean }];
   copy: [About & { form: "digits" | "link" }, string];

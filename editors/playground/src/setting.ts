@@ -20,6 +20,9 @@ import { grade } from "./solving.ts";
 import { branch, changes, edit, filesWith, isFromBoard, isKept, openNew, work } from "./work.ts";
 
 const KEY = "A green candidate would leave just one solution.";
+/** How long a trial of the generator may take, in milliseconds, and the size of a second one. */
+const TRIAL = 4000;
+const SMALL: Size = [4, 4];
 
 const candidates = element<HTMLInputElement>("candidates");
 const sizeField = element<HTMLInputElement>("size");
@@ -115,16 +118,26 @@ async function judge(): Promise<void> {
   if (tone === "doubtful") element("key").textContent = KEY;
 }
 
+/** Only if a trial makes a puzzle. */
 async function offerToGenerate(): Promise<void> {
   const { project } = work;
   const model = JSON.stringify([project.model, project.parameters]);
   if (model === scouted) return;
   [scouted, element("generating").hidden] = [model, true];
   scout.stop();
-  const can = await scout
-    .askWithin(PATIENCE, { ask: "can_generate", project, size })
-    .catch(() => false);
-  if (model === scouted) element("generating").hidden = !can;
+  for (const trial of [size, SMALL]) {
+    const asked = scout.askWithin(TRIAL, {
+      ask: "generate",
+      project,
+      level: "",
+      size: trial,
+      seed: 0,
+    });
+    const puzzle = await asked.catch(() => undefined);
+    if (model !== scouted) return;
+    element("generating").hidden = !puzzle;
+    if (puzzle) return;
+  }
 }
 
 export function refresh(limit?: number): void {

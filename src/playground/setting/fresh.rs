@@ -11,7 +11,6 @@ use crate::solver::search::Options;
 use crate::tools::{Generator, Level};
 
 pub(super) const USUAL_SIZE: [usize; 2] = [6, 6];
-const TRIAL_SIZE: [usize; 2] = [4, 4];
 
 /// The data with every array blank, in a grid of this size. Unless `is_exact`, the model's own size
 /// will do.
@@ -115,11 +114,6 @@ fn to_generate(project: &Project, size: [usize; 2]) -> Result<(Draft, Template),
     }
     let template = project.open(loader)?;
     Ok((draft, template))
-}
-
-/// It tries, first at a size that is quick.
-pub(in crate::playground) fn can_generate(project: &Project, size: [usize; 2]) -> bool {
-    [TRIAL_SIZE, size].into_iter().any(|size| generate(project, None, size, 0).is_ok())
 }
 
 pub(in crate::playground) fn generate(

@@ -14,6 +14,6 @@ mod view;
 mod writing;
 
 pub(super) use exchange::{Form, copy, paste};
-pub(super) use fresh::{blank, can_generate, generate};
+pub(super) use fresh::{blank, generate};
 pub(super) use verdict::evidence;
 pub(super) use view::{puzzle, set};
