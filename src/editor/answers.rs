@@ -201,7 +201,7 @@ impl Document<'_> {
         };
         let mut all =
             Vec::from_iter(self.headings(name, mention.role, at).into_iter().map(signature));
-        all.sort_by_key(|it| it.active.is_none());
+        all.sort_by_cached_key(|it| it.active.is_none());
         all
     }
 
@@ -211,7 +211,7 @@ impl Document<'_> {
         let own = files.flat_map(|file| file.names.declared.keys().map(String::as_str));
         let mut names =
             Vec::from_iter(own.filter(|&name| name != "_" && self.find(name, role, at).is_some()));
-        names.sort();
+        names.sort_unstable();
         match role {
             Role::Function => names.extend(self.loader.function_names()),
             Role::Layer => names.extend(self.loader.layers().map(name_in)),

@@ -72,7 +72,7 @@ impl Document<'_> {
         };
         let mentions = stop.until_due(model.names.mentions.iter().filter(is_sound));
         errors.extend(mentions.filter_map(|it| self.misuse(it)).take(limits::ERRORS));
-        errors.sort_by_key(|error| error.range().start);
+        errors.sort_by_cached_key(|error| error.range().start);
         let mut sources = Sources::default();
         sources.add(model.path.display().to_string(), &model.text);
         errors.into_iter().map(|error| error.report(&sources)).collect()

@@ -55,7 +55,7 @@ fn lanes(program: &Program, values: &Assignment) -> Vec<Lane> {
     for (index, constraint) in program.model().constraints.iter().enumerate() {
         let Structure::Schedule(mut tasks, capacity) = constraint.structure() else { continue };
         tasks.retain(|&[_, length, used]| value(length) > 0.0 && value(used) > 0.0);
-        tasks.sort_by_key(|&[start, ..]| values.value(start));
+        tasks.sort_by_cached_key(|&[start, ..]| values.value(start));
         let tasks = Vec::from_iter(tasks.into_iter().map(|[x, length, used]| Task {
             var: x.index(),
             start: value(x),

@@ -117,7 +117,7 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut all = Vec::from_iter(&self.conflict);
-        all.sort_by_key(|it| {
+        all.sort_by_cached_key(|it| {
             (it.statement.0.file, it.statement.0.start, it.call.as_ref().map(|call| call.line))
         });
         for same in all.chunk_by(|a, b| a.statement == b.statement && a.call == b.call) {

@@ -9,6 +9,7 @@ const TARGET = "wasm32-unknown-unknown";
 // With a limit on its memory, the module fails before the browser gives up on the whole page.
 const RUSTFLAGS = [
   "-C target-feature=+simd128",
+  "-C link-arg=--compress-relocations",
   `-C link-arg=--max-memory=${String(1 << 30)}`,
   `-C link-arg=-zstack-size=${String(8 << 20)}`,
 ].join(" ");

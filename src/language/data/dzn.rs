@@ -35,7 +35,7 @@ pub(crate) fn read_dzn(file: u32, text: &str) -> Result<Vec<Assigned>, Diagnosti
         return Err(error!(Span::new(file, 0..0), "this file sets nothing"));
     }
     // Their order has no meaning, so sizes and index sets are read before the arrays that name them.
-    assignments.sort_by_key(|[_, value]| {
+    assignments.sort_by_cached_key(|[_, value]| {
         let atoms = Vec::from_iter(value.clone().into_inner().map(|atom| atom.as_rule()));
         (atoms != [Rule::number], atoms == [Rule::call])
     });

@@ -155,7 +155,7 @@ impl Draft {
                     let closer = error.and_then(|it| Some(it.0.labels.first()?.0.start as usize));
                     let at = likely_end(&text, opener).min(closer.unwrap_or(text.len()));
                     cuts.push(Cut { opener: opener.at, at });
-                    cuts.sort_by_key(|cut| cut.at);
+                    cuts.sort_by_cached_key(|cut| cut.at);
                 }
                 _ => {
                     let is_number = text.as_bytes()[place.start].is_ascii_digit();
@@ -219,7 +219,7 @@ impl Draft {
         if self.given_up.is_some() {
             broken.push(0..text.len());
         }
-        errors.sort_by_key(|error| error.range().start);
+        errors.sort_by_cached_key(|error| error.range().start);
         (errors, broken)
     }
 }

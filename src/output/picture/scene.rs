@@ -138,7 +138,7 @@ impl Picture {
         };
         let clues = cells.filter(is_clue).map(|cell| (spot(&[cell]), Emphasis::Reason));
         let mut stressed = Vec::from_iter(vars.iter().filter_map(place).chain(clues));
-        stressed.sort_by_key(|&(spot, emphasis)| (spot, std::cmp::Reverse(emphasis)));
+        stressed.sort_by_cached_key(|&(spot, emphasis)| (spot, std::cmp::Reverse(emphasis)));
         stressed.dedup_by_key(|it| it.0);
         self.stressed = stressed;
     }

@@ -186,7 +186,7 @@ fn places_of(program: &Program, bare: &Picture, known: &[Known]) -> Vec<Place> {
         let may_stay_open = manner != Manner::Painted && !drawn_at_least.contains(&var);
         places.push(Place { var, key, name: names.of(var).0, spot, ends, manner, may_stay_open });
     }
-    places.sort_by_key(|place| place.spot);
+    places.sort_by_cached_key(|place| place.spot);
     places
 }
 

@@ -93,7 +93,7 @@ impl Draft {
             }),
             (None, None) => {}
         }
-        tools.iter_mut().for_each(|tool| tool.slots.sort_by_key(|slot| slot.spot));
+        tools.iter_mut().for_each(|tool| tool.slots.sort_by_cached_key(|slot| slot.spot));
         tools
     }
 

@@ -44,7 +44,7 @@ fn marked(draft: &Draft, mut conflict: Vec<Blamed>) -> (Picture, Vec<String>) {
     if let Ok(Draft { program: blank, .. }) = blank_draft(&draft.project, draft.size(), true) {
         standing.extend((0..blank.claims.len()).map(|at| Blamed::new(&blank, at).to_string()));
     }
-    conflict.sort_by_key(|rule| standing.contains(&rule.to_string()));
+    conflict.sort_by_cached_key(|rule| standing.contains(&rule.to_string()));
     let (mut stressed, mut clues, mut cells) = (Vec::new(), Vec::new(), Vec::new());
     for rule in &conflict {
         let claim = &program.claims[rule.claim];

@@ -179,7 +179,7 @@ impl Draft {
                 };
                 let mut board = Board::new(picture, fields(&|slot| self.item(slot).text()), advice);
                 let mut names = Vec::from_iter(tool.slots.iter().map(|slot| &slot.parameter));
-                names.sort();
+                names.sort_unstable();
                 names.dedup();
                 let choices = names
                     .into_iter()

@@ -78,7 +78,7 @@ impl Precedences {
                 edges.push((trigger_of_condition(edge.precedence.condition.index()), edge));
             }
         }
-        edges.sort_by_key(|&(trigger, _)| trigger);
+        edges.sort_by_cached_key(|&(trigger, _)| trigger);
         self.starts = vec![0; 3 * var_count + 1];
         edges.iter().for_each(|&(trigger, _)| self.starts[trigger + 1] += 1);
         self.may_wait = self.starts[1..].iter().map(|&count| count > 0).collect();

@@ -105,7 +105,7 @@ impl Reader {
         };
         let mut sources = Vec::from_iter(scope.iter().enumerate().map(source));
         sources.push((0, Var::constant(0), Ok(0)));
-        sources.sort_by_key(|source| source.0);
+        sources.sort_by_cached_key(|source| source.0);
         sources.dedup_by_key(|source| source.0);
         Reader::new(turns - fixed, move |turn, value, residue| {
             if turn >= fixed {

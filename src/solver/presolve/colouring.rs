@@ -36,7 +36,7 @@ fn balance(model: &mut Model, edges: &[([usize; 2], Var)]) -> Option<()> {
     let count = edges.iter().flat_map(|edge| edge.0).max()? + 1;
     let mut edges = Vec::from_iter(edges.iter().filter(|edge| model.domain(edge.1).contains(1)));
     // An edge that is sure to be used, such as the one that closes a path, may stay within a colour.
-    edges.sort_by_key(|edge| !model.domain(edge.1).contains(0));
+    edges.sort_by_cached_key(|edge| !model.domain(edge.1).contains(0));
     // Each node has two members here, one for each of its colours.
     let (mut alike, mut at_nodes) = (Partition::new(2 * count), vec![Vec::new(); count]);
     for &&([a, b], used) in &edges {

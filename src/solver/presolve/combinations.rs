@@ -178,7 +178,7 @@ pub(super) fn short_rows(
         }
     }
     let mut derived = Vec::from_iter(search.found.iter().skip(count));
-    derived.sort_by_key(|equation| equation.terms.len());
+    derived.sort_by_cached_key(|equation| equation.terms.len());
     let mut ranked = Vec::new();
     for row in derived.into_iter().take(MAX_RANKED).map(Equation::row) {
         if let Some(Tightness { slack, .. }) = Tightness::new(&row, knowledge)? {
@@ -186,7 +186,7 @@ pub(super) fn short_rows(
         }
     }
     ranked.retain(|it| it.0 <= MAX_RANK);
-    ranked.sort_by_key(|it| it.0);
+    ranked.sort_by_cached_key(|it| it.0);
     ranked.truncate(MAX_KEPT);
     let stated = Vec::from_iter(stated.iter().filter(|row| suits(row, knowledge)));
     let sums = tight_sums(&stated, knowledge)?;

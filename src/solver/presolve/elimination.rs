@@ -78,7 +78,7 @@ pub(super) fn short_rows(
     };
     let mut found: Vec<Row> =
         found.into_iter().filter(|row| is_useful(row) && !stated.contains(&row)).collect();
-    found.sort_by_key(|row| (row.terms.len(), weight(row)));
+    found.sort_by_cached_key(|row| (row.terms.len(), weight(row)));
     found.truncate(2 * stated.len());
     // A row as short as the stated ones is no gain where each of those defines a variable of its
     // own.

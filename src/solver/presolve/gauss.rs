@@ -57,7 +57,7 @@ fn reduced(
 ) -> Result<Option<Vec<Parity>>, Infeasible> {
     let mut columns =
         IndexSet::<Var, FxBuildHasher>::from_iter(stated.iter().flat_map(|it| it.flags.clone()));
-    columns.sort_by_key(rank);
+    columns.sort_by_cached_key(rank);
     let words = columns.len() / 64 + 1;
     if stated.len().saturating_pow(2).saturating_mul(words) > model.tuning.parity_steps {
         return Ok(None);

@@ -134,7 +134,7 @@ pub(super) fn tighten(model: &mut Model, rows: &[Row]) -> Result<(), Infeasible>
     }
     forced.into_iter().for_each(|flag| model.post(Clause::new([Var::new(flag).at_least(1)])));
     tight.retain(|count| count.kind != Kind::Exactly);
-    tight.sort_by_key(|count| (&count.flags, count.total));
+    tight.sort_by_cached_key(|count| (&count.flags, count.total));
     tight.dedup_by_key(|count| (&count.flags, count.total));
     for count in tight {
         model.tuning.take(Route::Pigeonholes);

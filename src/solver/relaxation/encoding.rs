@@ -110,7 +110,7 @@ impl<'a> Encoding<'a> {
 
     /// Two clauses may say that an atom about a variable with two values is another atom.
     fn note_pair(&mut self, mut pair: [Atom; 2], pairs: &mut FxHashSet<[Atom; 2]>) {
-        pair.sort_by_key(|atom| (self.is_flag(atom.var()), atom.index()));
+        pair.sort_by_cached_key(|atom| (self.is_flag(atom.var()), atom.index()));
         let [atom, flag] = pair;
         if self.is_flag(flag.var()) && pairs.insert(pair) && pairs.contains(&[!atom, !flag]) {
             let greater = if flag.admits(self.domains.max(flag.var())) { !atom } else { atom };
@@ -277,7 +277,7 @@ impl<'a> Encoding<'a> {
     /// give it. Two lookups of one result then agree on more than their mean.
     fn link_lookups(&mut self) {
         let mut lookups = std::mem::take(&mut self.lookups);
-        lookups.sort_by_key(|lookup| lookup.result.index());
+        lookups.sort_by_cached_key(|lookup| lookup.result.index());
         for same in lookups.chunk_by_mut(|a, b| a.result.index() == b.result.index()) {
             if same.len() > 1 {
                 self.encode(same[0].result);
@@ -287,7 +287,7 @@ impl<'a> Encoding<'a> {
                     continue;
                 }
                 self.model.tuning.take(Route::LookupValues);
-                pairs.sort_by_key(|&(_, value)| value);
+                pairs.sort_by_cached_key(|&(_, value)| value);
                 for group in pairs.chunk_by(|a, b| a.1 == b.1) {
                     let indices = self.lookup(*index, group.iter().map(|&(at, _)| (at, 1)));
                     let difference = indices.plus(-1, &self.truth(result.equals(group[0].1)));

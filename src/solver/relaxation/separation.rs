@@ -129,7 +129,7 @@ impl Separation {
         let value = |(place, &at): (usize, &u32)| Some((place, *values.get(at as usize)?));
         let mut loose = Vec::from_iter(simplex.basis().iter().enumerate().filter_map(value));
         loose.retain(|it| is_fractional(it.1));
-        loose.sort_by_key(|it| ((it.1 - it.1.floor() - 0.5).abs() * 1e6) as u32);
+        loose.sort_by_cached_key(|it| ((it.1 - it.1.floor() - 0.5).abs() * 1e6) as u32);
         for &(place, _) in loose.iter().take(self.tuning.added_rows) {
             if rounding.steps < 2 * budget {
                 let mut multiples = simplex.inverse_row(place);

@@ -35,7 +35,7 @@ impl Counter {
         drop_pivots(&mut model).ok()?;
         let model = settled(model)?;
         let (mut product, mut waiting) = components(&model);
-        waiting.sort_by_key(|part| part.vars.len());
+        waiting.sort_by_cached_key(|part| part.vars.len());
         if waiting.is_empty() && plan.options.shard.is_some_and(|shard| shard.number > 1) {
             product = UBig::ZERO;
         }

@@ -92,7 +92,7 @@ pub(super) fn work(teams: &mut [Team], threads: usize, problem: &Problem, shared
         }
         all_lanes.append(&mut lanes);
     }
-    all_lanes.sort_by_key(|lane| std::cmp::Reverse(lane.allowance));
+    all_lanes.sort_by_cached_key(|lane| std::cmp::Reverse(lane.allowance));
     threads::for_each(side_by_side, all_lanes, |lane| lane.run(problem, shared));
     let spent = spent.into_iter().map(AtomicU64::into_inner);
     teams.iter_mut().zip(spent).map(|(team, spent)| team.charge(spent, problem)).sum()

@@ -22,7 +22,7 @@ impl Ledger {
     /// The one with the most work comes first.
     pub fn entries(&self) -> Vec<Contribution> {
         let mut entries = lock(&self.0).clone();
-        entries.sort_by_key(|entry| std::cmp::Reverse(entry.work));
+        entries.sort_by_cached_key(|entry| std::cmp::Reverse(entry.work));
         entries
     }
 }

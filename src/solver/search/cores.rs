@@ -114,7 +114,7 @@ impl CoreGuided {
         }
         self.search.assert_fact(self.cost.at_least(self.bound()));
         self.terms.retain(|term| self.search.bounds(term.x).1 > term.least);
-        self.terms.sort_by_key(|term| std::cmp::Reverse(term.weight));
+        self.terms.sort_by_cached_key(|term| std::cmp::Reverse(term.weight));
         let heavy = self.terms.partition_point(|term| term.weight >= self.threshold);
         self.assumed = (0..heavy).collect();
         (self.trial, self.is_started) = (None, true);

@@ -224,14 +224,14 @@ impl Arithmetic {
                         choices.extend(others.keys().map(|&other| vec![other]));
                     }
                     choices.retain(|less| less.iter().map(|it| others[it]).sum::<usize>() > 1);
-                    choices.sort();
+                    choices.sort_unstable();
                     choices.dedup();
                     let all = choices.iter().filter_map(|less| self.sum(&band, less));
                     sums.extend(all.filter(|sum| is_tight(&sum.equation, size, candidates)));
                 }
             }
         }
-        sums.sort_by_key(|sum| sum.parts.len());
+        sums.sort_by_cached_key(|sum| sum.parts.len());
         sums
     }
 
@@ -270,7 +270,7 @@ impl Arithmetic {
         }
         let mut all =
             Vec::from_iter(within.into_iter().map(|(at, vars)| (&self.exclusions[at], vars)));
-        all.sort_by_key(|(exclusion, vars)| {
+        all.sort_by_cached_key(|(exclusion, vars)| {
             (!own.contains(&exclusion.rule), usize::MAX - vars.len(), exclusion.vars.len())
         });
         let mut pairs = FxHashSet::default();

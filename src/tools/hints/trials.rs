@@ -73,10 +73,10 @@ impl Derivation<'_> {
         if found.iter().all(|deduction| deduction.means > PAIR) {
             self.try_pairs(&mut found)?;
         }
-        found.sort_by_key(|deduction| deduction.means);
+        found.sort_by_cached_key(|deduction| deduction.means);
         if found.first().is_some_and(|deduction| deduction.means > PAIR) {
             found.iter_mut().take(MAX_TRIED).try_for_each(|deduction| self.shorten(deduction))?;
-            found.sort_by_key(|deduction| deduction.means);
+            found.sort_by_cached_key(|deduction| deduction.means);
         }
         let easiest = found.first().map(|deduction| deduction.means);
         found.retain(|deduction| Some(deduction.means) == easiest);
@@ -141,7 +141,7 @@ impl Derivation<'_> {
     /// Of some values of the variables with the fewest left, the one whose refutation needs least.
     fn by_search(&mut self) -> Result<Option<Deduction>, Error> {
         let mut vars = Vec::from_iter(self.wanted.iter().copied());
-        vars.sort_by_key(|&var| self.candidates[var].len());
+        vars.sort_by_cached_key(|&var| self.candidates[var].len());
         let rivals =
             Vec::from_iter(vars.into_iter().flat_map(|var| self.rivals(var)).take(MAX_TRIED));
         let (known, rules) = ([&self.written[..], &self.marks].concat(), self.rules);

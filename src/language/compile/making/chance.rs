@@ -61,7 +61,7 @@ fn layout(compiler: &mut Compiler<'_>, call: Call, form: Form) -> Result<Value> 
         };
         return Ok(Value::list(pieces.iter().map(line).collect()));
     }
-    pieces.sort_by_key(|piece| piece.iter().min().copied());
+    pieces.sort_by_cached_key(|piece| piece.iter().min().copied());
     let mut labels = vec![Value::Bool(false); grid.area()];
     for (label, piece) in (1..).zip(&pieces) {
         piece.iter().for_each(|&at| labels[at] = Value::Integer(label.into()));

@@ -135,7 +135,7 @@ impl Drawing {
             figure.cells[0][axis] += corners[usize::from(side[axis] > 0)][axis];
             figure.shape = Shape::Text;
         }
-        self.figures.sort_by_key(|figure| figure.shape);
+        self.figures.sort_by_cached_key(|figure| figure.shape);
         let (Some([first, last]), Some(span)) = (self.extent(), self.span) else { return Ok(()) };
         let cells = (0..2).map(|axis| (last[axis] - first[axis] + 1) as u128).product();
         limits::check(cells, limits::PICTURE_CELLS, "cells in a picture", span)

@@ -41,7 +41,7 @@ impl Definitions {
         }
         let mut definitions = Definitions { pushes, waits: vec![false; network.len()] };
         let mut order = Vec::from_iter(0..network.len());
-        order.sort_by_key(|&var| !network.is_visible[var]);
+        order.sort_by_cached_key(|&var| !network.is_visible[var]);
         let sizes = definitions.complete(order, network).1;
         let waits = |var: usize| sizes[var] == 0.0 && !network.is_visible[var];
         definitions.waits = (0..network.len()).map(waits).collect();
@@ -51,7 +51,7 @@ impl Definitions {
     /// The order with each defined helper in its place, and the sizes with 0 for each variable that
     /// is defined by its turn.
     pub fn complete(&self, mut order: Vec<usize>, network: &Network) -> (Vec<usize>, Vec<f64>) {
-        order.sort_by_key(|&var| self.waits[var]);
+        order.sort_by_cached_key(|&var| self.waits[var]);
         let (mut sizes, mut whole) = (network.sizes.clone(), Vec::new());
         let (mut is_read, mut pushed) = (vec![false; order.len()], vec![0; order.len()]);
         let mut unread = Vec::from_iter(network.rules.iter().map(|rule| rule.vars.len()));

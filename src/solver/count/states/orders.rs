@@ -42,7 +42,7 @@ fn by_ties(network: &Network) -> Vec<usize> {
 
 fn by_short_ties(network: &Network) -> Vec<usize> {
     let mut ties = Vec::from_iter(partial_ties(network));
-    ties.sort_by_key(|tie| tie.vars.len());
+    ties.sort_by_cached_key(|tie| tie.vars.len());
     as_mentioned(network, ties)
 }
 

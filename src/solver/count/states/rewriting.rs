@@ -36,7 +36,7 @@ pub(super) fn drop_quotients(model: &mut Model) {
             model.tuning.take(Route::Congruence);
             model.domains[quotient.index()] = [model.domains[quotient.index()].nth(0)].into();
             // A remainder comes last, as the result of an operation does.
-            terms.sort_by_key(|term| !model.is_visible[term.1.index()]);
+            terms.sort_by_cached_key(|term| !model.is_visible[term.1.index()]);
             model.constraints[at] =
                 Arc::new(Congruence { terms, total, modulus: modulus.unsigned_abs() });
         }

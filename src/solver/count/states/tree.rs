@@ -50,7 +50,7 @@ impl Tree {
             (Vec::from_iter((0..count).filter(|&rank| subtrees.leader(rank) == rank)), None);
         let mut waiting = Vec::new();
         loop {
-            next.sort_by_key(|&rank| (sizes[rank], rank));
+            next.sort_by_cached_key(|&rank| (sizes[rank], rank));
             waiting.extend(next.iter().rev().map(|&rank| (rank, parent)));
             let Some((rank, above)) = waiting.pop() else { return tree };
             (next, parent) = (std::mem::take(&mut children[rank]), Some(tree.order.len()));

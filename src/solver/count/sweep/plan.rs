@@ -84,7 +84,9 @@ impl SweepPlan {
         plan.best = plan.sampled(best, 1);
         if plan.work() > 20.0 * plan.spent {
             let mut hinted: Vec<usize> = (0..greedy.len()).collect();
-            hinted.sort_by_key(|&var| hint.iter().position(|&name| name == plan.shape.names[var]));
+            hinted.sort_by_cached_key(|&var| {
+                hint.iter().position(|&name| name == plan.shape.names[var])
+            });
             plan.consider(&hinted);
         }
         Some(plan)
@@ -117,7 +119,7 @@ impl SweepPlan {
             None => Vec::from_iter(self.random.choice(order.iter().copied())),
         };
         let last = order.iter().rposition(|var| moved.contains(var)).unwrap_or(0);
-        order[self.random.usize(..last.max(1))..].sort_by_key(|var| !moved.contains(var));
+        order[self.random.usize(..last.max(1))..].sort_by_cached_key(|var| !moved.contains(var));
         self.consider(&order);
     }
 

@@ -168,7 +168,7 @@ impl Refinement<'_> {
         let [from, to] = sides.map(|colours| {
             let mut moved = images.clone();
             moved.retain(|&literal| sides[0][literal as usize] != sides[1][literal as usize]);
-            moved.sort_by_key(|&literal| colours[literal as usize]);
+            moved.sort_by_cached_key(|&literal| colours[literal as usize]);
             moved
         });
         from.iter().zip(&to).for_each(|(&literal, &image)| images[literal as usize] = image);

@@ -85,7 +85,7 @@ impl Symmetries {
             choice.iter().map(|it| self.0.literals.binary_search(it).ok()).collect()
         };
         let mut choices: Vec<Vec<usize>> = choices.iter().filter_map(numbers).collect();
-        choices.sort_by_key(Vec::len);
+        choices.sort_by_cached_key(Vec::len);
         let rows =
             self.0.rows.iter().filter(|row| row.relation == Relation::Equal && row.is_exclusive());
         let rows = rows.map(|row| row.cells.iter().map(|cell| cell.0 as usize).collect());
@@ -210,7 +210,7 @@ impl OrbitSplitter<'_> {
         let kinds =
             rows.into_iter().filter(|row| row.iter().all(is_visible)).map(|mut literals| {
                 literals.retain(|&literal| self.is_possible(literal));
-                literals.sort_by_key(|&literal| self.orbits[literal]);
+                literals.sort_by_cached_key(|&literal| self.orbits[literal]);
                 let kinds = literals.chunk_by(|&a, &b| self.orbits[a] == self.orbits[b]);
                 let kinds: Vec<(usize, usize)> = kinds.map(|kind| (kind[0], kind.len())).collect();
                 (kinds.len() as f64 / literals.len() as f64, kinds)

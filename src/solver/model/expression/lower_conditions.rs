@@ -121,7 +121,7 @@ impl Graph {
             }
             Test::All(mut parts) if holds => {
                 // What narrows a single domain comes first, and may simplify the rest.
-                parts.sort_by_key(|&part| self.support_size(part) > 1);
+                parts.sort_by_cached_key(|&part| self.support_size(part) > 1);
                 parts.into_iter().try_for_each(|part| self.require_if(guard, part))?;
             }
             Test::All(parts) => self.require_one_false(guard, parts)?,

@@ -182,7 +182,7 @@ impl Rounding<'_> {
                 links[at as usize].extend((high.abs_diff(low) > 1).then_some((row, a)));
             }
         }
-        links.iter_mut().for_each(|rows| rows.sort_by_key(|it| self.rows[it.0].terms.len()));
+        links.iter_mut().for_each(|rows| rows.sort_by_cached_key(|it| self.rows[it.0].terms.len()));
         links
     }
 

@@ -170,7 +170,7 @@ impl Arcs {
             others.truncate(count);
             others.shrink_to_fit();
         }
-        others.sort_by_key(|&to| self.costs[from][to]);
+        others.sort_by_cached_key(|&to| self.costs[from][to]);
         others
     }
 

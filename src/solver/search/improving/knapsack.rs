@@ -164,7 +164,7 @@ impl Knapsack {
                 true,
             )
         }));
-        all.sort_by_key(|(filling, _)| (filling.weight, -filling.profit));
+        all.sort_by_cached_key(|(filling, _)| (filling.weight, -filling.profit));
         self.work += 10 + 12 * all.len() as u64;
         let mut most = i64::MIN;
         for (mut filling, is_changed) in all {

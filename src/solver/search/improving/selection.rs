@@ -81,17 +81,21 @@ impl Selection {
             Kind::Random | Kind::Stretch | Kind::Doubtful | Kind::Disputed => {}
             Kind::Related => {
                 let is_reached = self.walk(centre, count, random);
-                vars.sort_by_key(|x| !is_reached[x.index()]);
+                vars.sort_by_cached_key(|x| !is_reached[x.index()]);
             }
             Kind::Classes => {
-                vars.sort_by_key(|&x| (values.value(x) as u64 ^ salt >> 32).wrapping_mul(salt));
+                vars.sort_by_cached_key(|&x| {
+                    (values.value(x) as u64 ^ salt >> 32).wrapping_mul(salt)
+                });
                 // The last class is freed whole or not at all.
                 let last = vars.get(count).map(|&x| values.value(x));
                 let whole = vars.iter().position(|&x| Some(values.value(x)) == last);
                 let count = whole.filter(|&whole| 2 * whole > count).unwrap_or(count);
                 return vars.iter().skip(count).map(|&x| x.equals(values.value(x))).collect();
             }
-            Kind::Window | Kind::Squeeze => vars.sort_by_key(|&x| values.value(x).abs_diff(middle)),
+            Kind::Window | Kind::Squeeze => {
+                vars.sort_by_cached_key(|&x| values.value(x).abs_diff(middle))
+            }
         }
         let atom = |&x: &Var| {
             let value = values.value(x);

@@ -171,7 +171,7 @@ fn deal(domains: &Domains, xs: &[Var], values: &mut Assignment, random: &mut Rng
     let mut pool: Vec<i64> = (min..=max).collect();
     random.shuffle(&mut pool);
     let mut order = xs.to_vec();
-    order.sort_by_key(|&x| domains.size(x));
+    order.sort_by_cached_key(|&x| domains.size(x));
     for x in order {
         if let Some(at) = pool.iter().rposition(|&value| domains.contains(x, value)) {
             values.plain[x.index()] = x.invert(pool.swap_remove(at));
