@@ -66,7 +66,7 @@ test("a Killer is set from nothing by mouse, and played to its end @firefox", as
     await page.keyboard.type(total);
   }
   await says(page, "The solution is unique");
-  await holds(page, "r1c2", "cage 1, 3");
+  await holds(page, "r1c2", "cage 1, total 3");
   writeFileSync(info.outputPath("killer.json"), await editor(page, "Data").innerText());
   const answer = cpsolve([
     "examples/killer_sudoku.cp",
@@ -88,7 +88,7 @@ test("a Killer is set from nothing by mouse, and played to its end @firefox", as
   await holds(page, "r1c2", "blank");
   await holds(page, "r1c3", /^cage 1,/);
   await press(page, "ControlOrMeta+z ControlOrMeta+z");
-  await holds(page, "r1c2", "cage 1, 3");
+  await holds(page, "r1c2", "cage 1, total 3");
 
   await mode(page, "Play");
   await holds(page, "r1c1", "blank");
@@ -131,7 +131,7 @@ test("lines are dragged, and dots and pearls are clicked", async ({ page }) => {
   await blank(page, "KenKen", "2");
   await drag(page, ["r1c1", "r1c2"]);
   await press(page, "2 /");
-  await holds(page, "r1c2", "cage 1, over, 2");
+  await holds(page, "r1c2", "cage 1, operation over, target 2");
 
   await blank(page, "Masyu", "3");
   for (const name of ["r1c1", "r1c1", "r3c3", "r3c3"]) await field(page, name).click();

@@ -191,7 +191,10 @@ impl Draft {
                 let map = Map::new(self, tool, lists);
                 let state = |slot: &Slot| {
                     let place = map.place_of(slot.at);
-                    let clues = map.lists.iter().filter_map(|(_, items)| items.get(place?)?.text());
+                    let clue = |(name, items): &(String, Vec<Datum>)| {
+                        Some(format!("{name} {}", items.get(place?)?.text()?))
+                    };
+                    let clues = map.lists.iter().filter_map(clue);
                     let label = format!(
                         "{} {}",
                         tool.parameter.trim_end_matches('s'),
