@@ -243,7 +243,8 @@ fn each_constraint_of_fpuzzles_means_what_it_does_there() {
         json!({"value": 2}),
         json!({}),
     ];
-    let cases: Vec<(Value, Box<dyn Fn(Digits<'_>) -> bool>)> = vec![
+    type Rule = Box<dyn Fn(Digits<'_>) -> bool>;
+    let cases: Vec<(Value, Rule)> = vec![
         (json!({"grid": pencilled}), Box::new(|d| d(11) % 2 == 1 && d(12) == 2)),
         (json!({"diagonal-": true}), Box::new(|d| differ(d, &[11, 22, 33, 44]))),
         (

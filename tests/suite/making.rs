@@ -152,7 +152,7 @@ fn a_genre_of_ones_own_can_be_made() {
         let last = digits.len() - 1;
         let product: usize =
             (0..=last).filter(|&at| map[at] == map[last]).map(|at| digits[at] + 1).product();
-        (last % 4 == 0 || digits[last - 1] != digits[last])
+        (last.is_multiple_of(4) || digits[last - 1] != digits[last])
             && (last < 4 || digits[last - 4] != digits[last])
             && (map[last + 1..].contains(&map[last]) || products[map[last] - 1] == product)
     };

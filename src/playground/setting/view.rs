@@ -63,34 +63,31 @@ pub(in crate::playground) fn set(
         }
         draft => draft?,
     };
-    let edit = match (chosen(draft.tools(), tool), gesture) {
-        (Some(tool), Some(gesture)) => draft.edit(&tool, gesture)?,
-        _ => Edit::default(),
+    let (Some(own), Some(gesture)) = (chosen(draft.tools(), tool), gesture) else {
+        return Ok(draft.view(tool));
     };
-    let (mut refusal, mut unseen) = (None, None);
-    let is_typed = matches!(gesture, Some(Gesture::Key { .. } | Gesture::Erase { .. }));
-    for values in edit.readings.iter().filter(|values| **values != draft.data) {
-        let changed = draft
-            .file_with(values)
-            .and_then(|file| Ok((Draft::new(project.with_file(&file))?, file)));
-        match changed {
-            Ok((next, file)) if is_typed || next.picture.svg() != draft.picture.svg() => {
-                return draft.followed_by(&next, file, tool, edit.typed);
+    let Edit { readings, typed } = draft.edit(&own, gesture)?;
+    // A new region may have the borders that the blank cells had.
+    let must_show = !matches!(own.purpose, Purpose::Regions { .. })
+        && matches!(gesture, Gesture::Drag { .. } | Gesture::Press { .. });
+    let mut refusal = None;
+    for values in readings.iter().filter(|values| **values != draft.data) {
+        let file = draft.file_with(values)?;
+        match Draft::new(project.with_file(&file)) {
+            Ok(next) if must_show && next.picture.svg() == draft.picture.svg() => {}
+            Ok(next) => {
+                let drops_text =
+                    has_more(&project.data_file().text, &draft.file_with(&draft.data)?.text);
+                return Ok(View { file: Some(file), drops_text, typed, ..next.view(tool) });
             }
-            Ok(changed) => unseen = unseen.or(Some(changed)),
             Err(error) => refusal = refusal.or(Some(error)),
         }
     }
-    match (unseen, refusal) {
-        (Some((next, file)), None) if draft.is_of_regions(tool) => {
-            draft.followed_by(&next, file, tool, edit.typed)
-        }
+    match refusal {
         // Its place is in a text that is being dropped.
-        (_, Some(Error::Source(report))) => {
-            Err(Error::Invalid(report.diagnostic.0.message.clone()))
-        }
-        (_, Some(error)) => Err(error),
-        (_, None) => Ok(View { typed: edit.typed, ..draft.view(tool) }),
+        Some(Error::Source(report)) => Err(Error::Invalid(report.diagnostic.0.message.clone())),
+        Some(error) => Err(error),
+        None => Ok(View { typed, ..draft.view(tool) }),
     }
 }
 
@@ -108,23 +105,6 @@ impl Draft {
         written
             .retain(|name, _| changed.contains(&name) || self.program.parameters[name].is_supplied);
         data_file(&self.project, &self.program, &written, &changed)
-    }
-
-    fn is_of_regions(&self, tool: Option<&str>) -> bool {
-        chosen(self.tools(), tool)
-            .is_some_and(|tool| matches!(tool.purpose, Purpose::Regions { .. }))
-    }
-
-    fn followed_by(
-        &self,
-        next: &Draft,
-        file: File,
-        tool: Option<&str>,
-        typed: String,
-    ) -> Result<View, Error> {
-        let drops_text =
-            has_more(&self.project.data_file().text, &self.file_with(&self.data)?.text);
-        Ok(View { file: Some(file), drops_text, typed, ..next.view(tool) })
     }
 
     /// Makes room round a picture for every clue that could stand there.
