@@ -33,7 +33,7 @@ pub(super) fn sheet(loader: Loader, flags: &Sheet, out: &mut impl Write) -> Resu
             "a sheet is HTML, so name it .html; a browser can save that as PDF".into(),
         ));
     }
-    let batch = Vec::from_iter(flags.each.iter().map(|it| &it.1));
+    let batch = Vec::from_iter(flags.each.iter().map(|(_, path)| path));
     tool.input.refuse_as_outputs([output].into_iter(), &batch)?;
     let (mut sheet, mut grades);
     if let Some(count) = flags.count {

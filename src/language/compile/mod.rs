@@ -36,6 +36,8 @@ pub(crate) use setting::board::Board;
 #[cfg(feature = "playground")]
 pub(crate) use setting::clues::Parameter;
 pub(crate) use setting::clues::{Claim, Clues, LibraryCall, OpenClues};
+#[cfg(feature = "playground")]
+pub(crate) use statements::figure::widened;
 pub(crate) use statements::figure::{Colour, Figure, Shape, spot};
 pub(crate) use statements::statement::SEARCH_RULES;
 pub(crate) use value::{Enum, Kind, List, Text, Value};

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::scene::{Emphasis, Known, Mark, Picture};
-use crate::language::compile::{Colour, Shape, spot};
+use crate::language::compile::{Colour, Shape, spot, widened};
 use crate::output::page::MARGIN;
 
 /// Pale enough for a clue to be read on them.
@@ -19,9 +19,7 @@ impl Picture {
 
     /// Makes room for a cell outside the grid.
     pub(crate) fn reach(&mut self, cell: [i64; 2]) {
-        let [first, last] = self.extent;
-        self.extent =
-            [[0, 1].map(|at| first[at].min(cell[at])), [0, 1].map(|at| last[at].max(cell[at]))];
+        self.extent = widened(Some(self.extent), cell);
     }
 
     /// Colours a cell, alike for the same number.
@@ -41,7 +39,7 @@ impl Picture {
     pub(crate) fn blame(&mut self, cells: impl IntoIterator<Item = [i64; 2]>) {
         for cell in cells {
             if self.is_in_grid(cell) {
-                self.stressed.retain(|it| it.0 != spot(&[cell]));
+                self.stressed.retain(|(place, _)| *place != spot(&[cell]));
                 self.stressed.push((spot(&[cell]), Emphasis::Broken));
             }
         }

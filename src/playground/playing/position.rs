@@ -145,7 +145,7 @@ impl Game {
         let stressed =
             Vec::from_iter(wrong.iter().map(|fact| (fact.var.index(), Emphasis::Broken)));
         picture.stress(&self.program, &stressed, [].into_iter());
-        let broken = stressed.iter().map(|it| it.0).collect();
+        let broken = stressed.iter().map(|&(var, _)| var).collect();
         let focus = wrong.iter().find_map(|fact| place_of(fact.var)).map(|place| place.spot);
         Ok(Position { focus, ..self.position(&picture, entries, &broken, status, tone) })
     }

@@ -8,7 +8,7 @@ use super::tools::{Purpose, Tool};
 use super::writing::{data_file, json_of};
 use crate::formats::links::Link;
 use crate::language::compile::Request;
-use crate::language::data::Datum;
+use crate::language::data::{Data, Datum};
 use crate::playground::project::{File, Project};
 use crate::report::Error;
 use crate::tools::json_text;
@@ -40,14 +40,17 @@ pub(in crate::playground) fn paste(project: &Project, text: &str) -> Result<Past
         return from_link(&Link::read(text)?);
     }
     let square = as_square(text);
-    let own = match &square {
-        Some(_) if !has_given_clues(project) => Err(lacks_grid()),
-        _ => with_clues(project, square.as_deref().unwrap_or(text)),
+    let grid = square.as_deref().unwrap_or(text);
+    let old = Draft::new(project.clone()).ok();
+    let own = if square.is_some() && !old.as_ref().is_some_and(has_given_clues) {
+        Err(lacks_grid())
+    } else {
+        with_clues(project, old.map(|old| old.supplied()).unwrap_or_default(), grid)
     };
     let (title, project) = match own {
         Ok(project) => (None, project),
-        Err(error) if square.is_none() => (Some("Sudoku".into()), as_sudoku(text).or(Err(error))?),
-        Err(_) => (Some("Sudoku".into()), as_sudoku(square.as_deref().unwrap_or(text))?),
+        Err(error) if square.is_none() => (Some("Sudoku".into()), as_sudoku(grid).or(Err(error))?),
+        Err(_) => (Some("Sudoku".into()), as_sudoku(grid)?),
     };
     Ok(Pasted { title, project, has_rules_in_words: false })
 }
@@ -63,13 +66,9 @@ fn as_square(text: &str) -> Option<String> {
     Some(Vec::from_iter(cells.chunks(side).map(String::from_iter)).join("\n"))
 }
 
-fn has_given_clues(project: &Project) -> bool {
-    let is_given = |draft: Draft| {
-        let mut given =
-            draft.program.parameters.values().filter_map(|it| draft.program.vars_given(it));
-        given.any(|vars| vars.iter().all(|&var| draft.program.model().is_visible[var]))
-    };
-    Draft::new(project.clone()).is_ok_and(is_given)
+fn has_given_clues(Draft { program, .. }: &Draft) -> bool {
+    let mut given = program.parameters.values().filter_map(|it| program.vars_given(it));
+    given.any(|vars| vars.iter().all(|&var| program.model().is_visible[var]))
 }
 
 fn as_sudoku(text: &str) -> Result<Project, Error> {
@@ -77,7 +76,7 @@ fn as_sudoku(text: &str) -> Result<Project, Error> {
     if let side @ (2 | 4 | 5) = text.trim().lines().count().isqrt() {
         project.parameters = format!("box = {side}");
     }
-    with_clues(&project, text)
+    with_clues(&project, Data::new(), text)
 }
 
 fn from_link(link: &Link) -> Result<Pasted, Error> {
@@ -95,10 +94,9 @@ fn from_link(link: &Link) -> Result<Pasted, Error> {
     Ok(Pasted { title: Some(title), project, has_rules_in_words: link.has_rules_in_words })
 }
 
-/// The text is read as a data file for the first grid of clues.
-fn with_clues(project: &Project, text: &str) -> Result<Project, Error> {
+/// The text is read as a data file for the first grid of clues. The `others` keep their values.
+fn with_clues(project: &Project, mut others: Data, text: &str) -> Result<Project, Error> {
     let name = project.template()?.clue_parameter()?.ok_or_else(lacks_grid)?;
-    let mut others = Draft::new(project.clone()).map(|old| old.supplied()).unwrap_or_default();
     others.shift_remove(&name);
     let bare = project.without_data();
     let template = bare.open(bare.loader()?.param_json(&name, json!(text).to_string()))?;
@@ -146,10 +144,7 @@ fn digits(draft: &Draft) -> Result<String, Error> {
     let rows =
         Vec::from_iter(grid.items().iter().map(|row| Vec::from_iter(row.items().iter().map(text))));
     let are_single = rows.iter().flatten().all(|cell| cell.chars().count() == 1);
-    if are_single
-        && has_given_clues(&draft.project)
-        && rows.iter().all(|row| row.len() == rows.len())
-    {
+    if are_single && has_given_clues(draft) && rows.iter().all(|row| row.len() == rows.len()) {
         return Ok(rows.concat().concat());
     }
     Ok(Vec::from_iter(rows.iter().map(|row| row.join(" "))).join("\n"))

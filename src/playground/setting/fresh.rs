@@ -43,7 +43,7 @@ pub(super) fn blank_draft(
             data.extend(
                 size_parameters(&project.template()?, size)?
                     .into_iter()
-                    .filter(|it| !project.sets(&it.0)),
+                    .filter(|(name, _)| !project.sets(name)),
             );
         }
         Draft::compiled(

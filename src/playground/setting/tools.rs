@@ -51,7 +51,7 @@ impl Draft {
     pub fn tools(&self) -> Vec<Tool> {
         let (mut tools, mut sides) = (Vec::<Tool>::new(), Vec::new());
         let [rows, columns] = self.size();
-        for (name, value) in self.data.iter().filter(|it| matches!(it.1, Datum::List(_))) {
+        for (name, value) in self.data.iter().filter(|(_, value)| matches!(value, Datum::List(_))) {
             let (parameter, items) = (&self.program.parameters[name], value.items());
             let tool = |purpose, slots| Tool { parameter: name.clone(), purpose, slots };
             let width = items.first().map_or(0, |row| row.items().len());

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::draft::Draft;
 use super::fresh::blank_draft;
+use super::view::frame;
 use crate::language::compile::cell_named;
 use crate::output::{Emphasis, Picture};
 use crate::playground::project::{Project, options};
@@ -32,7 +33,7 @@ pub(in crate::playground) fn evidence(
     } else {
         marked(&draft, explain(&template, &options())?.conflict)
     };
-    draft.frame(&mut picture);
+    frame(&mut picture, &draft.tools());
     Ok(Evidence { svg: picture.svg(), conflict })
 }
 

@@ -63,10 +63,11 @@ pub(in crate::playground) fn set(
         }
         draft => draft?,
     };
-    let (Some(own), Some(gesture)) = (chosen(draft.tools(), tool), gesture) else {
+    let tools = draft.tools();
+    let (Some(own), Some(gesture)) = (chosen(&tools, tool), gesture) else {
         return Ok(draft.view(tool));
     };
-    let Edit { readings, typed } = draft.edit(&own, gesture)?;
+    let Edit { readings, typed } = draft.edit(own, gesture)?;
     // A new region may have the borders that the blank cells had.
     let must_show = !matches!(own.purpose, Purpose::Regions { .. })
         && matches!(gesture, Gesture::Drag { .. } | Gesture::Press { .. });
@@ -91,9 +92,16 @@ pub(in crate::playground) fn set(
     }
 }
 
-fn chosen(tools: Vec<Tool>, name: Option<&str>) -> Option<Tool> {
-    let at = tools.iter().position(|tool| Some(&*tool.parameter) == name);
-    tools.into_iter().nth(at.unwrap_or(0))
+fn chosen<'a>(tools: &'a [Tool], name: Option<&str>) -> Option<&'a Tool> {
+    tools.iter().find(|tool| Some(&*tool.parameter) == name).or(tools.first())
+}
+
+/// Makes room round a picture for every clue that could stand there.
+pub(super) fn frame(picture: &mut Picture, tools: &[Tool]) {
+    let slots = tools.iter().flat_map(|tool| &tool.slots);
+    for slot in slots.filter(|slot| slot.spot[0] % 2 == 0) {
+        picture.reach(cell_of(slot.spot));
+    }
 }
 
 impl Draft {
@@ -107,19 +115,12 @@ impl Draft {
         data_file(&self.project, &self.program, &written, &changed)
     }
 
-    /// Makes room round a picture for every clue that could stand there.
-    pub fn frame(&self, picture: &mut Picture) {
-        let slots = self.tools().into_iter().flat_map(|tool| tool.slots);
-        for slot in slots.filter(|slot| slot.spot[0] % 2 == 0) {
-            picture.reach(cell_of(slot.spot));
-        }
-    }
-
     fn view(&self, tool: Option<&str>) -> View {
         let mut picture = self.picture.clone();
-        self.frame(&mut picture);
-        let tool = chosen(self.tools(), tool);
-        let board = match &tool {
+        let tools = self.tools();
+        frame(&mut picture, &tools);
+        let tool = chosen(&tools, tool);
+        let board = match tool {
             Some(tool) => self.board(&picture, tool),
             None => Board::new(
                 &picture,
@@ -129,8 +130,8 @@ impl Draft {
         };
         View {
             board,
-            tools: self.tools().into_iter().map(|tool| tool.parameter).collect(),
-            tool: tool.map(|tool| tool.parameter),
+            tools: tools.iter().map(|tool| tool.parameter.clone()).collect(),
+            tool: tool.map(|tool| tool.parameter.clone()),
             size: self.size(),
             file: None,
             drops_text: false,

@@ -114,7 +114,9 @@ pub(super) fn read(object: &Value) -> Result<Sudoku, String> {
     let author =
         object["author"].as_str().filter(|it| !it.is_empty()).map(|it| format!("By {it}."));
     sudoku.notes.extend(object["ruleset"].as_str().map(String::from).into_iter().chain(author));
-    for (key, value) in object.as_object().into_iter().flatten().filter(|it| !is_absent(it.1)) {
+    for (key, value) in
+        object.as_object().into_iter().flatten().filter(|(_, value)| !is_absent(value))
+    {
         if let Some(&(_, name, form, usual)) = KINDS.iter().find(|kind| kind.0 == key) {
             let rules = sudoku.rules_in(value, name, form, usual);
             sudoku.rules.extend(rules.map_err(|cause| format!("in its `{key}`, {cause}"))?);
@@ -275,7 +277,7 @@ impl Sudoku {
             ]),
             Form::LittleKiller => {
                 let Some(total @ 1..) = number(&entry["value"])? else { return Ok(Vec::new()) };
-                let direction = DIRECTIONS.iter().find(|it| entry["direction"] == it.0);
+                let direction = DIRECTIONS.iter().find(|(name, _)| entry["direction"] == *name);
                 let direction = direction.ok_or("an entry has no direction")?.1;
                 one(&[
                     Cells(vec![self.cell(&entry["cell"], 1)?]),
@@ -398,8 +400,8 @@ fn entries(rule: &Rule, size: i64) -> Option<(&'static str, Option<Vec<Value>>)>
             json!({"cells": names(cells), "cloneCells": names(others)})
         }
         (Form::LittleKiller, [Cells(start), Direction(step), _]) => {
-            let (start, direction) =
-                (start.first()?, DIRECTIONS.iter().find(|it| it.1 == *step)?.0);
+            let start = start.first()?;
+            let (direction, _) = DIRECTIONS.iter().find(|(_, own)| own == step)?;
             let onward = (1..=size).map(|far| [start[0] + far * step[0], start[1] + far * step[1]]);
             let line =
                 Vec::from_iter(onward.filter(|cell| cell.iter().all(|it| (1..=size).contains(it))));

@@ -116,7 +116,7 @@ impl Compiler<'_> {
             cell[0].abs_diff(centre[0]).max(cell[1].abs_diff(centre[1]))
         };
         let kept = |reach: Option<u64>| {
-            let far = declared.cells().zip(&last).filter(|it| Some(distance(it.0)) > reach);
+            let far = declared.cells().zip(&last).filter(|&(var, _)| Some(distance(var)) > reach);
             Vec::from_iter(far.map(|(var, &value)| Var::new(var).equals(value)))
         };
         let first_reach = if is_to_change { Some(making.random.u64(..2)) } else { None };

@@ -110,7 +110,7 @@ pub(crate) struct Drawing {
 }
 
 /// The corners of the least rectangle that holds another, if any, and a cell.
-fn widened(corners: Option<[[i64; 2]; 2]>, [row, column]: [i64; 2]) -> [[i64; 2]; 2] {
+pub(crate) fn widened(corners: Option<[[i64; 2]; 2]>, [row, column]: [i64; 2]) -> [[i64; 2]; 2] {
     let [[top, left], [bottom, right]] = corners.unwrap_or([[row, column]; 2]);
     [[top.min(row), left.min(column)], [bottom.max(row), right.max(column)]]
 }
